@@ -1,0 +1,127 @@
+// Package model is the interface between the agent and a language model. Each
+// provider has a subpackage.
+package model
+
+import (
+	"context"
+	"encoding/json"
+
+	"chaperone/agent/tool"
+)
+
+// A Model answers a conversation with its next message. It keeps no state
+// between calls: all that it needs is in the Request.
+type Model interface {
+	Info() Info
+	// Respond returns an *Error when the provider could not answer, and the
+	// context's error when that is done.
+	Respond(context.Context, Request) (Reply, error)
+}
+
+// Info describes a model to the user and the record.
+type Info struct {
+	Name string `json:"name"`
+	// Recipient is the host that receives the conversation, frames included.
+	// It is empty when nothing leaves the program.
+	Recipient string `json:"recipient,omitempty"`
+}
+
+// A Request is a conversation so far. From one request to the next, System and
+// Tools stay the same and Messages only grows, because providers bind a
+// model's thinking to all that came before it.
+type Request struct {
+	System string
+	Tools  []tool.Spec
+	// Messages starts with a User message. Two in a row may have the same role.
+	Messages []Message
+	// OnText, if set, receives the reply's text piece by piece as it arrives.
+	OnText func(piece string)
+}
+
+// A Role says who wrote a message.
+type Role string
+
+// The roles.
+const (
+	User      Role = "user"
+	Assistant Role = "assistant"
+)
+
+// A Message is one turn of the conversation.
+type Message struct {
+	Role Role
+	Text string
+	// Thinking is the readable form of an Assistant's reasoning, if any.
+	Thinking string
+	// Calls are what an Assistant asks for, with IDs unique in the conversation.
+	Calls []tool.Call
+	// Results answer every call of the message before, in the same order.
+	Results []Result
+	// Native is the provider's own form of an Assistant message, which its
+	// adapter sends back unchanged.
+	Native json.RawMessage
+}
+
+// A Result answers one call.
+type Result struct {
+	Call tool.Call
+	tool.Result
+	// NotReached marks a call that was left out because an earlier one in its
+	// turn was declined or failed.
+	NotReached bool
+}
+
+// A Reply is the model's next message and why it ended there.
+type Reply struct {
+	Message Message
+	Stop    Stop
+	// Explanation is the provider's reason for a Refused stop, if it gave one.
+	Explanation string
+	Usage       Usage
+}
+
+// A Stop says why a reply ended. Calls run only after ToolUse.
+type Stop string
+
+// The stops.
+const (
+	Done        Stop = "done"         // the text is the answer
+	ToolUse     Stop = "tool_use"     // the model waits for its calls' results
+	CutOff      Stop = "cut_off"      // the output limit ended the reply early
+	Unfinished  Stop = "unfinished"   // the model goes on when asked again, with nothing added
+	Refused     Stop = "refused"      // the provider will not do this
+	ContextFull Stop = "context_full" // the conversation no longer fits
+)
+
+// Usage counts tokens. No token is counted twice.
+type Usage struct {
+	Input      int64 `json:"input"`
+	CacheWrite int64 `json:"cache_write"`
+	CacheRead  int64 `json:"cache_read"`
+	Output     int64 `json:"output"`
+}
+
+// An Error is a provider's failure, in words for the user.
+type Error struct {
+	Problem Problem
+	// Message says what happened, and Remedy what to do. Both are sentences.
+	Message, Remedy string
+	Err             error
+}
+
+func (e *Error) Error() string { return e.Message + " " + e.Remedy }
+func (e *Error) Unwrap() error { return e.Err }
+
+// A Problem is a kind of provider failure.
+type Problem string
+
+// The problems.
+const (
+	Unreachable Problem = "unreachable" // no connection, or it broke
+	Slow        Problem = "slow"
+	Overloaded  Problem = "overloaded" // or any other fault of the server
+	RateLimited Problem = "rate_limited"
+	NoCredit    Problem = "no_credit"
+	BadKey      Problem = "bad_key"
+	Rejected    Problem = "rejected" // the request itself, such as an unknown model
+)

@@ -1,0 +1,143 @@
+package tool
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// Normalize checks arguments against the Spec and returns them in one
+// canonical form, so that the policy, the user and the tool all read the same
+// call. Numbers and booleans written as strings are read, and null counts as
+// left out. Nothing is clamped. An error says what the caller should change.
+func (s Spec) Normalize(args json.RawMessage) (json.RawMessage, error) {
+	var given map[string]json.RawMessage
+	if len(bytes.TrimSpace(args)) > 0 && json.Unmarshal(args, &given) != nil {
+		return nil, fmt.Errorf("the arguments of %s are not a JSON object; send the call again", s.Name)
+	}
+	maps.DeleteFunc(given, func(_ string, v json.RawMessage) bool { return string(v) == "null" })
+
+	out := map[string]json.RawMessage{}
+	var names []string
+	for _, p := range s.params() {
+		names = append(names, p.Name)
+		raw, ok := given[p.Name]
+		if !ok {
+			if p.Required {
+				return nil, fmt.Errorf("%s needs the argument %q", s.Name, p.Name)
+			}
+			continue
+		}
+		value, err := p.normalize(raw)
+		if err != nil {
+			return nil, fmt.Errorf("the argument %q of %s %w", p.Name, s.Name, err)
+		}
+		out[p.Name] = value
+	}
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		if !slices.Contains(names, name) {
+			return nil, fmt.Errorf("%s has no argument %.40q; it takes %s", s.Name, name, strings.Join(names, ", "))
+		}
+	}
+	return json.Marshal(out)
+}
+
+func (p Param) normalize(raw json.RawMessage) (json.RawMessage, error) {
+	switch p.Kind {
+	case String:
+		return p.text(raw)
+	case Integer, Number:
+		n, err := readNumber(raw, p.Kind == Integer)
+		if err != nil {
+			return nil, err
+		}
+		if !p.admits(n) {
+			return nil, fmt.Errorf("must be from %v to %v, not %v", p.Min, p.Max, n)
+		}
+		return json.Marshal(n)
+	case Boolean:
+		if word := strings.ToLower(unquote(raw)); word == "true" || word == "false" {
+			return json.RawMessage(word), nil
+		}
+		return nil, errors.New("must be true or false")
+	case Integers:
+		return p.integers(raw)
+	}
+	return nil, fmt.Errorf("is declared with the unknown kind %q", p.Kind)
+}
+
+func (p Param) admits(n float64) bool {
+	return p.Max <= 0 || n >= p.Min && n <= p.Max
+}
+
+func (p Param) text(raw json.RawMessage) (json.RawMessage, error) {
+	var s string
+	if json.Unmarshal(raw, &s) != nil {
+		if raw[0] == '{' || raw[0] == '[' {
+			return nil, errors.New("must be a string")
+		}
+		s = string(raw) // a bare number or boolean, as it was written
+	}
+	if len(p.Enum) > 0 {
+		if s = strings.ToLower(strings.TrimSpace(s)); !slices.Contains(p.Enum, s) {
+			return nil, fmt.Errorf("must be one of %s", strings.Join(p.Enum, ", "))
+		}
+	}
+	if n := utf8.RuneCountInString(s); !p.admits(float64(n)) {
+		return nil, fmt.Errorf("must have %v to %v characters, not %d", p.Min, p.Max, n)
+	}
+	return json.Marshal(s)
+}
+
+func (p Param) integers(raw json.RawMessage) (json.RawMessage, error) {
+	var items []json.RawMessage
+	if json.Unmarshal([]byte(unquote(raw)), &items) != nil {
+		return nil, errors.New("must be a list of whole numbers")
+	}
+	if !p.admits(float64(len(items))) {
+		if p.Min == p.Max {
+			return nil, fmt.Errorf("must hold %v numbers, not %d", p.Max, len(items))
+		}
+		return nil, fmt.Errorf("must hold %v to %v numbers, not %d", p.Min, p.Max, len(items))
+	}
+	list := make([]float64, len(items))
+	for i, item := range items {
+		n, err := readNumber(item, true)
+		if err != nil {
+			return nil, fmt.Errorf("has an item that %w", err)
+		}
+		list[i] = n
+	}
+	return json.Marshal(list)
+}
+
+func readNumber(raw json.RawMessage, whole bool) (float64, error) {
+	n, err := strconv.ParseFloat(unquote(raw), 64)
+	switch {
+	case err != nil || math.IsNaN(n):
+		return 0, fmt.Errorf("must be a number, not %.40s", raw)
+	case math.Abs(n) > math.MaxInt32:
+		return 0, fmt.Errorf("is far too large: %.40s", raw)
+	case whole && n != math.Trunc(n):
+		return 0, fmt.Errorf("must be a whole number, not %v", n)
+	case n == 0:
+		return 0, nil // not -0, which would not decode as an integer everywhere
+	}
+	return n, nil
+}
+
+// unquote returns the content of a JSON string, or any other value as written.
+func unquote(raw json.RawMessage) string {
+	var s string
+	if json.Unmarshal(raw, &s) != nil {
+		return string(raw)
+	}
+	return strings.TrimSpace(s)
+}

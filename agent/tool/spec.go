@@ -1,0 +1,90 @@
+package tool
+
+import (
+	"encoding/json"
+	"slices"
+)
+
+// A Spec declares a tool. Every tool also takes an optional "intent".
+type Spec struct {
+	Name        string
+	Description string
+	Params      []Param
+	Surface     Surface
+	// LookOnly marks a tool that changes nothing.
+	LookOnly bool
+}
+
+// A Param declares one argument.
+type Param struct {
+	Name        string
+	Description string
+	Kind        Kind
+	Required    bool
+	// Enum lists the values that a String may have, in lower case.
+	Enum []string
+	// Min and Max bound a number's value, a String's characters or a list's
+	// length. They apply when Max is above zero.
+	Min, Max float64
+}
+
+// A Kind is the type of an argument.
+type Kind string
+
+// The kinds of argument.
+const (
+	String   Kind = "string"
+	Integer  Kind = "integer"
+	Number   Kind = "number"
+	Boolean  Kind = "boolean"
+	Integers Kind = "integers"
+)
+
+var intentParam = Param{
+	Name:        "intent",
+	Description: "One short sentence for the user: what this step is for.",
+	Kind:        String,
+	Max:         2000,
+}
+
+func (s Spec) params() []Param {
+	return append(slices.Clip(s.Params), intentParam)
+}
+
+type schema struct {
+	Type        string            `json:"type"`
+	Description string            `json:"description,omitempty"`
+	Enum        []string          `json:"enum,omitempty"`
+	Minimum     *float64          `json:"minimum,omitempty"`
+	Maximum     *float64          `json:"maximum,omitempty"`
+	Items       *schema           `json:"items,omitempty"`
+	Properties  map[string]schema `json:"properties,omitempty"`
+	Required    []string          `json:"required,omitempty"`
+	Additional  *bool             `json:"additionalProperties,omitempty"`
+}
+
+// Schema returns the JSON Schema of the tool's arguments.
+func (s Spec) Schema() json.RawMessage {
+	object := schema{Type: "object", Properties: map[string]schema{}, Additional: new(false)}
+	for _, p := range s.params() {
+		object.Properties[p.Name] = p.schema()
+		if p.Required {
+			object.Required = append(object.Required, p.Name)
+		}
+	}
+	data, _ := json.Marshal(object) // strings and finite numbers always encode
+	return data
+}
+
+func (p Param) schema() schema {
+	out := schema{Type: string(p.Kind), Description: p.Description, Enum: p.Enum}
+	switch p.Kind {
+	case Integers:
+		out.Type, out.Items = "array", &schema{Type: string(Integer)}
+	case Integer, Number:
+		if p.Max > 0 {
+			out.Minimum, out.Maximum = &p.Min, &p.Max
+		}
+	}
+	return out
+}

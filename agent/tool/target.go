@@ -1,0 +1,78 @@
+package tool
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"strings"
+)
+
+// A Target is what a call would touch, as measured by its Set. Its strings
+// come from applications and models, so they are shown only as plain text.
+type Target struct {
+	// Action is a short plain sentence with no full stop, such as "Press Ctrl+S".
+	Action string `json:"action"`
+	// Frame is a fresh picture of the surface. Look-only calls may have none.
+	Frame *Frame `json:"frame,omitempty"`
+	// Detail is the area around the target at full resolution, for the user only.
+	Detail *Frame `json:"-"`
+
+	Gesture Gesture `json:"gesture,omitempty"`
+	// Path is the point, or the points of a drag in order, in Frame's pixels.
+	Path []image.Point `json:"path,omitempty"`
+	// Box is the element, or the window that gets the keys, in Frame's pixels.
+	Box image.Rectangle `json:"box,omitzero"`
+	// Direction is up, down, left or right for a Scroll.
+	Direction string `json:"direction,omitempty"`
+	// Text is the whole text that would be typed.
+	Text string `json:"text,omitempty"`
+	// Keys are the chords that would be pressed, or held during a click.
+	Keys []Chord `json:"keys,omitempty"`
+
+	// Role and Name identify the element. No name means unknown, not harmless.
+	Role   string `json:"role,omitempty"`
+	Name   string `json:"name,omitempty"`
+	App    string `json:"app,omitempty"`
+	Window string `json:"window,omitempty"`
+
+	// Warnings are sentences about effects that the user might not expect.
+	Warnings []string `json:"warnings,omitempty"`
+	Evidence Evidence `json:"-"`
+}
+
+// Evidence is a Set's own account of what Inspect saw, handed back to Act.
+type Evidence interface {
+	// Check returns an error wrapping ErrChanged if the surface now differs.
+	Check(context.Context) error
+}
+
+// A Gesture is the kind of input that a call would send.
+type Gesture string
+
+// The gestures. A call that sends no input has the empty Gesture.
+const (
+	Click  Gesture = "click"
+	Move   Gesture = "move"
+	Drag   Gesture = "drag"
+	Scroll Gesture = "scroll"
+	Type   Gesture = "type"
+	Press  Gesture = "press"
+)
+
+// Place says where the action lands, as in "in Mousepad · notes.txt · at 212, 188".
+func (t Target) Place() string {
+	var parts []string
+	if t.App != "" {
+		parts = append(parts, "in "+t.App)
+	}
+	if t.Window != "" && t.Window != t.App {
+		parts = append(parts, t.Window)
+	}
+	if n := len(t.Path); n == 1 {
+		parts = append(parts, fmt.Sprintf("at %d, %d", t.Path[0].X, t.Path[0].Y))
+	} else if n > 1 {
+		from, to := t.Path[0], t.Path[n-1]
+		parts = append(parts, fmt.Sprintf("from %d, %d to %d, %d", from.X, from.Y, to.X, to.Y))
+	}
+	return strings.Join(parts, " · ")
+}

@@ -1,0 +1,50 @@
+// Package plain makes text from models, pages and applications safe to show.
+package plain
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Text makes visible every character that would be invisible, change the
+// direction of the text or command a terminal. It keeps line breaks.
+func Text(s string) string { return show(s, "\n") }
+
+// Line is Text on a single line: a line break is shown as a sign.
+func Line(s string) string { return show(s, "¶") }
+
+func show(s, newline string) string {
+	var b strings.Builder
+	for _, r := range s {
+		switch {
+		case r == '\n':
+			b.WriteString(newline)
+		case r == '\t':
+			b.WriteString("‹tab›")
+		case hidden(r):
+			fmt.Fprintf(&b, "‹U+%04X›", r)
+		default:
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+func hidden(r rune) bool {
+	const blankBraille, emojiStyle = '\u2800', '\ufe0f'
+	if r == emojiStyle {
+		return false // part of many everyday emoji, and it can carry nothing
+	}
+	return r == blankBraille || !unicode.IsPrint(r) ||
+		unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector)
+}
+
+// Clip shortens s to at most limit characters, ending in … if it had to.
+func Clip(s string, limit int) string {
+	if utf8.RuneCountInString(s) <= limit {
+		return s
+	}
+	return string([]rune(s)[:limit-1]) + "…"
+}
