@@ -1,0 +1,103 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/zalando/go-keyring"
+)
+
+const (
+	keyringService = "Chaperone"
+	loadPatience   = 3 * time.Second
+	// Saving may open the keyring's own prompt for a password.
+	savePatience = time.Minute
+)
+
+// providers gives each provider's variable and own address. A chat server has
+// neither: it is somebody else's, so it must not get one of these keys.
+var providers = map[string]struct{ variable, origin string }{
+	"anthropic": {"ANTHROPIC_API_KEY", "https://api.anthropic.com"},
+	"openai":    {"OPENAI_API_KEY", "https://api.openai.com"},
+}
+
+// A vault is a place for keys. Its functions may block for ever.
+type vault struct {
+	reach func() error
+	get   func(service, account string) (string, error)
+	set   func(service, account, key string) error
+}
+
+var systemVault = vault{reach: reachKeyring, get: keyring.Get, set: keyring.Set}
+
+// LoadKey returns the API key from the provider's environment variable, or
+// else the one saved for this provider and address. It gives a keyring three
+// seconds to answer.
+func LoadKey(m Model) (key string, found bool) { return systemVault.load(m) }
+
+// SaveKey stores an API key in the system's keyring, for this provider and
+// address only. It can block for a minute while the keyring asks to be unlocked.
+func SaveKey(m Model, key string) error { return systemVault.save(m, key) }
+
+func (v vault) load(m Model) (string, bool) {
+	if key := strings.TrimSpace(os.Getenv(providers[m.Provider].variable)); key != "" {
+		return key, true
+	}
+	key, err := v.within(loadPatience, func() (string, error) { return v.get(keyringService, m.account()) })
+	return key, err == nil && key != ""
+}
+
+func (v vault) save(m Model, key string) error {
+	key = strings.TrimSpace(key)
+	if key == "" || strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return errors.New("that is not an API key, which is one long word; copy it again and paste it whole")
+	}
+	_, err := v.within(savePatience, func() (string, error) { return "", v.set(keyringService, m.account(), key) })
+	if err == nil {
+		return nil
+	}
+	remedy := "unlock or install one"
+	if variable := providers[m.Provider].variable; variable != "" {
+		remedy += ", or set " + variable + " before you start Chaperone"
+	}
+	return fmt.Errorf("the key was not saved, because no system keyring took it (%w); %s", err, remedy)
+}
+
+// within abandons a keyring that takes too long; its calls cannot be cancelled.
+func (v vault) within(patience time.Duration, use func() (string, error)) (string, error) {
+	type outcome struct {
+		key string
+		err error
+	}
+	done := make(chan outcome, 1)
+	go func() {
+		var o outcome
+		if o.err = v.reach(); o.err == nil {
+			o.key, o.err = use()
+		}
+		done <- o
+	}()
+	select {
+	case o := <-done:
+		return o.key, o.err
+	case <-time.After(patience):
+		return "", errors.New("it did not answer")
+	}
+}
+
+// account names the keyring entry. It holds the address, so that a change of
+// base_url cannot send a saved key somewhere new.
+func (m Model) account() string {
+	origin := providers[m.Provider].origin
+	if m.BaseURL != "" {
+		origin = m.BaseURL
+		if u, err := url.Parse(m.BaseURL); err == nil && u.Host != "" {
+			origin = u.Scheme + "://" + strings.ToLower(u.Host)
+		}
+	}
+	return m.Provider + " at " + origin
+}

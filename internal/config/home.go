@@ -1,0 +1,81 @@
+package config
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+)
+
+// Home holds the paths of the user's files. None of them need exist.
+type Home struct {
+	// Config is the settings file.
+	Config string
+	// Runs has a folder for each run, and Browser one for each profile.
+	Runs, Browser string
+	// Files receives downloads, unless the settings name another folder.
+	Files string
+}
+
+// FindHome returns the paths under CHAPERONE_HOME, or else in the system's
+// usual folders for this user. It creates nothing.
+func FindHome() (Home, error) {
+	if root := os.Getenv("CHAPERONE_HOME"); root != "" {
+		root, err := filepath.Abs(root)
+		if err != nil {
+			return Home{}, fmt.Errorf("cannot find CHAPERONE_HOME; set it to a full path: %w", err)
+		}
+		return newHome(root, root, filepath.Join(root, "files")), nil
+	}
+	user, err := os.UserHomeDir()
+	if err != nil {
+		return Home{}, fmt.Errorf("cannot find your home folder; set CHAPERONE_HOME to a folder for Chaperone: %w", err)
+	}
+	return systemHome(runtime.GOOS, user), nil
+}
+
+func systemHome(system, user string) Home {
+	folder := func(variable, fallback string) string {
+		if dir := os.Getenv(variable); filepath.IsAbs(dir) {
+			return dir
+		}
+		return filepath.Join(user, fallback)
+	}
+	files := filepath.Join(user, "Downloads", "Chaperone")
+	switch system {
+	case "darwin":
+		dir := filepath.Join(user, "Library", "Application Support", "Chaperone")
+		return newHome(dir, dir, files)
+	case "windows":
+		// Screenshots stay out of the roaming profile, which is copied to servers.
+		return newHome(filepath.Join(folder("AppData", "AppData/Roaming"), "Chaperone"),
+			filepath.Join(folder("LocalAppData", "AppData/Local"), "Chaperone"), files)
+	}
+	settings, data := folder("XDG_CONFIG_HOME", ".config"), folder("XDG_DATA_HOME", ".local/share")
+	if downloads := xdgDownloads(settings, user); filepath.IsAbs(downloads) {
+		files = filepath.Join(downloads, "Chaperone")
+	}
+	return newHome(filepath.Join(settings, "chaperone"), filepath.Join(data, "chaperone"), files)
+}
+
+func newHome(settings, data, files string) Home {
+	return Home{
+		Config:  filepath.Join(settings, "config.yaml"),
+		Runs:    filepath.Join(data, "runs"),
+		Browser: filepath.Join(data, "browser"),
+		Files:   files,
+	}
+}
+
+// xdgDownloads returns the Downloads folder, whose name follows the user's
+// language, or nothing if the desktop has not recorded one.
+func xdgDownloads(settings, user string) string {
+	data, _ := os.ReadFile(filepath.Join(settings, "user-dirs.dirs"))
+	for line := range strings.Lines(string(data)) {
+		if dir, ok := strings.CutPrefix(strings.TrimSpace(line), "XDG_DOWNLOAD_DIR="); ok {
+			return strings.Replace(strings.Trim(dir, `"`), "$HOME", user, 1)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,131 @@
+package config
+
+import (
+	"net/netip"
+	"net/url"
+	"strings"
+
+	"chaperone/agent/tool"
+)
+
+// schema lists every key of the file, bound to its place in s.
+func (s *Settings) schema() field {
+	return field{fields: []field{
+		{key: "model", check: s.Model.check, fields: []field{
+			value("provider", &s.Model.Provider, oneOf("anthropic", "openai", "chat")),
+			value("name", &s.Model.Name, modelName),
+			value("base_url", &s.Model.BaseURL, baseURL),
+		}},
+		value("instructions", &s.Instructions, text),
+		{key: "limits", fields: []field{
+			value("max_steps", &s.Limits.MaxSteps, limit("step")),
+			value("max_cost", &s.Limits.MaxCost, dollars),
+		}},
+		{key: "approval", fields: []field{
+			value("ask", &s.Approval.Ask, oneOf("every", "risky")),
+			value("timeout", &s.Approval.Timeout, duration),
+		}},
+		{key: "browser", fields: []field{
+			value("mode", &s.Browser.Mode, oneOf("launch", "connect")),
+			value("cdp_url", &s.Browser.CDPURL, address("http", "https", "ws", "wss")),
+			value("path", &s.Browser.Path, filePath),
+			value("args", &s.Browser.Args, arguments),
+			value("headless", &s.Browser.Headless, boolean),
+			value("allowed_urls", &s.Browser.AllowedURLs, words(text)),
+			value("blocked_urls", &s.Browser.BlockedURLs, words(text)),
+			value("allow_private", &s.Browser.AllowPrivate, words(text)),
+			value("idle_timeout", &s.Browser.IdleTimeout, duration),
+			value("timeout", &s.Browser.Timeout, duration),
+			value("auto_screenshot", &s.Browser.AutoScreenshot, boolean),
+			value("enable", &s.Browser.Enable, words(oneOf("file_upload", "javascript_exec", "run_script"))),
+			value("files_dir", &s.Browser.FilesDir, filePath),
+		}},
+		{key: "computer", fields: []field{
+			value("display", &s.Computer.Display, monitor),
+			value("refused_keys", &s.Computer.RefusedKeys, chords),
+		}},
+		{key: "keys", check: s.Keys.check, fields: []field{
+			value("approve", &s.Keys.Approve, globalKey),
+			value("decline", &s.Keys.Decline, globalKey),
+			value("take_over", &s.Keys.TakeOver, globalKey),
+			value("stop", &s.Keys.Stop, globalKey),
+		}},
+		value("mcp_servers", &s.MCPServers, named(mcpServer)),
+		{key: "record", fields: []field{
+			value("keep_days", &s.Record.KeepDays, limit("day")),
+			value("url", &s.Record.URL, address("https", "http")),
+		}},
+	}}
+}
+
+func modelName(n node) (string, error) {
+	name, err := text(n)
+	// Other providers' names are case-sensitive.
+	if lower := strings.ToLower(name); strings.HasPrefix(lower, "claude-") {
+		name = lower
+	}
+	return name, err
+}
+
+func baseURL(n node) (string, error) {
+	s, err := address("https", "http")(n)
+	if err == nil && strings.ContainsAny(s, "@?#") {
+		return "", n.mistake("must not hold a user name, a password, ? or #; give only the server and its path")
+	}
+	return strings.TrimRight(s, "/"), err
+}
+
+func (m *Model) check(lines map[string]int) error {
+	if m.Provider != "anthropic" && lines["name"] == 0 {
+		return mistakeAt(lines["provider"], "the provider %s needs model.name", m.Provider)
+	}
+	if m.Provider == "chat" {
+		if m.BaseURL == "" {
+			return mistakeAt(lines["provider"], "the provider chat needs model.base_url, such as http://localhost:11434/v1")
+		}
+		return nil // a model on the local network rarely has a certificate
+	}
+	if u, err := url.Parse(m.BaseURL); err == nil && u.Scheme == "http" && !isLoopback(u.Hostname()) {
+		return mistakeAt(lines["base_url"], "model.base_url would send your key and screenshots unencrypted to %s; "+
+			"use https, or http only for localhost", u.Host)
+	}
+	return nil
+}
+
+func isLoopback(host string) bool {
+	ip, err := netip.ParseAddr(host)
+	return host == "localhost" || err == nil && ip.IsLoopback()
+}
+
+func (k *Keys) check(lines map[string]int) error {
+	names := []string{"approve", "decline", "take_over", "stop"}
+	keys := []tool.Chord{k.Approve, k.Decline, k.TakeOver, k.Stop}
+	for i, key := range keys {
+		for j, earlier := range keys[:i] {
+			if key.Equal(earlier) {
+				return mistakeAt(max(lines[names[i]], lines[names[j]]),
+					"keys.%s and keys.%s are both %s; give each its own", names[j], names[i], key)
+			}
+		}
+	}
+	return nil
+}
+
+func mcpServer(n node) (MCPServer, error) {
+	var server MCPServer
+	err := field{fields: []field{
+		value("command", &server.Command, filePath),
+		value("args", &server.Args, arguments),
+		value("env", &server.Env, named(verbatim)),
+		value("url", &server.URL, address("https", "http")),
+	}}.read(n)
+	switch {
+	case err != nil:
+		return server, err
+	case (server.Command == "") == (server.URL == ""):
+		return server, n.mistake("needs either a command or a url")
+	case server.URL != "" && len(server.Args)+len(server.Env) > 0:
+		return server, n.mistake("has a url, so its args and env would be ignored; remove them")
+	}
+	return server, nil
+}

@@ -1,0 +1,139 @@
+// Package config reads the settings file, finds the home folder and keeps API
+// keys in the system's keyring.
+package config
+
+import (
+	"time"
+
+	"chaperone/agent/tool"
+	"chaperone/internal/textfile"
+)
+
+// Settings is the content of config.yaml. A limit, timeout or expiry of zero
+// means that there is none.
+type Settings struct {
+	Model Model
+	// Instructions are added to every task.
+	Instructions string
+	Limits       Limits
+	Approval     Approval
+	Browser      Browser
+	Computer     Computer
+	Keys         Keys
+	MCPServers   map[string]MCPServer
+	Record       Record
+}
+
+// Model names the model and where it is served.
+type Model struct {
+	// Provider is anthropic, openai or chat.
+	Provider string
+	Name     string
+	// BaseURL is empty for the provider's own address.
+	BaseURL string
+}
+
+// Limits bounds one run.
+type Limits struct {
+	MaxSteps int
+	// MaxCost is in US dollars.
+	MaxCost float64
+}
+
+// Approval says when the user is asked, and for how long.
+type Approval struct {
+	// Ask is every or risky.
+	Ask     string
+	Timeout time.Duration
+}
+
+// Browser says which browser the agent uses and where it may go.
+type Browser struct {
+	// Mode is launch or connect.
+	Mode           string
+	CDPURL         string
+	Path           string
+	Args           []string
+	Headless       bool
+	AllowedURLs    []string
+	BlockedURLs    []string
+	AllowPrivate   []string
+	IdleTimeout    time.Duration
+	Timeout        time.Duration
+	AutoScreenshot bool
+	// Enable lists the opt-in tools, without their prefix.
+	Enable []string
+	// FilesDir is empty for Home.Files.
+	FilesDir string
+}
+
+// Computer holds the desktop's settings.
+type Computer struct {
+	// Display is the monitor, counted from 1.
+	Display     int
+	RefusedKeys []tool.Chord
+}
+
+// Keys are the chords that work whichever window has the focus. They differ,
+// and each is one key with ctrl, alt or super among its modifiers.
+type Keys struct {
+	Approve, Decline, TakeOver, Stop tool.Chord
+}
+
+// An MCPServer has either a Command or a URL.
+type MCPServer struct {
+	Command string
+	Args    []string
+	Env     map[string]string
+	URL     string
+}
+
+// Record says how long runs are kept and where else they go.
+type Record struct {
+	KeepDays int
+	URL      string
+}
+
+// Default returns the settings of an empty file.
+func Default() Settings {
+	return Settings{
+		Model:    Model{Provider: "anthropic", Name: "claude-sonnet-5-5"},
+		Limits:   Limits{MaxSteps: 100, MaxCost: 5},
+		Approval: Approval{Ask: "every", Timeout: 5 * time.Minute},
+		Browser:  Browser{Mode: "launch", Headless: true, IdleTimeout: 10 * time.Minute, Timeout: time.Minute},
+		Computer: Computer{Display: 1, RefusedKeys: []tool.Chord{
+			{"alt", "f4"},
+			{"ctrl", "w"},
+			{"ctrl", "q"},
+			{"super", "w"},
+			{"super", "q"},
+			{"delete"},
+			{"shift", "delete"},
+		}},
+		Keys: Keys{
+			Approve:  tool.Chord{"ctrl", "super", "f9"},
+			Decline:  tool.Chord{"ctrl", "super", "f8"},
+			TakeOver: tool.Chord{"ctrl", "super", "f7"},
+			Stop:     tool.Chord{"ctrl", "super", "f12"},
+		},
+		Record: Record{KeepDays: 30},
+	}
+}
+
+// Load reads a settings file. What it leaves out keeps its default. The error
+// for a missing file wraps fs.ErrNotExist; any mistake is named with its line.
+func Load(path string) (Settings, error) {
+	const maxMegabytes = 1
+	settings := Default()
+	err := textfile.Parse(path, maxMegabytes, func(text string) error {
+		root, err := parseYAML(text)
+		if err != nil {
+			return err
+		}
+		return settings.schema().read(root)
+	})
+	if err != nil {
+		return Settings{}, err
+	}
+	return settings, nil
+}

@@ -1,0 +1,177 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/lexer"
+	"github.com/goccy/go-yaml/parser"
+	"github.com/goccy/go-yaml/token"
+
+	"chaperone/internal/plain"
+	"chaperone/internal/textfile"
+)
+
+// The parser's time grows faster than its input, so these are checked first.
+const (
+	maxDepth  = 16
+	maxTokens = 20_000
+)
+
+// A node is a YAML value. Scalars stay as they were typed, so that the
+// setting decides what "no" or "010" means, not YAML.
+type node struct {
+	kind kind
+	line int
+	// key is the node's name in its mapping, and path its full name.
+	key, path string
+	text      string
+	children  []node
+}
+
+type kind int
+
+const (
+	null kind = iota
+	scalar
+	sequence
+	mapping
+)
+
+func mistakeAt(line int, format string, args ...any) error {
+	return &textfile.Error{Line: line, Message: plain.Line(fmt.Sprintf(format, args...))}
+}
+
+// mistake reports what is wrong with the value, after its name.
+func (n node) mistake(format string, args ...any) error {
+	return mistakeAt(n.line, "%s %s", plain.Clip(n.path, 80), fmt.Sprintf(format, args...))
+}
+
+func parseYAML(text string) (node, error) {
+	if err := checkIndents(text); err != nil {
+		return node{}, err
+	}
+	var tokens token.Tokens
+	for _, t := range lexer.Tokenize(text) {
+		if t.Type != token.CommentType {
+			tokens = append(tokens, t)
+		}
+	}
+	if err := checkTokens(tokens); err != nil {
+		return node{}, err
+	}
+	// Doubled keys are found later, where other spellings count as well.
+	file, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
+	if err != nil {
+		return node{}, syntaxMistake(err)
+	}
+	var root node
+	for _, doc := range file.Docs {
+		if _, directive := doc.Body.(*ast.DirectiveNode); directive || doc.Body == nil {
+			continue
+		}
+		line := doc.Body.GetToken().Position.Line
+		if root.kind != null {
+			return node{}, mistakeAt(line, "a second document starts here; remove the --- or ... above it")
+		}
+		if root, err = convert(doc.Body, node{line: line}); err != nil {
+			return node{}, err
+		}
+	}
+	return root, nil
+}
+
+func syntaxMistake(err error) error {
+	line, cause := 0, err.Error()
+	if syntax, ok := errors.AsType[yaml.Error](err); ok && syntax.GetToken() != nil {
+		line, cause = syntax.GetToken().Position.Line, syntax.GetMessage()
+	}
+	return mistakeAt(line, `this is not valid YAML (%s); check the indentation, write each setting as "key: value", `+
+		`and put text with a colon or a backslash in 'single quotes'`, plain.Clip(cause, 100))
+}
+
+// checkIndents finds indentation that looks right but that YAML reads as text.
+func checkIndents(text string) error {
+	for i, line := range strings.Split(text, "\n") {
+		if rest := strings.TrimSpace(line); rest == "" || rest[0] == '#' {
+			continue
+		}
+		if strings.HasPrefix(line, "\t") || strings.HasPrefix(line, "\u00a0") {
+			return mistakeAt(i+1, "this line is indented with a tab or a no-break space; use ordinary spaces")
+		}
+	}
+	return nil
+}
+
+func checkTokens(tokens token.Tokens) error {
+	brackets := 0
+	var indents []int
+	for i, t := range tokens {
+		switch t.Type {
+		case token.AliasType, token.AnchorType, token.TagType:
+			// No setting needs them, and *.example.com is the likelier intent.
+			return mistakeAt(t.Position.Line, "put a value that starts with *, & or ! in quotes; "+
+				"YAML aliases and tags are not supported")
+		case token.SequenceStartType, token.MappingStartType:
+			brackets++
+		case token.SequenceEndType, token.MappingEndType:
+			brackets = max(0, brackets-1)
+		case token.SequenceEntryType, token.MappingKeyType, token.MappingValueType:
+			column := t.Position.Column
+			if t.Type == token.MappingValueType && i > 0 {
+				column = tokens[i-1].Position.Column
+			}
+			if brackets == 0 {
+				for len(indents) > 0 && indents[len(indents)-1] >= column {
+					indents = indents[:len(indents)-1]
+				}
+				indents = append(indents, column)
+			}
+		}
+		if brackets+len(indents) > maxDepth {
+			return mistakeAt(t.Position.Line, "this is nested more than %d levels deep, which no setting is", maxDepth)
+		}
+		if i >= maxTokens {
+			return mistakeAt(t.Position.Line, "the file has too many entries; shorten its lists")
+		}
+	}
+	return nil
+}
+
+// convert fills in n, which already has its name and line.
+func convert(from ast.Node, n node) (node, error) {
+	switch from := from.(type) {
+	case nil, *ast.NullNode:
+	case *ast.LiteralNode:
+		n.kind, n.text = scalar, from.Value.Value
+	case ast.ScalarNode:
+		n.kind, n.text = scalar, from.GetToken().Value
+	case *ast.SequenceNode:
+		n.kind = sequence
+		for _, value := range from.Values {
+			child, err := convert(value, node{line: value.GetToken().Position.Line, path: n.path})
+			if err != nil {
+				return n, err
+			}
+			n.children = append(n.children, child)
+		}
+	case ast.MapNode:
+		n.kind = mapping
+		for pairs := from.MapRange(); pairs.Next(); {
+			name := pairs.Key().GetToken()
+			key := strings.TrimSpace(name.Value)
+			path := strings.TrimPrefix(n.path+"."+key, ".")
+			child, err := convert(pairs.Value(), node{line: name.Position.Line, key: key, path: path})
+			if err != nil {
+				return n, err
+			}
+			n.children = append(n.children, child)
+		}
+	default:
+		return n, mistakeAt(n.line, `write this as "key: value"`)
+	}
+	return n, nil
+}
