@@ -1,0 +1,88 @@
+package script
+
+import (
+	"strings"
+
+	"chaperone/agent/tool"
+	"chaperone/internal/textfile"
+)
+
+// Load reads a script of the form
+//
+//	{"turns": [
+//	  {"say": "Opening the menu.", "calls": [{"tool": "computer_left_click", "args": {"x": 412, "y": 230}}]},
+//	  {"say": "Done."}
+//	]}
+//
+// A mistake is named with its line. Tool names and arguments are left for the
+// agent to judge, as any other model's are.
+func Load(path string) (*Model, error) {
+	const maxMegabytes = 16
+	m := new(Model)
+	err := textfile.Parse(path, maxMegabytes, func(text string) error {
+		r, err := newReader(text)
+		if err != nil {
+			return err
+		}
+		return m.read(r)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+func (m *Model) read(r *reader) error {
+	start, found := r.offset(), false
+	err := r.object("a script", []string{"turns"}, func(string) error {
+		found = true
+		return r.list(func() error {
+			turn, err := readTurn(r)
+			// An empty turn would end the task, which nobody means by it.
+			if turn.Say != "" || len(turn.Calls) > 0 {
+				m.turns = append(m.turns, turn)
+			}
+			return err
+		})
+	})
+	if err == nil && !found {
+		return r.mistake(start, `the script has no "turns"; write {"turns": [{"say": "Done."}]}`)
+	}
+	return err
+}
+
+func readTurn(r *reader) (Turn, error) {
+	var turn Turn
+	err := r.object("a turn", []string{"say", "calls"}, func(key string) (err error) {
+		if key == "say" {
+			turn.Say, err = r.string(key)
+			return err
+		}
+		return r.list(func() error {
+			call, err := readCall(r)
+			turn.Calls = append(turn.Calls, call)
+			return err
+		})
+	})
+	return turn, err
+}
+
+func readCall(r *reader) (tool.Call, error) {
+	var call tool.Call
+	start := r.offset()
+	err := r.object("a call", []string{"tool", "args"}, func(key string) (err error) {
+		if key == "tool" {
+			call.Name, err = r.string(key)
+			return err
+		}
+		return r.decoder.Decode(&call.Args)
+	})
+	if call.Name = strings.TrimSpace(call.Name); err == nil && call.Name == "" {
+		return call, r.mistake(start, `this call names no tool; add one, such as "tool": "computer_screenshot"`)
+	}
+	// The built-in tools are in lower case; an attached server's may not be.
+	if lower := strings.ToLower(call.Name); strings.HasPrefix(lower, "computer_") || strings.HasPrefix(lower, "browser_") {
+		call.Name = lower
+	}
+	return call, err
+}
