@@ -1,0 +1,171 @@
+// Package agent runs tool calls under supervision. Every call, from a model or
+// from Submit, takes one path: it is validated, inspected, judged by the
+// hooks, put to the user if a hook asks, recorded, and only then performed.
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"chaperone/agent/model"
+	"chaperone/agent/tool"
+)
+
+// Config describes a run. It is fixed when the run starts.
+type Config struct {
+	// Model works on Task. With no Model the run serves Submit until it is
+	// aborted or closed.
+	Model model.Model
+	Task  string
+	// Instructions are the user's standing instructions.
+	Instructions string
+	// Earlier is a conversation to carry on, from a run with the same tools.
+	Earlier Conversation
+
+	// Tools belong to the run once Start succeeds: Close closes them.
+	Tools []tool.Set
+	// Hooks all judge each call, and the strictest verdict wins. With no hook
+	// to judge them, all calls but the look-only ones ask.
+	Hooks []Hook
+	// Consent is put to the user before anything else. A run whose tools reach
+	// the user's own screen does not start without it.
+	Consent *Terms
+	// Standing, if set, may answer a request so that nobody is asked. Its
+	// answers must say who gave them.
+	Standing func(Request) (Answer, bool)
+	// Timeout stops the run when a request has waited this long. Zero waits for ever.
+	Timeout time.Duration
+
+	// MaxSteps and MaxCost make the run ask whether to go on. Zero is no limit.
+	MaxSteps int
+	MaxCost  float64
+	// Cost prices a reply. Without it MaxCost has no effect.
+	Cost func(model.Usage) float64
+
+	Recorder Recorder
+	// Observe receives every event in order, on one goroutine of its own. It
+	// may call any method of the run but Wait and Close.
+	Observe func(Event)
+}
+
+// A Conversation is what a run hands on to a follow-up. Every call in it has
+// its result, however the run ended.
+type Conversation struct {
+	System   string
+	Messages []model.Message
+}
+
+// An Outcome is what a run leaves, whether or not it finished.
+type Outcome struct {
+	Answer       string
+	Conversation Conversation
+}
+
+// declared is a tool and the Set that has it.
+type declared struct {
+	spec tool.Spec
+	set  tool.Set
+}
+
+// Start begins a run. Cancelling the context aborts it. The caller must Close it.
+func Start(ctx context.Context, cfg Config) (*Run, error) {
+	if cfg.Model != nil && strings.TrimSpace(cfg.Task) == "" {
+		return nil, errors.New("the task is empty; say what the agent should do")
+	}
+	cfg.Tools, cfg.Hooks = slices.Clone(cfg.Tools), slices.Clone(cfg.Hooks)
+	r := &Run{
+		cfg:    cfg,
+		tools:  map[string]declared{},
+		floor:  make(chan struct{}, 1),
+		done:   make(chan struct{}),
+		status: Status{MaxSteps: cfg.MaxSteps},
+	}
+	for _, set := range cfg.Tools {
+		for _, spec := range set.Specs() {
+			if _, twice := r.tools[spec.Name]; twice {
+				return nil, fmt.Errorf("two tools are named %q", spec.Name)
+			}
+			if spec.Surface.NeedsConsent() && cfg.Consent == nil {
+				return nil, fmt.Errorf("%s reaches the user's own screen, so Config.Consent must be set", spec.Name)
+			}
+			r.tools[spec.Name] = declared{spec, set}
+			r.specs = append(r.specs, spec)
+		}
+	}
+	r.ctx, r.cancel = context.WithCancelCause(ctx)
+	r.events = newEventQueue(cfg.Observe)
+	opened := make(chan struct{})
+	r.lastTurn = opened
+	go r.live(opened)
+	return r, nil
+}
+
+// live is the run from its consent to its last entry. Turns queue behind opened.
+func (r *Run) live(opened chan<- struct{}) {
+	r.outcome.Conversation = r.cfg.Earlier
+	recorded, err := r.open()
+	if err != nil {
+		r.cancel(err)
+	}
+	close(opened)
+
+	if err == nil && r.cfg.Model != nil {
+		err = r.converse()
+	} else {
+		<-r.ctx.Done()
+		err = causeOf(r.ctx)
+	}
+	if err != nil {
+		r.cancel(err)
+	} else {
+		r.cancel(&StopError{Cause: Aborted, Reason: "the run has finished"})
+	}
+
+	r.mu.Lock()
+	last := r.lastTurn
+	r.mu.Unlock()
+	<-last
+
+	if recorded {
+		if failure := r.record(endEntry(r.outcome.Answer, err)); err == nil {
+			err = failure
+		}
+	}
+	r.err = err
+	r.update(func() { r.status.Ended, r.status.Paused, r.status.Thinking = true, false, false })
+	r.events.drain()
+	close(r.done)
+}
+
+// open asks for consent and starts the record. A run that is aborted while the
+// question is still open has done nothing, and leaves no record.
+func (r *Run) open() (recorded bool, err error) {
+	first := Entry{Kind: EntryRun, Text: r.cfg.Task, Terms: r.cfg.Consent}
+	if r.cfg.Model != nil {
+		first.Model = new(r.cfg.Model.Info())
+	}
+	if r.cfg.Consent == nil {
+		return true, r.record(first)
+	}
+	answer, err := r.ask(r.ctx, Request{Kind: AskConsent, Terms: r.cfg.Consent})
+	if stop, ok := errors.AsType[*StopError](err); ok && stop.Cause == Aborted {
+		return false, err
+	}
+	if failure := r.record(first); failure != nil {
+		return true, failure
+	}
+	if err != nil {
+		return true, err
+	}
+	if err := r.record(answerEntry(AskConsent, answer)); err != nil {
+		return true, err
+	}
+	if answer.Choice != Yes {
+		return true, &StopError{Cause: NoConsent, Reason: "consent was not given"}
+	}
+	return true, nil
+}

@@ -1,0 +1,113 @@
+package agent
+
+import (
+	"errors"
+	"time"
+
+	"chaperone/agent/model"
+	"chaperone/agent/tool"
+)
+
+// A Recorder keeps a run's entries. Append is called for one entry at a time,
+// and returns once the entry is safe. Its failure stops the run.
+type Recorder interface {
+	Append(Entry) error
+}
+
+// An Entry is one fact about a run. Its Kind says which fields are set.
+type Entry struct {
+	Kind EntryKind `json:"kind"`
+	Time time.Time `json:"time"`
+	// Step is the number of the call that the entry is about.
+	Step int `json:"step,omitempty"`
+
+	Fate   Fate   `json:"fate,omitempty"`
+	Asked  Kind   `json:"asked,omitempty"`
+	Choice Choice `json:"choice,omitempty"`
+	By     string `json:"by,omitempty"`
+	Text   string `json:"text,omitempty"`
+
+	Model    *model.Info  `json:"model,omitempty"`
+	Terms    *Terms       `json:"terms,omitempty"`
+	Thinking string       `json:"thinking,omitempty"`
+	Usage    *model.Usage `json:"usage,omitempty"`
+
+	Call   *tool.Call   `json:"call,omitempty"`
+	Target *tool.Target `json:"target,omitempty"`
+	Result *tool.Result `json:"result,omitempty"`
+
+	To     string        `json:"to,omitempty"`
+	Frames []*tool.Frame `json:"frames,omitempty"`
+}
+
+// An EntryKind says what an Entry records.
+type EntryKind string
+
+// The kinds of entry, with their fields.
+const (
+	EntryRun     EntryKind = "run"     // Text (the task), Model, Terms
+	EntryAnswer  EntryKind = "answer"  // Asked, Choice, By: any answer but one about a call
+	EntrySent    EntryKind = "sent"    // Frames, To
+	EntryReply   EntryKind = "reply"   // Text, Thinking, Usage
+	EntryCall    EntryKind = "call"    // Call
+	EntryTarget  EntryKind = "target"  // Target
+	EntryVerdict EntryKind = "verdict" // Fate, By, Text (the reason)
+	EntryStart   EntryKind = "start"   // the action begins
+	EntryResult  EntryKind = "result"  // Result
+	EntryNote    EntryKind = "note"    // By, Text: a failure that did not end the run
+	EntryEnd     EntryKind = "end"     // Fate, By, Text (the answer or the reason)
+)
+
+// A Fate is what became of a call or a run.
+type Fate string
+
+// The fates of a call, then those of a run. Either may be Stopped.
+const (
+	Allowed  Fate = "allowed"
+	Declined Fate = "declined"
+	Skipped  Fate = "skipped"
+	Stopped  Fate = "stopped"
+	Finished Fate = "finished"
+	Failed   Fate = "failed"
+)
+
+func answerEntry(asked Kind, a Answer) Entry {
+	if a.Choice != Yes {
+		a.Choice = No
+	}
+	return Entry{Kind: EntryAnswer, Asked: asked, Choice: a.Choice, By: a.By, Text: a.Text}
+}
+
+func endEntry(answer string, err error) Entry {
+	if stop, ok := errors.AsType[*StopError](err); ok {
+		return Entry{Kind: EntryEnd, Fate: Stopped, By: string(stop.Cause), Text: stop.Reason}
+	}
+	if err != nil {
+		return Entry{Kind: EntryEnd, Fate: Failed, Text: err.Error()}
+	}
+	return Entry{Kind: EntryEnd, Fate: Finished, Text: answer}
+}
+
+type recordError struct{ err error }
+
+func (e *recordError) Error() string {
+	return "the record could not be written, so the run was ended; check the disk's free space and permissions: " + e.err.Error()
+}
+func (e *recordError) Unwrap() error { return e.err }
+
+// record writes an entry and shows it to the observer. A failure ends the run.
+func (r *Run) record(e Entry) error {
+	r.recordMu.Lock()
+	defer r.recordMu.Unlock()
+	e.Time = time.Now()
+	defer r.emit(Event{Entry: &e})
+	if r.cfg.Recorder == nil {
+		return nil
+	}
+	if _, err := guarded(func() (struct{}, error) { return struct{}{}, r.cfg.Recorder.Append(e) }); err != nil {
+		failure := &recordError{err}
+		r.cancel(failure)
+		return failure
+	}
+	return nil
+}

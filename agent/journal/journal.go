@@ -1,0 +1,152 @@
+// Package journal keeps the record of a run: a folder with journal.jsonl, one
+// JSON object a line, and the frames, each named by its content.
+package journal
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"time"
+
+	"chaperone/agent"
+	"chaperone/agent/tool"
+)
+
+const (
+	format   = 1
+	fileName = "journal.jsonl"
+	idLayout = "20060102-150405"
+)
+
+// header is the first line of a journal.
+type header struct {
+	Format int    `json:"format"`
+	ID     string `json:"id"`
+}
+
+// A Writer records one run. It is an agent.Recorder, and is not safe for
+// concurrent use.
+type Writer struct {
+	dir    string
+	file   *os.File
+	frames map[string]bool
+	err    error
+}
+
+// New returns a Writer for a new run in the folder of all runs. Nothing is
+// created before the first entry. Only the user can read what is.
+func New(runs string) *Writer {
+	id := time.Now().UTC().Format(idLayout) + "-" + strings.ToLower(rand.Text()[:6])
+	return &Writer{dir: filepath.Join(runs, id), frames: map[string]bool{}}
+}
+
+// Dir returns the run's folder, whose name is the run's ID.
+func (w *Writer) Dir() string { return w.dir }
+
+// Append writes the entry's frames and then the entry. After one failure every
+// call fails, so that a record never has a hole in the middle.
+func (w *Writer) Append(e agent.Entry) error {
+	if w.err == nil {
+		w.err = w.append(e)
+	}
+	return w.err
+}
+
+func (w *Writer) append(e agent.Entry) error {
+	if w.file == nil {
+		if err := w.create(); err != nil {
+			return err
+		}
+	}
+	for _, frame := range framesOf(e) {
+		if err := w.store(frame); err != nil {
+			return err
+		}
+	}
+	// An encoder writes a line in one piece, so a crash can tear only the last.
+	if err := json.NewEncoder(w.file).Encode(e); err != nil {
+		return err
+	}
+	switch e.Kind {
+	case agent.EntryCall, agent.EntryTarget, agent.EntryVerdict, agent.EntryReply:
+		return nil // flushed with the start or the result that follows, before any action
+	default:
+		return w.file.Sync()
+	}
+}
+
+func (w *Writer) create() (err error) {
+	if err := os.MkdirAll(w.dir, 0o700); err != nil {
+		return err
+	}
+	if w.file, err = os.OpenFile(filepath.Join(w.dir, fileName), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600); err != nil {
+		return err
+	}
+	if err := json.NewEncoder(w.file).Encode(header{format, filepath.Base(w.dir)}); err != nil {
+		return err
+	}
+	return errors.Join(syncDir(w.dir), syncDir(filepath.Dir(w.dir)))
+}
+
+func framesOf(e agent.Entry) []*tool.Frame {
+	switch {
+	case e.Target != nil && e.Target.Frame != nil:
+		return []*tool.Frame{e.Target.Frame}
+	case e.Result != nil && e.Result.Frame != nil:
+		return []*tool.Frame{e.Result.Frame}
+	default:
+		return e.Frames
+	}
+}
+
+func framePath(dir string, frame *tool.Frame) (string, error) {
+	if frame.ID == "" || strings.Trim(frame.ID, "0123456789abcdef") != "" {
+		return "", fmt.Errorf("%.40q is not the ID of a frame", frame.ID)
+	}
+	return filepath.Join(dir, frame.ID+".jpg"), nil
+}
+
+func (w *Writer) store(frame *tool.Frame) error {
+	if w.frames[frame.ID] {
+		return nil
+	}
+	path, err := framePath(w.dir, frame)
+	if err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(frame.JPEG)
+	w.frames[frame.ID] = true
+	return errors.Join(err, file.Sync(), file.Close(), syncDir(w.dir))
+}
+
+// syncDir makes the names in a folder survive a power cut.
+func syncDir(dir string) error {
+	if runtime.GOOS == "windows" {
+		return nil // a folder cannot be flushed there, and NTFS journals names itself
+	}
+	file, err := os.Open(dir)
+	if err != nil {
+		return err
+	}
+	_ = file.Sync() // some network file systems refuse it, and the data is still safe
+	return file.Close()
+}
+
+// Close ends the record.
+func (w *Writer) Close() error {
+	file := w.file
+	w.file, w.err = nil, os.ErrClosed
+	if file == nil {
+		return nil
+	}
+	return errors.Join(file.Sync(), file.Close())
+}

@@ -1,0 +1,202 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"time"
+
+	"chaperone/agent/model"
+)
+
+// A Request is a question that holds up the run until it is answered.
+type Request struct {
+	ID   string
+	Kind Kind
+	// Steps are the calls to approve, for AskCalls.
+	Steps []Step
+	// Terms are what the user agrees to, for AskConsent.
+	Terms *Terms
+	// Text says which limit was reached, for AskLimit.
+	Text string
+	// Failure is what went wrong, for AskRetry.
+	Failure *model.Error
+}
+
+// A Kind says what a Request asks.
+type Kind string
+
+// The kinds of request, and what No does to each.
+const (
+	AskConsent Kind = "consent" // stops the run
+	AskCalls   Kind = "calls"   // skips the call and the rest of its turn
+	AskLimit   Kind = "limit"   // stops the run
+	AskRetry   Kind = "retry"   // ends the run with the model's error
+)
+
+// Terms are the text of a consent.
+type Terms struct {
+	Title   string   `json:"title"`
+	Clauses []Clause `json:"clauses"`
+}
+
+// A Clause is one thing that the user agrees to.
+type Clause struct {
+	Heading string `json:"heading"`
+	Detail  string `json:"detail"`
+}
+
+// An Answer settles the Request that it names.
+type Answer struct {
+	ID     string
+	Choice Choice
+	// By says who answered, for the record. Left empty, it is ByUser.
+	By string
+	// Text is the reason for a No, which the model is told.
+	Text string
+}
+
+// ByUser names the person at the controls in answers and verdicts.
+const ByUser = "user"
+
+// A Choice is yes or no. Anything but Yes counts as No.
+type Choice string
+
+// The choices.
+const (
+	Yes Choice = "yes"
+	No  Choice = "no"
+)
+
+type pending struct {
+	id     string
+	answer chan Answer
+	timer  *time.Timer
+}
+
+// Pending returns the request that waits for an answer, if there is one.
+func (r *Run) Pending() (Request, bool) {
+	if request := r.Status().Pending; request != nil && r.ctx.Err() == nil {
+		return *request, true
+	}
+	return Request{}, false
+}
+
+// Approve answers the named request with Yes, as the user.
+func (r *Run) Approve(id string) bool { return r.Answer(Answer{ID: id, Choice: Yes}) }
+
+// Decline answers the named request with No, as the user.
+func (r *Run) Decline(id, reason string) bool {
+	return r.Answer(Answer{ID: id, Choice: No, Text: reason})
+}
+
+// Answer reports whether the answer counted. Only the first answer to the
+// request that is open does; a late or repeated one changes nothing.
+func (r *Run) Answer(a Answer) (counted bool) {
+	a.By = cmp.Or(a.By, ByUser)
+	r.update(func() {
+		if counted = r.isOpen(a.ID); counted {
+			r.pending.answer <- a
+			r.withdraw()
+		}
+	})
+	return counted
+}
+
+// Extend restarts the named request's countdown, for a user who is busy with it.
+func (r *Run) Extend(id string) {
+	r.update(func() {
+		if r.isOpen(id) {
+			r.restartCountdown()
+		}
+	})
+}
+
+// ask puts a request to the standing answers, then to whoever holds the run.
+func (r *Run) ask(ctx context.Context, request Request) (Answer, error) {
+	request.ID = rand.Text()
+	if answer, ok := r.standingAnswer(request); ok {
+		return answer, nil
+	}
+	select {
+	case r.floor <- struct{}{}:
+		defer func() { <-r.floor }()
+	case <-ctx.Done():
+		return Answer{}, causeOf(ctx)
+	}
+	p := &pending{id: request.ID, answer: make(chan Answer, 1)}
+	r.update(func() {
+		r.pending, r.status.Pending = p, &request
+		r.restartCountdown()
+	})
+	select {
+	case answer := <-p.answer:
+		return answer, nil
+	case <-ctx.Done():
+	}
+	r.update(r.withdraw)
+	select {
+	case answer := <-p.answer: // it counted, so the record must have it
+		return answer, nil
+	default:
+		return Answer{}, causeOf(ctx)
+	}
+}
+
+func (r *Run) standingAnswer(request Request) (answer Answer, ok bool) {
+	if r.cfg.Standing == nil {
+		return Answer{}, false
+	}
+	ok, _ = guarded(func() (given bool, _ error) { // after a panic the user is asked
+		answer, given = r.cfg.Standing(request)
+		return given, nil
+	})
+	answer.By = cmp.Or(answer.By, "standing answer")
+	return answer, ok
+}
+
+// The methods below need r.mu.
+
+func (r *Run) isOpen(id string) bool {
+	return r.pending != nil && r.pending.id == id && r.ctx.Err() == nil
+}
+
+func (r *Run) withdraw() {
+	r.stopCountdown()
+	r.pending, r.status.Pending = nil, nil
+}
+
+func (r *Run) stopCountdown() {
+	if p := r.pending; p != nil && p.timer != nil {
+		p.timer.Stop()
+		p.timer = nil
+	}
+	r.status.Deadline = time.Time{}
+}
+
+func (r *Run) restartCountdown() {
+	r.stopCountdown()
+	p := r.pending
+	if p == nil || r.status.Paused || r.cfg.Timeout <= 0 {
+		return
+	}
+	r.status.Deadline = time.Now().Add(r.cfg.Timeout)
+	var timer *time.Timer
+	timer = time.AfterFunc(r.cfg.Timeout, func() {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		if p.timer == timer {
+			r.cancel(&StopError{Cause: Silence, Reason: fmt.Sprintf("there was no answer for %s", spell(r.cfg.Timeout))})
+		}
+	})
+	p.timer = timer
+}
+
+// spell writes whole minutes as people say them.
+func spell(d time.Duration) string {
+	if d > time.Minute && d%time.Minute == 0 {
+		return fmt.Sprintf("%d minutes", d/time.Minute)
+	}
+	return fmt.Sprintf("%g s", d.Seconds())
+}

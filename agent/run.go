@@ -1,0 +1,126 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"sync"
+
+	"chaperone/agent/tool"
+)
+
+// A Run is the handle on a live run. Its methods may be called from any
+// goroutine, and all but Wait and Close return at once.
+type Run struct {
+	cfg    Config
+	tools  map[string]declared
+	specs  []tool.Spec
+	ctx    context.Context
+	cancel context.CancelCauseFunc
+	events *eventQueue
+
+	floor    chan struct{} // held while a request is open, so there is only one
+	recordMu sync.Mutex
+
+	mu       sync.Mutex // never held during a hook, a wait or a write
+	status   Status
+	pending  *pending
+	resumed  chan struct{} // closed by Resume; nil unless paused
+	lastTurn <-chan struct{}
+
+	done    chan struct{}
+	outcome Outcome
+	err     error
+
+	closeOnce sync.Once
+	closeErr  error
+}
+
+// update changes the run's state and tells the observer.
+func (r *Run) update(change func()) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	change()
+	r.publish(Event{})
+}
+
+// Status returns where the run stands.
+func (r *Run) Status() Status {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.status
+}
+
+// Pause holds the run before its next look, action or request to the model.
+// An action under way finishes. The timeout does not run while paused.
+func (r *Run) Pause() {
+	r.update(func() {
+		if r.resumed == nil && r.ctx.Err() == nil {
+			r.resumed, r.status.Paused = make(chan struct{}), true
+			r.restartCountdown()
+		}
+	})
+}
+
+// Resume ends a pause. A request that waits gets its full time again.
+func (r *Run) Resume() {
+	r.update(func() {
+		if r.resumed != nil {
+			close(r.resumed)
+			r.resumed, r.status.Paused = nil, false
+			r.restartCountdown()
+		}
+	})
+}
+
+// interrupted says why work under ctx must end, if it must. It looks at the
+// run too, since a turn's context learns of an abort a moment later.
+func (r *Run) interrupted(ctx context.Context) error {
+	return cmp.Or(causeOf(r.ctx), causeOf(ctx))
+}
+
+// proceed waits out a pause, and says why not if the work must not go on.
+func (r *Run) proceed(ctx context.Context) error {
+	for {
+		if err := r.interrupted(ctx); err != nil {
+			return err
+		}
+		r.mu.Lock()
+		resumed := r.resumed
+		r.mu.Unlock()
+		if resumed == nil {
+			return nil
+		}
+		select {
+		case <-resumed:
+		case <-ctx.Done():
+		}
+	}
+}
+
+// Abort stops the run at once, in mid-action too. Wait then returns a
+// *StopError with the reason, unless the run had already ended.
+func (r *Run) Abort(reason string) {
+	r.cancel(&StopError{Cause: Aborted, Reason: cmp.Or(reason, "the run was aborted")})
+}
+
+// Wait blocks until the run has ended and its events have been observed. The
+// error is nil if it finished, a *StopError if it was stopped, and anything
+// else if it failed. A hook must not call it.
+func (r *Run) Wait() (Outcome, error) {
+	<-r.done
+	return r.outcome, r.err
+}
+
+// Close aborts the run if it is live, waits for it, and closes its tools. A
+// hook must not call it.
+func (r *Run) Close() error {
+	r.closeOnce.Do(func() {
+		r.Abort("the run was closed")
+		<-r.done
+		for _, set := range r.cfg.Tools {
+			r.closeErr = errors.Join(r.closeErr, set.Close())
+		}
+	})
+	return r.closeErr
+}

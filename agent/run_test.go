@@ -1,0 +1,219 @@
+package agent_test
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"chaperone/agent"
+	"chaperone/agent/tool"
+)
+
+func TestOnlyTheFirstAnswerToTheOpenRequestCounts(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		d := &desk{}
+		run := d.start(t, agent.Config{})
+		run.Submit(t.Context(), call("press", "a"), call("press", "b"))
+		first := pending(t, run, agent.AskCalls)
+		if run.Approve("") || !run.Approve(first.ID) || run.Decline(first.ID, "") {
+			t.Fatal("exactly the first answer with the right ID should count")
+		}
+		pending(t, run, agent.AskCalls)
+		if run.Approve(first.ID) {
+			t.Fatal("a repeated answer approved the next request")
+		}
+		d.wantActed(t, "a")
+	})
+}
+
+func TestSilenceStopsTheRunButNotWhilePausedOrExtended(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		d := &desk{}
+		run := d.start(t, agent.Config{Model: says(asks(call("press", "a"))), Timeout: 5 * time.Minute})
+		request := pending(t, run, agent.AskCalls)
+		time.Sleep(4 * time.Minute)
+		run.Extend(request.ID)
+		time.Sleep(4 * time.Minute)
+		run.Pause()
+		time.Sleep(time.Hour)
+		run.Resume()
+		resumed := time.Now()
+		stop := wantStop(t, run, agent.Silence)
+		if waited := time.Since(resumed); waited != 5*time.Minute || !strings.Contains(stop.Reason, "5 minutes") {
+			t.Errorf("stopped after %v with %q", waited, stop.Reason)
+		}
+		if run.Approve(request.ID) {
+			t.Error("a late answer counted")
+		}
+		d.wantActed(t)
+		if v := d.recorded(agent.EntryVerdict)[0]; v.Fate != agent.Stopped || v.By != "timeout" {
+			t.Errorf("verdict: %+v", v)
+		}
+	})
+}
+
+func TestTimeoutDoesNotRunDuringAnActionAndAbortEndsIt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		d := &desk{}
+		run := d.start(t, agent.Config{Model: says(asks(call("hold", "a"), call("press", "b"))), Timeout: time.Minute})
+		run.Approve(pending(t, run, agent.AskCalls).ID)
+		time.Sleep(time.Hour)
+		run.Abort("enough")
+		if stop := wantStop(t, run, agent.Aborted); stop.Reason != "enough" {
+			t.Errorf("reason: %q", stop.Reason)
+		}
+		d.wantActed(t, "a")
+		outcome, _ := run.Wait()
+		if results := outcome.Conversation.Messages[2].Results; len(results) != 2 || !strings.Contains(results[0].Text, "in part") {
+			t.Errorf("the conversation was left with %+v", results)
+		}
+	})
+}
+
+func TestPauseHoldsLooksAndApprovedActions(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		d := &desk{}
+		run := d.start(t, agent.Config{})
+		run.Pause()
+		run.Submit(t.Context(), call("look", "a"), call("press", "b"))
+		d.wantActed(t)
+		if slices.Contains(d.log, "INSPECT") {
+			t.Fatal("a paused run looked at the screen")
+		}
+		run.Resume()
+		request := pending(t, run, agent.AskCalls)
+		run.Pause()
+		run.Approve(request.ID)
+		d.wantActed(t, "a")
+		run.Resume()
+		d.wantActed(t, "a", "b")
+	})
+}
+
+func TestCloseReleasesEverythingWhilePaused(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) { // the bubble fails if a goroutine is left
+		d := &desk{}
+		run := d.start(t, agent.Config{Model: says(asks(call("press", "a"))), Observe: func(agent.Event) {}})
+		request := pending(t, run, agent.AskCalls)
+		run.Pause()
+		run.Approve(request.ID)
+		if err := run.Close(); err != nil || !d.closed {
+			t.Fatalf("Close: %v, tools closed: %v", err, d.closed)
+		}
+		wantStop(t, run, agent.Aborted)
+		if _, err := run.Submit(t.Context(), call("look", "b")).Wait(); err == nil {
+			t.Error("a closed run took a call")
+		}
+		d.wantActed(t)
+	})
+}
+
+func TestCancelledTurnWithdrawsItsRequestAndTheRunGoesOn(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		d := &desk{}
+		run := d.start(t, agent.Config{})
+		turn := run.Submit(t.Context(), call("press", "a"))
+		run.Submit(t.Context(), call("press", "b"))
+		first := pending(t, run, agent.AskCalls)
+		turn.Cancel()
+		second := pending(t, run, agent.AskCalls)
+		if run.Approve(first.ID) || !run.Approve(second.ID) {
+			t.Fatal("only the open request should take an answer")
+		}
+		d.wantActed(t, "b")
+	})
+}
+
+func TestSlowObserverSeesEverythingInOrderAndHoldsNothingUp(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		d, release := &desk{}, make(chan struct{})
+		var seen []string
+		run := d.start(t, agent.Config{Model: says(asks(call("look", "a"))), Observe: func(e agent.Event) {
+			<-release
+			if e.Entry != nil {
+				seen = append(seen, string(e.Entry.Kind))
+			} else if e.Piece != "" {
+				seen = append(seen, "piece")
+			}
+		}})
+		d.wantActed(t, "a")
+		close(release)
+		if _, err := run.Wait(); err != nil {
+			t.Fatal(err)
+		}
+		if got, want := strings.Join(seen, " "), "run reply call target verdict start result sent piece reply end"; got != want {
+			t.Errorf("events: %s\nwant:   %s", got, want)
+		}
+	})
+}
+
+func TestNoCallRunsWithoutItsOwnYesInAnyOrderOfControls(t *testing.T) {
+	moves := rapid.SliceOfN(rapid.SampledFrom(strings.Fields(
+		"submit submit submit approve approve approve stale decline pause resume cancel minute abort")), 10, 60)
+	for seed := range 300 {
+		synctest.Test(t, func(t *testing.T) {
+			d := &desk{}
+			run := d.start(t, agent.Config{Timeout: 2 * time.Minute})
+			var turns []*agent.Turn
+			var approved []string
+			var previous agent.Request
+			for i, move := range moves.Example(seed) {
+				if i%3 > 0 { // otherwise the move races with the run
+					synctest.Wait()
+				}
+				request, _ := run.Pending()
+				switch move {
+				case "submit":
+					turns = append(turns, run.Submit(context.Background(), call("press", fmt.Sprint(i, "a")), call("press", fmt.Sprint(i, "b"))))
+				case "approve":
+					if run.Approve(request.ID) {
+						approved, previous = append(approved, request.Steps[0].Call.ID), request
+					}
+				case "stale":
+					if run.Approve(previous.ID) {
+						t.Fatalf("seed %d: a stale answer counted", seed)
+					}
+				case "decline":
+					run.Decline(request.ID, "")
+				case "pause":
+					run.Pause()
+				case "resume":
+					run.Resume()
+				case "cancel":
+					if len(turns) > 0 {
+						turns[i%len(turns)].Cancel()
+					}
+				case "minute":
+					time.Sleep(time.Minute)
+				case "abort":
+					run.Abort("")
+				}
+			}
+			_ = run.Close()
+			for _, turn := range turns {
+				if results, _ := turn.Wait(); len(results) != 2 {
+					t.Fatalf("seed %d: a turn has %d results", seed, len(results))
+				}
+			}
+			for _, id := range d.acted {
+				i := slices.Index(approved, id)
+				if i < 0 {
+					t.Fatalf("seed %d: %s ran unapproved, twice or out of order", seed, id)
+				}
+				approved = approved[i+1:]
+			}
+		})
+	}
+}
+
+func TestTwoToolsMayNotShareAName(t *testing.T) {
+	if _, err := agent.Start(t.Context(), agent.Config{Tools: []tool.Set{&desk{}, &desk{}}}); err == nil {
+		t.Fatal("the run started")
+	}
+}

@@ -1,0 +1,56 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+// A StopError ends a run that was stopped, as opposed to one that failed.
+type StopError struct {
+	Cause  Cause
+	Reason string
+}
+
+func (e *StopError) Error() string { return "stopped: " + e.Reason }
+
+// A Cause says what stopped a run.
+type Cause string
+
+// The causes.
+const (
+	Aborted   Cause = "abort" // Abort, Close or the context
+	ByHook    Cause = "hook"
+	NoConsent Cause = "consent"
+	Silence   Cause = "timeout"
+	Limit     Cause = "limit"
+)
+
+// causeOf says why a context is done, or returns nil if it is not.
+func causeOf(ctx context.Context) error {
+	err := context.Cause(ctx)
+	if _, failed := errors.AsType[*recordError](err); failed || err == nil {
+		return err
+	}
+	if stop, ok := errors.AsType[*StopError](err); ok {
+		return stop
+	}
+	return &StopError{Cause: Aborted, Reason: err.Error()}
+}
+
+func reasonOf(err error) string {
+	if stop, ok := errors.AsType[*StopError](err); ok {
+		return stop.Reason
+	}
+	return err.Error()
+}
+
+// guarded runs other people's code, and turns its panic into an error.
+func guarded[T any](f func() (T, error)) (value T, err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("panic: %v", p)
+		}
+	}()
+	return f()
+}
