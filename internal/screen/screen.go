@@ -1,0 +1,116 @@
+// Package screen states what the desktop tools need from a window system. It
+// has a subpackage for each one, and package native picks this system's.
+// Coordinates are physical pixels of the whole desktop, and may be negative.
+package screen
+
+import (
+	"context"
+	"errors"
+	"image"
+	"time"
+
+	"chaperone/agent/tool"
+)
+
+// A Driver looks at one desktop and sends input to it. Monitors and Capture
+// may be called at any time; the other methods are called one at a time.
+//
+// Input never reaches an Own or a Guarded window, ends as soon as its context
+// is done, and leaves nothing held down.
+type Driver interface {
+	// Monitors lists the monitors in the order of SortMonitors.
+	Monitors() ([]image.Rectangle, error)
+	// Scale is the number of physical pixels to a logical one.
+	Scale() float64
+	// Capture returns a picture whose bounds are area. Own windows are left
+	// out of it, or black where that cannot be done. Guarded ones are black.
+	Capture(ctx context.Context, area image.Rectangle) (*image.RGBA, error)
+	// Windows lists the windows that are on screen.
+	Windows() (Stack, error)
+	// Focus returns the window that keys are meant for: the focused one or, if
+	// that is Own or Guarded, the one that had the focus before. It is the
+	// zero Window if there is none.
+	Focus() (Window, error)
+
+	// Prepare waits until the user holds no key or button, and takes the focus
+	// back from an Own or Guarded window.
+	Prepare(context.Context) error
+	// Point performs a Stroke. Own windows step aside for it.
+	Point(context.Context, Stroke) error
+	// Type enters text for as long as the window keeps the focus, and returns
+	// how many characters it sent. A newline is Enter.
+	Type(ctx context.Context, into Window, text string) (int, error)
+	// Press presses the chords in turn, each for the time given, and returns
+	// how many it sent.
+	Press(ctx context.Context, chords []tool.Chord, hold time.Duration) (int, error)
+	// Drain gives applications a short while to read the input sent so far.
+	Drain(context.Context)
+
+	Close() error
+}
+
+// Options say which desktop a Driver works on.
+type Options struct {
+	// Display names the desktop. Empty means the user's.
+	Display string
+	// Authority is the file with the display's cookie. Empty means the user's.
+	Authority string
+	// Private says that this process shows no windows on the desktop.
+	Private bool
+	// GuardTerminal makes the window of this process's terminal Guarded.
+	GuardTerminal bool
+}
+
+// The reasons for which a Driver cuts input short.
+var (
+	ErrGuarded    = errors.New("a window that controls Chaperone is in the way, and it takes no input from you")
+	ErrFocusMoved = errors.New("the keyboard focus moved to another window")
+	ErrUserBusy   = errors.New("the user keeps holding a key or a mouse button")
+	ErrStalled    = errors.New("the application is not responding")
+)
+
+// A Button is a mouse button, or one notch of the wheel.
+type Button int
+
+// The buttons. The zero Button presses nothing.
+const (
+	Left Button = iota + 1
+	Middle
+	Right
+	WheelUp
+	WheelDown
+	WheelLeft
+	WheelRight
+)
+
+// A Stroke is one whole gesture of the pointer. With one point, it moves there
+// and clicks Button Clicks times. With more, it drags Button along them.
+type Stroke struct {
+	Path      []image.Point
+	Button    Button
+	Clicks    int
+	Modifiers tool.Chord
+}
+
+// Sleep waits for d, or returns the context's error as soon as it is done.
+func Sleep(ctx context.Context, d time.Duration) error {
+	timer := time.NewTimer(d)
+	defer timer.Stop()
+	select {
+	case <-timer.C:
+	case <-ctx.Done():
+	}
+	return ctx.Err()
+}
+
+// Poll waits until done reports true, and says whether it did so within the
+// limit and before the context ended.
+func Poll(ctx context.Context, limit time.Duration, done func() bool) bool {
+	deadline := time.Now().Add(limit)
+	for pause := 200 * time.Microsecond; !done(); pause = min(2*pause, 10*time.Millisecond) {
+		if time.Now().After(deadline) || Sleep(ctx, pause) != nil {
+			return false
+		}
+	}
+	return true
+}

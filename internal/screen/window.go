@@ -1,0 +1,93 @@
+package screen
+
+import (
+	"cmp"
+	"image"
+	"slices"
+)
+
+// Class is the window class by which every Chaperone window is recognised.
+const Class = "Chaperone"
+
+// An Owner says how the agent may treat a window.
+type Owner int
+
+// The owners.
+const (
+	// Application is any window that the agent may see and use.
+	Application Owner = iota
+	// Own is a window of this process. The agent works on what lies beneath.
+	Own
+	// Guarded is a window of another Chaperone process, or the terminal in
+	// which the user answers. It is black in pictures and refuses input.
+	Guarded
+)
+
+// A Window is a top-level window. The zero Window is the desktop's background.
+type Window struct {
+	ID    uint64
+	Owner Owner
+	// App is the application's name as people know it.
+	App   string
+	Title string
+	// Area includes the window's decorations, and Content does not.
+	Area, Content image.Rectangle
+	// Input is the part of Area that takes pointer input.
+	Input []image.Rectangle
+}
+
+// Takes reports whether pointer input at p falls on the window.
+func (w Window) Takes(p image.Point) bool {
+	return p.In(w.Area) && slices.ContainsFunc(w.Input, p.In)
+}
+
+// A Stack lists windows from the top down.
+type Stack []Window
+
+// At returns the window that gets pointer input at p once Own windows have
+// stepped aside.
+func (s Stack) At(p image.Point) Window {
+	for _, w := range s {
+		if w.Owner != Own && w.Takes(p) {
+			return w
+		}
+	}
+	return Window{}
+}
+
+// Blocks returns the first point of a path that lies on a Guarded window.
+func (s Stack) Blocks(path []image.Point) (image.Point, bool) {
+	for _, p := range Trace(path) {
+		if s.At(p).Owner == Guarded {
+			return p, true
+		}
+	}
+	return image.Point{}, false
+}
+
+// Trace returns every pixel on the straight lines that join a path's points.
+func Trace(path []image.Point) []image.Point {
+	points := slices.Clone(path[:min(1, len(path))])
+	for i := 1; i < len(path); i++ {
+		from, span := path[i-1], path[i].Sub(path[i-1])
+		steps := max(span.X, -span.X, span.Y, -span.Y)
+		for step := 1; step <= steps; step++ {
+			points = append(points, from.Add(span.Mul(step).Div(steps)))
+		}
+	}
+	return points
+}
+
+// SortMonitors puts the primary monitor first and the rest from left to right,
+// and lists mirrored monitors once.
+func SortMonitors(monitors []image.Rectangle, primary image.Rectangle) []image.Rectangle {
+	rank := func(r image.Rectangle) int {
+		if r == primary {
+			return 0
+		}
+		return 1
+	}
+	return slices.Compact(slices.SortedFunc(slices.Values(monitors), func(a, b image.Rectangle) int {
+		return cmp.Or(rank(a)-rank(b), a.Min.X-b.Min.X, a.Min.Y-b.Min.Y, a.Dx()-b.Dx(), a.Dy()-b.Dy())
+	}))
+}

@@ -1,0 +1,146 @@
+package xtest
+
+import (
+	"image"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/jezek/xgb/xproto"
+)
+
+// A Window is a top-level window as it was when it was looked up.
+type Window struct {
+	ID    xproto.Window
+	Title string
+	// Class is the second part of WM_CLASS.
+	Class string
+	// Area is the inside of the window, and Frame includes its decorations.
+	Area, Frame image.Rectangle
+}
+
+// Centre returns the middle of the window's inside.
+func (w Window) Centre() image.Point { return w.Area.Min.Add(w.Area.Size().Div(2)) }
+
+// Windows lists the managed windows that are on screen, from the bottom up.
+func (d *Desktop) Windows() []Window {
+	var windows []Window
+	for _, id := range d.Conn.Numbers(d.Conn.Root, "_NET_CLIENT_LIST_STACKING") {
+		if d.Conn.Viewable(xproto.Window(id)) {
+			windows = append(windows, d.describe(xproto.Window(id)))
+		}
+	}
+	return windows
+}
+
+func (d *Desktop) describe(id xproto.Window) Window {
+	_, class, _ := strings.Cut(strings.TrimRight(d.Conn.Text(id, "WM_CLASS"), "\x00"), "\x00")
+	return Window{ID: id, Title: d.Conn.Title(id), Class: class, Area: d.Conn.Area(id), Frame: d.Conn.Area(d.Conn.Top(id))}
+}
+
+// Find returns the window on screen with this title or, failing that, the
+// topmost one whose title contains it.
+func (d *Desktop) Find(title string) (found Window, ok bool) {
+	for _, w := range d.Windows() {
+		if w.Title == title {
+			return w, true
+		}
+		if strings.Contains(w.Title, title) {
+			found, ok = w, true
+		}
+	}
+	return found, ok
+}
+
+// Await waits until Find finds a window.
+func (d *Desktop) Await(title string) Window {
+	d.t.Helper()
+	var w Window
+	Eventually(d.t, "a window titled "+title, func() (ok bool) {
+		w, ok = d.Find(title)
+		return ok
+	})
+	d.Sync()
+	return d.describe(w.ID)
+}
+
+// Focused returns the window that has the keyboard focus, or the zero Window.
+func (d *Desktop) Focused() Window {
+	d.t.Helper()
+	focus, err := xproto.GetInputFocus(d.Conn.X).Reply()
+	must(d.t, err)
+	top := d.Conn.Top(focus.Focus)
+	for _, w := range d.Windows() {
+		if d.Conn.Top(w.ID) == top {
+			return w
+		}
+	}
+	return Window{}
+}
+
+// Activate raises a window and gives it the focus, without any input.
+func (d *Desktop) Activate(w Window) {
+	d.t.Helper()
+	d.Conn.TellManager(w.ID, "_NET_ACTIVE_WINDOW", fromPager)
+	Eventually(d.t, "the focus on "+w.Title, func() bool { return d.Focused().ID == w.ID })
+	d.Sync()
+}
+
+// Place moves and resizes a window so that its inside is area.
+func (d *Desktop) Place(w Window, area image.Rectangle) Window {
+	d.t.Helper()
+	const allFour = 0xf << 8
+	d.Conn.TellManager(w.ID, "_NET_MOVERESIZE_WINDOW", xproto.GravityStatic|allFour|fromPager<<12,
+		uint32(area.Min.X), uint32(area.Min.Y), uint32(area.Dx()), uint32(area.Dy()))
+	d.Sync()
+	return d.describe(w.ID)
+}
+
+// fromPager marks a request as the user's, which a window manager always obeys.
+const fromPager = 2
+
+// MenuOpen reports whether an application shows a menu.
+func (d *Desktop) MenuOpen() bool {
+	for _, w := range d.Conn.Children(d.Conn.Root) {
+		switch xproto.Atom(d.Conn.Number(w, "_NET_WM_WINDOW_TYPE")) {
+		case d.Conn.Atom("_NET_WM_WINDOW_TYPE_POPUP_MENU"), d.Conn.Atom("_NET_WM_WINDOW_TYPE_DROPDOWN_MENU"):
+			if d.Conn.Viewable(w) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Mousepad opens a file, which it creates if need be, in a Mousepad with its
+// own HOME and session bus, and waits until that has the focus.
+func (d *Desktop) Mousepad(path string) Window {
+	d.t.Helper()
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_RDONLY, 0o600)
+	must(d.t, err)
+	file.Close()
+
+	// A test's own folder can have a name too long for a socket.
+	home, err := os.MkdirTemp("", "mousepad")
+	must(d.t, err)
+	d.t.Cleanup(func() { os.RemoveAll(home) })
+	socket := filepath.Join(home, "bus")
+	env := append(d.Env(), "HOME="+home, "XDG_RUNTIME_DIR="+home, "DBUS_SESSION_BUS_ADDRESS=unix:path="+socket,
+		"LC_ALL=C.UTF-8", "GSETTINGS_BACKEND=memory", "GIO_USE_VFS=local", "GTK_USE_PORTAL=0")
+
+	bus := exec.Command("dbus-daemon", "--session", "--nofork", "--address=unix:path="+socket)
+	bus.Env = env
+	launch(d.t, bus)
+	Eventually(d.t, "the session bus", func() bool {
+		_, err := os.Stat(socket)
+		return err == nil
+	})
+	editor := exec.Command("mousepad", path)
+	editor.Env = env
+	launch(d.t, editor)
+
+	w := d.Await(filepath.Base(path) + " - Mousepad")
+	d.Activate(w)
+	return w
+}
