@@ -1,0 +1,135 @@
+// Package computer is the desktop tools: it looks at a screen and works its
+// mouse and keyboard, either the user's own or that of a separate desktop.
+//
+// Chaperone's windows, which it knows by the class "Chaperone", are never in a
+// frame and never get input.
+package computer
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"image"
+	"time"
+
+	"chaperone/agent/tool"
+	"chaperone/internal/screen"
+	"chaperone/internal/screen/native"
+)
+
+// Options choose the user's screen. The zero value is their main monitor.
+type Options struct {
+	// Display is the X display. Empty means the user's.
+	Display string
+	// Monitor is a Monitor's Number. Zero means 1.
+	Monitor int
+	// GuardTerminal says that the user answers in this process's terminal, so
+	// that its window is hidden from the agent and refuses input.
+	GuardTerminal bool
+}
+
+// A Monitor is one of the user's screens.
+type Monitor struct {
+	// Number counts from 1: the primary monitor, then the rest from left to right.
+	Number int
+	// Area is in the surface's coordinates, which are physical pixels.
+	Area image.Rectangle
+}
+
+// Monitors lists the monitors of a display. Empty means the user's.
+func Monitors(display string) ([]Monitor, error) {
+	areas, err := native.Monitors(display)
+	monitors := make([]Monitor, len(areas))
+	for i, area := range areas {
+		monitors[i] = Monitor{Number: i + 1, Area: area}
+	}
+	return monitors, err
+}
+
+// A Set is the desktop tools on one monitor, for one run. It is a [tool.Set], a
+// [tool.Viewer] and a [tool.Guide]. View and Locate may be called at any time;
+// Inspect and Act are called one at a time.
+type Set struct {
+	driver  screen.Driver
+	surface tool.Surface
+	monitor int
+
+	// pointer is where the agent last put the pointer, or nil. It is not read
+	// from the screen, as the user moves the real one to answer.
+	pointer *image.Point
+	// held is the path since left_mouse_down, none of which has been sent.
+	held []image.Point
+	// acted is when input last ended, until the screen has settled.
+	acted time.Time
+}
+
+// OpenHost returns the tools for the user's own screen. It captures nothing and
+// sends no input: the caller gets the user's consent before it uses them.
+func OpenHost(opts Options) (*Set, error) {
+	driver, err := native.Open(screen.Options{Display: opts.Display, GuardTerminal: opts.GuardTerminal})
+	if err != nil {
+		return nil, err
+	}
+	s := &Set{driver: driver, surface: tool.Host, monitor: cmp.Or(opts.Monitor, 1)}
+	if _, err := s.layout(); err != nil {
+		_ = driver.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// Close lets go of the screen.
+func (s *Set) Close() error { return s.driver.Close() }
+
+// layout returns the transform for the monitor as it is now, as a Frame with no picture.
+func (s *Set) layout() (*tool.Frame, error) {
+	monitors, err := s.driver.Monitors()
+	if err != nil {
+		return nil, err
+	}
+	if s.monitor < 1 || s.monitor > len(monitors) {
+		return nil, fmt.Errorf("there is no monitor %d, as this display has %d; set computer.display to one that exists",
+			s.monitor, len(monitors))
+	}
+	area := monitors[s.monitor-1]
+	return &tool.Frame{Size: tool.FrameSize(area.Size()), Area: area}, nil
+}
+
+// Locate returns the inside of the topmost window on screen with exactly this
+// title, in the surface's coordinates, and a Frame with no picture that turns
+// them into a screenshot's. It is an error if there is no such window now.
+func (s *Set) Locate(ctx context.Context, title string) (image.Rectangle, *tool.Frame, error) {
+	if err := ctx.Err(); err != nil {
+		return image.Rectangle{}, nil, err
+	}
+	windows, err := s.driver.Windows()
+	if err != nil {
+		return image.Rectangle{}, nil, err
+	}
+	for _, w := range windows {
+		if w.Title == title && w.Owner == screen.Application {
+			layout, err := s.layout()
+			return w.Content, layout, err
+		}
+	}
+	return image.Rectangle{}, nil, fmt.Errorf("no window titled %q is on the screen", title)
+}
+
+const (
+	commonGuide = "The computer tools work a Linux desktop. Take a screenshot before you act, and again to check " +
+		"what an action did. Coordinates are pixels of the whole screenshot, also after a zoom. Zoom in to read small " +
+		"text. Keys go to the focused window, so click a field before you type. "
+	hostGuide = "This is the user's own screen, and they may be using it too. Touch only what the task needs. " +
+		"A black rectangle is a window that is hidden from you and takes no input; do not try to move or close it."
+	virtualGuide = "This is a separate desktop, not the user's screen, but its applications have the user's files. " +
+		"To start an application, right-click the background or press super+space, and choose it from the menu. " +
+		"Alt+Tab switches between windows. There is no terminal."
+)
+
+// Guide returns advice for the model's system prompt.
+func (s *Set) Guide() string {
+	if s.surface == tool.Virtual {
+		return commonGuide + virtualGuide
+	}
+	return commonGuide + hostGuide
+}

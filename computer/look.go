@@ -1,0 +1,98 @@
+package computer
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"image"
+	"time"
+
+	"chaperone/agent/tool"
+	"chaperone/internal/screen"
+)
+
+const (
+	// stillTime is how long the screen must stay the same to count as settled.
+	stillTime = 100 * time.Millisecond
+	// settleLimit bounds the wait, since a video never settles.
+	settleLimit = 1500 * time.Millisecond
+)
+
+func inspectLook(r request, layout *tool.Frame) (tool.Target, error) {
+	switch r.name {
+	case "screenshot":
+		return tool.Target{Action: "Take a screenshot"}, nil
+	case "zoom":
+		_, err := r.region(layout)
+		return tool.Target{Action: "Zoom in", Box: image.Rect(r.Region[0], r.Region[1], r.Region[2], r.Region[3])}, err
+	case "wait":
+		return tool.Target{Action: "Wait " + count(r.Duration, "second", "seconds")}, nil
+	}
+	return tool.Target{Action: "Check where the pointer is"}, nil
+}
+
+func (s *Set) look(ctx context.Context, r request) (tool.Result, error) {
+	if r.name == "wait" {
+		if err := screen.Sleep(ctx, r.duration()); err != nil {
+			return tool.Result{}, err
+		}
+		return tool.Result{Text: "Waited " + count(r.Duration, "second", "seconds") + "."}, nil
+	}
+	layout, err := s.layout()
+	if err != nil {
+		return tool.Result{}, err
+	}
+	area, text := layout.Area, fmt.Sprintf("Took a screenshot of %d×%d pixels.", layout.Size.X, layout.Size.Y)
+	switch r.name {
+	case "cursor_position":
+		return tool.Result{Text: "The pointer is at " + spell(layout.FromSurface(s.position(layout))) + "."}, nil
+	case "zoom":
+		if area, err = r.region(layout); err != nil {
+			return tool.Result{}, err
+		}
+		text = fmt.Sprintf("Zoomed in from %d, %d to %d, %d.\nCoordinates are still those of the whole screenshot.",
+			r.Region[0], r.Region[1], r.Region[2], r.Region[3])
+	}
+	s.settle(ctx, layout.Area)
+	frame, err := s.frame(ctx, area)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	return tool.Result{Text: text, Frame: frame}, nil
+}
+
+// View returns the monitor as the agent would see it now.
+func (s *Set) View(ctx context.Context) (*tool.Frame, error) {
+	layout, err := s.layout()
+	if err != nil {
+		return nil, err
+	}
+	return s.frame(ctx, layout.Area)
+}
+
+func (s *Set) frame(ctx context.Context, area image.Rectangle) (*tool.Frame, error) {
+	picture, err := s.driver.Capture(ctx, area)
+	if err != nil {
+		return nil, err
+	}
+	return tool.NewFrame(picture, area)
+}
+
+// settle waits, if input was just sent, until its effect has been drawn. It is
+// done before the next look, not after the input, because a model's thinking
+// usually takes longer anyway.
+func (s *Set) settle(ctx context.Context, area image.Rectangle) {
+	if time.Since(s.acted) > settleLimit {
+		return
+	}
+	s.acted = time.Time{}
+	s.driver.Drain(ctx)
+	var before []byte
+	for deadline := time.Now().Add(settleLimit); time.Now().Before(deadline); {
+		picture, err := s.driver.Capture(ctx, area)
+		if err != nil || bytes.Equal(picture.Pix, before) || screen.Sleep(ctx, stillTime) != nil {
+			return // a failure shows again in the look itself
+		}
+		before = picture.Pix
+	}
+}

@@ -1,0 +1,201 @@
+package computer
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+	"strings"
+	"time"
+
+	"chaperone/agent/tool"
+	"chaperone/internal/plain"
+	"chaperone/internal/screen"
+)
+
+// quotedLength is how much of a text a sentence quotes.
+const quotedLength = 60
+
+// A plan is the input that an acting call stands for. Making one reads nothing
+// from the screen and changes nothing.
+type plan struct {
+	// target has the words and the gesture; Inspect adds what it measures.
+	target tool.Target
+	// did is the Action in the past tense, with the coordinates.
+	did string
+
+	// stroke is set for the pointer. With heldBack it is not sent yet.
+	stroke   screen.Stroke
+	heldBack bool
+	// continues is set if the call is part of the gesture that is held back.
+	continues bool
+
+	// Otherwise there is the target's Text to type, or chords to press.
+	chords []tool.Chord
+	hold   time.Duration
+}
+
+func (p plan) usesPointer() bool { return len(p.stroke.Path) > 0 }
+
+var clicks = map[string]struct {
+	action string
+	button screen.Button
+	count  int
+}{
+	"left_click":   {"Click", screen.Left, 1},
+	"right_click":  {"Right-click", screen.Right, 1},
+	"middle_click": {"Middle-click", screen.Middle, 1},
+	"double_click": {"Double-click", screen.Left, 2},
+	"triple_click": {"Triple-click", screen.Left, 3},
+}
+
+var wheel = map[string]screen.Button{
+	"up": screen.WheelUp, "down": screen.WheelDown, "left": screen.WheelLeft, "right": screen.WheelRight,
+}
+
+func (s *Set) plan(r request, layout *tool.Frame) (plan, error) {
+	switch r.name {
+	case "type":
+		return planText(r)
+	case "key", "hold_key":
+		return planKeys(r)
+	}
+	path, err := s.path(r, layout)
+	if err != nil {
+		return plan{}, err
+	}
+	modifiers, err := r.modifiers()
+	if err != nil {
+		return plan{}, err
+	}
+	p := plan{stroke: screen.Stroke{Path: path, Modifiers: modifiers}}
+	p.continues = s.held != nil && (r.name == "mouse_move" || r.name == "left_mouse_up")
+	for _, point := range path {
+		p.target.Path = append(p.target.Path, layout.FromSurface(point))
+	}
+	p.choose(r)
+	if modifiers != nil {
+		p.target.Keys = []tool.Chord{modifiers}
+		p.target.Action += " with " + modifiers.String() + " held"
+		p.did += " with " + modifiers.String() + " held"
+	}
+	return p, nil
+}
+
+// path returns the points of the surface that a pointer call touches.
+func (s *Set) path(r request, layout *tool.Frame) ([]image.Point, error) {
+	var path []image.Point
+	switch r.name {
+	case "left_click_drag":
+		start, err := surfacePoint(layout, r.StartX, r.StartY)
+		if err != nil {
+			return nil, err
+		}
+		path = append(path, start)
+	case "left_mouse_up":
+		if s.held == nil {
+			return nil, errors.New("the left button is not down; begin with " + prefix + "left_mouse_down")
+		}
+		fallthrough
+	case "mouse_move":
+		if slices.ContainsFunc(s.held, func(p image.Point) bool { return !p.In(layout.Area) }) {
+			return nil, errors.New("the monitor has changed since the button went down; begin again with " + prefix + "left_mouse_down")
+		}
+		path = slices.Clone(s.held)
+	}
+	end := s.position(layout)
+	if r.X != nil || r.Y != nil {
+		var err error
+		if end, err = surfacePoint(layout, r.X, r.Y); err != nil {
+			return nil, err
+		}
+	}
+	return slices.Compact(append(path, end)), nil
+}
+
+// position returns where the agent left the pointer, at first the monitor's centre.
+func (s *Set) position(layout *tool.Frame) image.Point {
+	if s.pointer != nil && s.pointer.In(layout.Area) {
+		return *s.pointer
+	}
+	return layout.ToSurface(layout.Size.Div(2))
+}
+
+// choose fills in the button and the words of a pointer call.
+func (p *plan) choose(r request) {
+	start, end := spell(p.target.Path[0]), spell(p.target.Path[len(p.target.Path)-1])
+	say := func(gesture tool.Gesture, action, did string) {
+		p.target.Gesture, p.target.Action, p.did = gesture, action, did
+	}
+	click, isClick := clicks[r.name]
+	switch {
+	case isClick:
+		p.stroke.Button, p.stroke.Clicks = click.button, click.count
+		say(tool.Click, click.action, click.action+"ed at "+end)
+	case r.name == "scroll":
+		p.stroke.Button, p.stroke.Clicks = wheel[r.Direction], cmp.Or(r.Amount, defaultNotches)
+		p.target.Direction = r.Direction
+		far := r.Direction + " " + count(p.stroke.Clicks, "notch", "notches")
+		say(tool.Scroll, "Scroll "+far, "Scrolled "+far+" at "+end)
+	case r.name == "left_mouse_down":
+		p.heldBack = true
+		say(tool.Click, "Begin a drag", "Began a drag at "+end)
+	case r.name == "mouse_move" && p.continues:
+		p.heldBack = true
+		say(tool.Drag, "Continue the drag", "Continued the drag to "+end)
+	case r.name == "mouse_move":
+		say(tool.Move, "Move the pointer", "Moved the pointer to "+end)
+	case len(p.stroke.Path) == 1:
+		p.stroke.Button, p.stroke.Clicks = screen.Left, 1
+		say(tool.Click, "Click", "Clicked at "+end)
+	default:
+		p.stroke.Button = screen.Left
+		say(tool.Drag, "Drag", "Dragged from "+start+" to "+end)
+	}
+}
+
+func planText(r request) (plan, error) {
+	text, err := typeable(r.Text)
+	if err != nil {
+		return plan{}, err
+	}
+	quoted := "'" + plain.Line(plain.Clip(text, quotedLength)) + "'"
+	p := plan{target: tool.Target{Action: "Type " + quoted, Gesture: tool.Type, Text: text}, did: "Typed " + quoted}
+	if strings.Contains(text, "\n") {
+		p.target.Keys = append(p.target.Keys, tool.Chord{"enter"})
+		p.target.Warnings = append(p.target.Warnings, "A newline presses Enter, which may send or submit.")
+	}
+	if strings.Contains(text, "\t") {
+		p.target.Keys = append(p.target.Keys, tool.Chord{"tab"})
+		p.target.Warnings = append(p.target.Warnings, "A tab presses Tab, which may move on to another field.")
+	}
+	return p, nil
+}
+
+func planKeys(r request) (plan, error) {
+	chords, err := tool.ParseChords(r.Text)
+	if err != nil {
+		return plan{}, err
+	}
+	names := make([]string, len(chords))
+	for i, chord := range chords {
+		names[i] = chord.String()
+	}
+	words := strings.Join(names, ", then ")
+	p := plan{target: tool.Target{Gesture: tool.Press, Keys: chords}, chords: slices.Repeat(chords, max(1, r.Repeat))}
+	if r.name == "hold_key" {
+		if len(chords) > 1 {
+			return plan{}, fmt.Errorf("only one key or chord can be held, not %d; join keys with + to hold them together", len(chords))
+		}
+		p.hold = r.duration()
+		words += " for " + count(r.Duration, "second", "seconds")
+		p.target.Action, p.did = "Hold "+words, "Held "+words
+		return p, nil
+	}
+	if r.Repeat > 1 {
+		words += fmt.Sprintf(" %d times", r.Repeat)
+	}
+	p.target.Action, p.did = "Press "+words, "Pressed "+words
+	return p, nil
+}

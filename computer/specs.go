@@ -1,0 +1,80 @@
+package computer
+
+import (
+	"slices"
+
+	"chaperone/agent/tool"
+)
+
+const (
+	prefix = "computer_"
+
+	maxText        = 10_000
+	maxKeyText     = 500
+	maxRepeat      = 100
+	maxSeconds     = 100
+	maxNotches     = 100
+	defaultNotches = 3
+)
+
+// Specs lists the tools. It reads nothing from the screen.
+func (s *Set) Specs() []tool.Spec {
+	point := func(x, y, what string, required bool) []tool.Param {
+		return []tool.Param{
+			{Name: x, Kind: tool.Integer, Required: required, Description: "Pixels from the screenshot's left edge" + what},
+			{Name: y, Kind: tool.Integer, Required: required, Description: "Pixels from the screenshot's top edge" + what},
+		}
+	}
+	modifiers := tool.Param{
+		Name: "modifiers", Kind: tool.String, Max: maxKeyText,
+		Description: "Keys to hold meanwhile, such as ctrl+shift. Any of ctrl, alt, shift and super.",
+	}
+	duration := tool.Param{Name: "duration", Kind: tool.Number, Required: true, Max: maxSeconds, Description: "Seconds, up to 100."}
+	text := func(limit float64, description string) tool.Param {
+		return tool.Param{Name: "text", Kind: tool.String, Required: true, Min: 1, Max: limit, Description: description}
+	}
+	click := func() []tool.Param {
+		return append(point("x", "y", ". Leave out x and y to stay where you last put the pointer.", false), modifiers)
+	}
+
+	specs := []tool.Spec{
+		{Name: "screenshot", LookOnly: true, Description: "Take a screenshot. Every coordinate is a pixel of it."},
+		{Name: "cursor_position", LookOnly: true, Description: "Say where you last put the pointer."},
+		{Name: "zoom", LookOnly: true, Description: "Look at part of the screen at its full resolution.", Params: []tool.Param{{
+			Name: "region", Kind: tool.Integers, Required: true, Min: 4, Max: 4,
+			Description: "[x0, y0, x1, y1]: the top left and bottom right corners, in the screenshot's pixels.",
+		}}},
+		{Name: "wait", LookOnly: true, Description: "Wait, as for an application to start.", Params: []tool.Param{duration}},
+		{Name: "left_click", Description: "Click the left mouse button.", Params: click()},
+		{Name: "right_click", Description: "Click the right mouse button.", Params: click()},
+		{Name: "middle_click", Description: "Click the middle mouse button.", Params: click()},
+		{Name: "double_click", Description: "Double-click the left mouse button.", Params: click()},
+		{Name: "triple_click", Description: "Triple-click the left mouse button, as to select a line.", Params: click()},
+		{Name: "mouse_move", Description: "Move the pointer.", Params: point("x", "y", ".", true)},
+		{Name: "left_mouse_down", Description: "Begin a drag where you last put the pointer. Follow it with mouse_move and " +
+			"left_mouse_up. Nothing happens on screen until left_mouse_up, and any other action drops the drag."},
+		{Name: "left_mouse_up", Description: "Perform the drag begun with left_mouse_down, and release the button."},
+		{
+			Name: "left_click_drag", Description: "Drag in a straight line with the left mouse button held.",
+			Params: append(slices.Concat(point("start_x", "start_y", " to the start.", true), point("x", "y", " to the end.", true)), modifiers),
+		},
+		{Name: "scroll", Description: "Turn the mouse wheel over a point.", Params: append(click(),
+			tool.Param{Name: "direction", Kind: tool.String, Required: true, Enum: []string{"up", "down", "left", "right"}},
+			tool.Param{Name: "amount", Kind: tool.Integer, Min: 1, Max: maxNotches, Description: "Notches of the wheel; 3 if left out."},
+		)},
+		{Name: "type", Description: "Type text into the focused window.", Params: []tool.Param{
+			text(maxText, "Any text of up to 10,000 characters. A newline presses Enter, and a tab presses Tab."),
+		}},
+		{Name: "key", Description: "Press keys in the focused window.", Params: []tool.Param{
+			text(maxKeyText, "A key or chord such as Return, Page_Down or ctrl+s, or several with spaces between them."),
+			{Name: "repeat", Kind: tool.Integer, Min: 1, Max: maxRepeat, Description: "How many times; once if left out."},
+		}},
+		{Name: "hold_key", Description: "Hold down a key or chord for a time.", Params: []tool.Param{
+			text(maxKeyText, "One key or chord, such as shift or ctrl+Down."), duration,
+		}},
+	}
+	for i := range specs {
+		specs[i].Name, specs[i].Surface = prefix+specs[i].Name, s.surface
+	}
+	return specs
+}

@@ -1,0 +1,22 @@
+//go:build !linux
+
+package native
+
+import (
+	"fmt"
+	"image"
+	"runtime"
+
+	"chaperone/agent/tool"
+	"chaperone/internal/screen"
+)
+
+var errUnsupported = fmt.Errorf("controlling the screen is not supported on %s; it needs Linux with X11", runtime.GOOS)
+
+func open(screen.Options) (screen.Driver, error) { return nil, errUnsupported }
+
+func monitors(string) ([]image.Rectangle, error) { return nil, errUnsupported }
+
+func watchKeys([]tool.Chord, func(int)) (Keys, error) { return nil, errUnsupported }
+
+func newPanel(uintptr) (Panel, error) { return nil, errUnsupported }

@@ -1,0 +1,41 @@
+package xvfb
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// sessionPrefixes begin the variables that lead a program to the user's session.
+var sessionPrefixes = []string{
+	"DISPLAY", "XAUTHORITY", "WAYLAND_", "DBUS_SESSION_", "DBUS_STARTER_", "AT_SPI_", "SESSION_MANAGER", "WINDOWID",
+	"XDG_RUNTIME_DIR", "XDG_SESSION_", "XDG_CURRENT_DESKTOP", "XDG_ACTIVATION_", "DESKTOP_", "SWAYSOCK", "I3SOCK",
+	"GDK_BACKEND", "GDK_SCALE", "GTK_IM_MODULE", "GTK_USE_PORTAL", "QT_QPA_PLATFORM", "QT_IM_MODULE", "XMODIFIERS",
+	"MOZ_ENABLE_WAYLAND", "SDL_VIDEODRIVER", "SSH_AUTH_SOCK", "ANTHROPIC_", "OPENAI_",
+}
+
+// secretWords mark the variables that may hold a credential.
+var secretWords = []string{"KEY", "TOKEN", "SECRET", "PASSWORD", "PASSWD", "CREDENTIAL"}
+
+func withheld(entry string) bool {
+	name, _, _ := strings.Cut(strings.ToUpper(entry), "=")
+	return slices.ContainsFunc(sessionPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) ||
+		slices.ContainsFunc(secretWords, func(word string) bool { return strings.Contains(name, word) })
+}
+
+// environment returns base as a program on this desktop should have it.
+func (d *Desktop) environment(base []string) []string {
+	return append(slices.DeleteFunc(slices.Clone(base), withheld),
+		"DISPLAY="+d.Display,
+		"XAUTHORITY="+d.Authority,
+		"DBUS_SESSION_BUS_ADDRESS=unix:path="+filepath.Join(d.dir, "bus"),
+		// Toolkits look for Wayland's socket there even with no WAYLAND_DISPLAY.
+		"XDG_RUNTIME_DIR="+d.dir,
+		"XDG_SESSION_TYPE=x11",
+		"GDK_BACKEND=x11",
+		"QT_QPA_PLATFORM=xcb",
+		// These services would mount file systems in the folder that is to be removed.
+		"GVFS_DISABLE_FUSE=1",
+		"GTK_USE_PORTAL=0",
+	)
+}
