@@ -1,0 +1,19 @@
+// Package assets holds what is built into the program: its icon and the
+// material of its demos.
+package assets
+
+import (
+	_ "embed" // for the icon
+)
+
+// Name, ID and Version repeat FyneApp.toml, which a plain go build does not read.
+const (
+	Name    = "Chaperone"
+	ID      = "app.chaperone.Chaperone"
+	Version = "0.1.0"
+)
+
+// Icon is the program's icon as a PNG, drawn from icon.svg.
+//
+//go:embed icon.png
+var Icon []byte

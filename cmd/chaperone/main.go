@@ -1,0 +1,38 @@
+// Command chaperone supervises an AI agent: nothing happens until you approve.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"chaperone/agent"
+	"chaperone/internal/app"
+	"chaperone/internal/plain"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	err := newRoot().ExecuteContext(ctx)
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "chaperone:", plain.Text(err.Error()))
+	}
+	os.Exit(exitStatus(err))
+}
+
+func exitStatus(err error) int {
+	switch {
+	case err == nil:
+		return 0
+	case errors.As(err, new(*app.UsageError)):
+		return 2
+	case errors.As(err, new(*agent.StopError)), errors.Is(err, context.Canceled):
+		return 3
+	default:
+		return 1
+	}
+}

@@ -1,0 +1,27 @@
+package app
+
+import (
+	"image"
+
+	"chaperone/computer"
+	"chaperone/internal/screen/native"
+)
+
+// Monitors lists the user's monitors, or says why their screen cannot be used.
+func Monitors() ([]image.Rectangle, error) {
+	monitors, err := computer.Monitors("")
+	areas := make([]image.Rectangle, len(monitors))
+	for i, monitor := range monitors {
+		areas[i] = monitor.Area
+	}
+	return areas, err
+}
+
+// A Panel is a window that takes clicks without taking the keyboard focus.
+type Panel = native.Panel
+
+// NewPanel makes a Panel of a window that has just been shown.
+func NewPanel(window uintptr) (Panel, error) { return native.NewPanel(window) }
+
+// Visible reports whether a window is on the user's screen.
+func Visible(window uintptr) bool { return native.Visible(window) }

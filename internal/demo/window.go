@@ -1,0 +1,82 @@
+package demo
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"time"
+
+	"chaperone/internal/practice"
+)
+
+// PracticeCommand is the hidden command that shows the practice window.
+const PracticeCommand = "practice-window"
+
+// A Window is the practice window's process. The process ends when its input
+// closes, so it never outlives Chaperone.
+type Window struct {
+	start func(*exec.Cmd) error
+	cmd   *exec.Cmd
+	lines chan string
+}
+
+// NewWindow returns a Window that start will put on the right desktop.
+func NewWindow(start func(*exec.Cmd) error) *Window { return &Window{start: start} }
+
+func (w *Window) open(ctx context.Context) error {
+	if w.cmd != nil {
+		return nil
+	}
+	program, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	cmd := exec.Command(program, PracticeCommand)
+	if _, err := cmd.StdinPipe(); err != nil {
+		return err
+	}
+	out, err := cmd.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := w.start(cmd); err != nil {
+		return fmt.Errorf("the practice window did not start: %w", err)
+	}
+	w.cmd, w.lines = cmd, make(chan string, 1)
+	go func() {
+		defer close(w.lines)
+		for scanner := bufio.NewScanner(out); scanner.Scan(); {
+			select {
+			case <-w.lines: // only the latest matters
+			default:
+			}
+			w.lines <- scanner.Text()
+		}
+	}()
+	if line, _ := w.next(ctx); line != practice.Ready {
+		return errors.New("the practice window did not open; it needs OpenGL, so install Mesa's drivers")
+	}
+	return nil
+}
+
+// next returns the next line that the window writes.
+func (w *Window) next(ctx context.Context) (line string, ok bool) {
+	select {
+	case line, ok = <-w.lines:
+	case <-time.After(30 * time.Second):
+	case <-ctx.Done():
+	}
+	return line, ok
+}
+
+// Close ends the window's process, if it was started.
+func (w *Window) Close() {
+	if w.cmd != nil {
+		_ = w.cmd.Process.Kill() // the user may have closed it already
+		_ = w.cmd.Wait()
+		w.cmd = nil
+	}
+}

@@ -1,0 +1,22 @@
+// Package practice describes the demo's practice window, for the process that
+// draws it and for the script that aims at it.
+package practice
+
+import "image"
+
+// Title is the window's title, and so its class: it is not Chaperone's, which
+// is why the agent may see and use the window.
+const Title = "Practice window"
+
+// The window writes Ready on a line once it is drawn, and then a line for each
+// press of its button, with the text that it shows.
+const Ready = "ready"
+
+// Size and the controls' places are in logical pixels. The window is not resizable.
+var (
+	Size       = image.Pt(440, 350)
+	Name       = image.Rect(24, 96, 416, 134)
+	Newsletter = image.Rect(18, 144, 260, 180)
+	Tickets    = image.Rect(18, 214, 422, 244)
+	Book       = image.Rect(24, 256, 184, 296)
+)

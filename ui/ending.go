@@ -1,0 +1,62 @@
+package ui
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"chaperone/agent"
+	"chaperone/ui/internal/kit"
+)
+
+// carryOn is the task that Continue and Retry give.
+const carryOn = "Continue the task from where you stopped. Look first: things may have changed."
+
+func (v *runView) endCard(e ending) card {
+	j, s := v.job, v.job.shell
+	c := card{edge: kit.Edge}
+	again := ""
+	switch stop, stopped := errors.AsType[*agent.StopError](e.err); {
+	case e.err == nil:
+		c.body = []fyne.CanvasObject{
+			kit.Row(0, kit.Label("Done", kit.Title), kit.Grow(1), kit.NewButton("Copy", kit.Link, func() { s.fyne.Clipboard().SetContent(e.answer) })),
+			kit.Wrapped(cmp.Or(e.answer, "The agent finished without a word."), kit.Body),
+		}
+	case stopped:
+		again = "Continue"
+		c.body = []fyne.CanvasObject{
+			kit.Label("Stopped", kit.Title),
+			kit.Wrapped(sentence(stop.Reason), kit.Body),
+			kit.Wrapped("The agent can no longer see or do anything.", kit.Quiet),
+		}
+	default:
+		c.edge, again = kit.Red, "Retry"
+		c.body = []fyne.CanvasObject{kit.Label("That did not work", kit.Title), notice(sentence(e.err.Error()), kit.Red, kit.RedFill)}
+	}
+
+	if options := j.talk.session.Options; options.Demo {
+		c.foot = []fyne.CanvasObject{kit.Row(10,
+			kit.Grow(1, kit.NewButton("Run again", kit.Plain, func() { s.startTalk(options, j.task) })),
+			kit.Grow(1, kit.NewButton("Try your own task", kit.Primary, s.newTask)))}
+		return c
+	}
+	next := kit.NewField("Give it a follow-up task")
+	next.OnSubmitted = func(text string) {
+		if text = strings.TrimSpace(text); text != "" {
+			s.startJob(text)
+		}
+	}
+	c.foot = []fyne.CanvasObject{kit.Row(8, kit.Grow(1, next), kit.NewButton("Send", kit.Plain, func() { next.OnSubmitted(next.Text) }))}
+	if again != "" {
+		c.foot = append(c.foot, kit.NewButton(again, kit.Primary, func() { s.startJob(cmp.Or(strings.TrimSpace(next.Text), carryOn)) }))
+	}
+	return c
+}
+
+func (s *shell) newTask() {
+	s.endTalk()
+	s.draft.task = ""
+	s.showStart(nil)
+}

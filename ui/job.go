@@ -1,0 +1,228 @@
+package ui
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"sync/atomic"
+	"time"
+
+	"chaperone/agent"
+	"chaperone/agent/tool"
+	"chaperone/internal/app"
+)
+
+// A job is one run in the window. It implements app.Front.
+type job struct {
+	shell  *shell
+	talk   *talk
+	task   string
+	cancel context.CancelCauseFunc
+
+	run    *app.Run // nil until its first event
+	status agent.Status
+	// agreed says that the consent, if one is needed, has been given.
+	agreed   bool
+	question *question
+	ending   *ending
+	view     *runView
+	panel    *panel
+
+	removeKeys func()
+	// mayLook and changed steer the live view, from the observer's goroutine.
+	mayLook atomic.Bool
+	changed chan struct{}
+}
+
+// An ending is how a run ended.
+type ending struct {
+	answer string
+	err    error
+}
+
+func (s *shell) startJob(task string) {
+	t := s.talk
+	ctx, cancel := context.WithCancelCause(s.ctx)
+	j := &job{shell: s, talk: t, task: task, cancel: cancel, changed: make(chan struct{}, 1), removeKeys: func() {}}
+	t.job = j
+	t.story.begin(task, !t.begun)
+	j.showIn(s.main)
+
+	s.later(func() {
+		defer cancel(nil)
+		run, err := t.session.Start(ctx, task, j)
+		if err != nil {
+			s.answer, s.err = "", err
+			j.do(func() { j.end(ending{err: err}, t.begun) })
+			return
+		}
+		stopWatching := j.watch(ctx, run)
+		outcome, err := run.Wait()
+		stopWatching()
+		if err == nil {
+			j.look(ctx, run)
+		}
+		if err := run.Close(); err != nil {
+			slog.Warn("the run did not close cleanly", "error", err)
+		}
+		s.answer, s.err = outcome.Answer, err
+		begun := t.session.Begun()
+		j.do(func() { j.end(ending{outcome.Answer, err}, begun) })
+	})
+}
+
+// do runs f on the main goroutine, if the window still shows this job.
+func (j *job) do(f func()) {
+	j.shell.do(func() {
+		if j.shell.talk == j.talk && j.talk.job == j {
+			f()
+		}
+	})
+}
+
+func (j *job) onHost() bool { return j.talk.session.Options.Desktop == tool.Host }
+
+// Observe decodes the event's pictures here, so that the window never waits for them.
+func (j *job) Observe(run *app.Run, e agent.Event) {
+	news := newsOf(e)
+	if entry := e.Entry; entry != nil && entry.Kind == agent.EntryResult {
+		select {
+		case j.changed <- struct{}{}:
+		default:
+		}
+	}
+	j.mayLook.Store(e.Status.Steps > 0 && e.Status.Pending == nil && !e.Status.Paused)
+	j.do(func() {
+		if j.run == nil && !run.HasGlobalKeys() {
+			j.removeKeys = j.addRunKeys()
+		}
+		j.run, j.status = run, e.Status
+		j.talk.story.add(news)
+		j.agreed = j.agreed || e.Entry != nil && e.Entry.Asked == agent.AskConsent && e.Entry.Choice == agent.Yes
+		j.update()
+	})
+}
+
+// update brings the window in line with the run's status.
+func (j *job) update() {
+	request := j.status.Pending
+	if j.question != nil && (request == nil || request.ID != j.question.request.ID) {
+		j.question = nil
+		j.panel.returnFocus()
+	}
+	if request != nil && j.question == nil {
+		j.question = j.newQuestion(*request)
+		if request.Kind == agent.AskConsent {
+			j.view = nil
+			j.showConsent(j.question)
+		}
+	}
+	if j.agreed && j.panel == nil && !j.status.Ended && j.onHost() {
+		j.openPanel()
+	}
+	if j.question != nil {
+		j.question.update()
+	}
+	if j.view != nil {
+		j.view.update()
+	}
+}
+
+func (j *job) end(e ending, begun bool) {
+	s := j.shell
+	j.removeKeys()
+	j.ending, j.question, j.talk.begun = &e, nil, begun
+	j.talk.story.draft = ""
+	if s.closeAtEnd {
+		s.quit()
+		return
+	}
+	j.closePanel()
+	if !begun {
+		s.fail(e.err)
+		return
+	}
+	j.showIn(s.main)
+}
+
+// abandon stops a job that the window no longer shows.
+func (j *job) abandon() {
+	j.cancel(errors.New("the task was replaced"))
+	if !j.shell.closed.Load() {
+		j.removeKeys()
+		j.closePanel()
+	}
+}
+
+func (j *job) stop() {
+	if j.run != nil {
+		j.run.Stop()
+	} else {
+		j.cancel(&agent.StopError{Cause: agent.Aborted, Reason: "the user stopped the run"})
+	}
+}
+
+func (j *job) togglePause() {
+	if j.run != nil {
+		j.run.TogglePause()
+	}
+}
+
+// Key implements app.Front.
+func (j *job) Key(choice agent.Choice) {
+	pressed := time.Now()
+	j.do(func() {
+		// The press may have waited in the queue while the card came up.
+		q, window := j.question, nativeID(j.window())
+		if q == nil || !q.open() || q.settled.After(pressed) {
+			return
+		}
+		go func() {
+			if app.Visible(window) {
+				j.do(func() { q.answerByKey(choice) })
+			}
+		}()
+	})
+}
+
+// watch keeps the picture current between steps. On the user's screen, which
+// they can see for themselves, it looks only after each step.
+func (j *job) watch(ctx context.Context, run *app.Run) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		for {
+			var tick <-chan time.Time
+			if !j.onHost() {
+				tick = time.After(700 * time.Millisecond)
+			}
+			select {
+			case <-tick:
+			case <-j.changed:
+			case <-ctx.Done():
+				return
+			}
+			if j.mayLook.Load() {
+				j.look(ctx, run)
+			}
+		}
+	}()
+	return func() {
+		cancel()
+		<-done
+	}
+}
+
+func (j *job) look(ctx context.Context, run *app.Run) {
+	frame, err := run.View(ctx)
+	if err != nil {
+		return // the last picture stays, and the next call reports the fault
+	}
+	if p := newPicture(frame); p != nil {
+		j.do(func() {
+			j.talk.story.latest = p
+			j.update()
+		})
+	}
+}

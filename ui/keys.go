@@ -1,0 +1,80 @@
+package ui
+
+import (
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+
+	"chaperone/agent"
+	"chaperone/agent/tool"
+	"chaperone/ui/internal/kit"
+)
+
+const zoomStep, minZoom, maxZoom = 0.125, 0.75, 2.5
+
+// addShortcuts gives a window the keys that zoom and scroll.
+func (s *shell) addShortcuts(w fyne.Window) {
+	zoom := func(to func() float32, keys ...fyne.KeyName) {
+		for _, key := range keys {
+			for _, shift := range []fyne.KeyModifier{0, fyne.KeyModifierShift} { // on many layouts + needs Shift
+				w.Canvas().AddShortcut(&desktop.CustomShortcut{KeyName: key, Modifier: fyne.KeyModifierShortcutDefault | shift},
+					func(fyne.Shortcut) { s.setZoom(to()) })
+			}
+		}
+	}
+	zoom(func() float32 { return s.zoom + zoomStep }, fyne.KeyPlus, fyne.KeyEqual)
+	zoom(func() float32 { return s.zoom - zoomStep }, fyne.KeyMinus)
+	zoom(func() float32 { return 1 }, fyne.Key0)
+
+	w.Canvas().SetOnTypedKey(func(e *fyne.KeyEvent) {
+		pages := map[fyne.KeyName]float32{fyne.KeyPageUp: -1, fyne.KeyPageDown: 1}[e.Name]
+		if pages != 0 && s.page != nil {
+			s.page().Page(pages)
+		}
+	})
+}
+
+func (s *shell) setZoom(zoom float32) {
+	s.zoom = min(max(zoom, minZoom), maxZoom)
+	s.fyne.Settings().SetTheme(kit.Theme{Zoom: s.zoom})
+}
+
+// addRunKeys makes the run's keys work inside the window, for desktops where
+// they cannot be global. It returns the function that removes them.
+func (j *job) addRunKeys() (remove func()) {
+	keys, canvas := j.talk.session.Settings.Keys, j.shell.main.Canvas()
+	var added []fyne.Shortcut
+	add := func(chord tool.Chord, action func()) {
+		added = append(added, shortcutOf(chord))
+		canvas.AddShortcut(shortcutOf(chord), func(fyne.Shortcut) { action() })
+	}
+	// A held key repeats here, and nothing tells a repeat from a press, so the
+	// approve key only moves the focus to its button.
+	add(keys.Approve, func() {
+		if j.question != nil {
+			canvas.Focus(j.question.yes)
+		}
+	})
+	add(keys.Decline, func() { j.question.answerByKey(agent.No) })
+	add(keys.TakeOver, j.togglePause)
+	add(keys.Stop, j.stop)
+	return func() {
+		for _, shortcut := range added {
+			canvas.RemoveShortcut(shortcut)
+		}
+	}
+}
+
+func shortcutOf(chord tool.Chord) *desktop.CustomShortcut {
+	modifiers := map[string]fyne.KeyModifier{
+		"ctrl": fyne.KeyModifierControl, "alt": fyne.KeyModifierAlt, "shift": fyne.KeyModifierShift, "super": fyne.KeyModifierSuper,
+	}
+	shortcut := &desktop.CustomShortcut{}
+	for _, key := range chord {
+		if shortcut.Modifier |= modifiers[key]; !tool.IsModifier(key) {
+			shortcut.KeyName = fyne.KeyName(strings.ToUpper(key[:1]) + key[1:])
+		}
+	}
+	return shortcut
+}

@@ -1,0 +1,91 @@
+package ui
+
+import (
+	"image"
+	"image/color"
+	"math"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+
+	"chaperone/agent/tool"
+	"chaperone/ui/internal/kit"
+)
+
+// The marker is amber edged with black, so that it shows on any screenshot.
+var markerColor = color.NRGBA{R: 0xff, G: 0x9f, B: 0x0a, A: 0xff}
+
+var directions = map[string]fyne.Delta{"up": {DY: -1}, "down": {DY: 1}, "left": {DX: -1}, "right": {DX: 1}}
+
+// marker draws what a Target would do, over a frame of the given size.
+func marker(target tool.Target, frame image.Point, f fit) []fyne.CanvasObject {
+	u := kit.U(1)
+	if f.size.Width < kit.U(500) {
+		u *= 0.8
+	}
+	edge := sketch(target, frame, f, pen{color.Black, 5.5 * u, u})
+	return append(edge, sketch(target, frame, f, pen{markerColor, 3 * u, u})...)
+}
+
+func sketch(target tool.Target, frame image.Point, f fit, p pen) (objects []fyne.CanvasObject) {
+	if box := target.Box.Intersect(image.Rectangle{Max: frame}); !box.Empty() {
+		objects = append(objects, p.box(f.corner(box.Min), f.corner(box.Max)))
+	}
+	if len(target.Path) == 0 {
+		return objects
+	}
+	points := make([]fyne.Position, len(target.Path))
+	for i, point := range target.Path {
+		points[i] = f.centre(point)
+	}
+	last := len(points) - 1
+	for i := 1; i < last; i++ {
+		objects = append(objects, p.line(points[i-1], points[i]))
+	}
+	if last > 0 {
+		objects = append(objects, p.arrow(points[last-1], points[last])...)
+	}
+	if d, ok := directions[target.Direction]; ok {
+		from, to := 13*p.unit, 44*p.unit
+		objects = append(objects, p.arrow(points[0].AddXY(d.DX*from, d.DY*from), points[0].AddXY(d.DX*to, d.DY*to))...)
+	}
+	return append(objects, p.ring(points[0], 13*p.unit), p.dot(points[0]))
+}
+
+type pen struct {
+	color       color.Color
+	width, unit float32
+}
+
+func (p pen) line(from, to fyne.Position) fyne.CanvasObject {
+	return &canvas.Line{Position1: from, Position2: to, StrokeColor: p.color, StrokeWidth: p.width}
+}
+
+func (p pen) arrow(from, to fyne.Position) []fyne.CanvasObject {
+	objects := []fyne.CanvasObject{p.line(from, to)}
+	back := math.Atan2(float64(from.Y-to.Y), float64(from.X-to.X))
+	for _, turn := range []float64{-0.55, 0.55} {
+		sin, cos := math.Sincos(back + turn)
+		objects = append(objects, p.line(to, to.AddXY(float32(cos)*13*p.unit, float32(sin)*13*p.unit)))
+	}
+	return objects
+}
+
+// Fyne draws a stroke inside its shape, so shapes grow by half the pen's width.
+
+func (p pen) box(from, to fyne.Position) fyne.CanvasObject {
+	box := &canvas.Rectangle{StrokeColor: p.color, StrokeWidth: p.width, CornerRadius: 3*p.unit + p.width/2}
+	return kit.Place(box, from.SubtractXY(p.width/2, p.width/2), fyne.NewSize(to.X-from.X+p.width, to.Y-from.Y+p.width))
+}
+
+func (p pen) ring(centre fyne.Position, radius float32) fyne.CanvasObject {
+	return circle(&canvas.Circle{StrokeColor: p.color, StrokeWidth: p.width}, centre, radius+p.width/2)
+}
+
+func (p pen) dot(centre fyne.Position) fyne.CanvasObject {
+	return circle(&canvas.Circle{FillColor: p.color}, centre, p.unit+p.width/2)
+}
+
+func circle(c *canvas.Circle, centre fyne.Position, radius float32) fyne.CanvasObject {
+	return kit.Place(c, centre.SubtractXY(radius, radius), fyne.NewSquareSize(2*radius))
+}

@@ -1,0 +1,102 @@
+package ui
+
+import (
+	"image"
+	"log/slog"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver"
+	"fyne.io/fyne/v2/driver/desktop"
+
+	"chaperone/internal/app"
+	"chaperone/ui/internal/kit"
+)
+
+const panelWidth, panelHeight = 380, 700
+
+// A panel is the narrow window that stands in for the main one while the agent
+// works on the user's screen. It is a window of its own because Fyne cannot
+// take always-on-top back. Its methods do nothing on a nil panel.
+type panel struct {
+	window fyne.Window
+	// requests go to the window system in order, off the main goroutine.
+	requests chan func(app.Panel)
+	hasFocus bool
+}
+
+func (j *job) openPanel() {
+	s := j.shell
+	p := &panel{window: s.newWindow(), requests: make(chan func(app.Panel), 64)}
+	j.panel = p
+	if w, ok := p.window.(desktop.Window); ok {
+		w.RequestAlwaysOnTop()
+	}
+	var monitor image.Rectangle
+	height := kit.U(panelHeight)
+	if display := j.talk.session.Settings.Computer.Display; display <= len(j.talk.session.Monitors) {
+		const decorations = 64
+		monitor = j.talk.session.Monitors[display-1]
+		height = min(height, float32(monitor.Dy())/s.main.Canvas().Scale()-decorations)
+	}
+	j.showIn(p.window)
+	p.window.Resize(fyne.NewSize(kit.U(panelWidth), height))
+	s.main.Hide()
+	p.window.Show()
+
+	id := nativeID(p.window)
+	go func() {
+		native, err := app.NewPanel(id)
+		if err != nil {
+			// The driver still puts the focus back before any key is sent.
+			slog.Warn("the panel will take the focus when clicked", "error", err)
+			return
+		}
+		defer native.Close()
+		native.Dock(monitor)
+		for request := range p.requests {
+			request(native)
+		}
+	}()
+}
+
+func (j *job) closePanel() {
+	if p := j.panel; p != nil {
+		j.panel = nil
+		close(p.requests)
+		j.shell.main.Show()
+		p.window.Close()
+	}
+}
+
+func (p *panel) setFocus(take bool, request func(app.Panel)) {
+	if p == nil || !take && !p.hasFocus {
+		return
+	}
+	p.hasFocus = take
+	select {
+	case p.requests <- request:
+	default:
+	}
+}
+
+func (p *panel) takeFocus()   { p.setFocus(true, app.Panel.TakeFocus) }
+func (p *panel) returnFocus() { p.setFocus(false, app.Panel.ReturnFocus) }
+
+// window returns the window that shows the job.
+func (j *job) window() fyne.Window {
+	if j.panel != nil {
+		return j.panel.window
+	}
+	return j.shell.main
+}
+
+func nativeID(w fyne.Window) (id uintptr) {
+	if native, ok := w.(driver.NativeWindow); ok {
+		native.RunNative(func(context any) {
+			if x11, ok := context.(driver.X11WindowContext); ok {
+				id = x11.WindowHandle
+			}
+		})
+	}
+	return id
+}

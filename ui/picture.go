@@ -1,0 +1,80 @@
+package ui
+
+import (
+	"image"
+
+	"golang.org/x/image/draw"
+
+	"chaperone/agent/tool"
+)
+
+// A picture is a decoded frame, at its own size and at each half of that. The
+// graphics card scales only by less than two, which keeps small text smooth.
+type picture struct {
+	frame *tool.Frame
+	sizes []*image.RGBA
+}
+
+const thumbnailWidth = 160
+
+// newPicture takes a while, so it is not for the main goroutine. It returns
+// nil for no frame.
+func newPicture(frame *tool.Frame) *picture {
+	if frame == nil {
+		return nil
+	}
+	decoded, err := frame.Decode()
+	if err != nil {
+		return nil
+	}
+	full := image.NewRGBA(decoded.Bounds())
+	draw.Draw(full, full.Rect, decoded, image.Point{}, draw.Src)
+	p := &picture{frame: frame, sizes: []*image.RGBA{full}}
+	for last := full; last.Rect.Dx() >= 2*thumbnailWidth && last.Rect.Dy() >= 2; {
+		half := image.NewRGBA(image.Rectangle{Max: last.Rect.Max.Div(2)})
+		draw.ApproxBiLinear.Scale(half, half.Rect, last, last.Rect, draw.Src, nil)
+		p.sizes, last = append(p.sizes, half), half
+	}
+	return p
+}
+
+// thumbnail keeps only the smallest size.
+func (p *picture) thumbnail() *picture {
+	return &picture{frame: p.frame, sizes: []*image.RGBA{p.sizes[len(p.sizes)-1]}}
+}
+
+// atWidth returns the smallest size that has the given number of pixels across.
+func (p *picture) atWidth(pixels float32) *image.RGBA {
+	best := p.sizes[0]
+	for _, size := range p.sizes {
+		if float32(size.Rect.Dx()) >= 0.9*pixels {
+			best = size
+		}
+	}
+	return best
+}
+
+// closeUp returns the middle of a Target's detail, and the Target as it lies in that.
+func closeUp(target tool.Target) (*picture, tool.Target) {
+	detail := newPicture(target.Detail)
+	if detail == nil || target.Frame == nil || len(target.Path) == 0 {
+		return nil, tool.Target{}
+	}
+	inDetail := func(p image.Point) image.Point { return detail.frame.FromSurface(target.Frame.ToSurface(p)) }
+	whole := detail.sizes[0]
+	point := inDetail(target.Path[len(target.Path)-1])
+	if !point.In(whole.Rect) {
+		point = inDetail(target.Path[0])
+	}
+	size := image.Pt(max(1, whole.Rect.Dx()*2/3), max(1, whole.Rect.Dy()*5/9))
+	corner := point.Sub(size.Div(2))
+	corner = image.Pt(min(max(corner.X, 0), whole.Rect.Dx()-size.X), min(max(corner.Y, 0), whole.Rect.Dy()-size.Y))
+	part := image.NewRGBA(image.Rectangle{Max: size})
+	draw.Draw(part, part.Rect, whole, corner, draw.Src)
+
+	// Enlarged here, because the graphics card's own filter blurs letters.
+	large := image.NewRGBA(image.Rectangle{Max: size.Mul(2)})
+	draw.CatmullRom.Scale(large, large.Rect, part, part.Rect, draw.Src, nil)
+	return &picture{frame: &tool.Frame{Size: size}, sizes: []*image.RGBA{large}},
+		tool.Target{Gesture: tool.Move, Path: []image.Point{point.Sub(corner)}}
+}

@@ -1,0 +1,74 @@
+package ui
+
+import (
+	"fmt"
+	"image"
+	"io"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/widget"
+
+	"chaperone/internal/practice"
+	"chaperone/ui/internal/kit"
+)
+
+// Practice shows the demo's practice window until in is closed, and reports on
+// out as package practice describes. It must be called on the main goroutine.
+func Practice(in io.Reader, out io.Writer) {
+	a := newFyneApp()
+	w := a.NewWindow(practice.Title)
+
+	name, newsletter := widget.NewEntry(), widget.NewCheck("Send me the newsletter", nil)
+	count, tickets := kit.Label("Tickets: 1", kit.Quiet), widget.NewSlider(1, 6)
+	tickets.OnChanged = func(n float64) { count.Set(fmt.Sprintf("Tickets: %.0f", n)) }
+	status := kit.Wrapped("Nothing here is real, saved or sent.", kit.Quiet)
+	book := kit.NewButton("Book", kit.Look{Fill: kit.GreenFill, Ink: kit.Green}, func() {
+		text := booking(name.Text, int(tickets.Value), newsletter.Checked)
+		status.Set(text)
+		fmt.Fprintln(out, text)
+	})
+
+	sheet := container.NewWithoutLayout()
+	put := func(o fyne.CanvasObject, r image.Rectangle) {
+		sheet.Add(kit.Place(o, fyne.NewPos(float32(r.Min.X), float32(r.Min.Y)), fyne.NewSize(float32(r.Dx()), float32(r.Dy()))))
+	}
+	put(kit.Box(kit.Style{Fill: kit.Paper}, kit.OnPainted(func() { fmt.Fprintln(out, practice.Ready) })), image.Rectangle{Max: practice.Size})
+	put(kit.Label("An evening of engines", kit.Title), image.Rect(24, 22, 416, 50))
+	put(kit.Label("Name", kit.Quiet), image.Rect(24, 72, 416, 92))
+	put(name, practice.Name)
+	put(newsletter, practice.Newsletter)
+	put(count, image.Rect(24, 192, 416, 212))
+	put(tickets, practice.Tickets)
+	put(book, practice.Book)
+	put(status, image.Rect(24, 308, 416, 348))
+
+	w.SetPadded(false)
+	w.SetContent(sheet)
+	w.Resize(fyne.NewSize(float32(practice.Size.X), float32(practice.Size.Y)))
+	w.SetFixedSize(true)
+	if w, ok := w.(desktop.Window); ok {
+		w.RequestPosition(160, 160) // clear of the panel, which docks on the right
+	}
+	go func() {
+		_, _ = io.Copy(io.Discard, in) // however it ends, the parent has gone
+		fyne.Do(a.Quit)
+	}()
+	w.ShowAndRun()
+}
+
+func booking(name string, tickets int, newsletter bool) string {
+	if name = strings.TrimSpace(name); name == "" {
+		return "Not booked: the name is missing."
+	}
+	plural, news := "s", "no"
+	if tickets == 1 {
+		plural = ""
+	}
+	if newsletter {
+		news = "with"
+	}
+	return fmt.Sprintf("Booked %d ticket%s for %s, %s newsletter.", tickets, plural, name, news)
+}

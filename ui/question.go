@@ -1,0 +1,116 @@
+package ui
+
+import (
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"chaperone/agent"
+	"chaperone/internal/app"
+	"chaperone/ui/internal/kit"
+)
+
+// On the user's screen an approved action moves the pointer, and the second
+// half of a double click on Approve would land wherever it went. So a click's
+// answer is held until the mouse has been still this long.
+const doubleClick = 300 * time.Millisecond
+
+// A question is a request on screen, with the buttons that answer it. Each
+// request gets new buttons, so none inherits the focus or half a click.
+type question struct {
+	job     *job
+	request agent.Request
+	yes, no *kit.Button
+	reason  *kit.Field
+	// prepare, if set, runs in the background before a Yes is given.
+	prepare func() func()
+
+	// settled is when the question began to take answers, or zero.
+	settled  time.Time
+	answered bool
+	hold     *time.Timer
+}
+
+var answerLabels = map[agent.Kind][2]string{
+	agent.AskConsent: {"Allow for this run", "Cancel"},
+	agent.AskCalls:   {"Approve", "Decline"},
+	agent.AskLimit:   {"Go on", "Stop here"},
+	agent.AskRetry:   {"Retry", "Give up"},
+}
+
+func (j *job) newQuestion(request agent.Request) *question {
+	q := &question{job: j, request: request, reason: kit.NewField("Tell it why, or what to do instead (optional)")}
+	var hold time.Duration
+	if j.onHost() && request.Kind == agent.AskCalls {
+		hold = doubleClick
+	}
+	labels := answerLabels[request.Kind]
+	q.yes = kit.NewButton(labels[0], kit.Primary, func() { q.answer(agent.Yes, hold) })
+	q.no = kit.NewButton(labels[1], kit.Plain, func() { q.answer(agent.No, 0) })
+	q.yes.OnPress = func() {
+		if q.hold != nil && q.hold.Stop() {
+			q.hold.Reset(doubleClick)
+		}
+	}
+	if keys := j.talk.session.Settings.Keys; request.Kind != agent.AskConsent {
+		q.yes.Hint, q.no.Hint = app.KeyName(keys.Approve), app.KeyName(keys.Decline)
+	}
+	q.reason.OnPress = func() { j.panel.takeFocus() }
+	q.reason.OnChanged = func(string) { j.run.Extend(request.ID) }
+	q.reason.OnSubmitted = func(text string) {
+		if text != "" {
+			q.answer(agent.No, 0)
+		}
+	}
+	q.update()
+	return q
+}
+
+// settling returns the content with what starts the question's settling time.
+// That counts from the first paint, however late a busy machine gets to it.
+func (q *question) settling(content fyne.CanvasObject) fyne.CanvasObject {
+	return kit.Layers(kit.OnPainted(func() {
+		time.AfterFunc(app.Settle, func() {
+			q.job.do(func() {
+				q.settled = time.Now()
+				q.update()
+			})
+		})
+	}), content)
+}
+
+func (q *question) open() bool {
+	return !q.settled.IsZero() && !q.answered && (!q.job.status.Paused || q.request.Kind == agent.AskConsent)
+}
+
+func (q *question) update() {
+	q.yes.SetEnabled(q.open())
+	q.no.SetEnabled(q.open())
+}
+
+// answerByKey never settles a consent: that takes its own buttons.
+func (q *question) answerByKey(choice agent.Choice) {
+	if q != nil && q.request.Kind != agent.AskConsent {
+		q.answer(choice, 0)
+	}
+}
+
+func (q *question) answer(choice agent.Choice, hold time.Duration) {
+	if !q.open() {
+		return
+	}
+	q.answered = true
+	q.update()
+	run, answer := q.job.run, agent.Answer{ID: q.request.ID, Choice: choice}
+	first := func() {}
+	if choice == agent.No {
+		answer.Text = q.reason.Text
+	} else if q.prepare != nil {
+		first = q.prepare()
+	}
+	run.Extend(answer.ID)
+	q.hold = time.AfterFunc(hold, func() {
+		first()
+		run.Answer(answer)
+	})
+}

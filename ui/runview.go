@@ -1,0 +1,195 @@
+package ui
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"chaperone/agent"
+	"chaperone/agent/tool"
+	"chaperone/internal/app"
+	"chaperone/ui/internal/kit"
+)
+
+// A runView shows a job: wide in the main window, or narrow in the panel.
+type runView struct {
+	job    *job
+	narrow bool
+	root   fyne.CanvasObject
+
+	state       *fyne.Container
+	stateName   string
+	tally       *kit.Text
+	countdown   *kit.Text
+	ticking     bool
+	pause, stop *kit.Button
+
+	shot     *shot
+	strip    *strip
+	activity *activity
+
+	// card holds the question, the ending or the word on what is going on.
+	card   *fyne.Container
+	asking *question
+	doing  *kit.Text
+	body   *kit.Scroll
+}
+
+// showIn makes a window show the job.
+func (j *job) showIn(w fyne.Window) {
+	v := &runView{
+		job: j, narrow: w != j.shell.main,
+		state: kit.Layers(), card: kit.Grow(1),
+		tally: kit.Label("", kit.Caption), countdown: kit.Label("", kit.Caption),
+		pause: kit.NewButton("Pause", kit.Plain, j.togglePause), stop: kit.NewButton("Stop", kit.Danger, j.stop),
+		shot: newShot(nil, nil), activity: newActivity(),
+	}
+	v.strip = newStrip(j, v.update)
+	j.view = v
+	page := func() *kit.Scroll { return v.body }
+	if v.narrow {
+		v.root, j.shell.page = v.narrowLayout(), page
+		v.update()
+		w.SetContent(v.root)
+	} else {
+		v.root = v.wideLayout()
+		v.update()
+		j.shell.show(v.root, page)
+	}
+}
+
+func bar(items ...fyne.CanvasObject) fyne.CanvasObject {
+	return kit.Column(0,
+		kit.Box(kit.Style{Fill: kit.Bar, PadX: 16, PadY: 10}, kit.Sized(0, 36, kit.Row(10, items...))),
+		kit.Sized(0, 1, kit.Box(kit.Style{Fill: kit.Edge}, kit.Layers())))
+}
+
+func (v *runView) wideLayout() fyne.CanvasObject {
+	j := v.job
+	controls := kit.Row(10, v.pause, v.stop)
+	if j.ending != nil {
+		controls = kit.Row(10, kit.NewButton("New task", kit.Plain, j.shell.newTask))
+	}
+	side := kit.Column(10,
+		kit.Grow(2.7, v.card),
+		kit.Grow(1, kit.Card(kit.Edge, kit.Column(6, kit.Label("Activity", kit.Font{Size: 12, Bold: true}), kit.Grow(1, v.activity.scroll)))))
+	return kit.Column(0,
+		bar(v.state, kit.Grow(1, kit.Clipped(j.talk.story.task, kit.Strong, 1)), v.tally, controls),
+		kit.Grow(1, kit.Pad(16, 16, kit.TallRow(16,
+			kit.Grow(1, kit.Sized(240, 0, kit.Column(10, kit.Grow(1, v.shot), v.strip.row))),
+			kit.Sized(350, 380, side)))))
+}
+
+func (v *runView) narrowLayout() fyne.CanvasObject {
+	stopKey := app.KeyName(v.job.talk.session.Settings.Keys.Stop)
+	return kit.Column(0,
+		bar(v.state, kit.Grow(1), v.pause, v.stop),
+		kit.Grow(1, kit.Pad(14, 10, kit.Column(8,
+			v.card,
+			kit.Row(8, v.tally, kit.Grow(1), kit.Label(stopKey+" stops", kit.Caption))))))
+}
+
+func (v *runView) update() {
+	j, story := v.job, &v.job.talk.story
+	if name, ink, fill := j.state(); name != v.stateName {
+		v.stateName = name
+		kit.Fill(v.state, kit.Pill(name, ink, fill))
+	}
+	v.tally.Set(v.tallyText())
+	v.pause.SetLabel(map[bool]string{false: "Pause", true: "Resume"}[j.status.Paused])
+	v.strip.update()
+
+	switch chosen, current := v.strip.chosen, story.current; {
+	case chosen != nil:
+		v.shot.set(v.strip.picture, &chosen.target)
+	case current != nil && current.picture != nil:
+		v.shot.set(current.picture, &current.target)
+	default:
+		v.shot.set(story.latest, nil)
+	}
+	v.activity.update(story)
+	if len(v.card.Objects) == 0 || v.asking != j.question {
+		v.asking = j.question
+		j.window().Canvas().Unfocus()
+		kit.Fill(v.card, v.newCard())
+	}
+	if v.asking == nil && j.ending == nil {
+		v.doing.Set(j.doing())
+	}
+	v.tick()
+	kit.Relayout(v.root)
+}
+
+func (j *job) state() (name string, ink, fill kit.Color) {
+	switch e := j.ending; {
+	case e != nil && e.err == nil:
+		return "Finished", kit.Green, kit.GreenFill
+	case e != nil && errors.As(e.err, new(*agent.StopError)):
+		return "Stopped", kit.Ink, kit.Grey
+	case e != nil:
+		return "Failed", kit.Red, kit.RedFill
+	case j.status.Paused:
+		return "Paused", kit.Ink, kit.Grey
+	case j.question != nil:
+		return "Waiting for you", kit.Amber, kit.AmberFill
+	default:
+		return "Working", kit.Blue, kit.BlueFill
+	}
+}
+
+func (j *job) doing() string {
+	switch current := j.talk.story.current; {
+	case j.status.Paused:
+		return "Paused"
+	case j.run == nil:
+		return "Starting…"
+	case current != nil:
+		return current.target.Action + "…"
+	default:
+		return "Thinking…"
+	}
+}
+
+func (v *runView) tallyText() string {
+	session, status := v.job.talk.session, v.job.status
+	var parts []string
+	if session.Options.Demo {
+		parts = append(parts, "Scripted demo")
+	}
+	if !v.narrow {
+		parts = append(parts, map[tool.Surface]string{tool.Host: "Your screen", tool.Virtual: "Separate desktop"}[session.Options.Desktop])
+	}
+	if status.Steps > 0 && status.MaxSteps > 0 && !session.Options.Demo && !status.Ended {
+		parts = append(parts, fmt.Sprintf("Step %d of %d", status.Steps, status.MaxSteps))
+	} else if status.Steps > 0 {
+		parts = append(parts, fmt.Sprintf("Step %d", status.Steps))
+	}
+	if status.Cost > 0 {
+		parts = append(parts, fmt.Sprintf("$%.2f", max(status.Cost, 0.01)))
+	}
+	return strings.Join(parts, " · ")
+}
+
+// tick keeps the countdown going. No timer runs while there is none.
+func (v *runView) tick() {
+	deadline := v.job.status.Deadline
+	if deadline.IsZero() {
+		v.countdown.Set("")
+		return
+	}
+	left := max(0, time.Until(deadline))
+	seconds := int((left + time.Second - 1) / time.Second)
+	v.countdown.Set(fmt.Sprintf("stops in %d:%02d", seconds/60, seconds%60))
+	if !v.ticking && left > 0 {
+		v.ticking = true
+		time.AfterFunc(left%time.Second+time.Millisecond, func() {
+			v.job.do(func() {
+				v.ticking = false
+				v.tick()
+			})
+		})
+	}
+}

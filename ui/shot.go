@@ -1,0 +1,85 @@
+package ui
+
+import (
+	"image"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/widget"
+
+	"chaperone/agent/tool"
+	"chaperone/ui/internal/kit"
+)
+
+// A shot shows a picture as large as it fits, with a Target marked on it.
+type shot struct {
+	widget.BaseWidget
+	picture *picture
+	target  *tool.Target
+	// tallest bounds the height that the shot asks for, as a part of its width.
+	tallest float32
+}
+
+func newShot(p *picture, target *tool.Target) *shot {
+	s := &shot{picture: p, target: target, tallest: 0.65}
+	s.ExtendBaseWidget(s)
+	return s
+}
+
+func (s *shot) set(p *picture, target *tool.Target) {
+	same := p == s.picture || p != nil && s.picture != nil && p.frame.ID == s.picture.frame.ID && len(p.sizes) == len(s.picture.sizes)
+	if !same || target != s.target {
+		s.picture, s.target = p, target
+		s.Refresh()
+	}
+}
+
+// HeightFor implements kit.Fitter.
+func (s *shot) HeightFor(width float32) float32 {
+	if s.picture == nil {
+		return width * 9 / 16
+	}
+	size := s.picture.frame.Size
+	return width * min(s.tallest, float32(size.Y)/float32(size.X))
+}
+
+// A fit is where a frame lies in a widget.
+type fit struct {
+	origin fyne.Position
+	size   fyne.Size
+	scale  float32
+}
+
+func fitFrame(frame image.Point, room fyne.Size) fit {
+	scale := min(room.Width/float32(frame.X), room.Height/float32(frame.Y))
+	size := fyne.NewSize(float32(frame.X)*scale, float32(frame.Y)*scale)
+	return fit{fyne.NewPos((room.Width-size.Width)/2, (room.Height-size.Height)/2), size, scale}
+}
+
+// corner returns where a pixel begins, and centre its middle.
+func (f fit) corner(p image.Point) fyne.Position {
+	return f.origin.AddXY(float32(p.X)*f.scale, float32(p.Y)*f.scale)
+}
+
+func (f fit) centre(p image.Point) fyne.Position { return f.corner(p).AddXY(f.scale/2, f.scale/2) }
+
+func (s *shot) CreateRenderer() fyne.WidgetRenderer {
+	empty := kit.Box(kit.Style{Fill: kit.Well, Stroke: kit.Edge, Radius: 8},
+		kit.Row(0, kit.Grow(1), kit.Label("No screenshot yet", kit.Quiet), kit.Grow(1)))
+	return kit.Draw(s, func() fyne.Size { return fyne.NewSquareSize(kit.U(32)) }, func(room fyne.Size) []fyne.CanvasObject {
+		if s.picture == nil {
+			return []fyne.CanvasObject{kit.Place(empty, fyne.Position{}, room)}
+		}
+		f := fitFrame(s.picture.frame.Size, room)
+		pixels := f.size.Width
+		if c := fyne.CurrentApp().Driver().CanvasForObject(s); c != nil {
+			pixels *= c.Scale()
+		}
+		img := &canvas.Image{Image: s.picture.atWidth(pixels), ScaleMode: canvas.ImageScaleFastest, CornerRadius: kit.U(6)}
+		objects := []fyne.CanvasObject{kit.Place(img, f.origin, f.size)}
+		if s.target != nil {
+			objects = append(objects, marker(*s.target, s.picture.frame.Size, f)...)
+		}
+		return objects
+	})
+}

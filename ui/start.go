@@ -1,0 +1,164 @@
+package ui
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"chaperone/agent/tool"
+	"chaperone/internal/app"
+	"chaperone/internal/config"
+	"chaperone/ui/internal/kit"
+)
+
+// A draft is what the user has entered on the start screen. It outlives a
+// start that fails or is cancelled.
+type draft struct {
+	task, model string
+	place       tool.Surface
+}
+
+var models = []string{"claude-sonnet-5-5", "claude-opus-5-5", "claude-haiku-5-5", "claude-fable-5-2"}
+
+// A startView is the start screen.
+type startView struct {
+	*shell
+	root             fyne.CanvasObject
+	problem, account *fyne.Container
+	places           *fyne.Container
+	model            *widget.Select
+	task             *kit.Field
+	// noHost says why the user's screen cannot be used, if it cannot.
+	noHost  error
+	needKey bool
+}
+
+// showStart shows the start screen, with what went wrong, if anything did.
+func (s *shell) showStart(problem error) {
+	v := &startView{shell: s, problem: kit.Layers(), account: kit.Layers(), places: kit.TallRow(10)}
+	v.task = kit.NewField("For example: put last month's totals into the budget sheet")
+	v.task.MultiLine, v.task.Wrapping = true, fyne.TextWrapWord
+	v.task.SetText(s.draft.task)
+	v.task.OnChanged = func(text string) { s.draft.task = text }
+	v.task.OnSubmitted = func(string) { v.start() }
+	v.model = widget.NewSelect(models, func(name string) { s.draft.model = name })
+
+	logo := &canvas.Image{Resource: icon, FillMode: canvas.ImageFillContain}
+	page := kit.NewScroll(kit.Centered(700, kit.Pad(24, 20, kit.Column(14,
+		kit.Grow(1),
+		kit.Row(14, kit.Sized(52, 52, logo), kit.Grow(1, kit.Column(0,
+			kit.Label("Chaperone", kit.Font{Size: 24, Bold: true}),
+			kit.Wrapped("An AI agent does the clicking and typing. You stay in charge.", kit.Quiet)))),
+		v.problem,
+		v.account,
+		kit.Card(kit.Edge, kit.Column(10,
+			kit.Label("What should the agent do?", kit.Strong), v.task,
+			v.places,
+			kit.Row(10, kit.Label("Model", kit.Quiet), kit.Sized(200, 0, v.model), kit.Grow(1),
+				kit.NewButton("Watch the demo", kit.Plain, v.demo), kit.Sized(110, 0, kit.NewButton("Start", kit.Primary, v.start))))),
+		kit.Grow(1.4)))))
+	v.root = page
+	v.choose(cmp.Or(s.draft.place, tool.Host))
+	v.report(problem)
+	s.show(page, func() *kit.Scroll { return page })
+	s.main.Canvas().Focus(v.task)
+	go v.check()
+}
+
+// check reads the settings and looks for the key, which can take seconds.
+func (v *startView) check() {
+	_, noHost := app.Monitors()
+	settings, err := v.app.Settings()
+	v.do(func() {
+		if v.noHost = noHost; noHost != nil {
+			v.choose(tool.Virtual)
+		}
+		if err != nil {
+			v.report(err)
+			return
+		}
+		if name := settings.Model.Name; !slices.Contains(models, name) {
+			v.model.SetOptions(append([]string{name}, models...))
+		}
+		v.model.SetSelected(cmp.Or(v.draft.model, settings.Model.Name))
+	})
+	if _, ok := v.app.Key(settings.Model); !ok && err == nil {
+		v.do(func() { v.askForKey(settings.Model) })
+	}
+}
+
+func (v *startView) report(problem error) {
+	kit.Fill(v.problem)
+	if problem != nil {
+		kit.Fill(v.problem, notice(sentence(problem.Error()), kit.Red, kit.RedFill))
+	}
+	kit.Relayout(v.root)
+}
+
+func (v *startView) choose(place tool.Surface) {
+	v.draft.place = place
+	tiles := map[tool.Surface]*kit.Button{
+		tool.Host:    v.tile(tool.Host, "On my screen", "It uses your own applications. You agree first, then approve each action."),
+		tool.Virtual: v.tile(tool.Virtual, "On a separate desktop", "It works unasked, away from your windows, but can still open your files."),
+	}
+	_, hadFocus := v.main.Canvas().Focused().(*kit.Button)
+	kit.Fill(v.places, kit.Grow(1, tiles[tool.Host]), kit.Grow(1, tiles[tool.Virtual]))
+	kit.Relayout(v.root)
+	if hadFocus {
+		v.main.Canvas().Focus(tiles[place])
+	}
+}
+
+func (v *startView) tile(place tool.Surface, name, about string) *kit.Button {
+	style, sign := kit.Style{Fill: kit.Well, Stroke: kit.Edge, Radius: 7, PadX: 10, PadY: 8}, theme.RadioButtonIcon()
+	if place == v.draft.place {
+		style.Fill, style.Stroke, sign = kit.BlueFill, kit.Blue, theme.RadioButtonCheckedIcon()
+	}
+	content := kit.Box(style, kit.Column(2, kit.Row(6, widget.NewIcon(sign), kit.Label(name, kit.Strong)), kit.Wrapped(about, kit.Caption)))
+	return kit.Tappable(name, content, func() {
+		if place == tool.Host && v.noHost != nil {
+			v.report(v.noHost)
+			return
+		}
+		v.choose(place)
+	})
+}
+
+func (v *startView) options() app.Options {
+	return app.Options{Desktop: v.draft.place, Confirm: app.InWindow, Model: v.draft.model}
+}
+
+func (v *startView) start() {
+	switch task := strings.TrimSpace(v.draft.task); {
+	case task == "":
+		v.report(errors.New("write what the agent should do first"))
+		v.main.Canvas().Focus(v.task)
+	case v.needKey:
+		v.report(errors.New("a task of your own needs an API key; paste one below, or watch the demo, which needs none"))
+	default:
+		v.startTalk(v.options(), task)
+	}
+}
+
+func (v *startView) demo() {
+	options := v.options()
+	options.Demo = true
+	v.startTalk(options, options.DemoTask())
+}
+
+func (v *startView) askForKey(model config.Model) {
+	v.needKey = true
+	kit.Fill(v.account, keyCard(v.shell, model, v.demo, func(outcome fyne.CanvasObject) {
+		v.needKey = false
+		kit.Fill(v.account, outcome)
+		v.report(nil)
+		v.main.Canvas().Focus(v.task)
+	}))
+	kit.Relayout(v.root)
+}

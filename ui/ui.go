@@ -1,0 +1,144 @@
+// Package ui is Chaperone's window. It shows a run's events and calls the
+// run's handle, and decides nothing itself.
+//
+// Its state belongs to Fyne's main goroutine. Whatever can block runs on
+// another, and comes back through shell.do.
+package ui
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+
+	"fyne.io/fyne/v2"
+	fyneapp "fyne.io/fyne/v2/app"
+
+	"chaperone/assets"
+	"chaperone/internal/app"
+	"chaperone/ui/internal/kit"
+)
+
+// Open shows the start screen, and returns when the window is closed. It must
+// be called on the main goroutine.
+func Open(ctx context.Context, a *app.App) {
+	s := newShell(ctx, newFyneApp(), a)
+	s.serve(func() { s.showStart(nil) })
+}
+
+// Run shows one task, and returns its answer. The window closes when the task
+// ends, but stays open after a demo. It must be called on the main goroutine.
+func Run(ctx context.Context, a *app.App, session *app.Session, task string) (string, error) {
+	s := newShell(ctx, newFyneApp(), a)
+	s.closeAtEnd = !session.Options.Demo
+	s.serve(func() { s.adopt(session, task) })
+	return s.answer, s.err
+}
+
+func newFyneApp() fyne.App {
+	fyneapp.SetMetadata(fyne.AppMetadata{
+		ID: assets.ID, Name: assets.Name, Version: assets.Version,
+		Icon:       icon,
+		Migrations: map[string]bool{"fyneDo": true},
+	})
+	a := fyneapp.NewWithID(assets.ID)
+	a.Settings().SetTheme(kit.Theme{Zoom: 1})
+	return a
+}
+
+var icon = fyne.NewStaticResource("icon.png", assets.Icon)
+
+// A shell is the window and what it is showing.
+type shell struct {
+	ctx    context.Context
+	cancel context.CancelCauseFunc
+	app    *app.App
+	fyne   fyne.App
+	main   fyne.Window
+	zoom   float32
+	// closeAtEnd closes the window when its task ends.
+	closeAtEnd bool
+
+	draft draft
+	talk  *talk
+	// page is what Page Up and Page Down scroll.
+	page func() *kit.Scroll
+
+	// do runs a function on the main goroutine, unless the window has closed.
+	do      func(func())
+	closed  atomic.Bool
+	chores  chan struct{} // closed when the last chore is done
+
+	// The last run's result belongs to the chores.
+	answer string
+	err    error
+}
+
+func newShell(ctx context.Context, fyneApp fyne.App, a *app.App) *shell {
+	s := &shell{app: a, fyne: fyneApp, zoom: 1, chores: make(chan struct{})}
+	close(s.chores)
+	s.ctx, s.cancel = context.WithCancelCause(ctx)
+	s.do = func(f func()) {
+		fyne.Do(func() {
+			if !s.closed.Load() {
+				f()
+			}
+		})
+	}
+	s.main = s.newWindow()
+	s.main.Resize(fyne.NewSize(1120, 700))
+	s.main.CenterOnScreen()
+	return s
+}
+
+// newWindow makes a window with Chaperone's title. The title becomes its
+// class, by which the desktop tools know to keep the agent away from it.
+func (s *shell) newWindow() fyne.Window {
+	w := s.fyne.NewWindow(assets.Name)
+	w.SetPadded(false)
+	w.SetCloseIntercept(s.quit)
+	s.addShortcuts(w)
+	return w
+}
+
+func (s *shell) serve(first func()) {
+	stop := context.AfterFunc(s.ctx, func() { s.do(s.quit) })
+	defer stop()
+	first()
+	s.main.ShowAndRun()
+	s.finish()
+}
+
+func (s *shell) quit() {
+	s.cancel(errWindowClosed)
+	s.closed.Store(true)
+	s.fyne.Quit()
+}
+
+var errWindowClosed = errors.New("the window was closed")
+
+// finish stops the run and waits until all that it started has ended.
+func (s *shell) finish() {
+	s.closed.Store(true)
+	s.cancel(errWindowClosed)
+	s.endTalk()
+	<-s.chores
+}
+
+// later runs a chore in the background, after all earlier ones. Every use of a
+// session is a chore, so no two overlap.
+func (s *shell) later(chore func()) {
+	before, done := s.chores, make(chan struct{})
+	s.chores = done
+	go func() {
+		defer close(done)
+		<-before
+		chore()
+	}()
+}
+
+// show replaces what the main window shows.
+func (s *shell) show(content fyne.CanvasObject, page func() *kit.Scroll) {
+	s.page = page
+	s.main.Canvas().Unfocus()
+	s.main.SetContent(content)
+}
