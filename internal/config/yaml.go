@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/goccy/go-yaml"
@@ -19,7 +20,12 @@ import (
 const (
 	maxDepth  = 16
 	maxTokens = 20_000
+	maxTabs   = 100
 )
+
+// layout matches the spaces that give a line its meaning. Text copied from a
+// web page has no-break spaces there, which YAML would read as letters.
+var layout = regexp.MustCompile(`(?m)^[ \x{a0}]*(?:(?:-|[\w-]+:)\x{a0})?`)
 
 // A node is a YAML value. Scalars stay as they were typed, so that the
 // setting decides what "no" or "010" means, not YAML.
@@ -51,14 +57,13 @@ func (n node) mistake(format string, args ...any) error {
 }
 
 func parseYAML(text string) (node, error) {
-	if err := checkIndents(text); err != nil {
+	text = layout.ReplaceAllStringFunc(text, func(s string) string { return strings.ReplaceAll(s, "\u00a0", " ") })
+	if err := checkTabs(text); err != nil {
 		return node{}, err
 	}
-	var tokens token.Tokens
-	for _, t := range lexer.Tokenize(text) {
-		if t.Type != token.CommentType {
-			tokens = append(tokens, t)
-		}
+	tokens, err := onlyDocument(lexer.Tokenize(text))
+	if err != nil {
+		return node{}, err
 	}
 	if err := checkTokens(tokens); err != nil {
 		return node{}, err
@@ -68,20 +73,31 @@ func parseYAML(text string) (node, error) {
 	if err != nil {
 		return node{}, syntaxMistake(err)
 	}
-	var root node
-	for _, doc := range file.Docs {
-		if _, directive := doc.Body.(*ast.DirectiveNode); directive || doc.Body == nil {
-			continue
-		}
-		line := doc.Body.GetToken().Position.Line
-		if root.kind != null {
-			return node{}, mistakeAt(line, "a second document starts here; remove the --- or ... above it")
-		}
-		if root, err = convert(doc.Body, node{line: line}); err != nil {
-			return node{}, err
+	if len(tokens) == 0 || len(file.Docs) == 0 {
+		return node{}, nil
+	}
+	return convert(file.Docs[0].Body, node{line: tokens[0].Position.Line})
+}
+
+// onlyDocument returns the file's content without comments and markers. Left
+// to itself, the parser silently drops all that follows an empty document.
+func onlyDocument(all token.Tokens) (token.Tokens, error) {
+	var content token.Tokens
+	ended, directiveLine := false, 0
+	for _, t := range all {
+		switch {
+		case t.Type == token.DirectiveType && len(content) == 0:
+			directiveLine = t.Position.Line
+		case t.Type == token.CommentType, t.Position.Line == directiveLine:
+		case t.Type == token.DocumentHeaderType, t.Type == token.DocumentEndType:
+			ended = len(content) > 0
+		case ended:
+			return nil, mistakeAt(t.Position.Line, "a second document starts here; remove the --- or ... above it")
+		default:
+			content = append(content, t)
 		}
 	}
-	return root, nil
+	return content, nil
 }
 
 func syntaxMistake(err error) error {
@@ -93,14 +109,13 @@ func syntaxMistake(err error) error {
 		`and put text with a colon or a backslash in 'single quotes'`, plain.Clip(cause, 100))
 }
 
-// checkIndents finds indentation that looks right but that YAML reads as text.
-func checkIndents(text string) error {
+func checkTabs(text string) error {
 	for i, line := range strings.Split(text, "\n") {
-		if rest := strings.TrimSpace(line); rest == "" || rest[0] == '#' {
-			continue
+		if strings.Count(line, "\t") > maxTabs {
+			return mistakeAt(i+1, "this line has more than %d tabs; remove them", maxTabs)
 		}
-		if strings.HasPrefix(line, "\t") || strings.HasPrefix(line, "\u00a0") {
-			return mistakeAt(i+1, "this line is indented with a tab or a no-break space; use ordinary spaces")
+		if rest := strings.TrimSpace(line); rest != "" && rest[0] != '#' && line[0] == '\t' {
+			return mistakeAt(i+1, "this line is indented with a tab, which YAML does not allow; use spaces")
 		}
 	}
 	return nil

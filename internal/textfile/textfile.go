@@ -86,7 +86,19 @@ func decode(data []byte) (string, error) {
 			return "", &Error{Line: LineAt(text, i), Message: "this line is not UTF-8 text; save the file as UTF-8"}
 		}
 	}
-	return text, nil
+	return unfence(text), nil
+}
+
+// unfence drops the ``` lines around text that was copied from a chat or a
+// README. The other lines keep their numbers.
+func unfence(text string) string {
+	const fence = "```"
+	trimmed := strings.TrimSpace(text)
+	opening, _, several := strings.Cut(trimmed, "\n")
+	if !several || !strings.HasPrefix(opening, fence) || !strings.HasSuffix(trimmed, "\n"+fence) {
+		return text
+	}
+	return strings.Replace(text[:strings.LastIndex(text, fence)], opening, "", 1)
 }
 
 // utf16Order recognises UTF-16 by its mark, or by a first character from ASCII.

@@ -1,0 +1,42 @@
+package config
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+func TestChaperoneHomeHoldsEverythingAndIsNotCreated(t *testing.T) {
+	root := filepath.Join(t.TempDir(), "home")
+	t.Setenv("CHAPERONE_HOME", root)
+	in := func(name string) string { return filepath.Join(root, name) }
+	want := Home{Config: in("config.yaml"), Runs: in("runs"), Browser: in("browser"), Files: in("files")}
+	if got, err := FindHome(); got != want || err != nil {
+		t.Errorf("got %+v, %v; want %+v", got, err, want)
+	}
+	if _, err := os.Stat(root); err == nil {
+		t.Error("the folder was created")
+	}
+}
+
+func TestEachSystemUsesItsUsualFolders(t *testing.T) {
+	user := t.TempDir()
+	in := func(name string) string { return filepath.Join(user, name) }
+	t.Setenv("XDG_CONFIG_HOME", user)
+	t.Setenv("XDG_DATA_HOME", "relative/and/so/ignored")
+	t.Setenv("AppData", in("Roaming"))
+	t.Setenv("LocalAppData", in("Local"))
+	if err := os.WriteFile(in("user-dirs.dirs"), []byte(`XDG_DOWNLOAD_DIR="$HOME/Téléchargements"`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	const support = "Library/Application Support/Chaperone"
+	for system, want := range map[string][3]string{
+		"linux":   {"chaperone/config.yaml", ".local/share/chaperone/runs", "Téléchargements/Chaperone"},
+		"darwin":  {support + "/config.yaml", support + "/runs", "Downloads/Chaperone"},
+		"windows": {"Roaming/Chaperone/config.yaml", "Local/Chaperone/runs", "Downloads/Chaperone"},
+	} {
+		if got := systemHome(system, user); got.Config != in(want[0]) || got.Runs != in(want[1]) || got.Files != in(want[2]) {
+			t.Errorf("%s: got %+v, want %q", system, got, want)
+		}
+	}
+}
