@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 )
@@ -109,8 +110,8 @@ func (s *Server) receive(r *http.Request) (*wireRequest, Request, Fault) {
 	switch {
 	case r.Method != http.MethodPost || r.URL.Path != "/v1/messages":
 		return reject(404, "not_found_error", "Not found")
-	case r.Header.Get("X-Api-Key") != Key || r.Header.Get("Authorization") != "":
-		return reject(401, "authentication_error", "invalid x-api-key")
+	case r.Header.Get("X-Api-Key")+strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ") != Key: // in one, not both
+		return reject(401, "authentication_error", "invalid API key")
 	case len(data) > maxRequestBytes:
 		return reject(413, "request_too_large", "Request exceeds the maximum allowed number of bytes.")
 	case r.Header.Get("Anthropic-Version") == "":

@@ -97,7 +97,7 @@ func (m *Model) params(req model.Request) sdk.MessageNewParams {
 	const firstAdaptive, firstToolset = 406, 408
 	generation := generationOf(m.options.Name)
 	params := sdk.MessageNewParams{
-		Model:     sdk.Model(m.options.Name),
+		Model:     m.options.Name,
 		MaxTokens: 8192,
 		Tools:     declare(req.Tools, generation >= firstToolset),
 		Messages:  history(req.Messages),

@@ -120,7 +120,7 @@ func readCall(block sdk.ContentBlockUnion, input []byte) tool.Call {
 func (a nativeArg) flatten(args map[string]json.RawMessage) error {
 	value := args[a.name]
 	delete(args, a.name)
-	if absent(value) || string(value) == `""` {
+	if absent(value) || len(a.flat) == 1 && string(value) == `""` {
 		if a.required {
 			return errors.New("is missing")
 		}
