@@ -1,0 +1,38 @@
+GOLANGCI_VERSION := v2.15.0
+GOLANGCI := bin/golangci-lint-$(GOLANGCI_VERSION)
+
+.PHONY: build demo test lint
+
+build:
+	@.ci/packages build
+	go build -o bin/chaperone ./cmd/chaperone
+
+demo:
+	@.ci/packages demo
+	@$(MAKE) --no-print-directory build
+	bin/chaperone demo desktop
+
+# The end-to-end tests build the program too; building it first keeps the minutes
+# that Fyne takes out of their time limit. The ci tag spares a second build of
+# Fyne's GL driver, and -p 1 keeps compilers from starving tests that drive a screen.
+test:
+	@.ci/packages test
+	@$(MAKE) --no-print-directory build
+	go test -race -tags ci -p 1 -timeout 15m ./...
+
+# Other systems have no C compiler here, so they are vetted without the packages
+# that need Fyne.
+lint: $(GOLANGCI)
+	@.ci/packages build
+	go vet ./...
+	$(GOLANGCI) run ./...
+	@for system in windows darwin; do \
+		echo "GOOS=$$system go vet"; \
+		export GOOS=$$system CGO_ENABLED=0; \
+		go vet $$(go list -e -f '{{.ImportPath}} {{.Deps}} {{.TestImports}} {{.XTestImports}}' ./... | \
+			grep -v 'fyne.io/fyne' | cut -d ' ' -f 1) || exit 1; \
+	done
+
+$(GOLANGCI):
+	GOBIN="$(CURDIR)/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+	mv bin/golangci-lint $@
