@@ -21,6 +21,9 @@ linters:
 formatters:
   enable:
     - gofumpt
+  settings:
+    gofumpt:
+      module-path: chaperone
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

@@ -72,7 +72,7 @@ func (v *runView) callCard(q *question) card {
 	for _, warning := range target.Warnings {
 		add(notice(warning, kit.Amber, kit.AmberFill))
 	}
-	if target.Text != "" {
+	if utf8.RuneCountInString(target.Text) > 20 || !strings.Contains(target.Action, target.Text) {
 		add(kit.Box(kit.Style{Fill: kit.Well, Stroke: kit.Edge, Radius: 7, PadX: 10, PadY: 8}, v.unfolding(target.Text, kit.Font{Size: 13, Mono: true})))
 	}
 	if v.narrow {

@@ -37,7 +37,7 @@ func (s *shot) set(p *picture, target *tool.Target) {
 // HeightFor implements kit.Fitter.
 func (s *shot) HeightFor(width float32) float32 {
 	if s.picture == nil {
-		return width * 9 / 16
+		return width * min(s.tallest, 9.0/16)
 	}
 	size := s.picture.frame.Size
 	return width * min(s.tallest, float32(size.Y)/float32(size.X))

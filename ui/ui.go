@@ -8,6 +8,8 @@ package ui
 import (
 	"context"
 	"errors"
+	"os"
+	"runtime"
 	"sync/atomic"
 
 	"fyne.io/fyne/v2"
@@ -35,6 +37,11 @@ func Run(ctx context.Context, a *app.App, session *app.Session, task string) (st
 }
 
 func newFyneApp() fyne.App {
+	if runtime.GOOS == "linux" && os.Getenv("WAYLAND_DISPLAY") == "" && os.Getenv("FYNE_PLATFORM") == "" {
+		// Fyne would otherwise try a Wayland socket that it finds by itself,
+		// and open the window on another desktop than DISPLAY's.
+		_ = os.Setenv("FYNE_PLATFORM", "x11")
+	}
 	fyneapp.SetMetadata(fyne.AppMetadata{
 		ID: assets.ID, Name: assets.Name, Version: assets.Version,
 		Icon:       icon,

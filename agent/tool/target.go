@@ -65,7 +65,7 @@ func (t Target) Place() string {
 	if t.App != "" {
 		parts = append(parts, "in "+t.App)
 	}
-	if t.Window != "" && t.Window != t.App {
+	if t.Window != "" && !strings.EqualFold(t.Window, t.App) {
 		parts = append(parts, t.Window)
 	}
 	if n := len(t.Path); n == 1 {

@@ -82,10 +82,10 @@ func (g *ground) CreateRenderer() fyne.WidgetRenderer {
 	})
 }
 
-// OnPainted returns an invisible object that calls f when it is first painted,
+// OnPainted returns an invisible object that calls f once it has been painted,
 // which is when what stands beside it has really reached the screen.
 func OnPainted(f func()) fyne.CanvasObject {
-	once := sync.OnceFunc(f)
+	once := sync.OnceFunc(func() { go fyne.Do(f) }) // queued, so it runs when the paint is over
 	return canvas.NewRaster(func(int, int) image.Image {
 		once()
 		return image.NewRGBA(image.Rect(0, 0, 1, 1))

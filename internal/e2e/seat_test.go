@@ -1,0 +1,181 @@
+package e2e
+
+import (
+	"fmt"
+	"image"
+	"image/color"
+	"image/png"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"chaperone/agent"
+	"chaperone/internal/xtest"
+)
+
+// A seat is a person in front of Chaperone's window. They find its buttons by
+// sight: a primary button is blue only while it takes an answer.
+type seat struct {
+	*program
+	desk *xtest.Desktop
+	user *xtest.User
+	// answered is how the panel's step count looked at the last answer.
+	answered []color.Color
+}
+
+func newSeat(t *testing.T) *seat {
+	t.Parallel()
+	return seatAt(t, xtest.Start(t, 1280, 800))
+}
+
+func seatAt(t *testing.T, desk *xtest.Desktop) *seat {
+	s := &seat{program: newProgram(t, desk.Env()), desk: desk, user: desk.User()}
+	t.Cleanup(func() {
+		if dir := os.Getenv("E2E_SCREENSHOTS"); dir != "" && t.Failed() {
+			file, err := os.Create(filepath.Join(dir, filepath.Base(t.Name())+".png"))
+			must(t, err)
+			defer file.Close()
+			must(t, png.Encode(file, desk.Screenshot()))
+		}
+	})
+	return s
+}
+
+var magenta = color.RGBA{R: 255, B: 255, A: 255}
+
+// probe opens the window that the agent is to work in, clear of the panel.
+func (s *seat) probe() *xtest.Probe {
+	return s.desk.Probe(xtest.ProbeOptions{Area: image.Rect(20, 40, 620, 440), Colour: magenta})
+}
+
+// onHost plays a script on the user's screen, with the consent given in advance.
+func (s *seat) onHost(calls ...string) {
+	s.start("run", "--on", "host", "--host-consent", "--script", s.script(calls...))
+}
+
+func rgb(c color.Color) (r, g, b int) {
+	n := color.NRGBAModel.Convert(c).(color.NRGBA)
+	return int(n.R), int(n.G), int(n.B)
+}
+
+func near(want color.RGBA, slack int) func(color.Color) bool {
+	return func(c color.Color) bool {
+		r, g, b := rgb(c)
+		return max(r-int(want.R), int(want.R)-r, g-int(want.G), int(want.G)-g, b-int(want.B), int(want.B)-b) <= slack
+	}
+}
+
+// The slack admits a button under the pointer.
+var (
+	primary = near(color.RGBA{R: 0x2b, G: 0x67, B: 0xec}, 14)
+	danger  = near(color.RGBA{R: 0x51, G: 0x29, B: 0x2d}, 10)
+)
+
+// lowestPatch returns a point in the lowest solid patch of a colour.
+func lowestPatch(picture image.Image, area image.Rectangle, match func(color.Color) bool) (image.Point, bool) {
+	const width, height = 44, 4
+	area = area.Intersect(picture.Bounds())
+	for y := area.Max.Y - 1; y >= area.Min.Y+height; y-- {
+		run := 0
+		for x := area.Min.X; x < area.Max.X; x++ {
+			if run++; !match(picture.At(x, y)) || !match(picture.At(x, y-height)) {
+				run = 0
+			} else if run == width {
+				return image.Pt(x-width/4, y-2*height), true
+			}
+		}
+	}
+	return image.Point{}, false
+}
+
+// button waits for a button of a colour, in the panel or in the main window.
+func (s *seat) button(inPanel bool, match func(color.Color) bool) (window xtest.Window, at image.Point) {
+	s.t.Helper()
+	xtest.Eventually(s.t, "the button", func() (ok bool) {
+		window, ok = s.desk.Find("Chaperone")
+		if !ok || inPanel != (window.Area.Dx() < window.Area.Dy()) {
+			return false
+		}
+		picture := s.desk.Screenshot()
+		at, ok = lowestPatch(picture, window.Area, match)
+		again, _ := s.desk.Find("Chaperone")
+		return ok && again.Area == window.Area && (!inPanel || s.docked(window, picture))
+	})
+	return window, at
+}
+
+// docked reports whether the panel has left the place where it first appears.
+func (s *seat) docked(panel xtest.Window, picture image.Image) bool {
+	return panel.Frame.Min.Y == 0 && (panel.Frame.Max.X == picture.Bounds().Dx() || panel.Frame.Max.X == picture.Bounds().Dx()/2)
+}
+
+// card waits until the panel shows a card that has not been answered yet, and
+// returns where Approve and Decline are.
+func (s *seat) card() (approve, decline image.Point) {
+	s.t.Helper()
+	var panel xtest.Window
+	xtest.Eventually(s.t, "a new card", func() bool {
+		panel, _ = s.button(true, primary)
+		picture := s.desk.Screenshot()
+		var count []color.Color
+		for x := range panel.Area.Dx() / 2 {
+			for y := range panel.Area.Dx() / 14 {
+				count = append(count, picture.At(panel.Area.Min.X+x, panel.Area.Max.Y-1-y))
+			}
+		}
+		var ok bool
+		if approve, ok = lowestPatch(picture, panel.Area, primary); !ok || slices.Equal(count, s.answered) {
+			return false
+		}
+		s.answered = count
+		return true
+	})
+	return approve, approve.Sub(image.Pt(panel.Area.Dx()/2, 0))
+}
+
+func (s *seat) approve() {
+	s.t.Helper()
+	at, _ := s.card()
+	s.user.Click(at)
+}
+
+// pressPrimary clicks the main window's lowest blue button.
+func (s *seat) pressPrimary() {
+	s.t.Helper()
+	_, at := s.button(false, primary)
+	s.user.Click(at)
+}
+
+func (s *seat) pressStop() {
+	s.t.Helper()
+	_, at := s.button(true, danger)
+	s.user.Click(at)
+}
+
+func (s *seat) wantNothing(probe *xtest.Probe, when string) {
+	s.t.Helper()
+	// The probe is under no button, so the user's own pointer never crosses it.
+	if events := probe.Events(); len(events) > 0 {
+		s.t.Fatalf("%s the window received %+v", when, events)
+	}
+}
+
+func clickAt(p image.Point) string { return fmt.Sprintf(`left_click {"x": %d, "y": %d}`, p.X, p.Y) }
+
+func (s *seat) wantAnswer(n int, asked agent.Kind, choice agent.Choice) {
+	s.t.Helper()
+	if e := s.await(agent.EntryAnswer, n); e.Asked != asked || e.Choice != choice || e.By != agent.ByUser {
+		s.t.Fatalf("answer %d is %+v, want %s to %s from the user", n, e, choice, asked)
+	}
+}
+
+// awaitConsent waits for the consent screen, whose blue button, unlike those of
+// the other screens, stands at the very foot of the window.
+func (s *seat) awaitConsent() {
+	s.t.Helper()
+	xtest.Eventually(s.t, "the consent screen", func() bool {
+		window, at := s.button(false, primary)
+		return window.Area.Max.Y-at.Y < window.Area.Dy()/20 && s.desk.Focused().ID == window.ID
+	})
+}

@@ -1,0 +1,71 @@
+package e2e
+
+import (
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"chaperone/assets"
+)
+
+// mayImport gives, for each package and those beneath it, what of ours it may
+// import besides internal/plain and its own subpackages. The longest match decides.
+var mayImport = map[string]string{
+	"agent/tool":         "",
+	"agent/model":        "agent/tool",
+	"agent/model/script": "agent/tool agent/model internal/textfile",
+	"agent":              "",
+	"agent/journal":      "agent agent/tool",
+	"consent":            "agent agent/tool",
+	"computer":           "agent/tool internal/screen/...",
+	"internal/screen":    "agent/tool",
+	"internal/config":    "agent/tool internal/textfile",
+	"internal/demo":      "agent agent/model agent/tool internal/practice",
+	"internal/terminal":  "agent internal/app",
+	"internal/xtest":     "agent/tool internal/screen/...",
+	"internal/app":       "agent/... computer consent internal/config internal/demo internal/screen/...",
+	"ui":                 "agent agent/model agent/tool assets internal/app internal/config internal/practice",
+	"cmd/chaperone":      "agent agent/tool assets ui internal/app internal/demo internal/terminal",
+}
+
+func within(path, tree string) bool { return path == tree || strings.HasPrefix(path, tree+"/") }
+
+func TestPackagesImportOnlyWhatTheirRoomAllows(t *testing.T) {
+	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "chaperone/...").Output()
+	must(t, err)
+	for line := range strings.Lines(string(out)) {
+		imports := strings.Fields(line)
+		name := strings.TrimPrefix(imports[0], "chaperone/")
+		room := name
+		for other := range mayImport {
+			if _, known := mayImport[room]; within(name, other) && (!known || len(other) > len(room)) {
+				room = other
+			}
+		}
+		for _, path := range imports[1:] {
+			path, ours := strings.CutPrefix(path, "chaperone/")
+			allowed := path == "internal/plain" || within(path, room) || slices.ContainsFunc(strings.Fields(mayImport[room]), func(rule string) bool {
+				tree, whole := strings.CutSuffix(rule, "/...")
+				return path == tree || whole && within(path, tree)
+			})
+			if name == "agent" { // the loop knows no provider, and none of its own users
+				allowed = path == "agent/tool" || path == "agent/model"
+			}
+			if ours && !allowed || strings.HasPrefix(path, "fyne.io/") && room != "ui" {
+				t.Errorf("%s may not import %s", name, path)
+			}
+		}
+	}
+}
+
+func TestBuiltInMetadataMatchesFyneApp(t *testing.T) {
+	data, err := os.ReadFile("../../FyneApp.toml")
+	must(t, err)
+	for key, value := range map[string]string{"Name": assets.Name, "ID": assets.ID, "Version": assets.Version} {
+		if !strings.Contains(string(data), "\n"+key+` = "`+value+`"`) {
+			t.Errorf("FyneApp.toml's %s is not %q", key, value)
+		}
+	}
+}
