@@ -35,11 +35,11 @@ func (s *Set) Act(ctx context.Context, call tool.Call, target tool.Target, revea
 		return tool.Result{}, errors.New("the target was not measured for this call; inspect the call first")
 	}
 	p := seen.plan
-	dropped := s.held != nil && !p.continues
+	dragging := s.held != nil
 	s.held = nil
 
 	if err := s.perform(ctx, seen, reveal); err != nil {
-		if dropped {
+		if dragging && (p.heldBack || !p.continues) {
 			err = fmt.Errorf("%w%s", err, droppedNote)
 		}
 		// The model needs to see what changed, or how far the input got.
@@ -48,7 +48,7 @@ func (s *Set) Act(ctx context.Context, call tool.Call, target tool.Target, revea
 		return tool.Result{Frame: frame}, err
 	}
 	text := p.did + place(seen.windows[0], p.usesPointer()) + "."
-	if dropped {
+	if dragging && !p.continues {
 		text += droppedNote
 	}
 	if p.heldBack {

@@ -86,7 +86,7 @@ func (r *recorder) reply() (category byte, data []byte, err error) {
 		}
 		switch head[0] {
 		case 0:
-			return 0, nil, fmt.Errorf("X error %d while recording keys", head[1])
+			return 0, nil, fmt.Errorf("recording keys failed with X error %d", head[1])
 		case 1:
 			data = make([]byte, 4*xgb.Get32(head[4:]))
 			_, err = io.ReadFull(r.stream, data)

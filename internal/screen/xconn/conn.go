@@ -156,7 +156,11 @@ func (c *Conn) SyncManager(ctx context.Context, limit time.Duration) bool {
 // AwaitManager waits until a window manager that was just started is at work.
 func (c *Conn) AwaitManager(ctx context.Context, limit time.Duration) bool {
 	// Openbox can sleep through a request made while it starts, so ask again.
-	return screen.Poll(ctx, limit, func() bool {
-		return c.Number(c.Root, "_NET_SUPPORTING_WM_CHECK") != 0 && c.SyncManager(ctx, 100*time.Millisecond)
+	var manager xproto.Window
+	answered := screen.Poll(ctx, limit, func() bool {
+		manager = xproto.Window(c.Number(c.Root, "_NET_SUPPORTING_WM_CHECK"))
+		return manager != 0 && c.SyncManager(ctx, 100*time.Millisecond)
 	})
+	// If it gave up meanwhile, it was the server that answered.
+	return answered && !c.Area(manager).Empty()
 }

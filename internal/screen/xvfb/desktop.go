@@ -113,7 +113,7 @@ func (d *Desktop) start(ctx context.Context) error {
 	}
 	defer conn.Close()
 	if !conn.AwaitManager(ctx, startLimit) {
-		return fmt.Errorf("openbox did not start: %w", context.Cause(ctx))
+		return errors.Join(errors.New("openbox did not start; check that it is installed with its themes"), ctx.Err())
 	}
 	// A model takes a black screen for a broken one.
 	xproto.ChangeWindowAttributes(conn.X, conn.Root, xproto.CwBackPixel, []uint32{background})
