@@ -138,14 +138,14 @@ func pending(t *testing.T, run *agent.Run, kind agent.Kind) agent.Request {
 	return request
 }
 
-func wantStop(t *testing.T, run *agent.Run, cause agent.Cause) *agent.StopError {
+func wantStop(t *testing.T, run *agent.Run, cause agent.Cause) (reason string) {
 	t.Helper()
 	_, err := run.Wait()
 	stop, ok := errors.AsType[*agent.StopError](err)
 	if !ok || stop.Cause != cause {
 		t.Fatalf("the run ended with %v, want a stop by %q", err, cause)
 	}
-	return stop
+	return stop.Reason
 }
 
 // replies is a model that gives its replies in order, then says "done". A

@@ -110,7 +110,7 @@ func TestStrictestHookWinsAndAllRun(t *testing.T) {
 				if !results[0].IsError || !strings.Contains(results[0].Text, "why") {
 					t.Errorf("result: %+v", results[0])
 				}
-				if strictest == agent.Abort && wantStop(t, run, agent.ByHook).Reason != "why" {
+				if strictest == agent.Abort && wantStop(t, run, agent.ByHook) != "why" {
 					t.Error("the stop lost the hook's reason")
 				}
 			})

@@ -44,9 +44,9 @@ func TestSilenceStopsTheRunButNotWhilePausedOrExtended(t *testing.T) {
 		time.Sleep(time.Hour)
 		run.Resume()
 		resumed := time.Now()
-		stop := wantStop(t, run, agent.Silence)
-		if waited := time.Since(resumed); waited != 5*time.Minute || !strings.Contains(stop.Reason, "5 minutes") {
-			t.Errorf("stopped after %v with %q", waited, stop.Reason)
+		reason := wantStop(t, run, agent.Silence)
+		if waited := time.Since(resumed); waited != 5*time.Minute || !strings.Contains(reason, "5 minutes") {
+			t.Errorf("stopped after %v with %q", waited, reason)
 		}
 		if run.Approve(request.ID) {
 			t.Error("a late answer counted")
@@ -65,8 +65,8 @@ func TestTimeoutDoesNotRunDuringAnActionAndAbortEndsIt(t *testing.T) {
 		run.Approve(pending(t, run, agent.AskCalls).ID)
 		time.Sleep(time.Hour)
 		run.Abort("enough")
-		if stop := wantStop(t, run, agent.Aborted); stop.Reason != "enough" {
-			t.Errorf("reason: %q", stop.Reason)
+		if reason := wantStop(t, run, agent.Aborted); reason != "enough" {
+			t.Errorf("reason: %q", reason)
 		}
 		d.wantActed(t, "a")
 		outcome, _ := run.Wait()

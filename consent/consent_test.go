@@ -63,7 +63,9 @@ func TestUnattendedAnswers(t *testing.T) {
 	}
 	requests := []agent.Request{
 		about(agent.Routine), about(agent.Unknown), about(agent.Risky),
-		{Kind: agent.AskLimit}, {Kind: agent.AskRetry}, {Kind: agent.AskConsent},
+		{Kind: agent.AskLimit},
+		{Kind: agent.AskRetry},
+		{Kind: agent.AskConsent},
 	}
 	for mode, want := range map[consent.Unattended]string{
 		consent.Deny: "[yes no no no no no]", consent.Off: "[yes yes yes no no no]", consent.Attended: "[]", "typo": "[]",

@@ -68,18 +68,23 @@ func (v *runView) callCard(q *question) card {
 	c := card{edge: kit.AmberEdge}
 	add := func(objects ...fyne.CanvasObject) { c.body = append(c.body, objects...) }
 
-	add(kit.Column(2, kit.Clipped(target.Action, kit.Title, 2), kit.Clipped(target.Place(), kit.Quiet, 2)))
+	// A text that the headline cannot hold gets a box, and the headline makes room for it.
+	boxed, headlines := utf8.RuneCountInString(target.Text) > 20 || !strings.Contains(target.Action, target.Text), 2
+	if boxed {
+		headlines = 1
+	}
+	add(kit.Column(2, kit.Clipped(target.Action, kit.Title, headlines), kit.Clipped(target.Place(), kit.Quiet, 2)))
 	for _, warning := range target.Warnings {
 		add(notice(warning, kit.Amber, kit.AmberFill))
 	}
-	if utf8.RuneCountInString(target.Text) > 20 || !strings.Contains(target.Action, target.Text) {
-		add(kit.Box(kit.Style{Fill: kit.Well, Stroke: kit.Edge, Radius: 7, PadX: 10, PadY: 8}, v.unfolding(target.Text, kit.Font{Size: 13, Mono: true})))
+	if boxed {
+		add(kit.Box(kit.Style{Fill: kit.Well, Stroke: kit.Edge, Radius: 7, PadX: 10, PadY: 8}, v.unfolding(target.Text, kit.Body)))
 	}
 	if v.narrow {
 		add(v.shot)
 	}
 	if current := v.job.talk.story.current; current != nil && current.closeUp != nil {
-		add(newShot(current.closeUp, &current.inCloseUp))
+		add(newShot(current.closeUp, nil))
 	}
 	if step.Intent != "" {
 		add(kit.Column(0, kit.Label("The agent says", kit.Caption), v.unfolding(step.Intent, kit.Body)))
@@ -103,7 +108,7 @@ func (v *runView) callCard(q *question) card {
 func detailsOf(step agent.Step) string {
 	var args bytes.Buffer
 	_ = json.Indent(&args, step.Call.Args, "", "  ") // they were normalised, so they are JSON
-	return step.Target.Action + " " + step.Target.Place() + "\nIt asks because " + step.Verdict.Reason + ".\n" + step.Call.Name + " " + args.String()
+	return step.Target.Action + "\n" + step.Target.Window + "\nIt asks because " + step.Verdict.Reason + ".\n" + step.Call.Name + " " + args.String()
 }
 
 // unfolding shows a short text whole, and a long one whole on request.
@@ -126,7 +131,7 @@ func (v *runView) limitCard(q *question) card {
 		body: []fyne.CanvasObject{
 			kit.Wrapped("Keep going?", kit.Title),
 			kit.Wrapped(sentence(q.request.Text), kit.Body),
-			kit.Wrapped("If you go on, it asks again after as much again.", kit.Quiet),
+			kit.Wrapped("If you go on, the agent gets the same allowance once more.", kit.Quiet),
 		},
 		foot: []fyne.CanvasObject{v.countdown},
 	}

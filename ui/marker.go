@@ -23,8 +23,22 @@ func marker(target tool.Target, frame image.Point, f fit) []fyne.CanvasObject {
 	if f.size.Width < kit.U(500) {
 		u *= 0.8
 	}
-	edge := sketch(target, frame, f, pen{color.Black, 5.5 * u, u})
-	return append(edge, sketch(target, frame, f, pen{markerColor, 3 * u, u})...)
+	return inked(u, func(p pen) []fyne.CanvasObject { return sketch(target, frame, f, p) })
+}
+
+// crosshair marks a point in a close-up, and leaves what is there readable.
+func crosshair(at fyne.Position) []fyne.CanvasObject {
+	return inked(kit.U(0.8), func(p pen) []fyne.CanvasObject {
+		near, far := 22*p.unit, 42*p.unit
+		return []fyne.CanvasObject{
+			p.line(at.AddXY(0, -near), at.AddXY(0, -far)), p.line(at.AddXY(0, near), at.AddXY(0, far)),
+			circle(&canvas.Circle{FillColor: p.color}, at, p.width*0.7),
+		}
+	})
+}
+
+func inked(unit float32, draw func(pen) []fyne.CanvasObject) []fyne.CanvasObject {
+	return append(draw(pen{color.Black, 5.8 * unit, unit}), draw(pen{markerColor, 3.6 * unit, unit})...)
 }
 
 func sketch(target tool.Target, frame image.Point, f fit, p pen) (objects []fyne.CanvasObject) {

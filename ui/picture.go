@@ -13,6 +13,8 @@ import (
 type picture struct {
 	frame *tool.Frame
 	sizes []*image.RGBA
+	// point is the pixel that a close-up is about.
+	point *image.Point
 }
 
 const thumbnailWidth = 160
@@ -54,11 +56,11 @@ func (p *picture) atWidth(pixels float32) *image.RGBA {
 	return best
 }
 
-// closeUp returns the middle of a Target's detail, and the Target as it lies in that.
-func closeUp(target tool.Target) (*picture, tool.Target) {
+// closeUp returns the middle of a Target's detail, enlarged, or nil.
+func closeUp(target tool.Target) *picture {
 	detail := newPicture(target.Detail)
 	if detail == nil || target.Frame == nil || len(target.Path) == 0 {
-		return nil, tool.Target{}
+		return nil
 	}
 	inDetail := func(p image.Point) image.Point { return detail.frame.FromSurface(target.Frame.ToSurface(p)) }
 	whole := detail.sizes[0]
@@ -75,6 +77,5 @@ func closeUp(target tool.Target) (*picture, tool.Target) {
 	// Enlarged here, because the graphics card's own filter blurs letters.
 	large := image.NewRGBA(image.Rectangle{Max: size.Mul(2)})
 	draw.CatmullRom.Scale(large, large.Rect, part, part.Rect, draw.Src, nil)
-	return &picture{frame: &tool.Frame{Size: size}, sizes: []*image.RGBA{large}},
-		tool.Target{Gesture: tool.Move, Path: []image.Point{point.Sub(corner)}}
+	return &picture{frame: &tool.Frame{Size: size}, sizes: []*image.RGBA{large}, point: new(point.Sub(corner))}
 }

@@ -77,6 +77,9 @@ func (s *shot) CreateRenderer() fyne.WidgetRenderer {
 		}
 		img := &canvas.Image{Image: s.picture.atWidth(pixels), ScaleMode: canvas.ImageScaleFastest, CornerRadius: kit.U(6)}
 		objects := []fyne.CanvasObject{kit.Place(img, f.origin, f.size)}
+		if point := s.picture.point; point != nil {
+			objects = append(objects, crosshair(f.centre(*point))...)
+		}
 		if s.target != nil {
 			objects = append(objects, marker(*s.target, s.picture.frame.Size, f)...)
 		}

@@ -45,7 +45,10 @@ func (s *shell) showStart(problem error) {
 	v.task = kit.NewField("For example: put last month's totals into the budget sheet")
 	v.task.MultiLine, v.task.Wrapping = true, fyne.TextWrapWord
 	v.task.SetText(s.draft.task)
-	v.task.OnChanged = func(text string) { s.draft.task = text }
+	v.task.OnChanged = func(text string) {
+		s.draft.task = text
+		v.report(nil)
+	}
 	v.task.OnSubmitted = func(string) { v.start() }
 	v.model = widget.NewSelect(models, func(name string) { s.draft.model = name })
 

@@ -12,7 +12,6 @@ import (
 type news struct {
 	agent.Event
 	picture, closeUp *picture
-	inCloseUp        tool.Target
 }
 
 func newsOf(e agent.Event) news {
@@ -21,7 +20,7 @@ func newsOf(e agent.Event) news {
 	case entry == nil:
 	case entry.Target != nil:
 		n.picture = newPicture(entry.Target.Frame)
-		n.closeUp, n.inCloseUp = closeUp(*entry.Target)
+		n.closeUp = closeUp(*entry.Target)
 	case entry.Result != nil:
 		n.picture = newPicture(entry.Result.Frame)
 	}
@@ -51,7 +50,6 @@ type step struct {
 
 	// These are dropped with the result.
 	picture, closeUp *picture
-	inCloseUp        tool.Target
 	verdict          agent.Fate
 }
 
@@ -84,7 +82,7 @@ func (s *story) add(n news) {
 		s.draft = ""
 		s.say("Problem", e.Text)
 	case agent.EntryTarget:
-		s.current = &step{target: *e.Target, picture: n.picture, closeUp: n.closeUp, inCloseUp: n.inCloseUp}
+		s.current = &step{target: *e.Target, picture: n.picture, closeUp: n.closeUp}
 		if n.picture != nil && e.Target.Gesture != "" {
 			s.current.thumbnail = n.picture.thumbnail()
 			s.steps = append(s.steps, s.current)

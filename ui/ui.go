@@ -71,9 +71,9 @@ type shell struct {
 	page func() *kit.Scroll
 
 	// do runs a function on the main goroutine, unless the window has closed.
-	do      func(func())
-	closed  atomic.Bool
-	chores  chan struct{} // closed when the last chore is done
+	do     func(func())
+	closed atomic.Bool
+	chores chan struct{} // closed when the last chore is done
 
 	// The last run's result belongs to the chores.
 	answer string

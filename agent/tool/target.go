@@ -65,8 +65,13 @@ func (t Target) Place() string {
 	if t.App != "" {
 		parts = append(parts, "in "+t.App)
 	}
-	if t.Window != "" && !strings.EqualFold(t.Window, t.App) {
-		parts = append(parts, t.Window)
+	if title := strings.TrimSuffix(t.Window, " - "+t.App); title != "" && !strings.EqualFold(title, t.App) {
+		// A long title is mostly a path, whose end says the most.
+		const longest = 32
+		if runes := []rune(title); len(runes) > longest {
+			title = "…" + string(runes[len(runes)-longest+1:])
+		}
+		parts = append(parts, title)
 	}
 	if n := len(t.Path); n == 1 {
 		parts = append(parts, fmt.Sprintf("at %d, %d", t.Path[0].X, t.Path[0].Y))

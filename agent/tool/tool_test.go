@@ -114,3 +114,15 @@ func TestFrameIsScaledAndNamedByContent(t *testing.T) {
 		t.Fatalf("%v, size %v, IDs %s %s %s", err, a.Size, a.ID, b.ID, c.ID)
 	}
 }
+
+func TestPlaceKeepsTheCoordinatesInSight(t *testing.T) {
+	for want, target := range map[string]tool.Target{
+		"in Mousepad · notes.txt · at 2, 3":               {App: "Mousepad", Window: "notes.txt - Mousepad", Path: []image.Point{{2, 3}}},
+		"in Xterm · from 1, 1 to 3, 3":                    {App: "Xterm", Window: "xterm", Path: []image.Point{{1, 1}, {2, 2}, {3, 3}}},
+		"…" + strings.Repeat("a", 26) + "/x.md · at 0, 0": {Window: strings.Repeat("a", 90) + "/x.md", Path: []image.Point{{}}},
+	} {
+		if got := target.Place(); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

@@ -24,7 +24,7 @@ func TestModelFailuresOfferRetryAndKeepTheRun(t *testing.T) {
 		api.Reply{Text: "Half a sent", Fault: api.Fault{MidStream: true, Cut: true}},
 		api.Reply{Text: "Made it."})
 	var down atomic.Bool
-	s.useModel(switchable(t, server.URL, &down), "")
+	s.useModel(switchable(t, server.URL, &down))
 	s.start("run", "--on", "host", "--host-consent", "click it")
 	approve, _ := s.card()
 	down.Store(true)
@@ -81,7 +81,7 @@ func TestUnattendedRunFailsWithTheModelsProblem(t *testing.T) {
 		}
 	}()
 	p := newProgram(t, nil)
-	p.useModel("http://"+listener.Addr().String(), "")
+	p.useModel("http://"+listener.Addr().String())
 	p.start("run", "--on", "virtual", "--confirm", "off", "anything")
 	p.wantExit(1)
 	p.wantSaid(&p.stderr, "127.0.0.1")

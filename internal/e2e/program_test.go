@@ -93,9 +93,9 @@ func (p *program) write(name, text string) string {
 	return path
 }
 
-// useModel points the settings at a stand-in, and adds any further settings.
-func (p *program) useModel(url, settings string) {
-	p.write("config.yaml", "model:\n  base_url: "+url+"\n"+settings)
+// useModel points the settings at a stand-in.
+func (p *program) useModel(url string) {
+	p.write("config.yaml", "model:\n  base_url: "+url)
 	p.env = append(p.env, "ANTHROPIC_API_KEY="+anthropictest.Key)
 }
 

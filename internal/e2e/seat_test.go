@@ -30,16 +30,20 @@ func newSeat(t *testing.T) *seat {
 }
 
 func seatAt(t *testing.T, desk *xtest.Desktop) *seat {
-	s := &seat{program: newProgram(t, desk.Env()), desk: desk, user: desk.User()}
-	t.Cleanup(func() {
-		if dir := os.Getenv("E2E_SCREENSHOTS"); dir != "" && t.Failed() {
-			file, err := os.Create(filepath.Join(dir, filepath.Base(t.Name())+".png"))
-			must(t, err)
+	return &seat{program: newProgram(t, desk.Env()), desk: desk, user: desk.User()}
+}
+
+// start also saves the screen of a failed test in the folder E2E_SCREENSHOTS, if that is set.
+func (s *seat) start(args ...string) {
+	s.program.start(args...)
+	s.t.Cleanup(func() {
+		if dir := os.Getenv("E2E_SCREENSHOTS"); dir != "" && s.t.Failed() {
+			file, err := os.Create(filepath.Join(dir, filepath.Base(s.t.Name())+".png"))
+			must(s.t, err)
 			defer file.Close()
-			must(t, png.Encode(file, desk.Screenshot()))
+			must(s.t, png.Encode(file, s.desk.Screenshot()))
 		}
 	})
-	return s
 }
 
 var magenta = color.RGBA{R: 255, B: 255, A: 255}

@@ -142,7 +142,7 @@ func TestAgentNeitherSeesNorOperatesThePanel(t *testing.T) {
 		}
 		return api.Reply{Text: "Done."}
 	})
-	s.useModel(server.URL, "")
+	s.useModel(server.URL)
 	s.start("run", "--on", "host", "--host-consent", "try")
 	approve, _ := s.card()
 	_, stop := s.button(true, danger)

@@ -33,7 +33,7 @@ func TestTaskTypedInTheWindowEndsUpInMousepadsFile(t *testing.T) {
 		does(nativeClick(editor.Centre()), api.Computer("type", `{"text": "`+text+`"}`)),
 		does(api.Computer("key", `{"text": "ctrl+s"}`), nativeLook),
 		api.Reply{Text: "Saved."})
-	s.useModel(server.URL, "")
+	s.useModel(server.URL)
 	s.start()
 
 	start, _ := s.button(false, primary)
@@ -74,7 +74,7 @@ func TestNothingArrivesBeforeConsentWhileACardWaitsOrAfterDeclineAndStop(t *test
 	probe := s.probe()
 	click := nativeClick(probe.Centre())
 	server := api.New(t, does(nativeLook, click, api.Computer("type", `{"text": "never"}`)), does(click))
-	s.useModel(server.URL, "")
+	s.useModel(server.URL)
 	s.user.Move(image.Pt(1270, 790))
 	probe.Reset()
 	s.start("run", "--on", "host", "click it")
@@ -109,7 +109,7 @@ func TestNothingArrivesBeforeConsentWhileACardWaitsOrAfterDeclineAndStop(t *test
 func TestRefusedConsentSendsAndKeepsNothing(t *testing.T) {
 	s := newSeat(t)
 	server := api.New(t)
-	s.useModel(server.URL, "")
+	s.useModel(server.URL)
 	s.start("run", "--on", "host", "look")
 	s.awaitConsent()
 	s.user.Press("Tab space") // Cancel comes first
@@ -149,7 +149,7 @@ func TestContinueAfterStopAsksForConsentAgainAndKeepsTheConversation(t *testing.
 	s := newSeat(t)
 	probe := s.probe()
 	server := api.New(t, does(nativeLook, nativeClick(probe.Centre())), api.Reply{Text: "Fine."})
-	s.useModel(server.URL, "")
+	s.useModel(server.URL)
 	s.start()
 	start, _ := s.button(false, primary)
 	xtest.Eventually(t, "the window has the focus", func() bool { return s.desk.Focused().ID == start.ID })

@@ -8,8 +8,8 @@ import "image"
 // is why the agent may see and use the window.
 const Title = "Practice window"
 
-// The window writes Ready on a line once it is drawn, and then a line for each
-// press of its button, with the text that it shows.
+// Ready is the line that the window writes once it is drawn. After it comes a
+// line for each press of its button, with the text that it shows.
 const Ready = "ready"
 
 // Size and the controls' places are in logical pixels. The window is not resizable.

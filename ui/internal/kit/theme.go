@@ -14,12 +14,12 @@ type Color = fyne.ThemeColorName
 
 // The colours.
 const (
-	Ink       = theme.ColorNameForeground
-	Muted     = theme.ColorNamePlaceHolder
-	Page      = theme.ColorNameBackground
-	Bar       = theme.ColorNameHeaderBackground
-	Well      = theme.ColorNameInputBackground
-	Edge      = theme.ColorNameSeparator
+	Ink             = theme.ColorNameForeground
+	Muted           = theme.ColorNamePlaceHolder
+	Page            = theme.ColorNameBackground
+	Bar             = theme.ColorNameHeaderBackground
+	Well            = theme.ColorNameInputBackground
+	Edge            = theme.ColorNameSeparator
 	Paper     Color = "paper"
 	Amber     Color = "amber"
 	AmberFill Color = "amberFill"
@@ -30,7 +30,7 @@ const (
 	GreenFill Color = "greenFill"
 	Blue      Color = "blue"
 	BlueFill  Color = "blueFill"
-	Grey      = theme.ColorNameButton
+	Grey            = theme.ColorNameButton
 )
 
 // palette holds each colour for light, then dark.
@@ -61,6 +61,9 @@ type Theme struct{ Zoom float32 }
 
 // Color implements fyne.Theme.
 func (Theme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Color {
+	if name == theme.ColorNameShadow {
+		return color.NRGBA{A: 0x20}
+	}
 	pair, ok := palette[name]
 	if !ok {
 		return theme.DefaultTheme().Color(name, variant)

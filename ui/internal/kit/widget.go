@@ -22,10 +22,18 @@ type drawing struct {
 	objects []fyne.CanvasObject
 }
 
-func (d *drawing) Destroy()                     {}
-func (d *drawing) Layout(size fyne.Size)        { d.objects = d.draw(size) }
-func (d *drawing) MinSize() fyne.Size           { return d.minSize() }
-func (d *drawing) Objects() []fyne.CanvasObject { return d.objects }
+func (d *drawing) Destroy()              {}
+func (d *drawing) Layout(size fyne.Size) { d.objects = d.draw(size) }
+func (d *drawing) MinSize() fyne.Size    { return d.minSize() }
+
+func (d *drawing) Objects() []fyne.CanvasObject {
+	// Fyne drops a renderer that has not been painted for a while, and does not
+	// lay out the one that replaces it.
+	if size := d.widget.Size(); d.objects == nil && !size.IsZero() {
+		d.Layout(size)
+	}
+	return d.objects
+}
 
 func (d *drawing) Refresh() {
 	d.Layout(d.widget.Size())
