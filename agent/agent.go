@@ -122,7 +122,7 @@ func (r *Run) live(opened chan<- struct{}) {
 	if err != nil {
 		r.cancel(err)
 	} else {
-		r.cancel(&StopError{Cause: Aborted, Reason: "the run has finished"})
+		r.cancel(&StopError{Cause: Aborted, By: byAgent, Reason: "the run has finished"})
 	}
 
 	r.mu.Lock()
@@ -165,7 +165,7 @@ func (r *Run) open() (recorded bool, err error) {
 		return true, err
 	}
 	if answer.Choice != Yes {
-		return true, &StopError{Cause: NoConsent, Reason: "consent was not given"}
+		return true, &StopError{Cause: NoConsent, By: answer.By, Reason: "consent was not given"}
 	}
 	return true, nil
 }

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"errors"
+	"fmt"
 	"time"
 
 	"chaperone/agent/model"
@@ -22,6 +23,7 @@ type Entry struct {
 	Step int `json:"step,omitempty"`
 
 	Fate   Fate   `json:"fate,omitempty"`
+	Cause  Cause  `json:"cause,omitempty"`
 	Asked  Kind   `json:"asked,omitempty"`
 	Choice Choice `json:"choice,omitempty"`
 	By     string `json:"by,omitempty"`
@@ -55,7 +57,7 @@ const (
 	EntryStart   EntryKind = "start"   // the action begins
 	EntryResult  EntryKind = "result"  // Result
 	EntryNote    EntryKind = "note"    // By, Text: a failure that did not end the run
-	EntryEnd     EntryKind = "end"     // Fate, By, Text (the answer or the reason)
+	EntryEnd     EntryKind = "end"     // Fate, Cause, By, Text (the answer or the reason)
 )
 
 // A Fate is what became of a call or a run.
@@ -80,20 +82,13 @@ func answerEntry(asked Kind, a Answer) Entry {
 
 func endEntry(answer string, err error) Entry {
 	if stop, ok := errors.AsType[*StopError](err); ok {
-		return Entry{Kind: EntryEnd, Fate: Stopped, By: string(stop.Cause), Text: stop.Reason}
+		return Entry{Kind: EntryEnd, Fate: Stopped, Cause: stop.Cause, By: stop.By, Text: stop.Reason}
 	}
 	if err != nil {
 		return Entry{Kind: EntryEnd, Fate: Failed, Text: err.Error()}
 	}
 	return Entry{Kind: EntryEnd, Fate: Finished, Text: answer}
 }
-
-type recordError struct{ err error }
-
-func (e *recordError) Error() string {
-	return "the record could not be written, so the run was ended; check the disk's free space and permissions: " + e.err.Error()
-}
-func (e *recordError) Unwrap() error { return e.err }
 
 // record writes an entry and shows it to the observer. A failure ends the run.
 func (r *Run) record(e Entry) error {
@@ -105,7 +100,7 @@ func (r *Run) record(e Entry) error {
 		return nil
 	}
 	if _, err := guarded(func() (struct{}, error) { return struct{}{}, r.cfg.Recorder.Append(e) }); err != nil {
-		failure := &recordError{err}
+		failure := &fatalError{fmt.Errorf("the record could not be written, so the run was ended; check the disk's free space and permissions: %w", err)}
 		r.cancel(failure)
 		return failure
 	}

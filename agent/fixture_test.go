@@ -34,6 +34,7 @@ func (d *desk) Specs() []tool.Spec {
 		{Name: "look", LookOnly: true, Surface: d.surface},
 		{Name: "press", Surface: d.surface, Params: []tool.Param{{Name: "x", Kind: tool.Integer}}},
 		{Name: "hold", Surface: d.surface},
+		{Name: "vanish", Surface: d.surface},
 		{Name: "crash", Surface: d.surface},
 	}
 }
@@ -58,6 +59,8 @@ func (d *desk) Act(ctx context.Context, call tool.Call, _ tool.Target, _ tool.Re
 	case "hold":
 		<-ctx.Done()
 		return tool.Result{}, ctx.Err()
+	case "vanish":
+		return tool.Result{}, tool.ErrLost
 	case "crash":
 		panic("broken tool")
 	case "look":

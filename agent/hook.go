@@ -16,8 +16,8 @@ type Hook struct {
 	// BeforeToolCall judges an inspected call. If it fails, panics or decides
 	// nothing, the call is skipped.
 	BeforeToolCall func(context.Context, Step) (Verdict, error)
-	// ToolCallResult sees the result of every call, also of one that did not
-	// run. Its failure is recorded, and the run goes on.
+	// ToolCallResult sees the result of every call whose turn came, also of one
+	// that did not run. Its failure is recorded, and the run goes on.
 	ToolCallResult func(context.Context, Step, tool.Result) error
 }
 

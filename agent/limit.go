@@ -37,7 +37,7 @@ func (r *Run) askToGoOn(ctx context.Context, reached string) error {
 		return err
 	}
 	if answer.Choice != Yes {
-		r.cancel(&StopError{Cause: Limit, Reason: reached})
+		r.cancel(&StopError{Cause: Limit, By: answer.By, Reason: reached})
 	}
 	return r.interrupted(ctx)
 }

@@ -78,7 +78,7 @@ func (r *Run) nextReply(talk Conversation, unsent []model.Message) (model.Reply,
 	if err := r.proceed(r.ctx); err != nil {
 		return model.Reply{}, err
 	}
-	if err := r.recordSent(unsent); err != nil {
+	if err := r.recordSent(r.cfg.Model.Info().Recipient, unsent...); err != nil {
 		return model.Reply{}, err
 	}
 	for {
@@ -124,8 +124,8 @@ func (r *Run) respond(talk Conversation) (model.Reply, error) {
 	return reply, r.record(Entry{Kind: EntryReply, Text: reply.Message.Text, Thinking: reply.Message.Thinking, Usage: &reply.Usage})
 }
 
-// recordSent notes who is about to receive the frames in the messages.
-func (r *Run) recordSent(messages []model.Message) error {
+// recordSent notes who is about to receive the frames in the messages, if anyone is.
+func (r *Run) recordSent(to string, messages ...model.Message) error {
 	var frames []*tool.Frame
 	for _, message := range messages {
 		for _, result := range message.Results {
@@ -134,9 +134,8 @@ func (r *Run) recordSent(messages []model.Message) error {
 			}
 		}
 	}
-	if len(frames) == 0 {
+	if len(frames) == 0 || to == "" {
 		return nil
 	}
-	info := r.cfg.Model.Info()
-	return r.record(Entry{Kind: EntrySent, Frames: frames, To: cmp.Or(info.Recipient, info.Name)})
+	return r.record(Entry{Kind: EntrySent, Frames: frames, To: to})
 }

@@ -81,6 +81,7 @@ func (r *Run) decide(ctx context.Context, step *Step) ruling {
 		return stopped(name, err)
 	}
 	target, err := guarded(func() (tool.Target, error) { return r.tools[name].set.Inspect(ctx, step.Call) })
+	r.endIfLost(err)
 	if cause := r.interrupted(ctx); cause != nil {
 		return stopped(name, cause)
 	} else if err != nil {
@@ -102,9 +103,9 @@ func (r *Run) decide(ctx context.Context, step *Step) ruling {
 	case Pause:
 		return r.askAbout(ctx, *step, what)
 	case Abort:
-		stop := &StopError{Cause: ByHook, Reason: cmp.Or(verdict.Reason, by+" stopped the run")}
+		stop := &StopError{Cause: ByHook, By: by, Reason: cmp.Or(verdict.Reason, by+" stopped the run")}
 		r.cancel(stop)
-		return ruling{Stopped, by, stop.Reason, notRun(what, stop)}
+		return stopped(what, stop)
 	default:
 		return skipped(by, what, cmp.Or(verdict.Reason, "a rule forbids it"))
 	}
@@ -147,12 +148,19 @@ func (r *Run) act(ctx context.Context, step Step) tool.Result {
 		result.Text = cmp.Or(result.Text, "Done: "+oneLine(what)+".")
 		return result
 	}
+	r.endIfLost(err)
 	if cause := r.interrupted(ctx); cause != nil {
 		return failed("Interrupted", what, reasonOf(cause)+"; it may have been done in part")
 	}
 	failure := failed("Failed", what, err.Error())
 	failure.Frame = result.Frame
 	return failure
+}
+
+func (r *Run) endIfLost(err error) {
+	if errors.Is(err, tool.ErrLost) {
+		r.cancel(&fatalError{err})
+	}
 }
 
 func skipped(by, what, reason string) ruling {
@@ -162,7 +170,7 @@ func skipped(by, what, reason string) ruling {
 func stopped(what string, cause error) ruling {
 	by := byAgent
 	if stop, ok := errors.AsType[*StopError](cause); ok {
-		by = string(stop.Cause)
+		by = stop.By
 	}
 	return ruling{Stopped, by, reasonOf(cause), notRun(what, cause)}
 }

@@ -187,7 +187,7 @@ func (r *Run) restartCountdown() {
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		if p.timer == timer {
-			r.cancel(&StopError{Cause: Silence, Reason: fmt.Sprintf("there was no answer for %s", spell(r.cfg.Timeout))})
+			r.cancel(&StopError{Cause: Silence, By: string(Silence), Reason: fmt.Sprintf("there was no answer for %s", spell(r.cfg.Timeout))})
 		}
 	})
 	p.timer = timer

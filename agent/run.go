@@ -98,10 +98,10 @@ func (r *Run) proceed(ctx context.Context) error {
 	}
 }
 
-// Abort stops the run at once, in mid-action too. Wait then returns a
-// *StopError with the reason, unless the run had already ended.
+// Abort stops the run at once, in mid-action too, as the user. Wait then returns
+// a *StopError with the reason, unless the run had already ended.
 func (r *Run) Abort(reason string) {
-	r.cancel(&StopError{Cause: Aborted, Reason: cmp.Or(reason, "the run was aborted")})
+	r.cancel(&StopError{Cause: Aborted, By: ByUser, Reason: cmp.Or(reason, "the run was aborted")})
 }
 
 // Wait blocks until the run has ended and its events have been observed. The
@@ -116,7 +116,7 @@ func (r *Run) Wait() (Outcome, error) {
 // hook must not call it.
 func (r *Run) Close() error {
 	r.closeOnce.Do(func() {
-		r.Abort("the run was closed")
+		r.cancel(&StopError{Cause: Aborted, By: byAgent, Reason: "the run was closed"})
 		<-r.done
 		for _, set := range r.cfg.Tools {
 			r.closeErr = errors.Join(r.closeErr, set.Close())

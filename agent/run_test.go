@@ -2,6 +2,7 @@ package agent_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -121,6 +122,12 @@ func TestCancelledTurnWithdrawsItsRequestAndTheRunGoesOn(t *testing.T) {
 		turn := run.Submit(t.Context(), call("press", "a"))
 		run.Submit(t.Context(), call("press", "b"))
 		first := pending(t, run, agent.AskCalls)
+		queued := run.Submit(t.Context(), call("look", "c"))
+		run.Submit(t.Context(), call("press", "d"))
+		queued.Cancel()
+		if _, err := queued.Wait(); err == nil || pending(t, run, agent.AskCalls).ID != first.ID {
+			t.Fatalf("a turn cancelled in the queue gave %v", err)
+		}
 		turn.Cancel()
 		second := pending(t, run, agent.AskCalls)
 		if run.Approve(first.ID) || !run.Approve(second.ID) {
@@ -210,6 +217,17 @@ func TestNoCallRunsWithoutItsOwnYesInAnyOrderOfControls(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestLostSurfaceFailsTheRun(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		d := &desk{}
+		_, err := d.start(t, agent.Config{Model: says(asks(call("vanish", "a")), asks(call("look", "b"))), Hooks: allowAll}).Wait()
+		if !errors.Is(err, tool.ErrLost) || d.recorded(agent.EntryEnd)[0].Fate != agent.Failed {
+			t.Errorf("the run ended with %v", err)
+		}
+		d.wantActed(t, "a")
+	})
 }
 
 func TestTwoToolsMayNotShareAName(t *testing.T) {

@@ -8,7 +8,9 @@ import (
 
 // A StopError ends a run that was stopped, as opposed to one that failed.
 type StopError struct {
-	Cause  Cause
+	Cause Cause
+	// By says who stopped it: ByUser, a hook, a standing answer, or "chaperone".
+	By     string
 	Reason string
 }
 
@@ -26,16 +28,21 @@ const (
 	Limit     Cause = "limit"
 )
 
+// A fatalError, as the cause of a run's context, fails the run rather than stops it.
+type fatalError struct{ error }
+
+func (e *fatalError) Unwrap() error { return e.error }
+
 // causeOf says why a context is done, or returns nil if it is not.
 func causeOf(ctx context.Context) error {
 	err := context.Cause(ctx)
-	if _, failed := errors.AsType[*recordError](err); failed || err == nil {
+	if _, failed := errors.AsType[*fatalError](err); failed || err == nil {
 		return err
 	}
 	if stop, ok := errors.AsType[*StopError](err); ok {
 		return stop
 	}
-	return &StopError{Cause: Aborted, Reason: err.Error()}
+	return &StopError{Cause: Aborted, By: byAgent, Reason: err.Error()}
 }
 
 func reasonOf(err error) string {

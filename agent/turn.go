@@ -29,32 +29,42 @@ func (r *Run) submit(ctx context.Context, said string, calls []tool.Call) *Turn 
 	ctx, t.cancel = context.WithCancelCause(ctx)
 	unlink := context.AfterFunc(r.ctx, func() { t.cancel(context.Cause(r.ctx)) })
 
+	over := make(chan struct{})
 	r.mu.Lock()
 	before := r.lastTurn
-	r.lastTurn = t.done
+	r.lastTurn = over
 	r.mu.Unlock()
 
 	go func() {
-		defer close(t.done)
-		defer t.cancel(nil)
-		defer unlink()
-		<-before
-		if t.err = r.interrupted(ctx); t.err != nil {
-			// The record may not be open yet, or be closed already.
-			for _, call := range calls {
-				t.results = append(t.results, model.Result{Call: call, Result: notRun(call.Name, t.err)})
-			}
-			return
+		select {
+		case <-before:
+		case <-ctx.Done():
 		}
-		reached := true
-		for _, call := range calls {
-			result := r.perform(ctx, call, said, reached)
-			t.results = append(t.results, model.Result{Call: call, Result: result, NotReached: !reached})
-			reached = reached && !result.IsError
-		}
-		t.err = r.interrupted(ctx)
+		t.results, t.err = r.play(ctx, said, calls)
+		unlink()
+		t.cancel(nil)
+		close(t.done)
+		<-before // a turn that left the queue early must not let the next one overtake
+		close(over)
 	}()
 	return t
+}
+
+func (r *Run) play(ctx context.Context, said string, calls []tool.Call) (results []model.Result, err error) {
+	if err := r.interrupted(ctx); err != nil {
+		// These never reach the path: the record may not be open yet, or be closed already.
+		for _, call := range calls {
+			results = append(results, model.Result{Call: call, Result: notRun(call.Name, err)})
+		}
+		return results, err
+	}
+	reached := true
+	for _, call := range calls {
+		result := r.perform(ctx, call, said, reached)
+		results = append(results, model.Result{Call: call, Result: result, NotReached: !reached})
+		reached = reached && !result.IsError
+	}
+	return results, r.interrupted(ctx)
 }
 
 // Wait returns one result for each call. The error says why the turn was cut
@@ -66,5 +76,5 @@ func (t *Turn) Wait() ([]model.Result, error) {
 
 // Cancel withdraws the turn's request or ends its action. The run goes on.
 func (t *Turn) Cancel() {
-	t.cancel(&StopError{Cause: Aborted, Reason: "the call was cancelled"})
+	t.cancel(&StopError{Cause: Aborted, By: byAgent, Reason: "the call was cancelled"})
 }

@@ -49,7 +49,7 @@ func (p Policy) Judge(step agent.Step) agent.Verdict {
 		return agent.Verdict{Decision: agent.Continue, Reason: "it acts on the separate desktop"}
 	case surface != tool.Host && surface != tool.Virtual:
 		return agent.Verdict{Decision: agent.Pause, Concern: agent.Unknown, Reason: "no rule covers this tool"}
-	case step.Target.Name == "":
+	case surface == tool.Host && step.Target.Name == "":
 		return agent.Verdict{Decision: agent.Pause, Concern: agent.Unknown, Reason: "its target could not be named"}
 	case p.OnlyRisky:
 		return agent.Verdict{Decision: agent.Continue, Reason: "it does not look risky"}

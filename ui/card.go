@@ -21,6 +21,8 @@ type card struct {
 	body, foot []fyne.CanvasObject
 }
 
+var inset = kit.Style{Fill: kit.Well, Stroke: kit.Edge, Radius: 7, PadX: 10, PadY: 8}
+
 func (v *runView) newCard() fyne.CanvasObject {
 	q := v.asking
 	var c card
@@ -77,8 +79,11 @@ func (v *runView) callCard(q *question) card {
 	for _, warning := range target.Warnings {
 		add(notice(warning, kit.Amber, kit.AmberFill))
 	}
+	if utf8.RuneCountInString(target.Action) > 44 && !boxed { // such as a long run of keys, whose last may matter most
+		add(kit.Box(inset, kit.Wrapped(target.Action, kit.Body)))
+	}
 	if boxed {
-		add(kit.Box(kit.Style{Fill: kit.Well, Stroke: kit.Edge, Radius: 7, PadX: 10, PadY: 8}, v.unfolding(target.Text, kit.Body)))
+		add(kit.Box(inset, v.unfolding(target.Text, kit.Body)))
 	}
 	if v.narrow {
 		add(v.shot)

@@ -46,6 +46,9 @@ func (s *shell) startJob(task string) {
 	j := &job{shell: s, talk: t, task: task, cancel: cancel, changed: make(chan struct{}, 1), removeKeys: func() {}}
 	t.job = j
 	t.story.begin(task, !t.begun)
+	for _, note := range t.session.Notes {
+		t.story.say("Note", note)
+	}
 	j.showIn(s.main)
 
 	s.later(func() {
@@ -158,7 +161,7 @@ func (j *job) stop() {
 	if j.run != nil {
 		j.run.Stop()
 	} else {
-		j.cancel(&agent.StopError{Cause: agent.Aborted, Reason: "the user stopped the run"})
+		j.cancel(&agent.StopError{Cause: agent.Aborted, By: agent.ByUser, Reason: "the user stopped the run"})
 	}
 }
 

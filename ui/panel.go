@@ -82,6 +82,17 @@ func (p *panel) setFocus(take bool, request func(app.Panel)) {
 func (p *panel) takeFocus()   { p.setFocus(true, app.Panel.TakeFocus) }
 func (p *panel) returnFocus() { p.setFocus(false, app.Panel.ReturnFocus) }
 
+// ToggleFocus implements app.Front.
+func (j *job) ToggleFocus() {
+	j.do(func() {
+		if p := j.panel; p != nil && p.hasFocus {
+			p.returnFocus()
+		} else {
+			p.takeFocus()
+		}
+	})
+}
+
 // window returns the window that shows the job.
 func (j *job) window() fyne.Window {
 	if j.panel != nil {

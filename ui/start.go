@@ -119,7 +119,7 @@ func (v *startView) choose(place tool.Surface) {
 }
 
 func (v *startView) tile(place tool.Surface, name, about string) *kit.Button {
-	style, sign := kit.Style{Fill: kit.Well, Stroke: kit.Edge, Radius: 7, PadX: 10, PadY: 8}, theme.RadioButtonIcon()
+	style, sign := inset, theme.RadioButtonIcon()
 	if place == v.draft.place {
 		style.Fill, style.Stroke, sign = kit.BlueFill, kit.Blue, theme.RadioButtonCheckedIcon()
 	}

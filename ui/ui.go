@@ -7,7 +7,6 @@ package ui
 
 import (
 	"context"
-	"errors"
 	"os"
 	"runtime"
 	"sync/atomic"
@@ -15,6 +14,7 @@ import (
 	"fyne.io/fyne/v2"
 	fyneapp "fyne.io/fyne/v2/app"
 
+	"chaperone/agent"
 	"chaperone/assets"
 	"chaperone/internal/app"
 	"chaperone/ui/internal/kit"
@@ -121,7 +121,7 @@ func (s *shell) quit() {
 	s.fyne.Quit()
 }
 
-var errWindowClosed = errors.New("the window was closed")
+var errWindowClosed = &agent.StopError{Cause: agent.Aborted, By: agent.ByUser, Reason: "the window was closed"}
 
 // finish stops the run and waits until all that it started has ended.
 func (s *shell) finish() {

@@ -41,6 +41,9 @@ type Reveal func(text string) (string, error)
 // ErrChanged reports that the surface no longer matches what was inspected.
 var ErrChanged = errors.New("the target changed after it was shown, so nothing was done")
 
+// ErrLost reports that the surface is gone for good, which ends the run.
+var ErrLost = errors.New("the display no longer answers; start the task again")
+
 // A Call asks for one use of a tool.
 type Call struct {
 	ID   string          `json:"id,omitempty"`

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"chaperone/internal/app"
 	"chaperone/internal/plain"
@@ -79,7 +80,12 @@ func runTask(cmd *cobra.Command, a *app.App, opts app.Options, task string) erro
 		return &app.UsageError{Err: errNoDisplay}
 	}
 	if answer != "" {
-		fmt.Fprintln(cmd.OutOrStdout(), plain.Text(answer))
+		show := plain.Data
+		if term.IsTerminal(int(os.Stdout.Fd())) {
+			show = plain.Text
+		}
+		_, failure := fmt.Println(show(answer))
+		err = errors.Join(err, failure)
 	}
 	return err
 }

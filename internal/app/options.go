@@ -63,5 +63,12 @@ func (o *Options) ParseOn(value string) error {
 
 // HasDisplay reports whether a window can be shown.
 func HasDisplay() bool {
-	return runtime.GOOS == "windows" || runtime.GOOS == "darwin" || os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND_DISPLAY") != ""
+	switch {
+	case runtime.GOOS != "linux" || os.Getenv("WAYLAND_DISPLAY") != "":
+		return true
+	case os.Getenv("XDG_SESSION_TYPE") == "wayland":
+		return os.Getenv("DISPLAY") != ""
+	}
+	_, err := Monitors() // a stale DISPLAY is common under ssh and tmux, and Fyne panics on it
+	return err == nil
 }

@@ -27,6 +27,8 @@ type Front interface {
 	// Key passes on the global approve or decline key, which counts only if
 	// the Front is showing a card.
 	Key(agent.Choice)
+	// ToggleFocus passes on the key that gives the panel the keyboard.
+	ToggleFocus()
 }
 
 // A Run is a live run with its record, its view and the global keys.
@@ -76,10 +78,11 @@ const (
 	declineKey
 	takeOverKey
 	stopKey
+	panelKey
 )
 
 func controlKeys(k config.Keys) []tool.Chord {
-	return []tool.Chord{approveKey: k.Approve, declineKey: k.Decline, takeOverKey: k.TakeOver, stopKey: k.Stop}
+	return []tool.Chord{approveKey: k.Approve, declineKey: k.Decline, takeOverKey: k.TakeOver, stopKey: k.Stop, panelKey: k.Panel}
 }
 
 // watchKeys fails only on the user's screen, where the consent promises a stop key.
@@ -94,6 +97,8 @@ func (r *Run) watchKeys(front Front) error {
 		case key == takeOverKey:
 			r.TogglePause()
 		case !r.keys.Owns(key): // another Chaperone has it, and one press answers one card
+		case key == panelKey:
+			front.ToggleFocus()
 		case key == approveKey:
 			front.Key(agent.Yes)
 		default:

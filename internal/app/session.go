@@ -28,6 +28,8 @@ type Session struct {
 	Settings config.Settings
 	// Monitors are the user's, if the session works on their screen.
 	Monitors []image.Rectangle
+	// Notes are what the user should know before a run.
+	Notes []string
 
 	home     config.Home
 	model    model.Model
@@ -66,10 +68,19 @@ func (a *App) NewSession(opts Options) (*Session, error) {
 		if s.model, err = a.newProvider(settings.Model); err != nil {
 			return nil, err
 		}
+		if settings.Limits.MaxCost > 0 && costOf(settings.Model.Name) == nil {
+			s.Notes = append(s.Notes, "The price of "+settings.Model.Name+" is not known, so no cost is shown and only the step limit applies.")
+		}
 	}
 	if opts.Desktop == tool.Host {
 		if s.Monitors, err = Monitors(); err != nil {
 			return nil, err
+		}
+		if display := settings.Computer.Display; display > len(s.Monitors) {
+			if opts.Confirm != InWindow || opts.HostConsent {
+				return nil, Usagef("computer.display is %d, but the displays here go up to %d", display, len(s.Monitors))
+			}
+			s.Settings.Computer.Display = 1 // the consent screen names it, and offers the others
 		}
 	}
 	return s, nil
@@ -123,10 +134,14 @@ func (s *Session) openDesktop(ctx context.Context) (_ *computer.Set, err error) 
 			GuardTerminal: s.Options.Confirm == InTerminal,
 		})
 	}
-	if s.virtual == nil {
-		if s.virtual, err = computer.StartVirtual(ctx); err != nil {
-			return nil, err
+	if s.virtual != nil {
+		if set, err := s.virtual.Open(); err == nil {
+			return set, nil
 		}
+		_ = s.virtual.Close() // it has died, and a new one takes its place
+	}
+	if s.virtual, err = computer.StartVirtual(ctx); err != nil {
+		return nil, err
 	}
 	return s.virtual.Open()
 }

@@ -47,6 +47,7 @@ func (s *Settings) schema() field {
 		{key: "keys", check: s.Keys.check, fields: []field{
 			value("approve", &s.Keys.Approve, globalKey),
 			value("decline", &s.Keys.Decline, globalKey),
+			value("panel", &s.Keys.Panel, globalKey),
 			value("take_over", &s.Keys.TakeOver, globalKey),
 			value("stop", &s.Keys.Stop, globalKey),
 		}},
@@ -98,8 +99,8 @@ func isLoopback(host string) bool {
 }
 
 func (k *Keys) check(lines map[string]int) error {
-	names := []string{"approve", "decline", "take_over", "stop"}
-	keys := []tool.Chord{k.Approve, k.Decline, k.TakeOver, k.Stop}
+	names := []string{"approve", "decline", "take_over", "stop", "panel"}
+	keys := []tool.Chord{k.Approve, k.Decline, k.TakeOver, k.Stop, k.Panel}
 	for i, key := range keys {
 		for j, earlier := range keys[:i] {
 			if key.Equal(earlier) {

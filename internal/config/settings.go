@@ -77,7 +77,7 @@ type Computer struct {
 // Keys are the chords that work whichever window has the focus. They differ,
 // and each is one key with ctrl, alt or super among its modifiers.
 type Keys struct {
-	Approve, Decline, TakeOver, Stop tool.Chord
+	Approve, Decline, TakeOver, Stop, Panel tool.Chord
 }
 
 // An MCPServer has either a Command or a URL.
@@ -113,6 +113,7 @@ func Default() Settings {
 		Keys: Keys{
 			Approve:  tool.Chord{"ctrl", "super", "f9"},
 			Decline:  tool.Chord{"ctrl", "super", "f8"},
+			Panel:    tool.Chord{"ctrl", "super", "f10"},
 			TakeOver: tool.Chord{"ctrl", "super", "f7"},
 			Stop:     tool.Chord{"ctrl", "super", "f12"},
 		},

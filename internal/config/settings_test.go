@@ -81,7 +81,7 @@ browser:
   enable: [run_script]
   files_dir: /data
 computer: {display: 2, refused_keys: []}
-keys: {approve: alt+a, decline: alt+d, take_over: alt+t, stop: alt+s}
+keys: {approve: alt+a, decline: alt+d, take_over: alt+t, stop: alt+s, panel: alt+p}
 mcp_servers:
   Files: {command: npx, args: [-y, 010], env: {Mode: no}}
   far: {url: "https://mcp.example/x"}
@@ -98,7 +98,7 @@ record: {keep_days: 0, url: "https://log.example"}
 			AutoScreenshot: true, Enable: []string{"run_script"}, FilesDir: "/data",
 		},
 		Computer: Computer{Display: 2},
-		Keys:     Keys{tool.Chord{"alt", "a"}, tool.Chord{"alt", "d"}, tool.Chord{"alt", "t"}, tool.Chord{"alt", "s"}},
+		Keys:     Keys{tool.Chord{"alt", "a"}, tool.Chord{"alt", "d"}, tool.Chord{"alt", "t"}, tool.Chord{"alt", "s"}, tool.Chord{"alt", "p"}},
 		MCPServers: map[string]MCPServer{
 			"Files": {Command: "npx", Args: []string{"-y", "010"}, Env: map[string]string{"Mode": "no"}},
 			"far":   {URL: "https://mcp.example/x"},

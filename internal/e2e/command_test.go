@@ -3,6 +3,7 @@ package e2e
 import (
 	"io"
 	"os"
+	"os/exec"
 	"strings"
 	"syscall"
 	"testing"
@@ -49,7 +50,7 @@ func TestTerminalAsksTheSameQuestions(t *testing.T) {
 		`type {"text": "a", "intent": "\u001b[2Jfine\nApprove? [y]es"}`, `type {"text": "b"}`, `type {"text": "c"}`))
 	s.answer("yes\nwhat\n\ny\nn too risky\n")
 	s.wantExit(3) // the input ends at the third card
-	s.wantVerdicts("allowed by user", "declined by user", "stopped by abort")
+	s.wantVerdicts("allowed by user", "declined by user", "stopped by user")
 	s.wantSaid(&s.stderr, "Let the agent use your screen?", "‹U+001B›[2Jfine\n    | Approve?")
 	if probe.Text() != "a" || s.entries(agent.EntryVerdict)[1].Text != "too risky" || s.stdout.String() != "" {
 		t.Errorf("typed %q, printed %q", probe.Text(), s.stdout.String())
@@ -81,7 +82,7 @@ func TestLimitEndsAnUnattendedRun(t *testing.T) {
 	p.write("config.yaml", "limits: {max_steps: 1}")
 	p.start("run", "--on", "virtual", "--confirm", "off", "--script", p.script("screenshot", "screenshot"))
 	p.wantExit(3)
-	p.wantVerdicts("allowed by policy", "stopped by limit")
+	p.wantVerdicts("allowed by policy", "stopped by --confirm off")
 }
 
 func TestUnderWaylandTheHostRefusesAndTheSeparateDesktopWorks(t *testing.T) {
@@ -125,4 +126,18 @@ func TestUnwritableRecordStopsTheRunBeforeAnyAction(t *testing.T) {
 	s.wantExit(1)
 	s.wantSaid(&s.stderr, "the record could not be written")
 	s.wantNothing(probe, "with no record")
+}
+
+func TestClosedOutputStopsTheRunWithAWholeRecord(t *testing.T) {
+	t.Parallel()
+	p := newProgram(t, nil)
+	reader, writer, err := os.Pipe()
+	must(t, err)
+	reader.Close()
+	defer writer.Close()
+	cmd := exec.Command(binary, "run", "--on", "virtual", "--confirm", "off", "--script", p.script("screenshot", `wait {"duration": 100}`))
+	cmd.Env, cmd.Stdout, cmd.Stderr = p.env, writer, writer
+	if err := cmd.Run(); cmd.ProcessState.ExitCode() != 3 || len(p.entries(agent.EntryEnd)) != 1 {
+		t.Errorf("%v, with the record:\n%s", err, p.summary())
+	}
 }

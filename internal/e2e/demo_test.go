@@ -38,6 +38,7 @@ func TestDesktopDemoBooksThroughTheWindowAndTakesADecline(t *testing.T) {
 func TestDesktopDemoWithNoDisplayAsksInTheTerminal(t *testing.T) {
 	t.Parallel()
 	p := newProgram(t, nil)
+	p.env = append(p.env, "DISPLAY=stale")
 	p.start("demo", "desktop")
 	p.answer("n\ny\ny\ny\n")
 	p.wantExit(0)

@@ -81,7 +81,7 @@ func TestUnattendedRunFailsWithTheModelsProblem(t *testing.T) {
 		}
 	}()
 	p := newProgram(t, nil)
-	p.useModel("http://"+listener.Addr().String())
+	p.useModel("http://" + listener.Addr().String())
 	p.start("run", "--on", "virtual", "--confirm", "off", "anything")
 	p.wantExit(1)
 	p.wantSaid(&p.stderr, "127.0.0.1")

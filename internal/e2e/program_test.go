@@ -130,7 +130,7 @@ func (p *program) start(args ...string) {
 		case <-p.exited:
 		case <-time.After(xtest.Patience):
 			p.t.Error("the program ignored SIGTERM")
-			_ = p.cmd.Process.Signal(syscall.SIGQUIT)
+			_ = p.cmd.Process.Signal(syscall.SIGABRT) // prints the goroutines
 			<-p.exited
 		}
 		if p.t.Failed() {

@@ -75,7 +75,7 @@ func TestOneGestureApprovesAtMostOneCard(t *testing.T) {
 	s.card()
 	s.user.Press("ctrl+super+F12")
 	s.wantExit(3)
-	s.wantVerdicts("allowed by user", "allowed by user", "stopped by abort")
+	s.wantVerdicts("allowed by user", "allowed by user", "stopped by user")
 	if clicks := len(probe.Events(xtest.ButtonDown)); clicks != 2 {
 		t.Errorf("%d clicks arrived, want 2", clicks)
 	}
@@ -91,7 +91,7 @@ func TestHeldDeclineKeyAnswersOneCard(t *testing.T) {
 	release()
 	s.pressStop()
 	s.wantExit(3)
-	s.wantVerdicts("declined by user", "stopped by abort")
+	s.wantVerdicts("declined by user", "stopped by user")
 }
 
 func TestKeysPauseAndApproveOnlyACardThatIsOnScreen(t *testing.T) {
@@ -264,5 +264,20 @@ func secondMonitor(primaryX, secondX int) func(*seat) {
 		s.desk.Run("xrandr", "--setmonitor", "*first", fmt.Sprintf("1280/340x800/210+%d+0", primaryX), "screen")
 		s.desk.Run("xrandr", "--setmonitor", "second", fmt.Sprintf("1280/340x800/210+%d+0", secondX), "none")
 		s.write("config.yaml", "computer: {display: 2}")
+	}
+}
+
+func TestPanelCanBeWorkedFromTheKeyboard(t *testing.T) {
+	s := newSeat(t)
+	probe := s.probe()
+	s.onHost(clickAt(probe.Centre()))
+	s.card()
+	s.user.Press("ctrl+super+F10")
+	xtest.Eventually(t, "the panel has the focus", func() bool { return s.desk.Focused().Title == "Chaperone" })
+	probe.Reset()
+	s.user.Press("Tab Tab Tab Tab n o Return") // past Pause, Stop and Details
+	s.wantExit(0)
+	if verdict := s.await(agent.EntryVerdict, 1); verdict.Fate != agent.Declined || verdict.Text != "no" || len(probe.Presses()) > 0 {
+		t.Errorf("verdict %+v, and the window got %+v", verdict, probe.Presses())
 	}
 }

@@ -103,7 +103,7 @@ func TestNothingArrivesBeforeConsentWhileACardWaitsOrAfterDeclineAndStop(t *test
 	s.pressStop()
 	s.wantExit(3)
 	s.wantNothing(probe, "after Stop")
-	s.wantVerdicts("allowed by policy", "declined by user", "skipped by chaperone", "stopped by abort")
+	s.wantVerdicts("allowed by policy", "declined by user", "skipped by chaperone", "stopped by user")
 }
 
 func TestRefusedConsentSendsAndKeepsNothing(t *testing.T) {
@@ -142,7 +142,7 @@ func TestClosingThePanelStopsTheRun(t *testing.T) {
 	s.desk.Conn.TellManager(panel.ID, "_NET_CLOSE_WINDOW")
 	s.wantExit(3)
 	s.wantNothing(probe, "after the window closed")
-	s.wantVerdicts("stopped by abort")
+	s.wantVerdicts("stopped by user")
 }
 
 func TestContinueAfterStopAsksForConsentAgainAndKeepsTheConversation(t *testing.T) {

@@ -15,6 +15,20 @@ func Text(s string) string { return show(s, "\n") }
 // Line is Text on a single line: a line break is shown as a sign.
 func Line(s string) string { return show(s, "¶") }
 
+// Data is for output that a program may read. It changes only the control
+// characters, which would still command a terminal at the end of the pipe.
+func Data(s string) string {
+	var b strings.Builder
+	for _, r := range s {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			b.WriteString(Text(string(r)))
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
 func show(s, newline string) string {
 	var b strings.Builder
 	for _, r := range s {
@@ -37,7 +51,7 @@ func hidden(r rune) bool {
 	if r == emojiStyle {
 		return false // part of many everyday emoji, and it can carry nothing
 	}
-	return r == blankBraille || !unicode.IsPrint(r) ||
+	return r == blankBraille || !unicode.IsGraphic(r) ||
 		unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector)
 }
 

@@ -14,6 +14,9 @@ func TestHiddenCharactersAreShown(t *testing.T) {
 			t.Errorf("%q is shown as %q, want %q", text, got, want)
 		}
 	}
+	if got := Data("a\tb\u200c\u00a0\n\x1b"); got != "a\tb\u200c\u00a0\n‹U+001B›" {
+		t.Errorf("as data: %q", got)
+	}
 	if got := Text("a\nb") + Clip("日本語です", 3) + Clip("abc", 3); got != "a\nb日本…abc" {
 		t.Errorf("got %q", got)
 	}

@@ -61,18 +61,19 @@ func (f *front) describe(run *app.Run, request agent.Request) (prompt string) {
 	}
 	for _, step := range request.Steps {
 		target := step.Target
-		f.say(target.Action, " ", target.Place())
-		if target.Text != "" {
-			f.say("  Text: ", target.Text)
-		}
-		for _, warning := range target.Warnings {
-			f.say("  Note: ", warning)
-		}
+		// What was measured comes last, where no long claim can push it out of view.
 		if step.Intent != "" {
 			f.say("  The agent says: ", step.Intent)
 		}
 		if target.Frame != nil {
 			f.say("  Screenshot: ", filepath.Join(run.RecordDir(), target.Frame.ID+".jpg"))
+		}
+		if target.Text != "" {
+			f.say("  Text: ", target.Text)
+		}
+		f.say(target.Action, " ", target.Place())
+		for _, warning := range target.Warnings {
+			f.say("  Note: ", warning)
 		}
 	}
 	return "Approve? [y]es, [n]o and an optional reason, [s]top: "

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/term"
+
 	"chaperone/agent"
 	"chaperone/internal/app"
 	"chaperone/internal/plain"
@@ -18,9 +20,14 @@ import (
 
 // Run runs one task in a session, and returns the answer.
 func Run(ctx context.Context, session *app.Session, task string, in *os.File, out io.Writer) (string, error) {
-	f := &front{session: session, out: out, input: newInput(in)}
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	f := &front{cancel: cancel, session: session, out: out, input: newInput(in)}
 	if session.Options.Demo {
 		f.say("This demo is scripted: it uses no AI model, no key and no network.")
+	}
+	for _, note := range session.Notes {
+		f.say(note)
 	}
 	run, err := session.Start(ctx, task, f)
 	if err != nil {
@@ -38,6 +45,7 @@ func Run(ctx context.Context, session *app.Session, task string, in *os.File, ou
 type front struct {
 	session *app.Session
 	input   *input
+	cancel  context.CancelCauseFunc
 
 	outMu sync.Mutex
 	out   io.Writer
@@ -50,16 +58,45 @@ type front struct {
 	asking   sync.WaitGroup
 }
 
-// say prints its parts as one line of plain text. Further lines within them are
-// indented, so that none can pass for a question of ours.
+// say prints its parts as plain text.
 func (f *front) say(parts ...string) {
-	f.write(strings.ReplaceAll(plain.Text(strings.Join(parts, "")), "\n", "\n    | ") + "\n")
+	width := 0
+	if file, ok := f.out.(*os.File); ok {
+		width, _, _ = term.GetSize(int(file.Fd())) // zero for anything but a terminal
+	}
+	f.write(fold(plain.Text(strings.Join(parts, "")), width) + "\n")
 }
 
+// fold breaks text before the terminal would, and starts each further line with
+// a gutter, so that no padding can make foreign text pass for a line of ours.
+func fold(text string, width int) string {
+	const gutter = "    | "
+	var b strings.Builder
+	column := 0
+	for _, r := range text {
+		cells := 1
+		if r >= 0x1100 { // from here on a character may be wide
+			cells = 2
+		}
+		if r == '\n' || width > 2*len(gutter) && column+cells >= width {
+			b.WriteString("\n" + gutter)
+			column = len(gutter)
+		}
+		if r != '\n' {
+			b.WriteRune(r)
+			column += cells
+		}
+	}
+	return b.String()
+}
+
+// write stops the run if nobody can be told what it does.
 func (f *front) write(text string) {
 	f.outMu.Lock()
 	defer f.outMu.Unlock()
-	fmt.Fprint(f.out, text)
+	if _, err := io.WriteString(f.out, text); err != nil {
+		f.cancel(fmt.Errorf("the output was closed: %w", err))
+	}
 }
 
 func (f *front) Observe(run *app.Run, e agent.Event) {
@@ -101,3 +138,5 @@ func (f *front) report(e agent.Entry) {
 }
 
 func (f *front) Key(choice agent.Choice) { f.input.key(choice) }
+
+func (*front) ToggleFocus() {}

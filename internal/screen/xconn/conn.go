@@ -13,6 +13,8 @@ import (
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
 
+	"chaperone/agent/tool"
+
 	"chaperone/internal/screen"
 )
 
@@ -120,7 +122,7 @@ func (c *Conn) Sync() error {
 
 // Lost explains the failure of a request that only a dead server fails.
 func Lost(err error) error {
-	return fmt.Errorf("the display no longer answers; start the task again: %w", err)
+	return fmt.Errorf("%w: %w", tool.ErrLost, err)
 }
 
 // Exclusively runs f while the server serves no other connection, so that what
