@@ -256,3 +256,16 @@ func TestNothingIsSentIfTheTargetChanged(t *testing.T) {
 	refused(click, "monitor")
 	untouched(t, app)
 }
+
+func TestNoKeyIsPressedTwiceWithOneTimeStamp(t *testing.T) {
+	t.Parallel()
+	r, app := newRig(t)
+	r.inspect("type", `{"text":"`+strings.Repeat("o", 200)+`"}`).act()
+	presses := app.Events(xtest.KeyDown)
+	equal(t, "presses", len(presses), 200)
+	for i := 1; i < len(presses); i++ {
+		if presses[i].Time == presses[i-1].Time {
+			t.Fatalf("presses %d and %d share a time stamp", i-1, i)
+		}
+	}
+}

@@ -29,6 +29,8 @@ type Event struct {
 	// up, down, left and right.
 	Button int
 	Keysym xproto.Keysym
+	// Time is a key event's time stamp.
+	Time xproto.Timestamp
 	// Text is the character that the key enters, if any.
 	Text string
 	// Modifiers are those held before the event, as in "ctrl+shift".

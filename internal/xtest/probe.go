@@ -108,7 +108,7 @@ func (p *Probe) logKey(kind Kind, e xproto.KeyPressEvent) {
 		}
 	}
 	sym, text := decode(p.keymap[e.Detail], e.State)
-	p.log(Event{Kind: kind, Keysym: sym, Text: text}, e.RootX, e.RootY, e.State)
+	p.log(Event{Kind: kind, Keysym: sym, Time: e.Time, Text: text}, e.RootX, e.RootY, e.State)
 }
 
 func (p *Probe) log(e Event, x, y int16, state uint16) {

@@ -3,6 +3,7 @@ package xtest
 import (
 	"image"
 	"slices"
+	"time"
 
 	"github.com/jezek/xgb/xproto"
 	"github.com/jezek/xgb/xtest"
@@ -97,6 +98,7 @@ func (u *User) hold(syms ...xproto.Keysym) (release func()) {
 		}
 		codes = append(codes, code)
 	}
+	time.Sleep(time.Millisecond) // no hand presses a key twice within one time stamp, and GLFW drops the second
 	for _, code := range codes {
 		u.send(xproto.KeyPress, byte(code), image.Point{})
 	}

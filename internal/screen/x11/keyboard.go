@@ -36,6 +36,8 @@ type keyboard struct {
 	target window
 	// unread counts the keys sent since the target was last known to be up to date.
 	unread int
+	// pressed is when the server had taken each key's last press.
+	pressed [256]time.Time
 }
 
 // openKeyboard with unlock turns off Caps Lock and selects the first layout,
@@ -125,6 +127,11 @@ func (k *keyboard) send(ctx context.Context, down, up []xproto.Keycode) error {
 	}
 	if err := k.awaitUser(ctx); err != nil {
 		return err
+	}
+	for _, code := range down {
+		// GLFW and others drop a press with the same time stamp as the key's last.
+		time.Sleep(time.Until(k.pressed[code].Add(time.Millisecond)))
+		defer func() { k.pressed[code] = time.Now() }()
 	}
 	return k.conn.Exclusively(func() error {
 		if err := k.checkFocus(); err != nil {
