@@ -27,7 +27,9 @@ type Frame struct {
 	Size image.Point `json:"size"`
 	// Area is what the frame shows, in the surface's coordinates.
 	Area image.Rectangle `json:"area"`
-	JPEG []byte          `json:"-"`
+	// URL is the address of the page shown, in a browser.
+	URL  string `json:"url,omitempty"`
+	JPEG []byte `json:"-"`
 }
 
 // FrameSize returns the size of the frame made from a picture of the given

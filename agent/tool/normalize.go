@@ -68,7 +68,14 @@ func (p Param) normalize(raw json.RawMessage) (json.RawMessage, error) {
 		}
 		return nil, errors.New("must be true or false")
 	case Integers:
-		return p.integers(raw)
+		return p.list(raw, "whole numbers", Param{Kind: Integer}.normalize)
+	case Strings:
+		if raw[0] == '"' && !json.Valid([]byte(unquote(raw))) {
+			raw = slices.Concat([]byte("["), raw, []byte("]")) // one string for a list
+		}
+		return p.list(raw, "strings", Param{Kind: String}.normalize)
+	case Calls:
+		return p.list(raw, "calls", readCall)
 	}
 	return nil, fmt.Errorf("is declared with the unknown kind %q", p.Kind)
 }
@@ -96,26 +103,38 @@ func (p Param) text(raw json.RawMessage) (json.RawMessage, error) {
 	return json.Marshal(s)
 }
 
-func (p Param) integers(raw json.RawMessage) (json.RawMessage, error) {
+func (p Param) list(raw json.RawMessage, of string, read func(json.RawMessage) (json.RawMessage, error)) (json.RawMessage, error) {
 	var items []json.RawMessage
 	if json.Unmarshal([]byte(unquote(raw)), &items) != nil {
-		return nil, errors.New("must be a list of whole numbers")
+		return nil, fmt.Errorf("must be a list of %s", of)
 	}
 	if !p.admits(float64(len(items))) {
 		if p.Min == p.Max {
-			return nil, fmt.Errorf("must hold %v numbers, not %d", p.Max, len(items))
+			return nil, fmt.Errorf("must hold %v %s, not %d", p.Max, of, len(items))
 		}
-		return nil, fmt.Errorf("must hold %v to %v numbers, not %d", p.Min, p.Max, len(items))
+		return nil, fmt.Errorf("must hold %v to %v %s, not %d", p.Min, p.Max, of, len(items))
 	}
-	list := make([]float64, len(items))
 	for i, item := range items {
-		n, err := readNumber(item, true)
-		if err != nil {
+		var err error
+		if items[i], err = read(item); err != nil {
 			return nil, fmt.Errorf("has an item that %w", err)
 		}
-		list[i] = n
 	}
-	return json.Marshal(list)
+	return json.Marshal(items)
+}
+
+func readCall(raw json.RawMessage) (json.RawMessage, error) {
+	var call struct {
+		Name string          `json:"tool"`
+		Args json.RawMessage `json:"args,omitempty"`
+		Find *Locator        `json:"find,omitempty"`
+	}
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	decoder.DisallowUnknownFields()
+	if decoder.Decode(&call) != nil || call.Name == "" {
+		return nil, errors.New(`must have the form {"tool": "name", "args": {…}}`)
+	}
+	return json.Marshal(call)
 }
 
 func readNumber(raw json.RawMessage, whole bool) (float64, error) {

@@ -38,6 +38,10 @@ const (
 	Number   Kind = "number"
 	Boolean  Kind = "boolean"
 	Integers Kind = "integers"
+	Strings  Kind = "strings"
+	// Calls is a list of {"tool", "args"}. The agent does not pass a tool with
+	// such an argument to its Set: it takes each of the calls along the path.
+	Calls Kind = "calls"
 )
 
 var intentParam = Param{
@@ -81,6 +85,13 @@ func (p Param) schema() schema {
 	switch p.Kind {
 	case Integers:
 		out.Type, out.Items = "array", &schema{Type: string(Integer)}
+	case Strings:
+		out.Type, out.Items = "array", &schema{Type: string(String)}
+	case Calls:
+		out.Type, out.Items = "array", &schema{
+			Type: "object", Required: []string{"tool"},
+			Properties: map[string]schema{"tool": {Type: string(String)}, "args": {Type: "object"}},
+		}
 	case Integer, Number:
 		if p.Max > 0 {
 			out.Minimum, out.Maximum = &p.Min, &p.Max

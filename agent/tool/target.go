@@ -1,9 +1,11 @@
 package tool
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"image"
+	"net/url"
 	"strings"
 )
 
@@ -35,6 +37,23 @@ type Target struct {
 	App    string `json:"app,omitempty"`
 	Window string `json:"window,omitempty"`
 
+	// Site is the host of the document that holds the element, with its port
+	// if the address has one.
+	Site string `json:"site,omitempty"`
+	// Password marks a password field.
+	Password bool `json:"password,omitempty"`
+
+	Effect Effect `json:"effect,omitempty"`
+	// Destination is the whole URL that is opened, or that a link or form leads to.
+	Destination string `json:"destination,omitempty"`
+	// Private says that Destination is a private address which the settings admit.
+	Private bool `json:"private,omitempty"`
+	// Submit is the name of the button that Enter would stand for, in a SubmitForm.
+	Submit string `json:"submit,omitempty"`
+	// Foreign marks a tab that the agent neither opened nor has switched to,
+	// or for CloseTab, one that it did not open.
+	Foreign bool `json:"foreign,omitempty"`
+
 	// Warnings are sentences about effects that the user might not expect.
 	Warnings []string `json:"warnings,omitempty"`
 	Evidence Evidence `json:"-"`
@@ -59,6 +78,30 @@ const (
 	Press  Gesture = "press"
 )
 
+// An Effect is what a browser call does that the policy has a rule for.
+type Effect string
+
+// The effects. Any other call has the empty Effect.
+const (
+	Open       Effect = "open"    // opens, fetches or downloads Destination
+	Revisit    Effect = "revisit" // back, forward, reload or a blank tab
+	FollowLink Effect = "link"    // input on a link to Destination
+	SubmitForm Effect = "submit"  // input that sends a form to Destination
+	SwitchTab  Effect = "switch_tab"
+	CloseTab   Effect = "close_tab"
+	Upload     Effect = "upload"
+	RunScript  Effect = "script" // runs Text in the page
+)
+
+// SiteOf returns a URL's host, with its port if it has one, or "" if it has no host.
+func SiteOf(address string) string {
+	u, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	return strings.ToLower(u.Host)
+}
+
 // Place says where the action lands, as in "in Mousepad · notes.txt · at 212, 188".
 func (t Target) Place() string {
 	var parts []string
@@ -73,7 +116,17 @@ func (t Target) Place() string {
 		}
 		parts = append(parts, title)
 	}
-	if n := len(t.Path); n == 1 {
+	if t.Site != "" && t.Effect != Open {
+		parts = append(parts, "on "+t.Site)
+	}
+	if verb, ok := map[Effect]string{FollowLink: "leads to ", SubmitForm: "submits a form to "}[t.Effect]; ok {
+		site := SiteOf(t.Destination)
+		if site == t.Site {
+			site = "the same site"
+		}
+		parts = append(parts, verb+cmp.Or(site, "no site"))
+	}
+	if n := len(t.Path); n == 1 && t.Name == "" {
 		parts = append(parts, fmt.Sprintf("at %d, %d", t.Path[0].X, t.Path[0].Y))
 	} else if n > 1 {
 		from, to := t.Path[0], t.Path[n-1]

@@ -15,7 +15,8 @@ import (
 type Set interface {
 	// Specs lists the tools. It reads nothing from the surface.
 	Specs() []Spec
-	// Inspect measures what the call would touch, without touching it.
+	// Inspect measures what the call would touch, without touching it. Its
+	// context lasts until the call has its result, however long the user takes.
 	Inspect(context.Context, Call) (Target, error)
 	// Act performs the call. It returns an error wrapping ErrChanged, and does
 	// nothing, if the Target's evidence no longer holds. The Result that comes
@@ -32,7 +33,15 @@ type Guide interface {
 // A Viewer is a Set that can show its surface to the user. The frame reaches
 // neither the model nor the record. View may be called during Inspect or Act.
 type Viewer interface {
+	// View fails when there is nothing to show. It starts nothing.
 	View(context.Context) (*Frame, error)
+}
+
+// A Finder is a Set that can resolve a Call's Locator, as Inspect would: from
+// the live surface, and without touching it.
+type Finder interface {
+	// Find returns the value for the call's "ref" argument.
+	Find(context.Context, Call) (ref string, err error)
 }
 
 // Reveal turns a call's text into the text to enter on this Target.
@@ -49,8 +58,16 @@ type Call struct {
 	ID   string          `json:"id,omitempty"`
 	Name string          `json:"tool"`
 	Args json.RawMessage `json:"args,omitempty"`
+	// Find, if set, names an element in place of the "ref" argument.
+	Find *Locator `json:"find,omitempty"`
 	// Fault, if set, says why the call arrived unusable. Such a call never runs.
 	Fault string `json:"fault,omitempty"`
+}
+
+// A Locator names an element by what it is, which outlasts a ref.
+type Locator struct {
+	Role string `json:"role,omitempty"`
+	Name string `json:"name"`
 }
 
 // Intent returns the caller's own account of the call. It is only a claim.
@@ -70,6 +87,25 @@ type Result struct {
 	Text    string `json:"text"`
 	Frame   *Frame `json:"frame,omitempty"`
 	IsError bool   `json:"is_error,omitempty"`
+	// Untrusted marks a result that holds words from a page.
+	Untrusted bool `json:"untrusted,omitempty"`
+	// Tabs are the browser's tabs after a browser call that succeeded.
+	Tabs []Tab `json:"tabs,omitempty"`
+	// Files are the paths of the files that were saved.
+	Files []string `json:"files,omitempty"`
+	// Refused says which requests of a page the guard has refused, and why.
+	// Text says so too.
+	Refused []string `json:"refused,omitempty"`
+}
+
+// A Tab is one of a browser's tabs. In a list of them, exactly one is active.
+type Tab struct {
+	ID     string `json:"id"`
+	Title  string `json:"title"`
+	URL    string `json:"url"`
+	Active bool   `json:"active,omitempty"`
+	// New marks a tab that no earlier result has listed.
+	New bool `json:"new,omitempty"`
 }
 
 // AuditLine returns the first line of the text.
@@ -83,9 +119,14 @@ type Surface string
 
 // The surfaces. A tool that works on none of them has the empty Surface.
 const (
-	Host    Surface = "host"    // the user's own screen
-	Virtual Surface = "virtual" // the separate desktop
+	Host        Surface = "host"         // the user's own screen
+	Virtual     Surface = "virtual"      // the separate desktop
+	Browser     Surface = "browser"      // a browser that Chaperone started
+	UserBrowser Surface = "user_browser" // the user's own, in connect mode
 )
 
 // NeedsConsent reports whether the surface holds the user's own things.
-func (s Surface) NeedsConsent() bool { return s == Host }
+func (s Surface) NeedsConsent() bool { return s == Host || s == UserBrowser }
+
+// IsBrowser reports whether the surface is either kind of browser.
+func (s Surface) IsBrowser() bool { return s == Browser || s == UserBrowser }

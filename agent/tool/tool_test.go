@@ -35,7 +35,7 @@ func TestNormalize(t *testing.T) {
 		`{"text":"a","n":11}`:                 `from 0 to 10`,
 		`{"text":"a","way":"left"}`:           `one of up, down`,
 		`{"text":"a","on":1}`:                 `true or false`,
-		`{"text":"a","region":[1]}`:           `must hold 2 numbers`,
+		`{"text":"a","region":[1]}`:           `must hold 2 whole numbers`,
 	} {
 		got, err := spec.Normalize([]byte(args))
 		if string(got) != want && (err == nil || !strings.Contains(err.Error(), want)) {
