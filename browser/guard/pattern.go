@@ -1,0 +1,148 @@
+package guard
+
+import (
+	"errors"
+	"fmt"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// A pattern is matched part by part, so that a "*" in its host can never be
+// satisfied by a URL's path, query or user name.
+type pattern struct {
+	text string // as the user wrote it
+	// scheme is empty in a pattern for a host.
+	scheme, host, path string
+	// port is empty for the scheme's own.
+	port       string
+	subdomains bool
+}
+
+func compileAll(setting string, texts []string, subdomains bool) ([]pattern, error) {
+	var out []pattern
+	for _, text := range texts {
+		p, err := compile(strings.TrimSpace(text), subdomains)
+		if err != nil {
+			return nil, fmt.Errorf("%s cannot hold %.100q: %w", setting, text, err)
+		}
+		out = append(out, p)
+	}
+	return out, nil
+}
+
+func compile(text string, subdomains bool) (pattern, error) {
+	p := pattern{text: text, path: "*"}
+	rest := text
+	if scheme, after, whole := strings.Cut(text, "://"); whole {
+		p.scheme, rest = strings.ToLower(scheme), after
+		if !slices.ContainsFunc([]string{"http", "https", "ws", "wss"}, func(s string) bool { return glob(p.scheme, s) }) {
+			return p, errors.New("the browser opens only web addresses; start it with https://, http:// or *://")
+		}
+	}
+	authority, path := rest, ""
+	if i := strings.IndexAny(rest, "/?#"); i >= 0 {
+		authority, path = rest[:i], rest[i:]
+	}
+	switch _, notRange := netip.ParsePrefix(text); {
+	case notRange == nil:
+		return p, errors.New("address ranges are written with *, as in 192.168.*")
+	case strings.ContainsAny(text, " \t\n") || strings.Contains(authority, ","):
+		return p, errors.New("it holds a space or a comma; make each pattern an item of its own")
+	case strings.Contains(authority, "@"):
+		return p, errors.New("a user name is never matched; remove the part up to the @")
+	case strings.Contains(path, "#"):
+		return p, errors.New("the part after # never reaches a server; remove it")
+	case path == "" || path == "/" || path == "/*":
+		// An address pasted from the browser means the site, not its front page alone.
+	case p.scheme == "":
+		return p, fmt.Errorf("a pattern with a path needs a scheme, as in %q", "*://"+text)
+	default:
+		p.path = unescape("/" + strings.TrimPrefix(path, "/"))
+	}
+	if err := p.setAuthority(authority); err != nil {
+		return p, fmt.Errorf("%w; write a pattern such as example.com, *.example.com or localhost:8080", err)
+	}
+	p.subdomains = subdomains && p.scheme == "" && !strings.Contains(p.host, "*")
+	return p, nil
+}
+
+func (p *pattern) setAuthority(authority string) (err error) {
+	if addr, err := netip.ParseAddr(authority); err == nil && addr.Is6() {
+		authority = "[" + authority + "]"
+	}
+	host, port := splitPort(authority)
+	if !strings.Contains(host, "*") {
+		p.host, err = parseHost(host)
+	} else if p.host, err = parseName(host); err == nil {
+		for label := range strings.SplitSeq(p.host, ".") {
+			if strings.HasPrefix(label, "xn--") && strings.Contains(label, "*") {
+				err = errors.New("a * cannot share a part of the name with letters outside ASCII")
+			}
+		}
+	}
+	switch {
+	case err != nil:
+	case port == "" && (p.scheme == "" || strings.HasSuffix(host, "*")):
+		p.port = "*"
+	case port == "" || strings.Contains(port, "*") && strings.Trim(port, "0123456789*") == "":
+		p.port = port
+	default:
+		p.port, err = parsePort(port)
+	}
+	return err
+}
+
+func matchAny(patterns []pattern, u *url.URL) bool {
+	return slices.ContainsFunc(patterns, func(p pattern) bool { return p.match(u) })
+}
+
+// match takes a canonical URL.
+func (p pattern) match(u *url.URL) bool {
+	// A WebSocket begins as a request to the same site, so the site's patterns cover it.
+	web := strings.Replace(u.Scheme, "ws", "http", 1)
+	if p.scheme != "" && !glob(p.scheme, u.Scheme) && !glob(p.scheme, web) {
+		return false
+	}
+	if p.port == "" && u.Port() != "" || p.port != "" && !glob(p.port, port(u)) {
+		return false
+	}
+	return p.matchHost(u.Hostname()) && p.matchPath(u)
+}
+
+func (p pattern) matchHost(host string) bool {
+	// 192.168.* means addresses, and anyone can register 192.168.example.com.
+	if _, err := netip.ParseAddr(host); err != nil && strings.Trim(p.host, "0123456789.*") == "" && strings.Trim(p.host, ".*") != "" {
+		return false
+	}
+	parent, starred := strings.CutPrefix(p.host, "*.")
+	return glob(p.host, host) || starred && glob(parent, host) || p.subdomains && strings.HasSuffix(host, "."+p.host)
+}
+
+// matchPath compares the decoded path, as a server would read it.
+func (p pattern) matchPath(u *url.URL) bool {
+	if u.Path == "" {
+		return p.path == "*"
+	}
+	path := removeDots(strings.ReplaceAll(u.Path[1:], `\`, "/"))
+	for strings.Contains(path, "//") {
+		path = strings.ReplaceAll(path, "//", "/")
+	}
+	return glob(p.path, path) || glob(p.path, path+"?"+unescape(u.RawQuery))
+}
+
+// glob reports whether text is the pattern with anything in place of each "*".
+func glob(pattern, text string) bool {
+	parts := strings.Split(pattern, "*")
+	if len(parts) == 1 {
+		return pattern == text
+	}
+	text, ok := strings.CutPrefix(text, parts[0])
+	for _, part := range parts[1 : len(parts)-1] {
+		if ok {
+			_, text, ok = strings.Cut(text, part)
+		}
+	}
+	return ok && strings.HasSuffix(text, parts[len(parts)-1])
+}
