@@ -104,6 +104,9 @@ func (g *Guard) CheckRequest(u *url.URL) error {
 	return nil
 }
 
+// Blocks reports whether Blocked matches a URL that came from Parse.
+func (g *Guard) Blocks(u *url.URL) bool { return matchAny(g.blocked, u) }
+
 // CheckAddress returns a *Refusal if the URL's host may not be reached at an
 // address that it resolved to.
 func (g *Guard) CheckAddress(u *url.URL, addr netip.Addr) error {

@@ -1,0 +1,91 @@
+package chrome
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+)
+
+// reservedArgs are the beginnings of switches that would take the browser out
+// of the guard's hands, with what to do instead.
+var reservedArgs = []struct{ prefix, remedy string }{
+	{"proxy-", "set HTTPS_PROXY, HTTP_PROXY and NO_PROXY instead"},
+	{"no-proxy-server", "set NO_PROXY instead"},
+	{"winhttp-proxy-resolver", "set HTTPS_PROXY, HTTP_PROXY and NO_PROXY instead"},
+	{"host-rules", "remove it"},
+	{"host-resolver-rules", "remove it"},
+	{"remote-debugging-", "use connect mode instead"},
+	{"remote-allow-origins", "use connect mode instead"},
+	{"user-data-dir", "use --profile instead"},
+	{"profile-directory", "use --profile instead"},
+	{"enable-quic", "remove it"},
+	{"origin-to-force-quic-on", "remove it"},
+	{"webrtc-ip-handling-policy", "remove it"},
+	{"force-webrtc-ip-handling-policy", "remove it"},
+	{"load-extension", "use connect mode for a browser with extensions"},
+	{"disable-extensions-except", "use connect mode for a browser with extensions"},
+	{"disable-web-security", "remove it"},
+	{"restore-last-session", "remove it"},
+	{"app", "have the agent open the page instead"},
+}
+
+func checkArgs(args []string) error {
+	for _, arg := range args {
+		name, _, _ := strings.Cut(strings.ToLower(strings.TrimLeft(arg, "-")), "=")
+		if !strings.HasPrefix(arg, "--") || name == "" {
+			return fmt.Errorf("browser.args holds %q, which is not a switch; write each as --name or --name=value", arg)
+		}
+		for _, reserved := range reservedArgs {
+			if strings.HasPrefix(name, reserved.prefix) {
+				return fmt.Errorf("browser.args holds --%s, which would let pages past the guard; %s", name, reserved.remedy)
+			}
+		}
+	}
+	return nil
+}
+
+// commandLine puts the guard's switches last, since the last of a name wins.
+func commandLine(options Options, profileDir, webProxy, socketProxy string) []string {
+	args := []string{
+		"--no-first-run",
+		"--no-default-browser-check",
+		"--disable-search-engine-choice-screen",
+		"--hide-crash-restore-bubble",
+		// The agent works in tabs and windows that nobody is looking at.
+		"--disable-background-timer-throttling",
+		"--disable-backgrounding-occluded-windows",
+		"--disable-renderer-backgrounding",
+	}
+	if !options.Headed {
+		args = append(args, "--headless")
+	}
+	if os.Geteuid() == 0 {
+		args = append(args, "--no-sandbox") // Chromium refuses to start as root with it
+	}
+	return slices.Concat(args, options.Args, []string{
+		"--user-data-dir=" + profileDir,
+		// "socks" names the proxy for all other schemes, which WebSockets prefer.
+		fmt.Sprintf("--proxy-server=http=%s;https=%[1]s;socks=http://%s", webProxy, socketProxy),
+		"--proxy-bypass-list=<-loopback>",
+		// Only the proxy looks names up, so nothing else can leak one.
+		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+		"--disable-quic",
+		"--webrtc-ip-handling-policy=disable_non_proxied_udp",
+		"--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+		debuggingArg,
+		"about:blank",
+	})
+}
+
+// environment returns the variables that hold no credentials. The browser
+// needs no proxy variables, which may hold a password.
+func environment(all []string) []string {
+	return slices.DeleteFunc(slices.Clone(all), func(variable string) bool {
+		name, _, _ := strings.Cut(strings.ToUpper(variable), "=")
+		return strings.HasSuffix(name, "_KEY") || strings.HasSuffix(name, "_PROXY") ||
+			slices.ContainsFunc(secretWords, func(word string) bool { return strings.Contains(name, word) })
+	})
+}
+
+var secretWords = []string{"ANTHROPIC_", "OPENAI_", "APIKEY", "API_KEY", "ACCESS_KEY", "TOKEN", "SECRET", "PASSWORD", "PASSWD", "CREDENTIAL"}

@@ -1,0 +1,84 @@
+package chrome
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"time"
+
+	"github.com/go-rod/rod/lib/cdp"
+	"github.com/go-rod/rod/lib/proto"
+
+	"chaperone/browser/internal/proxy"
+)
+
+func (c *Chrome) launch(ctx context.Context, options Options) error {
+	if err := checkArgs(options.Args); err != nil {
+		return err
+	}
+	path, err := find(options.Path)
+	if err != nil {
+		return err
+	}
+	profile, err := openProfile(options.ProfileDir)
+	if err != nil {
+		return err
+	}
+	c.onClose(profile.close)
+	c.Notes = profile.notes
+
+	// Interception never sees a WebSocket. Giving them a proxy of their own
+	// tells them from the browser's background requests.
+	web, err := c.startProxy(false, c.checker.dialled)
+	if err != nil {
+		return err
+	}
+	sockets, err := c.startProxy(true, func(_ *url.URL, err error) { c.checker.refused(err) })
+	if err != nil {
+		return err
+	}
+
+	p, err := spawn(ctx, path, commandLine(options, profile.dir, web, sockets), profile.dir)
+	if err != nil {
+		return err
+	}
+	c.onClose(func() error { return c.quit(p) })
+	own, err := c.attach(ctx, p.wire)
+	if err != nil {
+		return p.failure(err)
+	}
+	c.link.claim(own.id, func(event *cdp.Event) {
+		if event.Method == "Fetch.requestPaused" {
+			go c.checker.answer(own, event)
+		}
+	})
+	if err := intercept(session{c.link, ctx, own.id}); err != nil {
+		return fmt.Errorf("%s cannot be guarded (%w); install a current Chrome, Chromium or Edge", path, err)
+	}
+	return nil
+}
+
+func (c *Chrome) startProxy(sockets bool, report func(*url.URL, error)) (addr string, err error) {
+	p, err := proxy.Start(proxy.Options{Guard: c.checker.guard, Network: c.checker.network, Sockets: sockets, Report: report})
+	if err != nil {
+		return "", err
+	}
+	c.onClose(func() error { p.Close(); return nil })
+	return p.Addr, nil
+}
+
+// quit asks the browser to end, which is when it saves its cookies, and kills
+// it if it will not.
+func (c *Chrome) quit(p *process) error {
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
+	defer cancel()
+	_ = proto.BrowserClose{}.Call(session{c.link, ctx, ""}) // it may end before it answers
+	select {
+	case <-p.exited:
+	case <-ctx.Done():
+	}
+	p.kill()
+	p.wire.Close()
+	<-c.link.done
+	return nil
+}

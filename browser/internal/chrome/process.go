@@ -1,0 +1,86 @@
+package chrome
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"time"
+)
+
+// A process is a launched browser. Each system's file provides spawn, which
+// starts one that cannot outlive this program, and debuggingArg.
+type process struct {
+	cmd    *exec.Cmd
+	wire   wire
+	stderr tail
+	exited chan struct{}
+	// killAll ends the browser with all its helper processes.
+	killAll func()
+}
+
+func newProcess(path string, args []string) *process {
+	p := &process{cmd: exec.Command(path, args...), exited: make(chan struct{})}
+	p.cmd.Env = environment(os.Environ())
+	p.cmd.Stderr = &p.stderr
+	p.cmd.WaitDelay = 200 * time.Millisecond // the crash reporter keeps stderr open
+	return p
+}
+
+func (p *process) start() error {
+	if err := p.cmd.Start(); err != nil {
+		return fmt.Errorf("the browser cannot be started: %w; check browser.path", err)
+	}
+	go func() {
+		defer close(p.exited)
+		_ = p.cmd.Wait() // its last words say more than its status
+	}()
+	return nil
+}
+
+func (p *process) kill() {
+	p.killAll()
+	<-p.exited
+}
+
+// failure ends a browser that did not come up, and explains with its last words.
+func (p *process) failure(err error) error {
+	select {
+	case <-p.exited:
+	case <-time.After(time.Second):
+	}
+	p.kill()
+	words := p.stderr.lastLines(3)
+	remedy := "check browser.path and browser.args"
+	switch {
+	case strings.Contains(words, "X server") || strings.Contains(words, "platform failed to initialize"):
+		remedy = "there is no display, so set browser.headless to true"
+	case strings.Contains(words, "sandbox"):
+		remedy = "its sandbox is unavailable, so install the system's own package of the browser"
+	case words == "":
+		words = err.Error()
+	}
+	return fmt.Errorf("%s ended as it started (%s); %s", p.cmd.Path, words, remedy)
+}
+
+// A tail keeps the end of what is written to it.
+type tail struct {
+	mu   sync.Mutex
+	text []byte
+}
+
+func (t *tail) Write(p []byte) (int, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.text = append(t.text, p...)
+	t.text = t.text[max(len(t.text)-2048, 0):]
+	return len(p), nil
+}
+
+func (t *tail) lastLines(n int) string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	lines := strings.Split(strings.TrimSpace(string(t.text)), "\n")
+	return strings.Join(lines[max(len(lines)-n, 0):], " ")
+}

@@ -1,0 +1,84 @@
+//go:build unix
+
+package chrome
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"net"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
+)
+
+// No other program can reach a pipe, and the browser ends when it closes.
+const debuggingArg = "--remote-debugging-pipe"
+
+func spawn(_ context.Context, path string, args []string, _ string) (*process, error) {
+	commands, to, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer commands.Close()
+	from, replies, err := os.Pipe()
+	if err != nil {
+		to.Close()
+		return nil, err
+	}
+	defer replies.Close()
+
+	p := newProcess(path, args)
+	p.wire = pipe{to: to, from: from, reader: bufio.NewReaderSize(from, 1<<16)}
+	p.cmd.ExtraFiles = []*os.File{commands, replies}
+	// In a group of its own, Ctrl+C does not end it before its cookies are saved.
+	p.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	if err := p.start(); err != nil {
+		p.wire.Close()
+		return nil, err
+	}
+	p.killAll = sync.OnceFunc(func() { _ = syscall.Kill(-p.cmd.Process.Pid, syscall.SIGKILL) })
+	// Later the group's number could be another's, so its stragglers go at once.
+	go func() {
+		<-p.exited
+		p.killAll()
+	}()
+	return p, nil
+}
+
+// openElsewhere reports whether a browser that no run owns has the profile
+// open. If not, it removes the lock that a crashed one left, which the browser
+// would take for another computer's if the host name has changed.
+func openElsewhere(dir string) bool {
+	owner, err := os.Readlink(filepath.Join(dir, "SingletonLock"))
+	if err != nil {
+		return false
+	}
+	host, _ := os.Hostname() // without one, no owner matches
+	if pid, err := strconv.Atoi(strings.TrimPrefix(owner, host+"-")); err == nil && pid > 0 {
+		// The number may have been reused, so the owner must also answer.
+		if !errors.Is(syscall.Kill(pid, 0), syscall.ESRCH) && answers(filepath.Join(dir, "SingletonSocket")) {
+			return true
+		}
+	}
+	for _, name := range []string{"SingletonLock", "SingletonSocket", "SingletonCookie"} {
+		os.Remove(filepath.Join(dir, name))
+	}
+	return false
+}
+
+func answers(link string) bool {
+	socket, err := os.Readlink(link)
+	if err != nil {
+		return false
+	}
+	conn, err := net.Dial("unix", socket)
+	if err != nil {
+		return false
+	}
+	conn.Close()
+	return true
+}

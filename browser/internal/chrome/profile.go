@@ -1,0 +1,151 @@
+package chrome
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+const (
+	lockName        = "chaperone.lock"
+	temporaryPrefix = "chaperone-profile-"
+)
+
+// A profile is a browser's data folder, held by one run at a time. The system
+// frees its lock however the run ends.
+type profile struct {
+	dir       string
+	lock      *flock.Flock
+	temporary bool
+	notes     []string
+}
+
+var errBusy = errors.New("the profile is in use")
+
+func openProfile(dir string) (*profile, error) {
+	var notes []string
+	if dir != "" {
+		p, err := holdProfile(dir)
+		if err == nil {
+			return p, nil
+		}
+		if !errors.Is(err, errBusy) {
+			return nil, fmt.Errorf("the browser profile cannot be opened: %w; check the folder, or choose another with --profile", err)
+		}
+		notes = []string{fmt.Sprintf(
+			"The browser profile %q is in use, so this run has a temporary one: it is signed in nowhere, and keeps nothing.",
+			filepath.Base(dir))}
+	}
+	sweepProfiles()
+	dir, err := os.MkdirTemp("", temporaryPrefix)
+	if err != nil {
+		return nil, fmt.Errorf("a temporary browser profile cannot be made: %w; check the temporary folder", err)
+	}
+	p, err := holdProfile(dir)
+	if err != nil {
+		os.RemoveAll(dir)
+		return nil, fmt.Errorf("a temporary browser profile cannot be opened: %w; check the temporary folder", err)
+	}
+	p.temporary, p.notes = true, notes
+	return p, nil
+}
+
+func holdProfile(dir string) (*profile, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	if err := errors.Join(os.MkdirAll(filepath.Join(dir, "Default"), 0o700), os.Chmod(dir, 0o700)); err != nil {
+		return nil, err
+	}
+	p := &profile{dir: dir, lock: flock.New(filepath.Join(dir, lockName))}
+	if held, err := p.lock.TryLock(); err != nil {
+		return nil, err
+	} else if !held {
+		return nil, errBusy
+	}
+	if openElsewhere(dir) {
+		err = errBusy
+	} else {
+		err = p.prepare()
+	}
+	if err != nil {
+		return nil, errors.Join(err, p.lock.Unlock())
+	}
+	return p, nil
+}
+
+// preferences are set before each start, as JSON by dotted name.
+var preferences = map[string]string{
+	"profile.exit_type":          `"Normal"`, // no offer to restore tabs
+	"session.restore_on_startup": `5`,        // no tabs of an earlier run
+	// Pages that are loaded ahead of a click are not seen as documents.
+	"net.network_prediction_options": `2`,
+	"webrtc.ip_handling_policy":      `"disable_non_proxied_udp"`,
+	// What the agent types must not be kept, nor filled in later unasked.
+	"credentials_enable_service":   `false`,
+	"autofill.profile_enabled":     `false`,
+	"autofill.credit_card_enabled": `false`,
+}
+
+func (p *profile) prepare() error {
+	if err := os.RemoveAll(filepath.Join(p.dir, "Default", "Sessions")); err != nil {
+		return err
+	}
+	file := filepath.Join(p.dir, "Default", "Preferences")
+	data, err := os.ReadFile(file)
+	if err != nil && !errors.Is(err, os.ErrNotExist) {
+		return err
+	}
+	for name, value := range preferences {
+		data = setPreference(data, name, json.RawMessage(value))
+	}
+	if err := os.WriteFile(file+".new", data, 0o600); err != nil {
+		return err
+	}
+	return os.Rename(file+".new", file)
+}
+
+// setPreference starts afresh where the object is damaged, as the browser would.
+func setPreference(object json.RawMessage, name string, value json.RawMessage) json.RawMessage {
+	var fields map[string]json.RawMessage
+	if json.Unmarshal(object, &fields) != nil || fields == nil {
+		fields = map[string]json.RawMessage{}
+	}
+	key, rest, nested := strings.Cut(name, ".")
+	if nested {
+		value = setPreference(fields[key], rest, value)
+	}
+	fields[key] = value
+	data, _ := json.Marshal(fields) // every value is valid JSON
+	return data
+}
+
+func (p *profile) close() error {
+	err := p.lock.Unlock()
+	if p.temporary {
+		os.RemoveAll(p.dir) // what cannot go now is swept by a later run
+	}
+	return err
+}
+
+// sweepProfiles removes the temporary profiles of runs that were killed. A new
+// one is spared, since its run may be about to lock it.
+func sweepProfiles() {
+	dirs, _ := filepath.Glob(filepath.Join(os.TempDir(), temporaryPrefix+"*")) // a bad pattern matches nothing
+	for _, dir := range dirs {
+		if info, err := os.Lstat(dir); err != nil || !info.IsDir() || time.Since(info.ModTime()) < time.Hour {
+			continue
+		}
+		lock := flock.New(filepath.Join(dir, lockName))
+		if held, _ := lock.TryLock(); held && lock.Unlock() == nil {
+			os.RemoveAll(dir)
+		}
+	}
+}

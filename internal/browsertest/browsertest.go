@@ -1,0 +1,102 @@
+// Package browsertest helps tests run a real browser that stays on this computer.
+package browsertest
+
+import (
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+// QuietArgs keep a browser from making requests of its own, and from needing
+// a graphics card or the desktop's keyring.
+var QuietArgs = []string{
+	"--disable-background-networking",
+	"--disable-component-update",
+	"--disable-component-extensions-with-background-pages",
+	"--disable-default-apps",
+	"--disable-domain-reliability",
+	"--disable-sync",
+	"--disable-breakpad",
+	"--disable-features=AutofillServerCommunication,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,Translate",
+	"--disable-gpu",
+	"--password-store=basic",
+	"--use-mock-keychain",
+}
+
+// StartOwn starts a headless browser that stands for the user's own, with one
+// blank tab, and returns its cdp_url. It can reach nothing but loopback, and
+// ends with the test.
+func StartOwn(t testing.TB) (cdpURL string) {
+	t.Helper()
+	dir, err := os.MkdirTemp("", "chaperone-own-browser-")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { os.RemoveAll(dir) })
+	args := slices.Concat(QuietArgs, []string{
+		"--headless", "--no-first-run", "--user-data-dir=" + dir, "--remote-debugging-port=0",
+		// Loopback is exempt from a proxy, and all else meets this dead end.
+		"--proxy-server=" + deadEnd(t), "--proxy-bypass-list=<-loopback>;localhost;*.localhost;127.0.0.0/8;[::1]",
+		"--webrtc-ip-handling-policy=disable_non_proxied_udp",
+	})
+	if os.Geteuid() == 0 {
+		args = append(args, "--no-sandbox")
+	}
+	cmd := exec.Command(program(t), append(args, "about:blank")...)
+	kill := confine(cmd)
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		kill()
+		_ = cmd.Wait() // it was killed
+	})
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		data, _ := os.ReadFile(filepath.Join(dir, "DevToolsActivePort")) // absent until it listens
+		if fields := strings.Fields(string(data)); len(fields) == 2 {
+			return "http://127.0.0.1:" + fields[0]
+		}
+	}
+	t.Fatalf("%s opened no debugging port", cmd.Path)
+	return ""
+}
+
+func program(t testing.TB) string {
+	t.Helper()
+	for _, name := range []string{
+		"chromium", "chromium-browser", "google-chrome", "microsoft-edge",
+		"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+		`C:\Program Files\Google\Chrome\Application\chrome.exe`,
+	} {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	t.Fatal("these tests need a browser; install Chromium or Chrome")
+	return ""
+}
+
+// deadEnd returns an address that hangs up on every caller.
+func deadEnd(t testing.TB) string {
+	t.Helper()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { listener.Close() })
+	go func() {
+		for {
+			conn, err := listener.Accept()
+			if err != nil {
+				return
+			}
+			conn.Close()
+		}
+	}()
+	return listener.Addr().String()
+}
