@@ -28,7 +28,7 @@ func Parse(raw string) (*url.URL, error) {
 	scheme, rest := "https", text
 	if m := schemePrefix.FindStringSubmatch(text); m != nil {
 		word, after := strings.ToLower(m[1]), text[len(m[0]):]
-		if slices.Contains(neverHosts, word) || !portPrefix.MatchString(after) {
+		if slices.Contains(neverHosts, word) || !portPrefix.MatchString(after) && !strings.Contains(word, ".") {
 			scheme, rest = word, after
 		}
 	} else if strings.HasPrefix(text, "/") && !strings.HasPrefix(text, "//") {

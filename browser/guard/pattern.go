@@ -18,12 +18,17 @@ type pattern struct {
 	// port is empty for the scheme's own.
 	port       string
 	subdomains bool
+	// upgrades makes a pattern for an http site cover its https twin, which the
+	// browser tries first when it follows a link.
+	upgrades bool
 }
 
-func compileAll(setting string, texts []string, subdomains bool) ([]pattern, error) {
+// compileAll reads a list. The patterns of a broad one stand for whole sites,
+// where the others admit no more than they say.
+func compileAll(setting string, texts []string, broad bool) ([]pattern, error) {
 	var out []pattern
 	for _, text := range texts {
-		p, err := compile(strings.TrimSpace(text), subdomains)
+		p, err := compile(strings.TrimSpace(text), broad)
 		if err != nil {
 			return nil, fmt.Errorf("%s cannot hold %.100q: %w", setting, text, err)
 		}
@@ -32,8 +37,8 @@ func compileAll(setting string, texts []string, subdomains bool) ([]pattern, err
 	return out, nil
 }
 
-func compile(text string, subdomains bool) (pattern, error) {
-	p := pattern{text: text, path: "*"}
+func compile(text string, broad bool) (pattern, error) {
+	p := pattern{text: text, path: "*", upgrades: broad}
 	rest := text
 	if scheme, after, whole := strings.Cut(text, "://"); whole {
 		p.scheme, rest = strings.ToLower(scheme), after
@@ -64,7 +69,7 @@ func compile(text string, subdomains bool) (pattern, error) {
 	if err := p.setAuthority(authority); err != nil {
 		return p, fmt.Errorf("%w; write a pattern such as example.com, *.example.com or localhost:8080", err)
 	}
-	p.subdomains = subdomains && p.scheme == "" && !strings.Contains(p.host, "*")
+	p.subdomains = broad && p.scheme == "" && !strings.Contains(p.host, "*")
 	return p, nil
 }
 
@@ -100,6 +105,11 @@ func matchAny(patterns []pattern, u *url.URL) bool {
 
 // match takes a canonical URL.
 func (p pattern) match(u *url.URL) bool {
+	if plain := *u; p.upgrades && port(u) == "443" && u.Port() == "" {
+		if plain.Scheme = strings.TrimSuffix(u.Scheme, "s"); p.match(&plain) {
+			return true
+		}
+	}
 	// A WebSocket begins as a request to the same site, so the site's patterns cover it.
 	web := strings.Replace(u.Scheme, "ws", "http", 1)
 	if p.scheme != "" && !glob(p.scheme, u.Scheme) && !glob(p.scheme, web) {

@@ -27,6 +27,7 @@ var reservedArgs = []struct{ prefix, remedy string }{
 	{"disable-extensions-except", "use connect mode for a browser with extensions"},
 	{"disable-web-security", "remove it"},
 	{"restore-last-session", "remove it"},
+	{"single-argument", "remove it"},
 	{"app", "have the agent open the page instead"},
 }
 
@@ -58,7 +59,8 @@ func commandLine(options Options, profileDir, webProxy, socketProxy string) []st
 		"--disable-renderer-backgrounding",
 	}
 	if !options.Headed {
-		args = append(args, "--headless")
+		// Only the proxy needs to look names up. A window would warn about this switch.
+		args = append(args, "--headless", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
 	}
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox") // Chromium refuses to start as root with it
@@ -68,11 +70,8 @@ func commandLine(options Options, profileDir, webProxy, socketProxy string) []st
 		// "socks" names the proxy for all other schemes, which WebSockets prefer.
 		fmt.Sprintf("--proxy-server=http=%s;https=%[1]s;socks=http://%s", webProxy, socketProxy),
 		"--proxy-bypass-list=<-loopback>",
-		// Only the proxy looks names up, so nothing else can leak one.
-		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 		"--disable-quic",
 		"--webrtc-ip-handling-policy=disable_non_proxied_udp",
-		"--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
 		debuggingArg,
 		"about:blank",
 	})

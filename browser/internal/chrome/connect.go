@@ -40,6 +40,7 @@ func (c *Chrome) connect(ctx context.Context, address string) error {
 		<-c.link.done
 		return nil
 	})
+	c.checker.debugPort = u.Port()
 	own, err := c.attach(ctx, w)
 	if err != nil {
 		return failed(err)

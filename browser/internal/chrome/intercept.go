@@ -4,7 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"net/netip"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -21,6 +23,8 @@ type checker struct {
 	guard     *guard.Guard
 	network   proxy.Network
 	onRefusal func(guard.Refusal)
+	// debugPort, if the browser has one, is set before any request is judged.
+	debugPort string
 
 	mu sync.Mutex
 	// visits holds the hosts that pages were allowed to ask for, which tells
@@ -45,17 +49,18 @@ type pausedRequest struct {
 	Request      struct{ URL string }
 }
 
+func readPaused(event *cdp.Event) (paused pausedRequest, ok bool) {
+	ok = event.Method == "Fetch.requestPaused" && json.Unmarshal(event.Params, &paused) == nil
+	return paused, ok
+}
+
 func intercept(s session) error {
 	return proto.FetchEnable{Patterns: []*proto.FetchRequestPattern{{URLPattern: "*"}}}.Call(s)
 }
 
 // answer lets a paused request go on, or fails it. Errors in answering mean
 // that the request or its page is gone.
-func (c *checker) answer(s session, event *cdp.Event) {
-	var paused pausedRequest
-	if json.Unmarshal(event.Params, &paused) != nil {
-		return
-	}
+func (c *checker) answer(s session, paused pausedRequest) {
 	if c.refused(c.check(s.ctx, paused)) {
 		_ = proto.FetchFailRequest{RequestID: paused.RequestID, ErrorReason: proto.NetworkErrorReasonBlockedByClient}.Call(s)
 		return
@@ -93,15 +98,21 @@ func (c *checker) resolve(ctx context.Context, u *url.URL) error {
 	if time.Since(last.resolved) < fresh {
 		return nil
 	}
-	_, err := c.network.Resolve(ctx, c.guard, u)
+	addrs, err := c.network.Resolve(ctx, c.guard, u)
 	if _, refused := errors.AsType[*guard.Refusal](err); refused {
 		return err
+	}
+	// Its pages list and close every tab, with no verdict.
+	if c.debugPort != "" && u.Port() == c.debugPort && slices.ContainsFunc(addrs, isThisComputer) {
+		return &guard.Refusal{URL: origin(u), Reason: u.Host + " is the browser's own debugging port, which no setting admits"}
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.visits[origin(u)] = visit{resolved: time.Now()}
 	return nil
 }
+
+func isThisComputer(addr netip.Addr) bool { return addr.IsLoopback() || addr.Unmap().IsUnspecified() }
 
 func origin(u *url.URL) string { return u.Scheme + "://" + u.Host }
 

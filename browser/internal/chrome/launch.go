@@ -43,13 +43,14 @@ func (c *Chrome) launch(ctx context.Context, options Options) error {
 		return err
 	}
 	c.onClose(func() error { return c.quit(p) })
+	c.checker.debugPort = p.debugPort
 	own, err := c.attach(ctx, p.wire)
 	if err != nil {
 		return p.failure(err)
 	}
 	c.link.claim(own.id, func(event *cdp.Event) {
-		if event.Method == "Fetch.requestPaused" {
-			go c.checker.answer(own, event)
+		if paused, ok := readPaused(event); ok {
+			go c.checker.answer(own, paused)
 		}
 	})
 	if err := intercept(session{c.link, ctx, own.id}); err != nil {

@@ -96,7 +96,7 @@ func (l *link) Call(ctx context.Context, sessionID, method string, params any) (
 		return nil, err
 	}
 	if ctx.Err() != nil { // select alone might still send the input of a stopped run
-		return nil, ctx.Err()
+		return nil, l.cause(ctx)
 	}
 	for outbox := l.outbox; ; {
 		select {
@@ -110,8 +110,18 @@ func (l *link) Call(ctx context.Context, sessionID, method string, params any) (
 		case <-l.done:
 			return nil, ErrGone
 		case <-ctx.Done():
-			return nil, ctx.Err()
+			return nil, l.cause(ctx)
 		}
+	}
+}
+
+// cause tells a dead browser, which also ends rod's context, from a stopped run.
+func (l *link) cause(ctx context.Context) error {
+	select {
+	case <-l.done:
+		return ErrGone
+	default:
+		return ctx.Err()
 	}
 }
 

@@ -16,6 +16,8 @@ type process struct {
 	wire   wire
 	stderr tail
 	exited chan struct{}
+	// debugPort is empty if the wire is a pipe.
+	debugPort string
 	// killAll ends the browser with all its helper processes.
 	killAll func()
 }

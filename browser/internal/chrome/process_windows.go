@@ -70,6 +70,7 @@ func (p *process) awaitPort(ctx context.Context, portFile string) (string, error
 	for {
 		data, _ := os.ReadFile(portFile) // it is absent until the browser listens
 		if fields := strings.Fields(string(data)); len(fields) == 2 {
+			p.debugPort = fields[0]
 			return "ws://127.0.0.1:" + fields[0] + fields[1], nil
 		}
 		select {

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/url"
+	"strings"
 	"sync"
 
 	"github.com/go-rod/rod/lib/cdp"
@@ -21,23 +23,26 @@ type tabGuard struct {
 	mu sync.Mutex
 	// guarded holds, for each target, a wait that ends once it is guarded.
 	guarded map[proto.TargetTargetID]func() error
+	// origins are those of the guarded documents. A shared worker belongs to no
+	// one tab, so it is guarded if it starts for one of these.
+	origins map[string]bool
 }
 
 type attachment struct {
 	SessionID  proto.TargetSessionID
 	TargetInfo struct {
 		TargetID, OpenerID proto.TargetTargetID
-		Type               string
+		Type, URL          string
 	}
 	WaitingForDebugger bool
 }
 
 func guardTabs(ctx context.Context, browser session, c *checker) (*tabGuard, error) {
-	g := &tabGuard{browser: browser, checker: c, guarded: map[proto.TargetTargetID]func() error{}}
+	g := &tabGuard{browser: browser, checker: c, guarded: map[proto.TargetTargetID]func() error{}, origins: map[string]bool{}}
 	browser.claim(browser.id, func(event *cdp.Event) { g.handle(browser, event) })
 	err := proto.TargetSetAutoAttach{
 		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true,
-		Filter: proto.TargetTargetFilter{{Type: "page"}},
+		Filter: proto.TargetTargetFilter{{Type: "page"}, {Type: "shared_worker"}},
 	}.Call(session{browser.link, ctx, browser.id})
 	if err != nil {
 		return nil, fmt.Errorf("the browser cannot be guarded (%w); use a current Chrome, Chromium or Edge", err)
@@ -77,10 +82,16 @@ func (g *tabGuard) claim(id proto.TargetSessionID) session {
 
 // handle runs on the link's reading goroutine.
 func (g *tabGuard) handle(from session, event *cdp.Event) {
+	if paused, ok := readPaused(event); ok {
+		if paused.ResourceType == proto.NetworkResourceTypeDocument {
+			g.mu.Lock()
+			g.origins[originOf(paused.Request.URL)] = true
+			g.mu.Unlock()
+		}
+		go g.checker.answer(from, paused)
+	}
 	var a attachment
 	switch event.Method {
-	case "Fetch.requestPaused":
-		go g.checker.answer(from, event)
 	case "Target.detachedFromTarget":
 		if json.Unmarshal(event.Params, &a) == nil {
 			from.claim(a.SessionID, nil)
@@ -97,9 +108,11 @@ func (g *tabGuard) attached(parent session, a attachment) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	top := parent.id == g.browser.id
+	ours := !top || g.guarded[info.OpenerID] != nil || info.Type == "shared_worker" && g.origins[originOf(info.URL)]
 	switch {
 	case top && !a.WaitingForDebugger && g.guarded[info.TargetID] != nil: // adopt's own doing
-	case top && g.guarded[info.OpenerID] == nil:
+		g.origins[originOf(info.URL)] = true
+	case !ours:
 		go func() {
 			_ = proto.RuntimeRunIfWaitingForDebugger{}.Call(s) // the tab may be gone
 			_ = proto.TargetDetachFromTarget{SessionID: s.id}.Call(parent)
@@ -111,6 +124,15 @@ func (g *tabGuard) attached(parent session, a attachment) {
 		}
 		go wait() //nolint:errcheck // a target that cannot be guarded is never resumed
 	}
+}
+
+// originOf reads a URL as the browser wrote it. All that have no host share one origin.
+func originOf(address string) string {
+	u, err := url.Parse(strings.TrimPrefix(address, "blob:"))
+	if err != nil || u.Host == "" {
+		return ""
+	}
+	return origin(u)
 }
 
 // watch intercepts a target's requests and those of its children, and then lets it run.

@@ -12,6 +12,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httputil"
+	"net/netip"
 	"net/url"
 	"time"
 
@@ -179,28 +180,30 @@ func (p *Proxy) open(ctx context.Context, u *url.URL) (net.Conn, error) {
 
 // siteOf returns the URL that stands for a tunnel to "host:port".
 func (p *Proxy) siteOf(target string) (*url.URL, error) {
-	secure, err := guard.Parse("https://" + target)
-	if err != nil {
-		return nil, err
-	}
-	secure.Path = ""
 	if !p.Sockets {
-		return secure, nil
+		return tunnelURL("https", target)
 	}
-	plain, err := guard.Parse("http://" + target)
+	secure, err := tunnelURL("wss", target)
 	if err != nil {
 		return nil, err
 	}
-	plain.Path = ""
+	plain, err := tunnelURL("ws", target)
+	if err != nil {
+		return nil, err
+	}
 	// A WebSocket's tunnel does not show its scheme. A pattern of blocked_urls
 	// for either refuses it, and one of allow_private for either admits it.
-	for _, u := range []*url.URL{plain, secure} {
-		if p.Guard.Blocks(u) {
-			return u, nil
-		}
-	}
-	if plain.Port() == "" || p.Guard.CheckRequest(secure) != nil {
+	admitted := p.Guard.CheckAddress(plain, netip.IPv6Loopback()) == nil
+	if !p.Guard.Blocks(secure) && (p.Guard.Blocks(plain) || admitted || portOf(plain) == "80") {
 		return plain, nil
 	}
 	return secure, nil
+}
+
+func tunnelURL(scheme, target string) (*url.URL, error) {
+	u, err := guard.Parse(scheme + "://" + target)
+	if err != nil {
+		return nil, err
+	}
+	return &url.URL{Scheme: scheme, Host: u.Host}, nil
 }

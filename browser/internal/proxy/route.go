@@ -79,16 +79,17 @@ func (n Network) route(ctx context.Context, g *guard.Guard, u *url.URL) (route, 
 	}
 	if len(addrs) == 0 || !addrs[0].IsLoopback() {
 		// Behind a proxy, names often resolve only there, so a failed lookup is no obstacle.
-		if upstream, err := n.Upstream(u); upstream != nil || err != nil {
+		web := &url.URL{Scheme: strings.Replace(u.Scheme, "ws", "http", 1), Host: u.Host}
+		if upstream, err := n.Upstream(web); upstream != nil || err != nil {
 			return route{upstream: upstream}, err
 		}
 	}
 	return route{addrs: addrs, port: portOf(u)}, err
 }
 
-func portOf(u *url.URL) string {
-	return cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443", "socks5": "1080", "socks5h": "1080"}[u.Scheme])
-}
+var defaultPorts = map[string]string{"http": "80", "ws": "80", "https": "443", "wss": "443", "socks5": "1080", "socks5h": "1080"}
+
+func portOf(u *url.URL) string { return cmp.Or(u.Port(), defaultPorts[u.Scheme]) }
 
 // dial connects to the first of the route's addresses that answers. Each gets
 // a short head start, so that a dead IPv6 route does not stall the page.
