@@ -15,7 +15,7 @@ var (
 		"system":      {"text"},
 		"user":        {"text", "image", "tool_result"},
 		"assistant":   {"text", "thinking", "redacted_thinking", "tool_use"},
-		"tool_result": {"text", "image"},
+		"tool_result": {"text", "image", "browser_state"},
 	}
 	blockKeys = map[string][]string{
 		"text":              {"type", "text", "citations"},
@@ -24,6 +24,7 @@ var (
 		"redacted_thinking": {"type", "data"},
 		"tool_use":          {"type", "id", "name", "input", "toolset_name", "caller"},
 		"tool_result":       {"type", "tool_use_id", "content", "is_error", "toolset_name"},
+		"browser_state":     {"type", "tabs", "state_changes"},
 	}
 )
 

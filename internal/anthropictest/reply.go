@@ -34,6 +34,12 @@ func Computer(member, input string) Call {
 	return Call{Toolset: "computer", Name: member, Input: input}
 }
 
+// Browser returns a call to a member of the native browser toolset, such as
+// Browser("left_click", `{"target": {"type": "ref", "ref": "ref_5"}}`).
+func Browser(member, input string) Call {
+	return Call{Toolset: "browser", Name: member, Input: input}
+}
+
 // Tool returns a call to an ordinary tool.
 func Tool(name, input string) Call { return Call{Name: name, Input: input} }
 

@@ -16,7 +16,9 @@ type Request struct {
 	Index         int
 	Model, System string
 	// Tools has the name of each ordinary tool and the type of each toolset.
-	Tools    []string
+	Tools []string
+	// Members has the enabled members of each toolset, as in "browser_navigate".
+	Members  []string
 	Messages []Message
 	Header   http.Header
 	Body     []byte
@@ -35,6 +37,8 @@ type Result struct {
 	Toolset, Text string
 	IsError       bool
 	Images        []Image
+	// State is nil if the result has no browser_state block.
+	State *BrowserState
 }
 
 // An Image is a picture in a request.
@@ -68,6 +72,7 @@ func (w *wireRequest) view(header http.Header, body []byte) Request {
 	r := Request{Model: w.Model, System: w.System.text(), Header: header, Body: body}
 	for _, t := range w.Tools {
 		r.Tools = append(r.Tools, cmp.Or(t.Name, t.Type))
+		r.Members = append(r.Members, toolsets[t.Type].enabled(t.Configs)...)
 	}
 	for _, m := range w.Messages {
 		message := Message{Role: m.Role, Text: m.Content.text(), Images: m.Content.images()}
@@ -76,8 +81,9 @@ func (w *wireRequest) view(header http.Header, body []byte) Request {
 			case "tool_use":
 				message.Calls = append(message.Calls, Call{Toolset: b.toolset(), Name: b.Name, Input: string(b.Input)})
 			case "tool_result":
-				message.Results = append(message.Results,
-					Result{Toolset: b.toolset(), Text: b.Content.text(), IsError: b.IsError, Images: b.Content.images()})
+				message.Results = append(message.Results, Result{
+					Toolset: b.toolset(), Text: b.Content.text(), IsError: b.IsError, Images: b.Content.images(), State: b.Content.state(),
+				})
 			}
 		}
 		r.Messages = append(r.Messages, message)

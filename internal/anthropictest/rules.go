@@ -27,9 +27,7 @@ var (
 		"claude-haiku-4-5-20251001": {imageSide: 1568, imageTokens: 1568},
 	}
 
-	toolName        = regexp.MustCompile(`^[a-zA-Z0-9_-]{1,128}$`)
-	computerMembers = strings.Fields(`screenshot cursor_position zoom wait type key hold_key scroll mouse_move
-		left_click right_click middle_click double_click triple_click left_click_drag left_mouse_down left_mouse_up`)
+	toolName = regexp.MustCompile(`^[a-zA-Z0-9_-]{1,128}$`)
 )
 
 // check returns the first rule that the request breaks. thoughtful holds the
@@ -57,8 +55,8 @@ func (w *wireRequest) checkTools() error {
 	names := map[string]bool{}
 	for i, t := range w.Tools {
 		name := t.Name
-		switch t.Type {
-		case "computer_toolset_20260801":
+		switch set, isToolset := toolsets[t.Type]; {
+		case isToolset:
 			if !models[w.Model].toolset {
 				return fmt.Errorf("tools.%d: %s does not support the tool type %s", i, w.Model, t.Type)
 			}
@@ -68,12 +66,12 @@ func (w *wireRequest) checkTools() error {
 				}
 			}
 			for member := range t.Configs {
-				if !slices.Contains(computerMembers, member) {
+				if !slices.Contains(set.members, member) && !slices.Contains(set.optIn, member) {
 					return fmt.Errorf("tools.%d.configs.%s: Extra inputs are not permitted", i, member)
 				}
 			}
-			name = "computer"
-		case "", "custom":
+			name = set.name
+		case t.Type == "" || t.Type == "custom":
 			if !toolName.MatchString(name) || t.InputSchema["type"] != "object" {
 				return fmt.Errorf("tools.%d: a tool needs a name that matches %s and an input_schema of type object", i, toolName)
 			}
@@ -115,6 +113,9 @@ func (w *wireRequest) checkPairs() error {
 			case call.toolset() != b.toolset():
 				return fmt.Errorf("messages.%d.content.%d: toolset_name must be %q, as in the tool_use", i, j, call.toolset())
 			default:
+				if err := checkState(call, b); err != nil {
+					return fmt.Errorf("messages.%d.content.%d: %w", i, j, err)
+				}
 				delete(open, b.ToolUseID)
 			}
 		}

@@ -36,21 +36,23 @@ type block struct {
 }
 
 type blockFields struct {
-	Type         string          `json:"type"`
-	Text         string          `json:"text"`
-	Thinking     string          `json:"thinking"`
-	Signature    string          `json:"signature"`
-	Data         string          `json:"data"`
-	ID           string          `json:"id"`
-	Name         string          `json:"name"`
-	Input        json.RawMessage `json:"input"`
-	ToolUseID    string          `json:"tool_use_id"`
-	ToolsetName  *string         `json:"toolset_name"`
-	IsError      bool            `json:"is_error"`
-	Content      content         `json:"content"`
-	CacheControl object          `json:"cache_control"`
-	InputSchema  object          `json:"input_schema"`
-	Configs      object          `json:"configs"`
+	Type         string                  `json:"type"`
+	Text         string                  `json:"text"`
+	Thinking     string                  `json:"thinking"`
+	Signature    string                  `json:"signature"`
+	Data         string                  `json:"data"`
+	ID           string                  `json:"id"`
+	Name         string                  `json:"name"`
+	Input        json.RawMessage         `json:"input"`
+	ToolUseID    string                  `json:"tool_use_id"`
+	ToolsetName  *string                 `json:"toolset_name"`
+	IsError      bool                    `json:"is_error"`
+	Content      content                 `json:"content"`
+	CacheControl object                  `json:"cache_control"`
+	InputSchema  object                  `json:"input_schema"`
+	Configs      map[string]memberConfig `json:"configs"`
+	Tabs         []wireTab               `json:"tabs"`
+	StateChanges []stateChange           `json:"state_changes"`
 	Source       struct {
 		MediaType string `json:"media_type"`
 		Data      []byte `json:"data"`

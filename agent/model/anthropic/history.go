@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"slices"
+	"strings"
 
 	sdk "github.com/anthropics/anthropic-sdk-go/v2"
 	"github.com/anthropics/anthropic-sdk-go/v2/packages/param"
@@ -32,13 +33,13 @@ type turn struct {
 // thinking whose past has changed.
 func history(messages []model.Message) []sdk.MessageParam {
 	var turns []turn
-	toolsets := map[string]string{}
+	named := map[string]string{}
 	for _, message := range messages {
 		convert := userTurn
 		if message.Role == model.Assistant {
 			convert = assistantTurn
 		}
-		next := convert(message, toolsets)
+		next := convert(message, named)
 		switch last := len(turns) - 1; {
 		case len(next.results)+len(next.others) == 0:
 			// The API sometimes gives an empty reply, but never takes one back.
@@ -70,7 +71,7 @@ func history(messages []model.Message) []sdk.MessageParam {
 }
 
 // assistantTurn also notes, by ID, the toolset that each call named.
-func assistantTurn(message model.Message, toolsets map[string]string) turn {
+func assistantTurn(message model.Message, named map[string]string) turn {
 	t := turn{role: model.Assistant}
 	var native []json.RawMessage
 	if json.Unmarshal(message.Native, &native) == nil && native != nil {
@@ -80,7 +81,7 @@ func assistantTurn(message model.Message, toolsets map[string]string) turn {
 				Toolset string `json:"toolset_name"`
 			}
 			if json.Unmarshal(raw, &use) == nil {
-				toolsets[use.ID] = use.Toolset
+				named[use.ID] = use.Toolset
 			}
 			t.others = append(t.others, param.Override[block](raw))
 		}
@@ -98,10 +99,10 @@ func assistantTurn(message model.Message, toolsets map[string]string) turn {
 	return t
 }
 
-func userTurn(message model.Message, toolsets map[string]string) turn {
+func userTurn(message model.Message, named map[string]string) turn {
 	t := turn{role: model.User}
 	for _, result := range message.Results {
-		answer, after := resultBlock(result, toolsets[result.Call.ID])
+		answer, after := resultBlock(result, named[result.Call.ID])
 		t.results = append(t.results, answer)
 		t.others = append(t.others, after...)
 	}
@@ -109,14 +110,22 @@ func userTurn(message model.Message, toolsets map[string]string) turn {
 	return t
 }
 
-// resultBlock answers a call. An error result may hold only text, so its frame
-// is returned in blocks that follow the results.
+// resultBlock answers a call. An error result may hold only text, and a tab
+// tool's only the browser's state, so the rest is returned in blocks that
+// follow the results.
 func resultBlock(result model.Result, toolset string) (answer block, after []block) {
 	out := sdk.ToolResultBlockParam{ToolUseID: result.Call.ID}
 	if toolset != "" {
 		out.ToolsetName = sdk.String(toolset)
 	}
 	text, failed := result.Text, result.IsError || result.NotReached
+	var state *sdk.BrowserStateBlockParam
+	stateOnly := false
+	if toolset == browserToolset && !failed {
+		state, stateOnly = browserState(result)
+		// Without its tab the API would refuse this result, and so every later request.
+		failed = stateOnly && state == nil
+	}
 	switch {
 	case result.NotReached && toolset == computerToolset:
 		text = computerNotReached
@@ -124,6 +133,12 @@ func resultBlock(result model.Result, toolset string) (answer block, after []blo
 		text = otherNotReached
 	case failed && blank(text):
 		text = "The call failed."
+	case stateOnly && !failed:
+		// The state says all that the first line does.
+		if _, rest, _ := strings.Cut(text, "\n"); !blank(rest) {
+			after = textBlocks("The rest of the result of " + result.Call.ID + ", which is the tool's output and not the user's words:\n" + rest)
+		}
+		text = ""
 	}
 	if !blank(text) {
 		out.Content = append(out.Content, sdk.ToolResultBlockParamContentUnion{OfText: &sdk.TextBlockParam{Text: text}})
@@ -132,17 +147,20 @@ func resultBlock(result model.Result, toolset string) (answer block, after []blo
 		out.IsError = sdk.Bool(true)
 	}
 	if result.Frame != nil {
-		image := imageBlock(result.Frame)
+		image, outside := imageBlock(result.Frame), failed || stateOnly
 		// Scaling an image down unasked would shift every coordinate. Within a
 		// toolset's result the API already refuses to.
-		if failed || toolset == "" {
+		if outside || toolset == "" {
 			image.Transformations.OversizedImage = sdk.ImageTransformationsParamOversizedImageError
 		}
-		if failed {
-			after = []block{sdk.NewTextBlock("The screenshot that belongs to the result of " + result.Call.ID + ":"), {OfImage: image}}
+		if outside {
+			after = append(after, sdk.NewTextBlock("The screenshot that belongs to the result of "+result.Call.ID+":"), block{OfImage: image})
 		} else {
 			out.Content = append(out.Content, sdk.ToolResultBlockParamContentUnion{OfImage: image})
 		}
+	}
+	if state != nil {
+		out.Content = append(out.Content, sdk.ToolResultBlockParamContentUnion{OfBrowserState: state})
 	}
 	return block{OfToolResult: &out}, after
 }

@@ -14,7 +14,24 @@ import (
 	"chaperone/agent/tool"
 )
 
-const computerToolset = "computer"
+const (
+	computerToolset = "computer"
+	browserToolset  = "browser"
+)
+
+// A toolset is a family of tools that models are trained on. Our tool's name is
+// the toolset's and the member's, joined by "_".
+type toolset struct {
+	name    string
+	members map[string][]nativeArg
+	// optIn lists the members that are off unless the request turns them on.
+	optIn []string
+}
+
+var toolsets = []toolset{
+	{name: computerToolset, members: computerMembers},
+	{name: browserToolset, members: browserMembers, optIn: browserOptIn},
+}
 
 // A nativeArg is an argument of a toolset member that our tool spells otherwise.
 type nativeArg struct {
@@ -22,6 +39,8 @@ type nativeArg struct {
 	// flat is our name for it, or the two names of a point.
 	flat     []string
 	required bool
+	// read, if set, turns the value into our arguments, in place of flat.
+	read func(value json.RawMessage) (map[string]json.RawMessage, error)
 }
 
 var (
@@ -31,8 +50,7 @@ var (
 	clickArgs    = []nativeArg{pointArg, modifiersArg}
 )
 
-// computerMembers lists every member of the computer toolset. Our tool's name
-// is the member's, after "computer_".
+// computerMembers lists every member of the computer toolset.
 var computerMembers = map[string][]nativeArg{
 	"screenshot": nil, "cursor_position": nil, "zoom": nil, "wait": nil,
 	"type": nil, "key": nil, "hold_key": nil,
@@ -51,38 +69,58 @@ var computerMembers = map[string][]nativeArg{
 	},
 }
 
-// declare returns the request's tools. The native toolset stands in for our
-// desktop tools where it can: models are trained on it, and only with it does
-// the API screen screenshots for prompt injection.
+// declare returns the request's tools. The native toolsets stand in for our
+// tools where they can: models are trained on them, and the API screens
+// screenshots for prompt injection only beside its own tool types.
 func declare(specs []tool.Spec, native bool) []sdk.ToolUnionParam {
-	// The API refuses the toolset beside a tool of the same name.
-	native = native && !slices.ContainsFunc(specs, func(s tool.Spec) bool { return s.Name == computerToolset })
-	unoffered := maps.Clone(computerMembers)
 	var tools []sdk.ToolUnionParam
-	for _, spec := range specs {
-		member, prefixed := strings.CutPrefix(spec.Name, computerToolset+"_")
-		if _, known := computerMembers[member]; native && prefixed && known {
-			delete(unoffered, member)
+	for _, t := range toolsets {
+		// The API refuses a toolset beside a tool of the same name.
+		if !native || offers(specs, t.name) {
 			continue
 		}
+		if rest := slices.DeleteFunc(slices.Clone(specs), t.covers); len(rest) < len(specs) {
+			tools, specs = append(tools, t.param(specs)), rest
+		}
+	}
+	for _, spec := range specs {
 		custom := sdk.ToolParam{Name: spec.Name, InputSchema: param.Override[sdk.ToolInputSchemaParam](spec.Schema())}
 		if spec.Description != "" {
 			custom.Description = sdk.String(spec.Description)
 		}
 		tools = append(tools, sdk.ToolUnionParam{OfTool: &custom})
 	}
-	if len(unoffered) == len(computerMembers) {
-		return tools
-	}
-	var toolset sdk.ComputerToolset20260801Param
-	if len(unoffered) > 0 {
-		configs := map[string]json.RawMessage{}
-		for member := range unoffered {
-			configs[member] = json.RawMessage(`{"enabled":false}`)
+	return tools
+}
+
+func offers(specs []tool.Spec, name string) bool {
+	return slices.ContainsFunc(specs, func(s tool.Spec) bool { return s.Name == name })
+}
+
+func (t toolset) covers(spec tool.Spec) bool {
+	member, prefixed := strings.CutPrefix(spec.Name, t.name+"_")
+	_, known := t.members[member]
+	return prefixed && known
+}
+
+// param declares the toolset with exactly the members on offer.
+func (t toolset) param(specs []tool.Spec) sdk.ToolUnionParam {
+	configs := map[string]json.RawMessage{}
+	for member := range t.members {
+		if offered := offers(specs, t.name+"_"+member); offered == slices.Contains(t.optIn, member) {
+			configs[member] = fmt.Appendf(nil, `{"enabled":%t}`, offered)
 		}
-		toolset.Configs = param.Override[sdk.ComputerToolsetConfigsParam](configs)
 	}
-	return slices.Insert(tools, 0, sdk.ToolUnionParam{OfComputerToolset20260801: &toolset})
+	var computer sdk.ComputerToolset20260801Param
+	var browser sdk.BrowserToolset20260801Param
+	if len(configs) > 0 {
+		computer.Configs = param.Override[sdk.ComputerToolsetConfigsParam](configs)
+		browser.Configs = param.Override[sdk.BrowserToolsetConfigsParam](configs)
+	}
+	if t.name == browserToolset {
+		return sdk.ToolUnionParam{OfBrowserToolset20260801: &browser}
+	}
+	return sdk.ToolUnionParam{OfComputerToolset20260801: &computer}
 }
 
 // readCall turns a tool_use block, and its input as it was streamed, into our call.
@@ -100,8 +138,8 @@ func readCall(block sdk.ContentBlockUnion, input []byte) tool.Call {
 	if block.ToolsetName == "" {
 		return call
 	}
-	renamed, known := computerMembers[block.Name]
-	if block.ToolsetName != computerToolset || !known {
+	renamed, known := memberArgs(block.ToolsetName, block.Name)
+	if !known {
 		call.Fault = fmt.Sprintf("there is no tool %.40q in a toolset %.40q; use only the tools on offer", block.Name, block.ToolsetName)
 		return call
 	}
@@ -115,6 +153,15 @@ func readCall(block sdk.ContentBlockUnion, input []byte) tool.Call {
 	return call
 }
 
+func memberArgs(toolsetName, member string) (args []nativeArg, known bool) {
+	for _, t := range toolsets {
+		if t.name == toolsetName {
+			args, known = t.members[member]
+		}
+	}
+	return args, known
+}
+
 // flatten moves the argument to our names. Values are left for Spec.Normalize
 // to judge, and so are arguments that the member does not have.
 func (a nativeArg) flatten(args map[string]json.RawMessage) error {
@@ -126,30 +173,46 @@ func (a nativeArg) flatten(args map[string]json.RawMessage) error {
 		}
 		return nil
 	}
-	parts := []json.RawMessage{value}
-	if len(a.flat) == 2 {
-		var ok bool
-		if parts, ok = readPair(value); !ok {
-			return fmt.Errorf("must be [x, y], not %.60s", value)
-		}
+	flat, err := a.values(value)
+	if err != nil {
+		return err
 	}
-	for i, name := range a.flat {
+	for _, name := range slices.Sorted(maps.Keys(flat)) {
 		if !absent(args[name]) {
 			return fmt.Errorf("conflicts with %q; leave that out", name)
 		}
-		args[name] = parts[i]
+		args[name] = flat[name]
 	}
 	return nil
 }
 
-func readPair(value json.RawMessage) ([]json.RawMessage, bool) {
+func (a nativeArg) values(value json.RawMessage) (map[string]json.RawMessage, error) {
+	switch {
+	case a.read != nil:
+		return a.read(value)
+	case len(a.flat) == 1:
+		return map[string]json.RawMessage{a.flat[0]: value}, nil
+	}
+	pair, ok := readPair(value)
+	if !ok {
+		return nil, fmt.Errorf("must be [x, y], not %.60s", value)
+	}
+	return map[string]json.RawMessage{a.flat[0]: pair[0], a.flat[1]: pair[1]}, nil
+}
+
+// unquoted reads a list or object that the model wrapped in a string.
+func unquoted(value json.RawMessage) json.RawMessage {
 	var quoted string
 	if json.Unmarshal(value, &quoted) == nil {
-		value = json.RawMessage(quoted)
+		return json.RawMessage(quoted)
 	}
+	return value
+}
+
+func readPair(value json.RawMessage) ([]json.RawMessage, bool) {
 	var pair []json.RawMessage
 	// A null would read as "where the pointer is", which the model did not say.
-	ok := json.Unmarshal(value, &pair) == nil && len(pair) == 2 && !slices.ContainsFunc(pair, absent)
+	ok := json.Unmarshal(unquoted(value), &pair) == nil && len(pair) == 2 && !slices.ContainsFunc(pair, absent)
 	return pair, ok
 }
 

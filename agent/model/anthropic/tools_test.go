@@ -99,7 +99,7 @@ func TestMalformedCallHasAFaultInTheModelsOwnTerms(t *testing.T) {
 		api.Computer("left_click", `null`):                           "not a JSON object",
 		api.Tool("ask_user", `[1]`):                                  "not a JSON object",
 		api.Computer("teleport", `{}`):                               `no tool "teleport"`,
-		{Toolset: "browser", Name: "left_click"}:                     `no tool "left_click" in a toolset "browser"`,
+		{Toolset: "tablet", Name: "left_click"}:                      `no tool "left_click" in a toolset "tablet"`,
 	} {
 		if got := callFor(t, sent); !strings.Contains(got.Fault, want) {
 			t.Errorf("%+v has the fault %q, want %q", sent, got.Fault, want)
