@@ -1,11 +1,13 @@
 package config
 
 import (
+	"errors"
 	"net/netip"
 	"net/url"
 	"strings"
 
 	"chaperone/agent/tool"
+	"chaperone/browser/guard"
 )
 
 // schema lists every key of the file, bound to its place in s.
@@ -31,14 +33,15 @@ func (s *Settings) schema() field {
 			value("path", &s.Browser.Path, filePath),
 			value("args", &s.Browser.Args, arguments),
 			value("headless", &s.Browser.Headless, boolean),
-			value("allowed_urls", &s.Browser.AllowedURLs, words(text)),
-			value("blocked_urls", &s.Browser.BlockedURLs, words(text)),
-			value("allow_private", &s.Browser.AllowPrivate, words(text)),
+			value("allowed_urls", &s.Browser.AllowedURLs, words(urlPattern)),
+			value("blocked_urls", &s.Browser.BlockedURLs, words(urlPattern)),
+			value("allow_private", &s.Browser.AllowPrivate, words(urlPattern)),
 			value("idle_timeout", &s.Browser.IdleTimeout, duration),
 			value("timeout", &s.Browser.Timeout, duration),
 			value("auto_screenshot", &s.Browser.AutoScreenshot, boolean),
 			value("enable", &s.Browser.Enable, words(oneOf("file_upload", "javascript_exec", "run_script"))),
 			value("files_dir", &s.Browser.FilesDir, filePath),
+			value("upload_dirs", &s.Browser.UploadDirs, folders),
 		}},
 		{key: "computer", fields: []field{
 			value("display", &s.Computer.Display, monitor),
@@ -74,6 +77,17 @@ func baseURL(n node) (string, error) {
 		return "", n.mistake("must not hold a user name, a password, ? or #; give only the server and its path")
 	}
 	return strings.TrimRight(s, "/"), err
+}
+
+func urlPattern(n node) (string, error) {
+	s, err := text(n)
+	if err != nil {
+		return "", err
+	}
+	if _, err := guard.New(guard.Rules{Blocked: []string{s}}); err != nil {
+		return "", n.mistake("cannot hold %.100q: %v", s, errors.Unwrap(err))
+	}
+	return s, nil
 }
 
 func (m *Model) check(lines map[string]int) error {

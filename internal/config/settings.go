@@ -65,6 +65,8 @@ type Browser struct {
 	Enable []string
 	// FilesDir is empty for Home.Files.
 	FilesDir string
+	// UploadDirs are the full paths of the only folders that uploads may come from.
+	UploadDirs []string
 }
 
 // Computer holds the desktop's settings.

@@ -62,6 +62,23 @@ func filePath(n node) (string, error) {
 	return filepath.Join(home, s[1:]), nil
 }
 
+// folders reads a list of full paths. A relative or empty one would mean
+// whichever folder the program was started in.
+func folders(n node) ([]string, error) {
+	var list []string
+	for _, item := range n.items() {
+		path, err := filePath(item)
+		if err != nil {
+			return nil, err
+		}
+		if !filepath.IsAbs(path) {
+			return nil, item.mistake("cannot hold %.100q; give the folder's full path, or start it with ~/", path)
+		}
+		list = append(list, filepath.Clean(path))
+	}
+	return list, nil
+}
+
 // address reads a URL. Its errors leave the value out, which may hold a password.
 func address(schemes ...string) func(node) (string, error) {
 	return func(n node) (string, error) {

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"encoding/json"
 	"strings"
 
 	"chaperone/agent/tool"
@@ -69,13 +70,18 @@ func readTurn(r *reader) (Turn, error) {
 
 func readCall(r *reader) (tool.Call, error) {
 	var call tool.Call
-	start := r.offset()
-	err := r.object("a call", []string{"tool", "args"}, func(key string) (err error) {
-		if key == "tool" {
+	start, findAt := r.offset(), 0
+	err := r.object("a call", []string{"tool", "args", "find"}, func(key string) (err error) {
+		switch key {
+		case "tool":
 			call.Name, err = r.string(key)
-			return err
+		case "find":
+			findAt = r.offset()
+			call.Find, err = readLocator(r)
+		default:
+			err = r.decoder.Decode(&call.Args)
 		}
-		return r.decoder.Decode(&call.Args)
+		return err
 	})
 	if call.Name = strings.TrimSpace(call.Name); err == nil && call.Name == "" {
 		return call, r.mistake(start, `this call names no tool; add one, such as "tool": "computer_screenshot"`)
@@ -84,5 +90,33 @@ func readCall(r *reader) (tool.Call, error) {
 	if lower := strings.ToLower(call.Name); strings.HasPrefix(lower, "computer_") || strings.HasPrefix(lower, "browser_") {
 		call.Name = lower
 	}
-	return call, err
+	if err != nil || call.Find == nil {
+		return call, err
+	}
+	if !strings.HasPrefix(call.Name, "browser_") {
+		return call, r.mistake(findAt, `"find" works only with browser tools, not with %.40s; remove it`, call.Name)
+	}
+	var args struct{ Ref *json.RawMessage }
+	if json.Unmarshal(call.Args, &args) == nil && args.Ref != nil {
+		return call, r.mistake(findAt, `"find" takes the place of the argument "ref"; keep only one`)
+	}
+	return call, nil
+}
+
+func readLocator(r *reader) (*tool.Locator, error) {
+	var locator tool.Locator
+	start := r.offset()
+	err := r.object(`"find"`, []string{"role", "name"}, func(key string) (err error) {
+		if key == "role" {
+			locator.Role, err = r.string(key)
+		} else {
+			locator.Name, err = r.string(key)
+		}
+		return err
+	})
+	locator.Role = strings.TrimSpace(locator.Role)
+	if err == nil && locator.Role == "" && strings.TrimSpace(locator.Name) == "" {
+		err = r.mistake(start, `"find" names no element; write it as {"role": "button", "name": "Send"}`)
+	}
+	return &locator, err
 }

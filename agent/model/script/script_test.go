@@ -88,6 +88,21 @@ func TestScriptsWorkAsPeopleTypeThem(t *testing.T) {
 	}
 }
 
+func TestBrowserCallMayNameItsElement(t *testing.T) {
+	m, err := load(t, `{"turns": [{"calls": [
+		{"find": {"role": "textbox", "name": "Name"}, "tool": "browser_type", "args": {"text": "Ada", "ref": null}}]}]}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	reply, err := m.Respond(t.Context(), model.Request{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if find := reply.Message.Calls[0].Find; find == nil || *find != (tool.Locator{Role: "textbox", Name: "Name"}) {
+		t.Errorf("got %+v", find)
+	}
+}
+
 func TestMistakeIsNamedWithItsLineAndCause(t *testing.T) {
 	turns := func(s string) string { return "{\"turns\": [\n" + s + "\n]}" }
 	for _, c := range []struct{ text, want string }{
@@ -100,6 +115,11 @@ func TestMistakeIsNamedWithItsLineAndCause(t *testing.T) {
 		{turns(`{"say": 5}`), `:2: "say" must be text`},
 		{turns(`"hello"`), ":2: a turn must be an object"},
 		{turns("{\"calls\": [\n{\"args\": {}}]}"), ":3: this call names no tool"},
+		{turns(`{"calls": {"tool": "computer_key",` + "\n" + `"find": {"name": "a"}}}`), `:3: "find" works only with browser tools`},
+		{turns(`{"calls": {"tool": "browser_type", "find": {"name": "a"}, "args": {"ref": "ref_1"}}}`), `:2: "find" takes the place of`},
+		{turns(`{"calls": {"tool": "browser_type", "find": {}}}`), `:2: "find" names no element`},
+		{turns(`{"calls": {"tool": "browser_type", "find": "Send"}}`), `:2: "find" must be an object`},
+		{turns(`{"calls": {"tool": "browser_type", "find": {"nmae": "a"}}}`), `:2: unknown key "nmae" in "find"; did you mean "name"?`},
 		{turns(`{"say": "a"},`), ":3: this is not valid JSON: remove the comma"},
 		{turns("{}\n{}"), ":3: this is not valid JSON: a comma is missing"},
 		{turns(`// first`), ":2: this is not valid JSON: remove the comment"},
