@@ -1,0 +1,102 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"reflect"
+	"time"
+
+	"chaperone/agent/tool"
+	"chaperone/browser/internal/page"
+)
+
+// Act performs a call that Inspect has measured. If the element, its name, its
+// destination, what lies over it or the focus has changed since, it does
+// nothing and returns [tool.ErrChanged] with a new frame.
+func (s *Set) Act(ctx context.Context, call tool.Call, target tool.Target, reveal tool.Reveal) (tool.Result, error) {
+	r, err := s.read(call)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	p, ok := target.Evidence.(*plan)
+	if !ok || p.Set != s || !reflect.DeepEqual(p.request, r) {
+		return tool.Result{}, errors.New("the target was not measured for this call; inspect the call first")
+	}
+	defer s.hold()()
+	p.reveal = reveal
+	limit := s.options.Timeout + r.duration()
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	// Time is kept back to say how things stand, however long the page takes.
+	doing, cancel := context.WithTimeout(ctx, limit-min(s.options.Timeout/4, 5*time.Second))
+	defer cancel()
+
+	out := &report{plan: p, address: p.tab.Info().URL}
+	if s.desk.held != nil && !p.keepsDrag && (!p.lookOnly || p.target.Gesture != "") {
+		s.desk.held = nil
+		s.note("The drag begun with " + prefix + "left_mouse_down was dropped, and none of it was sent.")
+	}
+	if err = p.perform(doing, out); err == nil {
+		return out.finish(ctx), ctx.Err()
+	}
+	if mismatch, ok := errors.AsType[page.Mismatch](err); ok && !out.partial {
+		err = changed(string(mismatch))
+	}
+	failure := tool.Result{Untrusted: !isBlank(p.tab), Refused: out.result.Refused}
+	if !p.lookOnly && failure.Untrusted && p.target.Effect != tool.Open {
+		failure.Frame = s.glimpse(ctx, p.tab)
+	}
+	return failure, s.withNotes(p.explain(err))
+}
+
+func (p *plan) perform(ctx context.Context, out *report) error {
+	if p.watch == "" {
+		if err := p.Check(ctx); err != nil {
+			return err
+		}
+		return p.run(ctx, out)
+	}
+	if !p.pageless {
+		out.before, _ = p.outline(ctx, p.tab, page.Element{}, p.watch) // Check says what is wrong
+	}
+	if err := p.Check(ctx); err != nil {
+		return err
+	}
+	var in *page.Doc
+	if p.spot != nil {
+		in = p.spot.Element.Doc
+	}
+	tab := p.tab
+	p.action = tab.Begin(ctx, in)
+	defer p.action.End()
+	if err := p.run(ctx, out); err != nil {
+		return err
+	}
+	if p.tab == tab { // a plan that moves to another tab waits for that itself
+		p.action.Settle(ctx, in)
+	}
+	return nil
+}
+
+// answered reports whether input ended well. A page may answer it with a
+// dialog, or by closing its tab, before the browser confirms it.
+func answered(err error) bool {
+	return err == nil || errors.Is(err, page.ErrDialog) || errors.Is(err, page.ErrClosed)
+}
+
+// checked sends input, which the page script holds back unless it meets the element as measured.
+func checked(ctx context.Context, spot page.Spot, keys bool, send func(*page.Check) error) error {
+	check, err := spot.Expect(ctx, keys)
+	if err != nil {
+		return err
+	}
+	err = send(check)
+	verdict := check.Finish(ctx)
+	switch {
+	case errors.Is(err, page.ErrClosed) && check.Err() == nil:
+		return nil // its last words may be lost
+	case answered(err):
+		return verdict
+	}
+	return err
+}

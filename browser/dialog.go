@@ -1,0 +1,72 @@
+package browser
+
+import (
+	"context"
+	"errors"
+
+	"chaperone/agent/tool"
+	"chaperone/browser/internal/page"
+	"chaperone/internal/plain"
+)
+
+const (
+	maxMessage = 2000
+	// The browser shows its own words for this dialog, and passes on none.
+	leaveMessage = "Leave this page? Changes that you made may not be saved."
+)
+
+func messageOf(dialog *page.Dialog) string {
+	if dialog.Kind == "beforeunload" {
+		return leaveMessage
+	}
+	return dialog.Message
+}
+
+// describeDialog ends the sentence "It is".
+func (s *Set) describeDialog(dialog *page.Dialog) string {
+	words := plain.Clip(s.secrets.hide(messageOf(dialog)), maxMessage)
+	if dialog.Default != "" {
+		words += "\nSuggested answer: " + plain.Clip(s.secrets.hide(dialog.Default), maxMessage)
+	}
+	return "of the kind " + dialog.Kind + ", and says:\n" + s.wrap(words)
+}
+
+func (p *plan) dialog(context.Context) error {
+	dialog := p.tab.Info().Dialog
+	if dialog == nil {
+		return errors.New("no alert, confirm or prompt is open in this tab; a dialog that is part of the page is answered by clicking its buttons")
+	}
+	if p.Text != "" && dialog.Kind != "prompt" {
+		return errors.New("only a prompt takes text; leave it out")
+	}
+	verb, did := "Dismiss", "Dismissed"
+	if p.Accept {
+		verb, did, p.target.Text = "Accept", "Accepted", p.Text
+	}
+	what := " the dialog " + p.quote(messageOf(dialog))
+	if p.target.Text != "" {
+		what += " with " + quoteAsIs(p.Text)
+	}
+	p.target.Action, p.target.Site = verb+what, tool.SiteOf(dialog.URL)
+	p.target.Role, p.target.Name = "dialog", plain.Clip(p.secrets.hide(messageOf(dialog)), maxMessage)
+	p.watch, p.pageless = page.InView, true
+	p.checks = append(p.checks, func(context.Context) error {
+		if p.tab.Info().Dialog != dialog {
+			return changed("that dialog has closed")
+		}
+		return nil
+	})
+	p.run = func(ctx context.Context, out *report) error {
+		answer := dialog.Default
+		if p.target.Text != "" {
+			var err error
+			if answer, err = p.secrets.reveal(p.Text, p.reveal); err != nil {
+				return err
+			}
+		}
+		out.say(did + what + ".")
+		out.result.Untrusted = true
+		return p.tab.Answer(ctx, p.Accept, answer)
+	}
+	return nil
+}

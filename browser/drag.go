@@ -1,0 +1,144 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+
+	"chaperone/agent/tool"
+	"chaperone/browser/internal/page"
+)
+
+const (
+	heldBackNote  = "Nothing has been sent yet: the whole drag is performed at " + prefix + "left_mouse_up."
+	maxDragPoints = 100
+)
+
+// A heldDrag is the path since left_mouse_down, none of which has been sent.
+type heldDrag struct {
+	tab   *page.Tab
+	start page.Element
+	path  []image.Point
+}
+
+func (h *heldDrag) extend(point image.Point) error {
+	if len(h.path) >= maxDragPoints {
+		return fmt.Errorf("a drag can have %d points at most; end it with %sleft_mouse_up", maxDragPoints, prefix)
+	}
+	h.path = append(h.path, point)
+	return nil
+}
+
+func (p *plan) mouseDown(ctx context.Context) error {
+	at, err := p.place(ctx)
+	if err != nil {
+		return err
+	}
+	p.aimAt(at, tool.Drag)
+	p.target.Action, p.watch = "Begin a drag on "+p.label(at.Facts), ""
+	p.run = func(_ context.Context, out *report) error {
+		point := p.spot.Point.Pixel()
+		p.desk.held, p.desk.pointer = &heldDrag{p.tab, p.spot.Element, []image.Point{point}}, &point
+		out.say("Began a drag on " + p.did(at) + ".")
+		out.say(heldBackNote)
+		return nil
+	}
+	return nil
+}
+
+func (p *plan) mouseUp(ctx context.Context) error {
+	end, err := p.place(ctx)
+	held := p.desk.held
+	if held == nil || held.tab != p.tab {
+		return errors.New("no drag has been begun in this tab; use " + prefix + "left_mouse_down first")
+	} else if err != nil {
+		return err
+	}
+	if err := p.dragAlong(ctx, slices.Compact(append(slices.Clone(held.path), end.Point.Pixel()))); err != nil {
+		return err
+	}
+	if p.spot.Element != held.start {
+		return errors.New("the page has moved since the drag was begun; begin it again, with both ends in view")
+	}
+	p.keepsDrag = true
+	perform := p.run
+	p.run = func(ctx context.Context, out *report) error {
+		p.desk.held = nil
+		return perform(ctx, out)
+	}
+	return nil
+}
+
+func (p *plan) drag(ctx context.Context) error {
+	before, err := p.tab.Layout(ctx)
+	if err != nil {
+		return err
+	}
+	start, err := viewportPoint(before.Frame(), p.StartX, p.StartY)
+	if err != nil {
+		return err
+	}
+	if p.Ref == "" && p.X == nil && p.Y == nil {
+		return errors.New("say where the drag ends, with a ref or with x and y")
+	}
+	end, err := p.place(ctx)
+	if err != nil {
+		return err
+	}
+	if now, err := p.tab.Layout(ctx); err != nil || now != before {
+		return errors.New("the page had to be scrolled to show where the drag ends; take a new screenshot, and give its start again")
+	}
+	return p.dragAlong(ctx, []image.Point{start, end.Point.Pixel()})
+}
+
+func (p *plan) dragAlong(ctx context.Context, path []image.Point) error {
+	held, with, err := p.holding()
+	if err != nil {
+		return err
+	}
+	layout, err := p.tab.Layout(ctx)
+	if err != nil {
+		return err
+	}
+	from, err := p.placeAt(ctx, layout.Frame(), path[0])
+	if err != nil {
+		return err
+	}
+	to, err := p.placeAt(ctx, layout.Frame(), path[len(path)-1])
+	if err != nil {
+		return err
+	}
+	p.aimAt(from, tool.Drag)
+	p.path = path
+	p.checks = append(p.checks, func(ctx context.Context) error {
+		now, err := to.again(ctx)
+		if err != nil {
+			return err
+		}
+		return p.compare(to.Spot, now, "another element is where the drag ends")
+	})
+	p.target.Action = fmt.Sprintf("Drag %s to %s%s", p.label(from.Facts), p.label(to.Facts), with)
+	// A press and a release on one element are a click on it, whatever lies between.
+	if from.Element == to.Element {
+		p.target.Action = "Press and release the mouse button on " + p.label(from.Facts) + with
+		p.activates(ctx, from.Facts)
+	}
+	p.run = func(ctx context.Context, out *report) error {
+		out.say(fmt.Sprintf("Dragged from %s to %s%s.", p.did(from), p.did(to), with))
+		points := make([]page.Point, len(path))
+		for i, point := range path {
+			points[i] = page.PointOf(point)
+		}
+		if err := p.moveTo(ctx, points[0], held); err != nil {
+			return err
+		}
+		p.desk.pointer = &path[len(path)-1]
+		// Only the press is checked, since a drag may rightly leave its frame.
+		return checked(ctx, *p.spot, false, func(check *page.Check) error {
+			return p.tab.Drag(ctx, p.spot.Element.Doc, points, held, func() error { return check.Finish(ctx) })
+		})
+	}
+	return nil
+}

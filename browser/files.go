@@ -1,0 +1,211 @@
+package browser
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+	"unicode"
+
+	"chaperone/agent/tool"
+	"chaperone/browser/internal/page"
+)
+
+var errNoFilesDir = errors.New("no folder is set for saved files; the user can set browser.files_dir")
+
+// Names that mean a device on Windows, whatever follows the first dot.
+var deviceName = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
+
+// safeName turns a page's suggestion into the name of a plain, visible file.
+func safeName(suggested string) (stem, extension string) {
+	name := strings.Map(func(r rune) rune {
+		if !unicode.IsPrint(r) || strings.ContainsRune(`<>:"|?*`, r) {
+			return '_'
+		}
+		return r
+	}, suggested[strings.LastIndexAny(suggested, `/\`)+1:])
+	name = cmp.Or(strings.TrimRight(strings.TrimLeft(name, "._- "), ". "), "download")
+	if deviceName.MatchString(name) {
+		name = "file-" + name
+	}
+	if extension = filepath.Ext(name); len(extension) > 16 {
+		extension = ""
+	}
+	stem = strings.TrimSuffix(name, extension)
+	return strings.ToValidUTF8(stem[:min(len(stem), 100)], ""), extension
+}
+
+// save writes a new file in FilesDir. It overwrites nothing, and follows no link.
+func (r *report) save(suggested string, content io.Reader) (string, error) {
+	if r.options.FilesDir == "" {
+		return "", errNoFilesDir
+	}
+	dir, err := filepath.Abs(r.options.FilesDir)
+	if err = cmp.Or(err, os.MkdirAll(dir, 0o700)); err != nil {
+		return "", err
+	}
+	stem, extension := safeName(r.secrets.hide(suggested))
+	for n, path := 2, filepath.Join(dir, stem+extension); ; n++ {
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+		if errors.Is(err, fs.ErrExist) {
+			path = filepath.Join(dir, fmt.Sprintf("%s (%d)%s", stem, n, extension))
+			continue
+		} else if err != nil {
+			return "", err
+		}
+		_, err = io.Copy(file, content)
+		if err = errors.Join(err, file.Close()); err != nil {
+			return "", errors.Join(err, os.Remove(path))
+		}
+		r.result.Files, r.result.Untrusted = append(r.result.Files, path), true
+		return path, nil
+	}
+}
+
+// keep moves a finished download to FilesDir.
+func (r *report) keep(download page.Download) (string, error) {
+	defer os.Remove(download.Path)
+	file, err := os.Open(download.Path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	return r.save(download.Name, file)
+}
+
+// tellDownloads waits for a download that has just begun, but not again in every later call.
+func (r *report) tellDownloads(ctx context.Context) {
+	var limit time.Duration
+	if deadline, ok := ctx.Deadline(); ok && r.watch != "" && (!r.desk.downloading || r.name == "wait") {
+		limit = min(r.patience(), time.Until(deadline)/2)
+	}
+	r.desk.downloading = false
+	for _, download := range r.browser.TakeDownloads(ctx, limit) {
+		name := r.quote(download.Name)
+		r.result.Untrusted = true
+		switch {
+		case download.Canceled:
+			r.say("The download of " + name + " failed, or was too large.")
+		case !download.Done:
+			r.desk.downloading = true
+			r.say("The download of " + name + " has not finished; use " + prefix + "wait to hear how it ends.")
+		case download.Path == "":
+			r.say("Downloaded " + name + " to the user's own downloads folder.")
+		default:
+			if path, err := r.keep(download); err != nil {
+				r.say("The download of " + name + " could not be saved: " + err.Error() + ".")
+			} else {
+				r.say("Downloaded " + path)
+			}
+		}
+	}
+}
+
+// pageName is what a file made of the page is called.
+func (p *plan) pageName(extension string) string {
+	info := p.tab.Info()
+	return strings.NewReplacer("/", " ", `\`, " ").Replace(cmp.Or(info.Title, tool.SiteOf(info.URL), "page")) + extension
+}
+
+func (p *plan) savePNG(ctx context.Context, out *report) error {
+	data, err := p.tab.PNG(ctx)
+	if err != nil {
+		return err
+	}
+	path, err := out.save(p.pageName(".png"), bytes.NewReader(data))
+	out.say("Saved it as " + path)
+	return err
+}
+
+func (p *plan) pdf(ctx context.Context) error {
+	if p.options.FilesDir == "" {
+		return errNoFilesDir
+	}
+	p.target.Action = "Save the page as a PDF"
+	p.run = func(ctx context.Context, out *report) error {
+		printed, err := p.tab.PDF(ctx)
+		if err != nil {
+			return err
+		}
+		printed.Name = p.pageName(".pdf")
+		path, err := out.keep(printed)
+		out.say("Saved the page as " + path)
+		return err
+	}
+	return p.samePage(ctx)
+}
+
+func (p *plan) download(ctx context.Context) error {
+	switch {
+	case p.options.FilesDir == "":
+		return errNoFilesDir
+	case (p.URL == "") == (p.Ref == ""):
+		return errors.New("give either a url or a ref")
+	case p.URL != "":
+		return p.downloadFrom(ctx, p.URL, "")
+	}
+	e, err := p.element()
+	if err != nil {
+		return err
+	}
+	spot, err := e.Describe(ctx)
+	if err != nil {
+		return err
+	}
+	// A link to a place in the page itself is a button in all but name.
+	here, _, _ := strings.Cut(p.tab.Info().URL, "#")
+	if link := spot.Facts.Link; strings.HasPrefix(link, "http") && !strings.HasPrefix(link, here+"#") {
+		if spot, err = e.Aim(ctx); err != nil {
+			return err
+		}
+		p.touch(spot, spot.Element.Describe, "the link has been replaced")
+		err = p.downloadFrom(ctx, link, here)
+		p.target.Action, p.pageless = "Download "+p.label(spot.Facts)+" from "+p.target.Site, false
+		return err
+	}
+	at, err := p.placeOn(ctx, e)
+	if err != nil {
+		return err
+	}
+	p.aimAt(at, tool.Click)
+	p.target.Action = "Click " + p.label(at.Facts) + " to download a file"
+	if at.Facts.Submits {
+		p.activates(ctx, at.Facts)
+	}
+	p.run = func(ctx context.Context, out *report) error {
+		out.say("Clicked " + p.did(at) + " to download a file.")
+		err := p.clickOn(ctx, *p.spot, page.Left, 1, nil)
+		if err == nil && !p.tab.AwaitDownload(ctx) {
+			out.say("No download has begun. If one does, a later result will say so.")
+		}
+		return err
+	}
+	return nil
+}
+
+func (p *plan) downloadFrom(ctx context.Context, address, referrer string) error {
+	u, err := p.opens(ctx, "Download a file from", address)
+	p.run = func(ctx context.Context, out *report) error {
+		if err := out.permit(u); err != nil {
+			return err
+		}
+		return p.throwaway(ctx, func(tab *page.Tab) error {
+			download, err := tab.Fetch(ctx, u.String(), referrer)
+			if err != nil {
+				return out.loadFailure(u, err)
+			}
+			path, err := out.keep(download)
+			out.say("Downloaded " + p.shownURL(u.String()) + " to " + path)
+			return err
+		})
+	}
+	return err
+}

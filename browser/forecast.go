@@ -1,0 +1,137 @@
+package browser
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"chaperone/agent/tool"
+	"chaperone/browser/internal/page"
+)
+
+// chordsOf returns the keys that type a text.
+func chordsOf(text string) []tool.Chord {
+	var chords []tool.Chord
+	for _, r := range text {
+		name, ok := map[rune]string{'\n': "enter", '\t': "tab", ' ': "space"}[r]
+		if !ok {
+			name = string(r)
+		}
+		chords = append(chords, tool.Chord{name})
+	}
+	return chords
+}
+
+func has(chord tool.Chord, keys ...string) bool {
+	return slices.ContainsFunc(keys, func(key string) bool { return slices.Contains(chord, key) })
+}
+
+// stretch counts the first chords that surely all go to one element: those up
+// to and including the first that may move the focus.
+func stretch(facts page.Facts, chords []tool.Chord) int {
+	field := facts.Kind == page.TextField || facts.Kind == page.ValueField || facts.Kind == page.Select
+	for i, chord := range chords {
+		if !field || has(chord, "tab", "escape", "f6", "alt") || has(chord, "enter") && (!facts.Multiline || len(chord) > 1) {
+			return i + 1
+		}
+	}
+	return len(chords)
+}
+
+// An outcome is what keys set going, besides entering text.
+type outcome struct {
+	effect      tool.Effect
+	destination string
+	// button is the name of what they press, or stand for.
+	button string
+	// password says that they reach a password field.
+	password bool
+}
+
+// outcomeOf says what chords do that all go to one element.
+func outcomeOf(facts page.Facts, chords []tool.Chord) (o outcome) {
+	for _, chord := range chords {
+		o.password = o.password || facts.Password && !has(chord, "tab")
+		enter, field := has(chord, "enter"), facts.Kind != "" && facts.Kind != page.FileField
+		switch {
+		case !enter && (field || !has(chord, "space")):
+		case facts.Form != "" && (facts.Submits || enter && (!facts.Multiline || has(chord, "ctrl", "super"))):
+			o.effect, o.destination, o.button = tool.SubmitForm, facts.Form, facts.Submit
+		case field:
+		case facts.Link != "" && enter:
+			o.effect, o.destination, o.button = tool.FollowLink, facts.Link, facts.Name
+		default:
+			o.button = facts.Name
+		}
+	}
+	return o
+}
+
+// A forecast is what a sequence of keys is expected to do, and so all that it may do.
+type forecast struct {
+	outcomes []outcome
+	// unmeasured says that some keys come after the focus may have moved.
+	unmeasured bool
+}
+
+// foresee follows keys from an element along the page's tab order.
+func foresee(ctx context.Context, from page.Spot, chords []tool.Chord) (forecast, error) {
+	first := stretch(from.Facts, chords)
+	f := forecast{[]outcome{outcomeOf(from.Facts, chords[:first])}, first < len(chords)}
+	if !f.unmeasured {
+		return f, nil
+	}
+	// Each run of keys ends with a Tab, and goes to the element so many steps on.
+	steps, runs := []int{0}, [][]tool.Chord{nil}
+	for i, chord := range chords {
+		last := len(runs) - 1
+		if i >= first {
+			runs[last] = append(runs[last], chord)
+		}
+		if has(chord, "tab") {
+			step := 1
+			if has(chord, "shift") {
+				step = -1
+			}
+			steps, runs = append(steps, steps[last]+step), append(runs, nil)
+		}
+	}
+	stops, err := from.Element.TabStops(ctx, steps)
+	for i, facts := range stops {
+		if i == 0 {
+			facts = from.Facts
+		}
+		f.outcomes = append(f.outcomes, outcomeOf(facts, runs[i]))
+	}
+	return f, err
+}
+
+// covers reports whether an outcome was foreseen. The Target names only the
+// first destination, so no other may be reached.
+func (f forecast) covers(o outcome) bool {
+	pressed := o.button == "" || slices.ContainsFunc(f.outcomes, func(other outcome) bool { return other.button == o.button })
+	return pressed && (!o.password || f.password()) && (o.effect == "" || o.destination == f.leading().destination)
+}
+
+func (f forecast) password() bool {
+	return slices.ContainsFunc(f.outcomes, func(o outcome) bool { return o.password })
+}
+
+// leading returns the first outcome that leads somewhere.
+func (f forecast) leading() outcome {
+	if i := slices.IndexFunc(f.outcomes, func(o outcome) bool { return o.effect != "" }); i >= 0 {
+		return f.outcomes[i]
+	}
+	return outcome{}
+}
+
+// buttons names all that the keys press.
+func (f forecast) buttons() string {
+	var names []string
+	for _, o := range f.outcomes {
+		if o.button != "" && !slices.Contains(names, o.button) {
+			names = append(names, o.button)
+		}
+	}
+	return strings.Join(names, ", ")
+}

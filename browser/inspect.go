@@ -1,0 +1,152 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"strings"
+	"time"
+
+	"chaperone/agent/tool"
+	"chaperone/browser/internal/page"
+	"chaperone/internal/plain"
+)
+
+// The size of a Target's Detail, in CSS pixels.
+const (
+	detailWidth  = 340
+	detailHeight = 110
+)
+
+// stillLimit is how long Inspect waits for an element to stop moving.
+const stillLimit = 2 * time.Second
+
+// Inspect measures what a call would touch. It may scroll an element into
+// view, and sends no input. The browser stays open while its context is live.
+func (s *Set) Inspect(ctx context.Context, call tool.Call) (tool.Target, error) {
+	r, err := s.read(call)
+	if err != nil {
+		return tool.Target{}, err
+	}
+	context.AfterFunc(ctx, s.hold())
+	b, err := s.running(ctx)
+	if err != nil {
+		return tool.Target{}, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, s.options.Timeout)
+	defer cancel()
+	s.refs.sweep()
+	for start := time.Now(); ; {
+		p := &plan{Set: s, request: r, browser: b}
+		still, err := p.measure(ctx)
+		if err != nil {
+			return tool.Target{}, s.withNotes(p.explain(err))
+		}
+		if still || time.Since(start) > stillLimit {
+			p.target.Evidence = p
+			return p.target, nil
+		}
+	}
+}
+
+// measure fills in the plan, and reports whether its element stayed where it
+// was while the picture was taken.
+func (p *plan) measure(ctx context.Context) (still bool, err error) {
+	if p.tab, err = p.chooseTab(ctx); err != nil {
+		return false, err
+	}
+	if err := planners[p.name](p, ctx); err != nil {
+		return false, err
+	}
+	p.show(p.tab)
+	if p.target.Effect != tool.SwitchTab && p.target.Effect != tool.CloseTab && p.target.Effect != tool.Open {
+		p.target.Site = cmp.Or(p.target.Site, tool.SiteOf(p.tab.Info().URL))
+	}
+	switch {
+	case !p.pageless && p.tab.Err() != nil:
+		return false, p.tab.Err()
+	case p.lookOnly || p.spot == nil && isBlank(p.tab):
+		return true, nil
+	case p.pageless:
+		p.target.Frame = p.glimpse(ctx, p.tab)
+		return true, nil
+	}
+	shot, err := p.tab.Shoot(ctx)
+	if err != nil {
+		return false, err
+	}
+	frame := p.addressed(shot.Frame, p.tab)
+	if p.target.Frame = frame; p.spot == nil {
+		return true, nil
+	}
+	for _, point := range p.path {
+		p.target.Path = append(p.target.Path, frame.FromSurface(point))
+	}
+	box := p.spot.Box.Pixels().Intersect(frame.Area)
+	if p.spot.Facts.Role != "page" {
+		p.target.Box = rescale(box, frame.Area.Size(), frame.Size)
+	}
+	if len(p.path) > 0 {
+		p.target.Detail, err = shot.Crop(around(p.path[0], frame.Area))
+	} else if !p.target.Box.Empty() {
+		// Typing begins at the start of a field, which may be far from its middle.
+		middle := box.Min.Add(image.Pt(min(box.Dx()/2, detailWidth/2-20), min(box.Dy()/2, detailHeight/2-20)))
+		p.target.Detail, err = shot.Crop(around(middle, frame.Area))
+	}
+	if err != nil {
+		return false, err
+	}
+	now, err := p.spot.Element.Describe(ctx)
+	return err == nil && now.Box == p.spot.Box && now.Facts == p.spot.Facts, err
+}
+
+// around returns the Detail's area: centred on p, but moved to stay in the viewport.
+func around(p image.Point, viewport image.Rectangle) image.Rectangle {
+	size := image.Pt(min(detailWidth, viewport.Dx()), min(detailHeight, viewport.Dy()))
+	corner := p.Sub(size.Div(2))
+	corner.X = min(max(corner.X, 0), viewport.Max.X-size.X)
+	corner.Y = min(max(corner.Y, 0), viewport.Max.Y-size.Y)
+	return image.Rectangle{Min: corner, Max: corner.Add(size)}
+}
+
+// explain turns why a tab cannot be worked into what to do about it.
+func (p *plan) explain(err error) error {
+	_, thrown := errors.AsType[page.ScriptError](err)
+	switch {
+	case errors.Is(err, tool.ErrChanged) || errors.Is(err, context.Canceled):
+		return err
+	case p.browser.Gone():
+		return errors.New("the browser has stopped; the next call starts it again, without its tabs")
+	case p.tab == nil:
+		return err
+	case errors.Is(err, page.ErrDialog) && p.tab.Info().Dialog != nil:
+		dialog := p.tab.Info().Dialog
+		return fmt.Errorf("%w; answer it with %sdialog first. It is %s", err, prefix, p.describeDialog(dialog))
+	case errors.Is(err, page.ErrClosed):
+		return fmt.Errorf("%w; see the others with %slist_tabs", err, prefix)
+	case errors.Is(err, page.ErrCrashed):
+		return fmt.Errorf("%w; reload it, or open another address, with %snavigate", err, prefix)
+	case errors.Is(err, page.ErrStale):
+		return fmt.Errorf("%w; read the page again with %sread_page", err, prefix)
+	case errors.Is(err, page.ErrBusy):
+		return fmt.Errorf("%w; try once more, or open another address with %snavigate", err, prefix)
+	case errors.Is(err, page.ErrUnheard):
+		return fmt.Errorf("%w, and may have reached something else; look at the page before you try again", err)
+	case errors.Is(err, context.DeadlineExceeded):
+		p.tab.Abandon()
+		return fmt.Errorf("the page did not answer within the time limit of %v; look at it again, or open another address", p.options.Timeout)
+	case thrown:
+		return fmt.Errorf("a script failed with %s", p.wrap(plain.Clip(p.secrets.hide(err.Error()), 2000)))
+	}
+	return err
+}
+
+// withNotes adds to an error what the caller has yet to be told, since that is often its cause.
+func (s *Set) withNotes(err error) error {
+	if notes := s.takeNotes(); len(notes) > 0 {
+		return fmt.Errorf("%w. %s", err, strings.Join(notes, " "))
+	}
+	return err
+}

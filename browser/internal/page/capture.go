@@ -1,0 +1,145 @@
+package page
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"image"
+	"image/jpeg"
+
+	"github.com/go-rod/rod/lib/proto"
+	"golang.org/x/image/draw"
+
+	"chaperone/agent/tool"
+)
+
+const jpegQuality = 85
+
+// A Layout is where a tab's viewport stands, in CSS pixels.
+type Layout struct {
+	Width, Height int
+	Scroll        Point
+}
+
+// Frame returns the transform for the viewport, as a Frame with no picture.
+func (l Layout) Frame() *tool.Frame {
+	area := image.Rect(0, 0, l.Width, l.Height)
+	return &tool.Frame{Size: tool.FrameSize(area.Size()), Area: area}
+}
+
+// Layout measures the viewport.
+func (t *Tab) Layout(ctx context.Context) (Layout, error) {
+	return onMain(ctx, t, func(d *Doc) (Layout, error) { return call[Layout](ctx, d, "layout", struct{}{}) })
+}
+
+// A Shot is a picture of the viewport.
+type Shot struct {
+	Frame *tool.Frame
+	// full is the picture at the screen's resolution, as a JPEG.
+	full []byte
+}
+
+func (t *Tab) capture(l link, request proto.PageCaptureScreenshot) ([]byte, error) {
+	select {
+	case t.camera <- struct{}{}:
+		defer func() { <-t.camera }()
+	case <-l.ctx.Done():
+		return nil, context.Cause(l.ctx)
+	}
+	if request.Format == proto.PageCaptureScreenshotFormatJpeg {
+		request.Quality = new(jpegQuality)
+	}
+	reply, err := request.Call(l)
+	if err != nil {
+		return nil, err
+	}
+	return reply.Data, nil
+}
+
+// Shoot takes a picture of the viewport. The caller sets the Frame's URL.
+func (t *Tab) Shoot(ctx context.Context) (Shot, error) {
+	return onMain(ctx, t, func(d *Doc) (Shot, error) { return d.shoot(ctx, d.on(ctx)) })
+}
+
+// Peek is Shoot for an onlooker: it never stops a script that keeps it waiting.
+func (t *Tab) Peek(ctx context.Context) (Shot, error) {
+	d := locked(t.browser, func() *Doc { return t.docs[t.mainFrame()] })
+	if d == nil || !locked(t.browser, func() bool { return t.attached }) {
+		return Shot{}, ErrBusy
+	}
+	return d.shoot(ctx, d.on(ctx).patient())
+}
+
+// LastFrame returns the latest picture, or nil. A page with a dialog gives no new one.
+func (t *Tab) LastFrame() *tool.Frame {
+	return locked(t.browser, func() *tool.Frame { return t.lastFrame })
+}
+
+func (d *Doc) shoot(ctx context.Context, l link) (Shot, error) {
+	layout, err := ask[Layout](ctx, l, d, "layout", struct{}{})
+	if err != nil {
+		return Shot{}, err
+	}
+	// A capture that is asked for as the page is left may never be answered.
+	var release func()
+	l.ctx, release = until(ctx, d.life)
+	defer release()
+	data, err := d.tab.capture(l, proto.PageCaptureScreenshot{Format: proto.PageCaptureScreenshotFormatJpeg, OptimizeForSpeed: true})
+	if err != nil {
+		return Shot{}, err
+	}
+	frame, err := frameOf(data, layout.Frame().Size, layout.Frame().Area)
+	if err == nil {
+		d.tab.browser.update(func() { d.tab.lastFrame = frame })
+	}
+	return Shot{frame, data}, err
+}
+
+// frameOf makes a frame of a JPEG, which is used as it is if it has the right size.
+func frameOf(data []byte, size image.Point, area image.Rectangle) (*tool.Frame, error) {
+	if config, err := jpeg.DecodeConfig(bytes.NewReader(data)); err == nil && size == image.Pt(config.Width, config.Height) {
+		sum := sha256.Sum256(data)
+		return &tool.Frame{ID: hex.EncodeToString(sum[:16]), Size: size, Area: area, JPEG: data}, nil
+	}
+	picture, err := jpeg.Decode(bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	scaled := image.NewRGBA(image.Rectangle{Max: size})
+	draw.BiLinear.Scale(scaled, scaled.Rect, picture, picture.Bounds(), draw.Src, nil)
+	return tool.NewFrame(scaled, area)
+}
+
+// Crop returns part of the viewport at the screen's resolution.
+func (s Shot) Crop(area image.Rectangle) (*tool.Frame, error) {
+	picture, err := jpeg.Decode(bytes.NewReader(s.full))
+	if err != nil {
+		return nil, err
+	}
+	scale := func(p image.Point) image.Point { return p.Mul(picture.Bounds().Dx()).Div(s.Frame.Area.Dx()) }
+	part := image.NewRGBA(image.Rectangle{Max: scale(area.Size())})
+	draw.Draw(part, part.Rect, picture, scale(area.Min), draw.Src)
+	return tool.NewFrame(part, area)
+}
+
+// Zoom has part of the viewport drawn again, up to four times as large.
+func (t *Tab) Zoom(ctx context.Context, layout Layout, area image.Rectangle) (*tool.Frame, error) {
+	size := tool.FrameSize(area.Size().Mul(4))
+	data, err := t.capture(t.on(ctx), proto.PageCaptureScreenshot{
+		Format: proto.PageCaptureScreenshotFormatJpeg,
+		Clip: &proto.PageViewport{
+			X: layout.Scroll.X + float64(area.Min.X), Y: layout.Scroll.Y + float64(area.Min.Y),
+			Width: float64(area.Dx()), Height: float64(area.Dy()), Scale: float64(size.X) / float64(area.Dx()),
+		},
+	})
+	if err != nil {
+		return nil, err
+	}
+	return frameOf(data, size, area)
+}
+
+// PNG takes a picture of the viewport without loss.
+func (t *Tab) PNG(ctx context.Context) ([]byte, error) {
+	return t.capture(t.on(ctx), proto.PageCaptureScreenshot{Format: proto.PageCaptureScreenshotFormatPng})
+}

@@ -1,0 +1,95 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+// A Mismatch says that input was held back because it met something other than
+// what was measured.
+type Mismatch string
+
+func (m Mismatch) Error() string { return string(m) }
+
+// ErrUnheard means that input was sent, and the element did not get it.
+var ErrUnheard = errors.New("the input did not reach the element")
+
+type expectArgs struct {
+	ID     int   `json:"id"`
+	Facts  Facts `json:"facts"`
+	Keys   bool  `json:"keys"`
+	Serial int   `json:"serial"`
+	Millis int64 `json:"millis"`
+}
+
+// A Check has the page script test input at the moment that it arrives, and
+// cancel it if it meets anything but the measured element.
+type Check struct {
+	tab    *Tab
+	serial int
+	docs   []*Doc
+	// deaf says that the document runs no listeners, and so no scripts either.
+	deaf bool
+}
+
+// Expect starts a check of the mouse or of keys. The caller must Finish it.
+func (s Spot) Expect(ctx context.Context, keys bool) (*Check, error) {
+	t := s.Element.Doc.tab
+	c := &Check{tab: t, serial: t.browser.nextSerial()}
+	t.browser.update(func() { t.fault = "" })
+	lapse := time.Minute
+	if deadline, ok := ctx.Deadline(); ok {
+		lapse = time.Until(deadline) + time.Second
+	}
+	args := expectArgs{s.Element.ID, s.Facts, keys, c.serial, lapse.Milliseconds()}
+	// The documents around a frame expect nothing, so that what is put over it gets nothing.
+	for d := s.Element.Doc; d != nil; d, args.ID = d.parent().Doc, 0 {
+		c.docs = append(c.docs, d)
+		awake, err := call[bool](ctx, d, "expect", args)
+		if err != nil {
+			c.release()
+			return nil, err
+		}
+		c.deaf = c.deaf || !awake && args.ID != 0
+	}
+	return c, nil
+}
+
+// Err returns a Mismatch if input has been held back so far.
+func (c *Check) Err() error {
+	if fault := locked(c.tab.browser, func() string { return c.tab.fault }); fault != "" {
+		return Mismatch(fault)
+	}
+	return nil
+}
+
+// Finish ends the check, and says whether the input reached the element.
+func (c *Check) Finish(ctx context.Context) error {
+	t := c.tab
+	c.release()
+	arrived := t.browser.await(ctx, time.Second, func() bool {
+		return t.arrived == c.serial && (t.heard >= c.serial || t.leavingBy != "" || t.free.Err() != nil || c.docs[0].Gone()) || c.deaf
+	}) || locked(t.browser, func() bool { return t.arrived == c.serial })
+	if err := c.Err(); err != nil || arrived {
+		return err
+	}
+	return causeOr(ctx, ErrUnheard)
+}
+
+func (c *Check) release() {
+	for _, d := range c.docs {
+		if d.Gone() {
+			continue
+		}
+		c.tab.regardless(d.session, func(l link) error {
+			_, err := proto.RuntimeEvaluate{
+				Expression: fmt.Sprintf("chaperone.call('release', {serial: %d})", c.serial), UniqueContextID: d.unique, Silent: true,
+			}.Call(l)
+			return err
+		})
+	}
+}

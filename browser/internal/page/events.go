@@ -1,0 +1,215 @@
+package page
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/go-rod/rod"
+	"github.com/go-rod/rod/lib/proto"
+)
+
+// when passes a message to a handler if it is of the handler's type.
+func when[E any, P interface {
+	*E
+	proto.Event
+}](message *rod.Message, handler func(P)) {
+	if P(new(E)).ProtoEvent() != message.Method {
+		return
+	}
+	event := P(new(E))
+	decoded := func() bool {
+		defer func() { _ = recover() }() // rod panics if a newer browser changed a field
+		return message.Load(event)
+	}()
+	if decoded {
+		handler(event)
+	}
+}
+
+// handle keeps the state up to date. It waits for nothing.
+func (b *Browser) handle(m *rod.Message) {
+	b.update(func() {
+		if m.SessionID == "" {
+			when(m, b.targetCreated)
+			when(m, b.targetChanged)
+			when(m, b.targetDestroyed)
+			when(m, b.downloadBegan)
+			when(m, b.downloadProgressed)
+			when(m, func(e *proto.TargetTargetCrashed) {
+				if t := b.tab(e.TargetID); t != nil {
+					t.dropDocs(func(*Doc) bool { return true })
+					t.info.Dialog = nil
+					t.unblock()
+					t.block(ErrCrashed)
+				}
+			})
+		} else if t := b.sessions[m.SessionID]; t != nil {
+			t.handleFrames(m)
+			t.handlePage(m)
+			t.handleNetwork(m)
+			t.handleConsole(m)
+		}
+	})
+}
+
+func (b *Browser) targetCreated(e *proto.TargetTargetCreated) {
+	t := b.track(e.TargetInfo)
+	if t == nil || t.info.Claimed {
+		return
+	}
+	opener := b.tab(e.TargetInfo.OpenerID)
+	if opener == nil {
+		// A middle click's tab names no opener, but its page has announced it.
+		if i := slices.IndexFunc(b.tabs, func(o *Tab) bool { return o.popupDue.pending() }); i >= 0 {
+			opener = b.tabs[i]
+		}
+	}
+	// What the user opens from a tab of theirs stays theirs.
+	if opener == nil || !opener.info.Own && !opener.acting {
+		return
+	}
+	opener.popupDue = due{}
+	t.info.Opener, t.hidden = opener, opener.hidden
+	if t.hidden {
+		go t.Close(b.life) //nolint:errcheck // it may have closed itself
+		return
+	}
+	b.claim(t, true)
+}
+
+func (b *Browser) targetChanged(e *proto.TargetTargetInfoChanged) {
+	if t := b.tab(e.TargetInfo.TargetID); t != nil {
+		t.info.Title, t.info.URL = e.TargetInfo.Title, cmp.Or(e.TargetInfo.URL, t.info.URL)
+	}
+}
+
+func (b *Browser) targetDestroyed(e *proto.TargetTargetDestroyed) {
+	t := b.tab(e.TargetID)
+	if t == nil {
+		return
+	}
+	t.end(ErrClosed)
+	t.info.Dialog = nil
+	b.tabs = slices.DeleteFunc(b.tabs, func(other *Tab) bool { return other == t })
+	for session, owner := range b.sessions {
+		if owner == t {
+			delete(b.sessions, session)
+		}
+	}
+}
+
+func (t *Tab) handleFrames(m *rod.Message) {
+	b := t.browser
+	inSession := func(d *Doc) bool { return d.session == m.SessionID }
+	when(m, func(e *proto.TargetAttachedToTarget) {
+		b.sessions[e.SessionID] = t
+		t.finishRequests(proto.PageFrameID(e.TargetInfo.TargetID))
+		go prepare(b.on(t.life, e.SessionID)) //nolint:errcheck // the frame then reads as one that does not answer
+	})
+	when(m, func(e *proto.TargetDetachedFromTarget) {
+		delete(b.sessions, e.SessionID)
+		t.dropDocs(func(d *Doc) bool { return d.session == e.SessionID })
+	})
+	when(m, func(e *proto.RuntimeExecutionContextCreated) {
+		if e.Context.Name != worldName {
+			return
+		}
+		frame := proto.PageFrameID(e.Context.AuxData["frameId"].Str())
+		t.dropDocs(func(d *Doc) bool { return d.frame == frame })
+		d := &Doc{tab: t, frame: frame, session: m.SessionID, context: e.Context.ID, unique: e.Context.UniqueID}
+		d.life, d.end = context.WithCancelCause(t.life)
+		t.docs[frame] = d
+	})
+	when(m, func(e *proto.RuntimeExecutionContextDestroyed) {
+		t.dropDocs(func(d *Doc) bool { return d.unique == e.ExecutionContextUniqueID })
+	})
+	when(m, func(*proto.RuntimeExecutionContextsCleared) { t.dropDocs(inSession) })
+	when(m, func(e *proto.RuntimeBindingCalled) {
+		var signal struct {
+			Serial            int
+			Arrived, Download bool
+			Fault             string
+		}
+		if e.Name != bindingName || json.Unmarshal([]byte(e.Payload), &signal) != nil {
+			return
+		}
+		switch {
+		case signal.Download:
+			t.downloadDue = dueIn(3 * time.Second)
+		case signal.Arrived:
+			t.arrived, t.fault = signal.Serial, cmp.Or(t.fault, signal.Fault)
+		default:
+			t.heard = max(t.heard, signal.Serial)
+		}
+	})
+}
+
+func (t *Tab) dropDocs(gone func(*Doc) bool) {
+	for frame, d := range t.docs {
+		if gone(d) {
+			d.end(ErrStale)
+			delete(t.docs, frame)
+		}
+	}
+}
+
+func (t *Tab) handlePage(m *rod.Message) {
+	when(m, func(e *proto.PageJavascriptDialogOpening) {
+		t.info.Dialog = &Dialog{Kind: string(e.Type), Message: e.Message, Default: e.DefaultPrompt, URL: e.URL}
+		t.block(ErrDialog)
+	})
+	when(m, func(*proto.PageJavascriptDialogClosed) {
+		t.info.Dialog = nil
+		t.unblock()
+	})
+	when(m, func(e *proto.PageFrameRequestedNavigation) {
+		switch e.Disposition {
+		case proto.PageClientNavigationDispositionCurrentTab:
+			t.requestDue = dueIn(time.Second)
+		case proto.PageClientNavigationDispositionDownload:
+			t.downloadDue = dueIn(3 * time.Second)
+		default:
+			t.popupDue = dueIn(time.Second)
+		}
+	})
+	when(m, func(e *proto.PageNavigatedWithinDocument) {
+		t.requestDue = due{}
+		if e.FrameID == t.mainFrame() {
+			t.info.URL = e.URL
+		}
+	})
+	when(m, func(e *proto.PageFrameNavigated) {
+		t.requestDue = due{}
+		if e.Frame.ID != t.mainFrame() {
+			return
+		}
+		t.info.URL = cmp.Or(e.Frame.UnreachableURL, e.Frame.URL+e.Frame.URLFragment)
+		t.info.Status, t.info.Failure, t.posted = 0, "", false
+		if r := t.pageRequest; r != nil && string(r.id) == string(e.Frame.LoaderID) {
+			t.info.Status, t.info.Failure, t.posted = r.Status, r.Failure, r.Method == "POST"
+		}
+		t.leavingBy, t.info.Hung = "", false
+		clear(t.inFlight)
+		if t.info.Dialog == nil {
+			t.unblock()
+		}
+	})
+	when(m, func(e *proto.PageFrameStoppedLoading) {
+		if e.FrameID == t.mainFrame() {
+			t.leavingBy = ""
+		}
+	})
+	when(m, func(e *proto.PageFileChooserOpened) {
+		t.news.Chooser, t.chooser = true, &chooser{m.SessionID, e.BackendNodeID, e.Mode == proto.PageFileChooserOpenedModeSelectMultiple}
+	})
+	when(m, func(e *proto.InputDragIntercepted) { t.dragged = e.Data })
+	when(m, func(e *proto.FetchRequestPaused) {
+		select {
+		case t.paused <- e:
+		default:
+		}
+	})
+}

@@ -1,0 +1,80 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+// Enter gives a field the focus, and reports whether it took it. With conceal,
+// its value is never read out again.
+func (e Element) Enter(ctx context.Context, selectAll, conceal bool) (bool, error) {
+	return call[bool](ctx, e.Doc, "enter", struct {
+		ID        int  `json:"id"`
+		SelectAll bool `json:"selectAll"`
+		Conceal   bool `json:"conceal"`
+	}{e.ID, selectAll, conceal})
+}
+
+// An Assignment says whether a Select or ValueField takes a value.
+type Assignment struct {
+	OK bool
+	// Wanted is the label of the option that the value names; or, if it would
+	// not do, the values that would.
+	Wanted string
+}
+
+// Assign sets a Select or ValueField. With dryRun it changes nothing.
+func (e Element) Assign(ctx context.Context, value string, dryRun bool) (Assignment, error) {
+	return call[Assignment](ctx, e.Doc, "assign", struct {
+		ID     int    `json:"id"`
+		Value  string `json:"value"`
+		DryRun bool   `json:"dryRun"`
+	}{e.ID, value, dryRun})
+}
+
+// Offered lists the options that a custom select shows now.
+func (e Element) Offered(ctx context.Context) ([]Line, error) {
+	reading, err := call[Reading](ctx, e.Doc, "offered", idArgs{e.ID})
+	for i, line := range reading.Lines {
+		reading.Lines[i].Element = Element{e.Doc, line.ID}
+	}
+	return reading.Lines, err
+}
+
+// A chooser is a file input whose dialog was kept from opening.
+type chooser struct {
+	session  proto.TargetSessionID
+	node     proto.DOMBackendNodeID
+	multiple bool
+}
+
+// SetFiles puts files in a FileField.
+func (e Element) SetFiles(ctx context.Context, paths []string) error {
+	object, err := e.object(ctx)
+	if err != nil {
+		return err
+	}
+	defer e.Doc.releaseObjects(ctx)
+	return proto.DOMSetFileInputFiles{ObjectID: object, Files: paths}.Call(e.Doc.on(ctx))
+}
+
+// ChooseFiles answers the file chooser that a click in this action opened.
+func (t *Tab) ChooseFiles(ctx context.Context, paths []string) error {
+	var opened *chooser
+	t.browser.await(ctx, 2*time.Second, func() bool {
+		opened, t.news.Chooser = t.chooser, false
+		return opened != nil
+	})
+	switch {
+	case opened == nil || opened.node == 0:
+		return errors.New("the click opened no file chooser; give the ref of a file input, or of the button that opens one")
+	case len(paths) > 1 && !opened.multiple:
+		return errors.New("this file chooser takes one file; give one path")
+	}
+	l := t.on(ctx)
+	l.session = opened.session
+	return proto.DOMSetFileInputFiles{BackendNodeID: opened.node, Files: paths}.Call(l)
+}

@@ -1,0 +1,146 @@
+package page
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/go-rod/rod"
+	"github.com/go-rod/rod/lib/proto"
+
+	"chaperone/internal/plain"
+)
+
+// MaxLogged is how many console lines, and how many requests, a tab keeps.
+const MaxLogged = 200
+
+// longestLogged bounds a line or address. It lies far above what is shown, so
+// that a password is never cut in two before it has been taken out.
+const longestLogged = 4000
+
+// A Request is one that a page made. Headers and bodies are never kept.
+type Request struct {
+	Method, URL, Kind string
+	Status            int
+	Failure           string
+
+	id      proto.NetworkRequestID
+	frame   proto.PageFrameID
+	started time.Time
+}
+
+type logs struct {
+	console  []string
+	requests []*Request
+}
+
+func keepLast[T any](list []T, item T) []T {
+	return append(list[max(0, len(list)-MaxLogged+1):], item)
+}
+
+// TakeConsole returns the console's lines since it was last called.
+func (t *Tab) TakeConsole() (lines []string) {
+	t.browser.update(func() { lines, t.console = t.console, nil })
+	return lines
+}
+
+// TakeRequests returns the requests since it was last called.
+func (t *Tab) TakeRequests() (requests []Request) {
+	t.browser.update(func() {
+		for _, r := range t.requests {
+			requests = append(requests, *r)
+		}
+		t.requests = nil
+	})
+	return requests
+}
+
+func (t *Tab) handleConsole(m *rod.Message) {
+	when(m, func(e *proto.RuntimeConsoleAPICalled) {
+		words := make([]string, len(e.Args))
+		for i, arg := range e.Args {
+			words[i] = describe(arg)
+		}
+		t.console = keepLast(t.console, plain.Clip(fmt.Sprintf("[%s] %s", e.Type, strings.Join(words, " ")), longestLogged))
+	})
+	when(m, func(e *proto.RuntimeExceptionThrown) {
+		t.console = keepLast(t.console, plain.Clip("[exception] "+describeException(e.ExceptionDetails), longestLogged))
+	})
+}
+
+func describe(value *proto.RuntimeRemoteObject) string {
+	switch {
+	case value.Type == proto.RuntimeRemoteObjectTypeString:
+		return value.Value.Str()
+	case value.Preview != nil && value.Subtype != proto.RuntimeRemoteObjectSubtypeError:
+		var members []string
+		for _, p := range value.Preview.Properties {
+			members = append(members, p.Name+": "+p.Value)
+		}
+		return value.Description + " {" + strings.Join(members, ", ") + "}"
+	case value.Type == proto.RuntimeRemoteObjectTypeUndefined:
+		return "undefined"
+	}
+	return cmp.Or(value.Description, value.Value.JSON("", ""))
+}
+
+func describeException(details *proto.RuntimeExceptionDetails) string {
+	if details.Exception == nil {
+		return details.Text
+	}
+	return describe(details.Exception)
+}
+
+func (t *Tab) handleNetwork(m *rod.Message) {
+	when(m, func(e *proto.NetworkRequestWillBeSent) {
+		if before := t.inFlight[e.RequestID]; before != nil && e.RedirectResponse != nil {
+			before.Status = e.RedirectResponse.Status
+		}
+		r := &Request{
+			Method: e.Request.Method, URL: plain.Clip(e.Request.URL, longestLogged), Kind: strings.ToLower(string(e.Type)),
+			id: e.RequestID, frame: e.FrameID, started: time.Now(),
+		}
+		t.inFlight[r.id], t.requests = r, keepLast(t.requests, r)
+		if e.Type == proto.NetworkResourceTypeDocument {
+			t.requestDue = due{}
+			if e.FrameID == t.mainFrame() {
+				t.leavingBy, t.pageRequest = r.id, r
+			}
+		}
+	})
+	when(m, func(e *proto.NetworkResponseReceived) {
+		if r := t.inFlight[e.RequestID]; r != nil {
+			r.Status = e.Response.Status
+			if e.Response.MIMEType == "text/event-stream" {
+				delete(t.inFlight, r.id) // it is not meant to end
+			}
+		}
+	})
+	when(m, func(e *proto.NetworkLoadingFinished) { delete(t.inFlight, e.RequestID) })
+	when(m, func(e *proto.NetworkLoadingFailed) {
+		r := t.inFlight[e.RequestID]
+		if r == nil {
+			return
+		}
+		r.Failure = e.ErrorText
+		delete(t.inFlight, r.id)
+		// Any other failure is followed by an error page.
+		if e.ErrorText == aborted && r.id == t.leavingBy {
+			t.leavingBy = ""
+		}
+		if e.ErrorText == aborted && r.Kind == "document" && r.Status == 200 && t.lastDownload.Before(r.started) {
+			t.downloadDue = dueIn(time.Second)
+		}
+	})
+}
+
+// finishRequests forgets the request for a frame that has moved to a process
+// of its own, since its end may be told before anyone listens there.
+func (t *Tab) finishRequests(frame proto.PageFrameID) {
+	for id, r := range t.inFlight {
+		if r.frame == frame {
+			delete(t.inFlight, id)
+		}
+	}
+}

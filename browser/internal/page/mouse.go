@@ -1,0 +1,128 @@
+package page
+
+import (
+	"context"
+	"errors"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"chaperone/agent/tool"
+)
+
+// A Button is "left", "middle" or "right".
+type Button = proto.InputMouseButton
+
+// Left is the main button.
+const Left = proto.InputMouseButtonLeft
+
+var buttonBits = map[Button]int{Left: 1, proto.InputMouseButtonRight: 2, proto.InputMouseButtonMiddle: 4}
+
+func mouseEvent(kind proto.InputDispatchMouseEventType, p Point, held tool.Chord) proto.InputDispatchMouseEvent {
+	return proto.InputDispatchMouseEvent{Type: kind, X: p.X, Y: p.Y, Modifiers: modifierBits(held)}
+}
+
+// Move moves the pointer.
+func (t *Tab) Move(ctx context.Context, p Point, held tool.Chord) error {
+	return mouseEvent(proto.InputDispatchMouseEventTypeMouseMoved, p, held).Call(t.on(ctx))
+}
+
+// Wheel scrolls at a point by so many pixels.
+func (t *Tab) Wheel(ctx context.Context, p, by Point) error {
+	event := mouseEvent(proto.InputDispatchMouseEventTypeMouseWheel, p, nil)
+	event.DeltaX, event.DeltaY = by.X, by.Y
+	return event.Call(t.on(ctx))
+}
+
+// Click presses and releases a button where the pointer is, so many times.
+func (t *Tab) Click(ctx context.Context, p Point, button Button, times int, held tool.Chord) error {
+	for count := 1; count <= times; count++ {
+		if err := ctx.Err(); err != nil {
+			return context.Cause(ctx)
+		}
+		event := mouseEvent(proto.InputDispatchMouseEventTypeMousePressed, p, held)
+		event.Button, event.Buttons, event.ClickCount = button, new(buttonBits[button]), count
+		err := event.Call(t.on(ctx))
+		event.Type, event.Buttons = proto.InputDispatchMouseEventTypeMouseReleased, new(0)
+		if err == nil {
+			err = event.Call(t.on(ctx))
+		}
+		if err != nil {
+			t.letGo(button)
+			return err
+		}
+	}
+	return nil
+}
+
+// letGo releases a button away from everything, so that it clicks and drops nothing.
+func (t *Tab) letGo(button Button) {
+	event := mouseEvent(proto.InputDispatchMouseEventTypeMouseReleased, Point{-1, -1}, nil)
+	event.Button, event.Buttons = button, new(0)
+	t.regardless(t.on(t.life).session, func(l link) error { return event.Call(l) })
+}
+
+// Drag holds the left button from the first point of a path to the last. It
+// asks proceed after the press, and goes no further if that fails.
+func (t *Tab) Drag(ctx context.Context, in *Doc, path []Point, held tool.Chord, proceed func() error) (err error) {
+	// The system's own drag would follow the real mouse, so the browser hands it to us.
+	l := t.on(ctx)
+	t.browser.update(func() { t.dragged = nil })
+	if err := (proto.InputSetInterceptDrags{Enabled: true}).Call(l); err != nil {
+		return err
+	}
+	defer t.regardless(l.session, func(l link) error {
+		if err != nil {
+			_ = proto.InputCancelDragging{}.Call(l) // there may be no drag
+		}
+		return proto.InputSetInterceptDrags{}.Call(l)
+	})
+	left := func(kind proto.InputDispatchMouseEventType, p Point, buttons int) error {
+		event := mouseEvent(kind, p, held)
+		event.Button, event.Buttons, event.ClickCount = Left, &buttons, 1
+		return event.Call(l)
+	}
+	var data *proto.InputDragData
+	drag := func(kind proto.InputDispatchDragEventType, p Point) error {
+		return proto.InputDispatchDragEvent{Type: kind, X: p.X, Y: p.Y, Data: data, Modifiers: modifierBits(held)}.Call(l)
+	}
+	move := func(p Point) error {
+		if data != nil {
+			return drag(proto.InputDispatchDragEventTypeDragOver, p)
+		}
+		if err := left(proto.InputDispatchMouseEventTypeMouseMoved, p, 1); err != nil {
+			return err
+		}
+		if _, err := in.Breathe(ctx); err != nil && !errors.Is(err, ErrStale) {
+			return err
+		}
+		if data = locked(t.browser, func() *proto.InputDragData { return t.dragged }); data != nil {
+			return drag(proto.InputDispatchDragEventTypeDragEnter, p)
+		}
+		return nil
+	}
+
+	if err = left(proto.InputDispatchMouseEventTypeMousePressed, path[0], 1); err == nil {
+		err = proceed()
+	}
+	// Pages tell a drag from a click by the moves on the way.
+	const steps = 6
+	end := path[len(path)-1]
+	for i := 1; i < len(path); i++ {
+		for step := 1.0; step <= steps && err == nil; step++ {
+			from, to := path[i-1], path[i]
+			err = move(Point{from.X + (to.X-from.X)*step/steps, from.Y + (to.Y-from.Y)*step/steps})
+		}
+	}
+	if err == nil && data != nil {
+		if err = drag(proto.InputDispatchDragEventTypeDragOver, end); err == nil {
+			err = drag(proto.InputDispatchDragEventTypeDrop, end)
+		}
+	}
+	if err == nil {
+		err = left(proto.InputDispatchMouseEventTypeMouseReleased, end, 0)
+	}
+	if err != nil {
+		t.letGo(Left)
+	}
+	return err
+}

@@ -1,0 +1,88 @@
+// Putting values into fields.
+
+/** Returns the field that a wrapper or label stands for, or else the element. @param {{id: number}} options */
+function field({ id }) {
+  let el = element(id);
+  if (el instanceof HTMLLabelElement && el.control) el = el.control;
+  if (!isField(el) && !isEditor(el) && !(el instanceof HTMLSelectElement) && !toggleRoles.has(declaredRole(el))) {
+    const within = [...(rootOf(el) ?? el).querySelectorAll('input:not([type=hidden],[aria-hidden=true]),textarea,select,[contenteditable]')];
+    if (within.length === 1) el = within[0];
+  }
+  return spotOf(el);
+}
+
+/**
+ * Gives a field the focus. One that had it keeps its caret.
+ * @param {{id: number, selectAll: boolean, conceal: boolean}} options
+ */
+function enter({ id, selectAll, conceal }) {
+  const el = element(id);
+  if (conceal) concealed.add(el);
+  const had = focused() === el && document.hasFocus();
+  if (!had) el.focus({ preventScroll: true });
+  if (focused() !== el) return false;
+  if (selectAll && isField(el)) el.select();
+  else if (selectAll) getSelection().selectAllChildren(el);
+  else if (!had) getSelection().modify('move', 'forward', 'documentboundary');
+  return true;
+}
+
+/** @param {Element} el */
+function announce(el) {
+  el.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  el.dispatchEvent(new Event('change', { bubbles: true }));
+}
+
+/**
+ * Returns the options of a native select that a value names.
+ * @param {HTMLSelectElement} el @param {string} value
+ */
+function optionsNamed(el, value) {
+  const options = [...el.options].filter((option) => !is(option, ':disabled'));
+  const named = (text) =>
+    options.find((option) => tidy(option.label) === tidy(text)) ??
+    options.find((option) => fold(tidy(option.label)) === fold(tidy(text))) ??
+    options.find((option) => option.value === text);
+  const chosen = named(value) || !el.multiple ? [named(value)] : value.split(',').map(named);
+  return chosen.every(Boolean) ? chosen : null;
+}
+
+/**
+ * Sets a native select, or a field such as a date, which no key sets the same
+ * way everywhere. With dryRun it only says whether the value would do.
+ * @param {{id: number, value: string, dryRun: boolean}} options
+ * @returns {{ok: boolean, wanted?: string}}
+ */
+function assign({ id, value, dryRun }) {
+  const el = element(id);
+  if (el instanceof HTMLSelectElement) {
+    const chosen = optionsNamed(el, value);
+    if (!chosen) return { ok: false, wanted: clip([...el.options].map((option) => tidy(option.label)).join(', '), 3000) };
+    if (dryRun) return { ok: true, wanted: chosen.map((option) => tidy(option.label)).join(', ') };
+    el.focus({ preventScroll: true });
+    for (const option of el.options) option.selected = chosen.includes(option);
+  } else {
+    const trial = el.cloneNode();
+    trial.value = value;
+    if (trial.value.toLowerCase() !== value.toLowerCase()) {
+      const forms = { date: '2031-12-24', time: '13:45', 'datetime-local': '2031-12-24T13:45', month: '2031-12', week: '2031-W52', color: '#ff8800' };
+      return { ok: false, wanted: forms[el.type] ?? `${el.min || 0} to ${el.max || 100} in steps of ${el.step || 1}` };
+    }
+    if (dryRun) return { ok: true };
+    el.focus({ preventScroll: true });
+    el.value = value;
+  }
+  announce(el);
+  return { ok: true };
+}
+
+/** Lists the options that a custom select now shows. @param {{id: number}} options */
+function offered({ id }) {
+  const el = element(id);
+  const listID = (attr(el, 'aria-controls') ?? attr(el, 'aria-owns') ?? '').split(/\s+/)[0];
+  const list = declaredRole(el) === 'listbox' ? el : listID && el.getRootNode().getElementById(listID);
+  // Choosing a search box's suggestion would run the search.
+  const searches = isField(el) && (el.type === 'search' || el.name === 'q' || nearest(el, (e) => declaredRole(e) === 'search'));
+  const options = searches ? [] : walk(list || reachable(), false).filter((item) => item.role === 'option');
+  return { lines: options.map((item) => lineOf(item)) };
+}

@@ -1,0 +1,29 @@
+// What Go may call.
+
+const calls = {
+  outline, pageText, find,
+  aim, at, focus, frameView, tabStops,
+  field, enter, assign, offered,
+  expect, release, breathe, loaded, change,
+  describe: ({ id }) => spotOf(element(id)),
+  layout: () => ({ width: innerWidth, height: innerHeight, scroll: { x: scrollX, y: scrollY }, url: location.href }),
+};
+
+globalThis.chaperone = {
+  /** @param {keyof calls} name @param {object} options @returns {Promise<string>} */
+  async call(name, options) {
+    try {
+      const value = await calls[name](options);
+      return JSON.stringify({ value, suspects: suspects.size > 0 });
+    } catch (error) {
+      if (error instanceof Stale) return JSON.stringify({ stale: true });
+      throw error;
+    }
+  },
+  element,
+  takeSuspects,
+  /** @param {ShadowRoot} root */
+  addRoot: (root) => void closedRoots.set(root.host, root),
+  /** @param {Element} el */
+  addListening: (el) => void listening.add(el),
+};

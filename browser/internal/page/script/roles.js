@@ -1,0 +1,214 @@
+// What an element is and what it is called, after the ARIA rules, with
+// fallbacks for the many pages that do not follow them.
+
+const wordSet = (text) => new Set(text.split(' '));
+const controlRoles = wordSet(
+  'button link textbox searchbox checkbox radio switch combobox listbox option slider spinbutton ' +
+    'tab menuitem menuitemcheckbox menuitemradio treeitem clickable',
+);
+const groupRoles = wordSet(
+  'dialog alertdialog alert status form search navigation main banner contentinfo complementary ' +
+    'group radiogroup menu menubar tablist tabpanel tree toolbar table grid',
+);
+const namedByContent = wordSet(
+  'button link checkbox radio switch option tab menuitem menuitemcheckbox menuitemradio treeitem clickable heading',
+);
+const toggleRoles = wordSet('checkbox radio switch menuitemcheckbox menuitemradio');
+const unseenTags = wordSet('script style noscript template head title desc defs datalist');
+const valueTypes = wordSet('date time datetime-local month week color range');
+
+const tagRoles = new Map(Object.entries({
+  button: 'button', summary: 'button', textarea: 'textbox', option: 'option', img: 'img', canvas: 'canvas',
+  h1: 'heading', h2: 'heading', h3: 'heading', h4: 'heading', h5: 'heading', h6: 'heading',
+  dialog: 'dialog', form: 'form', search: 'search', nav: 'navigation', main: 'main', aside: 'complementary',
+  fieldset: 'group', table: 'table', iframe: 'iframe', frame: 'iframe', video: 'video', audio: 'audio',
+}));
+const inputRoles = new Map(Object.entries({
+  button: 'button', submit: 'button', reset: 'button', image: 'button', file: 'button', checkbox: 'checkbox',
+  radio: 'radio', range: 'slider', number: 'spinbutton', search: 'searchbox',
+}));
+
+const controlSelector =
+  'a[href],button,input,select,textarea,summary,iframe,[contenteditable],[onclick],[tabindex],' +
+  [...controlRoles].map((role) => `[role=${role}]`).join();
+
+/** Elements on which DevTools found a mouse listener. @type {WeakSet<Element>} */
+const listening = new WeakSet();
+
+/** @type {(el: Element) => boolean} */
+const isEditor = (el) => el.isContentEditable === true && !parentNodeOf(el)?.isContentEditable;
+/** @type {(el: Element) => boolean} */
+const isField = (el) => el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement;
+
+/** Returns the role that the markup gives, or ''. @param {Element} el */
+function declaredRole(el) {
+  const given = attr(el, 'role')?.trim().split(/\s+/)[0].toLowerCase();
+  if (controlRoles.has(given) || groupRoles.has(given) || given === 'heading' || given === 'img') return given;
+  if (el instanceof HTMLInputElement) return inputRoles.get(el.type) ?? 'textbox';
+  if (el instanceof HTMLSelectElement) return el.multiple || el.size > 1 ? 'listbox' : 'combobox';
+  if (isEditor(el)) return 'textbox';
+  const tag = tagOf(el);
+  if (tag === 'a' || tag === 'area') return attr(el, 'href') === null ? '' : 'link';
+  return given === 'presentation' && tag === 'table' ? '' : (tagRoles.get(tag) ?? '');
+}
+
+/** Reports whether an element with no role seems to take clicks. @param {Element} el @param {CSSStyleDeclaration} style */
+function seemsClickable(el, style) {
+  if (el === document.body || el === document.documentElement) return false;
+  if (el instanceof HTMLLabelElement && el.control) return false;
+  if (attr(el, 'draggable') === 'true') return true;
+  if (style.cursor === 'pointer' || style.cursor === 'grab') {
+    const [, parent] = lineage(el);
+    if (!parent || getComputedStyle(parent).cursor !== style.cursor) return true;
+  }
+  // A listener on something large only delegates, and a tab stop there only scrolls.
+  const hinted = listening.has(el) || attr(el, 'onclick') !== null || attr(el, 'tabindex') === '0';
+  return hinted && rawTextOf(el).length < 300 && !inside(el, controlSelector);
+}
+
+/** @param {Element} el @param {CSSStyleDeclaration} [style] */
+function roleOf(el, style = getComputedStyle(el)) {
+  const role = declaredRole(el);
+  return (role === '' || role === 'img' || role === 'heading') && seemsClickable(el, style) ? 'clickable' : role;
+}
+
+/** Returns the words that an element shows. @param {Element} el @param {?Element} [except] */
+function contentOf(el, except = null) {
+  const enough = 1000;
+  let text = '';
+  const add = (parent) => {
+    for (const node of childrenOf(parent)) {
+      if (text.length > enough) return;
+      if (node instanceof Text) text += node.data;
+      if (!(node instanceof Element) || node === except || unseenTags.has(tagOf(node))) continue;
+      if (attr(node, 'aria-hidden') === 'true' || isField(node) || node instanceof HTMLSelectElement) continue;
+      const style = getComputedStyle(node);
+      if (style.display === 'none' || (style.visibility !== 'visible' && rendered(el))) continue;
+      const gap = style.display === 'inline' && tagOf(node) !== 'br' ? '' : ' ';
+      const label = attr(node, 'aria-label') || attr(node, 'alt') || (tagOf(node) === 'svg' && inside(node, 'title')?.textContent);
+      text += gap;
+      if (label) text += ` ${label} `;
+      else add(node);
+      text += gap;
+    }
+  };
+  add(el);
+  return tidy(text);
+}
+
+/** @param {Element} el */
+function labelOf(el) {
+  const labellers = (attr(el, 'aria-labelledby') ?? '').split(/\s+/).map((id) => id && el.getRootNode().getElementById(id));
+  const others = labellers.filter((other) => other && (other !== el || namedByContent.has(declaredRole(el))));
+  const labels = el instanceof HTMLFormElement ? [] : [...(el.labels ?? [])];
+  return (
+    tidy(others.map((other) => attr(other, 'aria-label') || contentOf(other)).join(' ')) ||
+    tidy(attr(el, 'aria-label')) ||
+    tidy(labels.map((label) => contentOf(label, el)).join(' '))
+  );
+}
+
+/** Returns the short text just before a field, which people read as its label. @param {Element} el */
+function textBefore(el) {
+  for (const outer of [...lineage(el)].slice(0, 3)) {
+    for (let node = outer.previousSibling; node instanceof Node; node = node.previousSibling) {
+      if (node instanceof Element && (is(node, controlSelector) || inside(node, controlSelector))) return '';
+      const text = node instanceof Text ? tidy(node.data) : node instanceof Element && rendered(node) ? contentOf(node) : '';
+      if (text) return text.length <= 60 ? text : '';
+    }
+  }
+  return '';
+}
+
+/** @param {Element} el @param {string} role */
+function nameOf(el, role) {
+  const own = () => {
+    if (el instanceof HTMLInputElement && role === 'button') {
+      if (el.type === 'file') return textBefore(el) || 'Choose file';
+      return el.alt || el.value || { submit: 'Submit', image: 'Submit', reset: 'Reset' }[el.type];
+    }
+    if (namedByContent.has(role)) return contentOf(el) || attr(el, 'alt') || tidy(el.innerText);
+    if (role === 'group' || role === 'table') return inside(el, ':scope > legend, :scope > caption')?.innerText;
+    if (role === 'dialog' || role === 'alertdialog') return inside(el, 'h1,h2,h3,h4')?.innerText;
+    return attr(el, 'alt');
+  };
+  const hint = () => attr(el, 'title') || attr(el, 'placeholder') || attr(el, 'aria-placeholder') || attr(el, 'data-placeholder');
+  const nearby = () => {
+    if (toggleRoles.has(role)) return tidy(el.nextSibling?.textContent).slice(0, 60) || textBefore(el);
+    return controlRoles.has(role) && !namedByContent.has(role) ? textBefore(el) : '';
+  };
+  return clip(labelOf(el) || tidy(own()) || tidy(hint()) || nearby(), 200);
+}
+
+/** Fields that were ever for a password, or that were given a secret. @type {WeakSet<Element>} */
+const passwords = new WeakSet();
+const concealed = new WeakSet();
+
+/** A "show password" button makes a field plain text, so its past counts too. @param {Element} el */
+function isPassword(el) {
+  if (!isField(el)) return false;
+  const masked = el.type === 'password' || getComputedStyle(el).webkitTextSecurity !== 'none';
+  if (masked || /(current|new)-password/i.test(attr(el, 'autocomplete') ?? '')) passwords.add(el);
+  return passwords.has(el);
+}
+
+new MutationObserver((records) => {
+  for (const { target, oldValue } of records) if (oldValue?.toLowerCase() === 'password') passwords.add(target);
+}).observe(document, { subtree: true, attributeFilter: ['type'], attributeOldValue: true });
+
+/** @type {(el: Element) => boolean} */
+const isDisabled = (el) => is(el, ':disabled') || nearest(el, (e) => attr(e, 'aria-disabled') === 'true') !== null;
+/** @type {(el: Element) => boolean} */
+const isChecked = (el) => (el instanceof HTMLInputElement ? el.checked : attr(el, 'aria-checked') === 'true');
+
+/** Says how an element takes a value: the Kind of Facts. @param {Element} el @param {string} role */
+function kindOf(el, role) {
+  if (el instanceof HTMLSelectElement) return 'select';
+  if (toggleRoles.has(role)) return 'toggle';
+  if (el instanceof HTMLInputElement) {
+    if (el.type === 'file') return 'file';
+    if (valueTypes.has(el.type)) return 'value';
+    if (inputRoles.has(el.type) && el.type !== 'number' && el.type !== 'search') return '';
+  }
+  if (isField(el) ? !el.readOnly && attr(el, 'aria-readonly') !== 'true' : el.isContentEditable === true) return 'text';
+  return role === 'combobox' || role === 'listbox' || attr(el, 'aria-haspopup') === 'listbox' ? 'list' : '';
+}
+
+/** @param {Element} el @param {string} role */
+function valueOf(el, role) {
+  if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(', ');
+  if (el instanceof HTMLInputElement && el.type === 'file') return [...el.files].map((file) => file.name).join(', ');
+  if (namedByContent.has(role)) return '';
+  if (isField(el)) return el.value;
+  if (isEditor(el)) return el.innerText.trim();
+  return attr(el, 'aria-valuetext') ?? attr(el, 'aria-valuenow') ?? (role === 'combobox' ? contentOf(el) : '');
+}
+
+/** Returns what follows the ref on an element's line. @param {Element} el @param {string} role */
+function statesOf(el, role) {
+  const states = [];
+  const add = (state, on) => on && states.push(state);
+  const value = valueOf(el, role);
+  if (isPassword(el) || concealed.has(el)) {
+    add('password', isPassword(el));
+    add('filled', value);
+  } else {
+    add(`value=${JSON.stringify(clip(value, 300))}`, value);
+  }
+  if (el instanceof HTMLSelectElement) {
+    const shown = [...el.options].slice(0, 25).map((option) => clip(option.label, 60));
+    add(`options=${JSON.stringify(shown)}`, true);
+    add(`and ${el.length - shown.length} more`, el.length > shown.length);
+  }
+  add(`type=${el.type}`, el instanceof HTMLInputElement && (el.type === 'file' || valueTypes.has(el.type)));
+  add('checked', toggleRoles.has(role) && isChecked(el));
+  for (const state of ['selected', 'pressed', 'invalid']) add(state, attr(el, `aria-${state}`) === 'true');
+  const expanded = tagOf(el) === 'summary' ? String(el.parentNode.open) : attr(el, 'aria-expanded');
+  add(expanded === 'true' ? 'expanded' : 'collapsed', expanded === 'true' || expanded === 'false');
+  add('required', el.required === true || attr(el, 'aria-required') === 'true');
+  add('readonly', el.readOnly === true);
+  add('disabled', is(el, ':disabled,[aria-disabled=true]'));
+  // The browser's own bubble, which says why a form was not sent, is in no screenshot.
+  if (is(el, ':user-invalid') && !isPassword(el) && !concealed.has(el)) add(`error=${JSON.stringify(el.validationMessage)}`, true);
+  return states.join(' ');
+}

@@ -1,0 +1,148 @@
+// Checks input at the moment it arrives, and tells when the page is at rest.
+
+/** Sends Go a message that keeps its place among the browser's events. @param {object} message */
+const signal = (message) => globalThis.chaperoneSignal?.(JSON.stringify(message));
+
+/**
+ * What the next input must land on. With no element, none may land in this document.
+ * @type {?{el: ?Element, facts: object, keys: boolean, serial: number, until: number, met: boolean, broken: boolean}}
+ */
+let expected = null;
+
+/** Says how an element differs from what the user was shown, or ''. @param {Element} el @param {object} facts */
+function difference(el, facts) {
+  const now = factsOf(el);
+  const differs = (...keys) => keys.some((key) => (now[key] || '') !== (facts[key] || ''));
+  if (differs('role', 'name', 'password')) return 'the element has another name';
+  return differs('link', 'form', 'submit') ? 'the element leads somewhere else' : '';
+}
+
+/** @param {MouseEvent} event */
+function pointerFault(event) {
+  const { el, facts, met } = expected;
+  const hit = () => hitAt({ x: event.clientX, y: event.clientY }) ?? document.documentElement;
+  if (!met) return reaches(el, hit()) ? difference(el, facts) : 'another element is under the pointer';
+  // A press may open a menu over its own button, but it may not redirect the click.
+  if (!/click/.test(event.type) || !el.isConnected) return '';
+  const now = factsOf(el);
+  return now.link !== facts.link || (now.form ?? '') !== facts.form ? 'the element leads somewhere else once pressed' : '';
+}
+
+/** @param {KeyboardEvent|InputEvent} event */
+function keyFault(event) {
+  const { el, facts, met } = expected;
+  if (met && event.type !== 'keydown' && event.type !== 'beforeinput') return '';
+  const now = focused();
+  if (now === el) return !met || event.key === 'Enter' ? difference(el, facts) : '';
+  // Pages pass the focus along a row of boxes, as for a code or a card number.
+  const next = factsOf(now);
+  const flows = met && event.key !== 'Enter' && next.kind === 'text' && facts.kind === 'text' && next.password === facts.password;
+  if (flows && concealed.has(el)) concealed.add(now);
+  return flows ? '' : 'another element has the keyboard focus';
+}
+
+/** @param {Event} event */
+function inspectEvent(event) {
+  if (!expected || !event.isTrusted || performance.now() > expected.until) return;
+  if (expected.keys === event instanceof MouseEvent || (!expected.el && event.type === 'keyup')) return;
+  if (!expected.broken) {
+    const fault = !expected.el ? 'the input reached another frame' : expected.keys ? keyFault(event) : pointerFault(event);
+    if (fault || !expected.met) signal({ serial: expected.serial, arrived: true, fault });
+    expected.met = true;
+    expected.broken = fault !== '';
+  }
+  if (expected.broken) {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+}
+
+let stirred = false;
+const stir = () => {
+  stirred = true;
+};
+const changes = new MutationObserver(stir);
+
+/** @param {NavigateEvent} event */
+function noteDownload(event) {
+  if (event.downloadRequest !== null) signal({ download: true });
+}
+
+// Added before the page's own listeners, and again later since document.open drops them.
+function listen() {
+  const types = 'pointerdown mousedown pointerup mouseup click auxclick dblclick contextmenu keydown keypress keyup beforeinput';
+  for (const type of types.split(' ')) addEventListener(type, inspectEvent, true);
+  addEventListener('scroll', stir, { capture: true, passive: true });
+  globalThis.navigation?.addEventListener?.('navigate', noteDownload);
+}
+listen();
+
+/** Reports whether listeners and timers run here, as they do not in a frame that may have no scripts. */
+function awake() {
+  let heard = false;
+  const target = new EventTarget();
+  target.addEventListener('probe', () => (heard = true));
+  target.dispatchEvent(new Event('probe'));
+  return heard;
+}
+
+/**
+ * Starts to check input. It lapses by itself, so that the user's own input is
+ * not held up for good if Go goes away.
+ * @param {{id: number, facts: object, keys: boolean, serial: number, millis: number}} options
+ */
+function expect({ id, facts, keys, serial, millis }) {
+  listen();
+  expected = { el: id ? element(id) : null, facts, keys, serial, until: performance.now() + millis, met: false, broken: false };
+  return awake();
+}
+
+/** @param {{serial: number}} options */
+function release({ serial }) {
+  expected = null;
+  signal({ serial });
+}
+
+/** Reports whether content is sliding or fading. A ripple, a spinner or a hover effect does not count. */
+function animating() {
+  return document.getAnimations().some(({ playState, effect }) => {
+    if (playState !== 'running' || !effect?.target || effect.getComputedTiming().endTime > 2000) return false;
+    if (!rawTextOf(effect.target).trim() || nearest(effect.target, (e) => is(e, 'a,button,label,legend'))) return false;
+    return effect.getKeyframes().some((frame) => Object.keys(frame).some((key) => /^(opacity|trans|scale|visib|.*eight|top|left|right|bottom)/.test(key)));
+  });
+}
+
+/** @type {(millis: number, start: (done: () => void) => void) => Promise<void>} */
+const within = (millis, start) =>
+  new Promise((done) => {
+    setTimeout(done, millis); // a hidden frame is never drawn
+    start(done);
+  });
+
+/** Lets the page draw once, and reports whether it changed meanwhile. @param {{serial: number}} options */
+async function breathe({ serial }) {
+  stirred = false;
+  changes.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+  if (awake()) await within(100, (done) => requestAnimationFrame(() => setTimeout(done)));
+  changes.disconnect();
+  signal({ serial });
+  return stirred || animating();
+}
+
+/** Waits for the document to be parsed, then a little for its pictures. @param {{parse: number, load: number}} millis */
+async function loaded({ parse, load }) {
+  if (awake() && document.readyState === 'loading') await within(parse, (done) => addEventListener('DOMContentLoaded', done, true));
+  if (awake() && document.readyState === 'interactive') await within(load, (done) => addEventListener('load', done));
+  return document.readyState === 'complete';
+}
+
+/** Waits for the document to change. @param {{millis: number}} options */
+async function change({ millis }) {
+  let observer;
+  if (!awake()) return;
+  await within(millis, (done) => {
+    observer = new MutationObserver(() => requestAnimationFrame(done));
+    observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+  });
+  observer.disconnect();
+}

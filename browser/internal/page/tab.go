@@ -1,0 +1,207 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"chaperone/agent/tool"
+)
+
+// Blank is the address of an empty tab.
+const Blank = "about:blank"
+
+// The viewport of a headless browser.
+const (
+	viewportWidth  = 1280
+	viewportHeight = 800
+)
+
+// Info is what is known of a tab without asking its page.
+type Info struct {
+	ID, Title, URL string
+	// Own marks a tab that the agent, or a page of its own, opened.
+	Own bool
+	// Claimed marks a tab that is its own or that it has switched to.
+	Claimed bool
+	Opener  *Tab
+	Dialog  *Dialog
+	// Status is the HTTP status of the page, or 0.
+	Status int
+	// Failure is the browser's name for why the page did not load.
+	Failure string
+	// Hung says that a script of this page has had to be stopped.
+	Hung bool
+}
+
+// A Dialog is an alert, confirm, prompt or beforeunload that waits for an answer.
+type Dialog struct{ Kind, Message, Default, URL string }
+
+// News is what a tab has done that shows nowhere else.
+type News struct {
+	// Interrupted says that a script was stopped for hanging.
+	Interrupted bool
+	// Loading says that the page had not finished when the wait for it ended.
+	Loading bool
+	// Abandoned says that a page which did not arrive in time was given up.
+	Abandoned bool
+	// Chooser says that a file chooser was kept from opening.
+	Chooser bool
+}
+
+// A Tab is one tab or popup. Only a claimed one can be worked.
+type Tab struct {
+	browser *Browser
+	target  proto.TargetTargetID
+	life    context.Context
+	end     context.CancelCauseFunc
+	// camera is held during a capture, since a zoom changes the page's scale.
+	camera chan struct{}
+
+	info   Info
+	news   News
+	hidden bool
+	// free ends, with the reason, when the page can no longer answer.
+	free  context.Context
+	block context.CancelCauseFunc
+
+	session   proto.TargetSessionID
+	attached  bool
+	attachErr error
+	docs      map[proto.PageFrameID]*Doc
+	lastFrame *tool.Frame
+
+	activity
+	logs
+	// paused takes the responses of a tab that only downloads.
+	paused chan *proto.FetchRequestPaused
+}
+
+func newTab(b *Browser, info *proto.TargetTargetInfo) *Tab {
+	t := &Tab{
+		browser: b, target: info.TargetID, camera: make(chan struct{}, 1),
+		info: Info{Title: info.Title, URL: info.URL}, docs: map[proto.PageFrameID]*Doc{},
+	}
+	t.inFlight = map[proto.NetworkRequestID]*Request{}
+	t.life, t.end = context.WithCancelCause(b.life)
+	t.unblock()
+	return t
+}
+
+func (t *Tab) unblock() {
+	if t.free == nil || t.free.Err() != nil {
+		t.free, t.block = context.WithCancelCause(t.life)
+	}
+}
+
+func (t *Tab) mainFrame() proto.PageFrameID { return proto.PageFrameID(t.target) }
+
+// Info returns the tab as it is now.
+func (t *Tab) Info() Info { return locked(t.browser, func() Info { return t.info }) }
+
+// Err returns why the page cannot answer now, or nil.
+func (t *Tab) Err() error { return locked(t.browser, func() error { return context.Cause(t.free) }) }
+
+// Closed reports whether the tab is gone.
+func (t *Tab) Closed() bool { return t.life.Err() != nil }
+
+// TakeNews returns what has happened since it was last called.
+func (t *Tab) TakeNews() (news News) {
+	t.browser.update(func() { news, t.news = t.news, News{} })
+	return news
+}
+
+// Ready waits until a claimed tab can be worked.
+func (t *Tab) Ready(ctx context.Context) error {
+	if locked(t.browser, func() bool { return t.attached }) {
+		return t.attachErr
+	}
+	t.browser.await(ctx, t.browser.options.Patience, func() bool { return t.session != "" || t.attached })
+	ctx, release := t.on(ctx).supervised(ctx)
+	defer release()
+	if !t.browser.await(ctx, time.Hour, func() bool { return t.attached }) {
+		return causeOr(ctx, ErrGone)
+	}
+	return t.attachErr
+}
+
+func causeOr(ctx context.Context, otherwise error) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return otherwise
+}
+
+func (t *Tab) attach() {
+	b := t.browser
+	err := func() error {
+		if err := b.chrome.Adopt(t.life, t.target); err != nil {
+			return err
+		}
+		attached, err := proto.TargetAttachToTarget{TargetID: t.target, Flatten: true}.Call(b.on(t.life, ""))
+		if err != nil {
+			return err
+		}
+		b.update(func() { t.session, b.sessions[attached.SessionID] = attached.SessionID, t })
+		l := b.on(t.life, attached.SessionID)
+		if err := prepare(l); err != nil {
+			return err
+		}
+		if b.options.Headless {
+			err = proto.EmulationSetDeviceMetricsOverride{Width: viewportWidth, Height: viewportHeight, DeviceScaleFactor: 1}.Call(l)
+		}
+		// A tab that is not in front would otherwise neither draw nor have a focus.
+		return errors.Join(err, proto.EmulationSetFocusEmulationEnabled{Enabled: true}.Call(l))
+	}()
+	b.update(func() { t.attached, t.attachErr = true, err })
+}
+
+// prepare sets up the session of a tab, or of a frame in another process.
+func prepare(l link) error {
+	return errors.Join(
+		proto.PageEnable{}.Call(l),
+		// Bodies are never read, so none are kept.
+		proto.NetworkEnable{MaxTotalBufferSize: new(1), MaxResourceBufferSize: new(1), MaxPostDataSize: new(1)}.Call(l),
+		proto.RuntimeEnable{}.Call(l),
+		proto.RuntimeAddBinding{Name: bindingName, ExecutionContextName: worldName}.Call(l),
+		errorOf(proto.PageAddScriptToEvaluateOnNewDocument{Source: script(), WorldName: worldName, RunImmediately: true}.Call(l)),
+		proto.TargetSetAutoAttach{AutoAttach: true, Flatten: true, Filter: proto.TargetTargetFilter{{Type: "iframe"}}}.Call(l),
+	)
+}
+
+func errorOf[T any](_ T, err error) error { return err }
+
+// Activate claims the tab and brings it to the front.
+func (t *Tab) Activate(ctx context.Context) error {
+	t.browser.update(func() { t.browser.claim(t, false) })
+	if err := (proto.TargetActivateTarget{TargetID: t.target}).Call(t.browser.on(ctx, "")); err != nil {
+		return err
+	}
+	if err := t.Ready(ctx); !errors.Is(err, ErrDialog) {
+		return err
+	}
+	return nil
+}
+
+// Close closes the tab without asking its page.
+func (t *Tab) Close(ctx context.Context) error {
+	if _, err := (proto.TargetCloseTarget{TargetID: t.target}).Call(t.browser.on(ctx, "")); err != nil {
+		return err
+	}
+	if !t.browser.await(ctx, t.browser.options.Patience, t.Closed) {
+		return causeOr(ctx, errors.New("the tab did not close"))
+	}
+	return nil
+}
+
+// Answer closes the open dialog.
+func (t *Tab) Answer(ctx context.Context, accept bool, text string) error {
+	open, l := t.Info().Dialog, t.browser.on(ctx, t.on(ctx).session)
+	if err := (proto.PageHandleJavaScriptDialog{Accept: accept, PromptText: text}).Call(l); err != nil {
+		return err
+	}
+	t.browser.await(ctx, t.browser.options.Patience, func() bool { return t.info.Dialog != open || t.Closed() })
+	return nil
+}

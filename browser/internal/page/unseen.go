@@ -1,0 +1,77 @@
+package page
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/go-rod/rod/lib/proto"
+	"github.com/ysmood/gson"
+)
+
+// openRoots hands the script the closed shadow roots of the elements that it
+// suspects, and reports whether there were any.
+func (d *Doc) openRoots(ctx context.Context) (found bool) {
+	defer d.releaseObjects(ctx)
+	list, err := d.evaluate(d.on(ctx), proto.RuntimeEvaluate{
+		Expression: "chaperone.takeSuspects()", ObjectGroup: worldName,
+		SerializationOptions: &proto.RuntimeSerializationOptions{
+			Serialization:        proto.RuntimeSerializationOptionsSerializationDeep,
+			AdditionalParameters: map[string]gson.JSON{"maxNodeDepth": gson.New(0), "includeShadowTree": gson.New("none")},
+		},
+	})
+	if err != nil || list.DeepSerializedValue == nil {
+		return false
+	}
+	for _, host := range list.DeepSerializedValue.Value.Arr() {
+		if root := host.Get("value.shadowRoot.value"); root.Get("mode").Str() == "closed" {
+			found = d.hand(ctx, "addRoot", proto.DOMBackendNodeID(root.Get("backendNodeId").Int())) || found
+		}
+	}
+	return found
+}
+
+// hand passes a node to a function of the page script.
+func (d *Doc) hand(ctx context.Context, function string, node proto.DOMBackendNodeID) bool {
+	resolved, err := proto.DOMResolveNode{BackendNodeID: node, ExecutionContextID: d.context, ObjectGroup: worldName}.Call(d.on(ctx))
+	if err != nil || d.Gone() {
+		return false
+	}
+	_, err = proto.RuntimeCallFunctionOn{
+		ObjectID: resolved.Object.ObjectID, FunctionDeclaration: "function () { chaperone." + function + "(this) }", Silent: true,
+	}.Call(d.on(ctx))
+	return err == nil
+}
+
+// noteListeners tells the script which elements have mouse listeners, which it
+// cannot see for itself. Without that, it only knows fewer clickable ones.
+func (d *Doc) noteListeners(ctx context.Context) {
+	const most = 200
+	defer d.releaseObjects(ctx)
+	document, err := d.evaluate(d.on(ctx), proto.RuntimeEvaluate{Expression: "document", ObjectGroup: worldName})
+	if err != nil {
+		return
+	}
+	// Without Pierce, only the listeners of our own world are listed.
+	found, err := proto.DOMDebuggerGetEventListeners{ObjectID: document.ObjectID, Depth: new(-1), Pierce: true}.Call(d.on(ctx))
+	if err != nil {
+		return
+	}
+	var fresh []proto.DOMBackendNodeID
+	d.tab.browser.update(func() {
+		if d.listeners == nil {
+			d.listeners = map[proto.DOMBackendNodeID]bool{}
+		}
+		for _, l := range found.Listeners {
+			mouse := slices.Contains([]string{"click", "dblclick", "mousedown", "mouseup", "pointerdown"}, l.Type)
+			if mouse && l.BackendNodeID != 0 && !d.listeners[l.BackendNodeID] && len(fresh) < most {
+				d.listeners[l.BackendNodeID], fresh = true, append(fresh, l.BackendNodeID)
+			}
+		}
+	})
+	var all sync.WaitGroup
+	for _, node := range fresh {
+		all.Go(func() { d.hand(ctx, "addListening", node) })
+	}
+	all.Wait()
+}

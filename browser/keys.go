@@ -1,0 +1,253 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"chaperone/agent/tool"
+	"chaperone/browser/internal/page"
+)
+
+// Text beyond longRun characters in a row is entered in pieces of that many,
+// since a key for each would take most of a minute.
+const longRun = 200
+
+// onFocus makes the element that has the focus the Target.
+func (p *plan) onFocus(ctx context.Context) error {
+	spot, err := p.tab.Focus(ctx)
+	if err != nil {
+		return err
+	}
+	if layout, err := p.tab.Layout(ctx); err == nil && spot.Facts.Kind != "" && !spot.Box.Pixels().Overlaps(layout.Frame().Area) {
+		if err := spot.Element.ScrollTo(ctx); err != nil {
+			return err
+		}
+	}
+	p.touch(spot, p.tab.Focus, "another element has the keyboard focus")
+	return nil
+}
+
+// onField makes the field of the call's ref the Target. Keys need no hit, so
+// what covers it is only a warning.
+func (p *plan) onField(ctx context.Context, field page.Spot) error {
+	spot, err := field.Element.Aim(ctx)
+	switch {
+	case err != nil:
+		return err
+	case spot.Facts.Disabled:
+		return fmt.Errorf("%s is disabled; do what the page asks for first, or wait", p.label(spot.Facts))
+	case spot.Obstacle == page.Hidden && spot.Facts.Kind != page.Select:
+		return fmt.Errorf("%s is not shown; open whatever holds it first", p.label(spot.Facts))
+	case spot.Obstacle == page.Covered:
+		p.warn("It is covered by " + p.coverOf(spot) + ".")
+	}
+	p.touch(spot, spot.Element.Describe, "the field has been replaced")
+	p.target.Password = spot.Facts.Password
+	return nil
+}
+
+func (p *plan) field(ctx context.Context) (page.Spot, error) {
+	e, err := p.element()
+	if err != nil {
+		return page.Spot{}, err
+	}
+	return e.Field(ctx)
+}
+
+// enter gives the Target's field the focus.
+func (p *plan) enter(ctx context.Context, selectAll, conceal bool) error {
+	took, err := p.spot.Element.Enter(ctx, selectAll, conceal)
+	if err == nil && !took {
+		return fmt.Errorf("%s did not take the focus; close what lies over it, or click it and type with no ref", p.label(p.spot.Facts))
+	}
+	return err
+}
+
+// expect adds to the Target what keys will do, and returns where they go, in words.
+func (p *plan) expect(ctx context.Context, chords []tool.Chord) (f forecast, where string, err error) {
+	if f, err = foresee(ctx, *p.spot, chords); err != nil {
+		return f, "", err
+	}
+	p.watch = page.Quick
+	p.target.Password = f.password() || p.spot.Facts.Password
+	if o := f.leading(); o.effect != "" {
+		p.leadsTo(ctx, o.effect, o.destination)
+	}
+	if f.unmeasured || p.target.Effect == tool.SubmitForm {
+		p.target.Submit = p.secrets.hide(f.buttons())
+	}
+	if !f.unmeasured || p.spot.Facts.Role == "page" && f.buttons() == "" {
+		return f, "", nil
+	}
+	p.target.Role, p.target.Name = "", ""
+	p.warn("The focus may move, so later keys go to elements that have not been measured.")
+	if f.buttons() != "" {
+		p.warn("They are expected to press " + p.quote(f.buttons()) + ".")
+	}
+	return f, " and what follows it", nil
+}
+
+// send delivers chords a stretch at a time, each checked against the element
+// that it goes to. It stops before one that would do what was not foreseen.
+func (p *plan) send(ctx context.Context, out *report, f forecast, chords []tool.Chord, press func(spot page.Spot, from, to int) (int, error)) error {
+	spot := *p.spot
+	for sent := 0; sent < len(chords); {
+		var err error
+		if sent > 0 {
+			spot, err = p.tab.Focus(ctx)
+		}
+		end := sent + stretch(spot.Facts, chords[sent:])
+		if err == nil && sent > 0 && (!f.covers(outcomeOf(spot.Facts, chords[sent:end])) || spot.Facts.Site != p.spot.Facts.Site) {
+			err = fmt.Errorf("the focus is now on %s, which was not foreseen; send the rest in a call of its own", p.cited(spot))
+		}
+		if err == nil {
+			err = checked(ctx, spot, true, func(check *page.Check) error {
+				for sent < end && check.Err() == nil {
+					n, err := press(spot, sent, end)
+					if answered(err) && check.Err() == nil {
+						sent += n
+					}
+					if err != nil {
+						return err
+					}
+				}
+				return nil
+			})
+		}
+		if err == nil && sent < len(chords) {
+			err = p.tab.Err()
+		}
+		if _, mismatch := errors.AsType[page.Mismatch](err); err != nil && (sent == 0 || mismatch && sent == 1 && !out.partial) {
+			return err
+		} else if err != nil {
+			// A count would give away the length of a secret.
+			out.partial = true
+			return fmt.Errorf("it stopped part of the way through, so look at what arrived: %w", err)
+		}
+		out.partial = true
+	}
+	return nil
+}
+
+func (p *plan) typeText(ctx context.Context) error {
+	text, err := typeable(p.Text)
+	if err != nil {
+		return err
+	}
+	if p.Ref == "" {
+		err = p.onFocus(ctx)
+	} else if field, fieldErr := p.field(ctx); fieldErr != nil {
+		err = fieldErr
+	} else if kind := field.Facts.Kind; kind == "" || kind == page.Toggle || kind == page.FileField {
+		err = fmt.Errorf("%s takes no text; give the ref of a field, or click it and type with no ref", p.label(field.Facts))
+	} else {
+		err = p.onField(ctx, field)
+	}
+	if err != nil {
+		return err
+	}
+	f, onward, err := p.expect(ctx, chordsOf(text))
+	if err != nil {
+		return err
+	}
+	what := quoteAsIs(text)
+	if p.target.Password {
+		what = "a password"
+	}
+	p.target.Action = "Type " + what + " into " + p.label(p.spot.Facts) + onward
+	p.target.Gesture, p.target.Text = tool.Type, text
+	if strings.Contains(text, "\n") {
+		p.warn("A newline presses Enter.")
+	}
+	if p.spot.Facts.Kind == "" {
+		p.warn("No field has the focus, so the page may take the keys as shortcuts.")
+	}
+	p.run = func(ctx context.Context, out *report) error {
+		out.say("Typed " + what + " into " + p.cited(*p.spot) + onward + ".")
+		revealed, err := p.secrets.reveal(text, p.reveal)
+		if err != nil {
+			return err
+		}
+		if p.Ref != "" || revealed != text && p.spot.Facts.Kind == page.TextField {
+			if err := p.enter(ctx, false, revealed != text); err != nil {
+				return err
+			}
+		}
+		runes := []rune(revealed)
+		return p.send(ctx, out, f, chordsOf(revealed), func(spot page.Spot, from, to int) (int, error) {
+			rest := runes[from:to]
+			if i := slices.IndexFunc(rest, func(r rune) bool { return r == '\n' || r == '\t' }); i >= 0 {
+				rest = rest[:i]
+			}
+			// The form may be sent, and the field gone, before the page is next read.
+			if spot.Facts.Password && (from == 0 || runes[from-1] == '\t' || runes[from-1] == '\n') {
+				p.secrets.addPasswords(string(rest))
+			}
+			if n := min(len(rest)-1, longRun); len(runes) > longRun && n > 1 && spot.Facts.Kind == page.TextField {
+				return n, p.tab.Insert(ctx, string(rest[:n]))
+			}
+			return 1, p.tab.Type(ctx, runes[from])
+		})
+	}
+	return nil
+}
+
+func (p *plan) pressKeys(ctx context.Context) error {
+	once, err := tool.ParseChords(p.Text)
+	if err != nil {
+		return err
+	}
+	if p.name == "hold_key" && len(once) > 1 {
+		return errors.New("only one key or chord can be held; join its keys with +")
+	}
+	if err := p.onFocus(ctx); err != nil {
+		return err
+	}
+	chords := slices.Repeat(once, max(p.Repeat, 1))
+	f, onward, err := p.expect(ctx, chords)
+	if err != nil {
+		return err
+	}
+	verb, did, what := "Press ", "Pressed ", p.spellKeys(once)
+	if p.name == "hold_key" {
+		verb, did, what = "Hold ", "Held ", what+" for "+count(p.Duration, "second", "seconds")
+	} else if p.Repeat > 1 {
+		what += fmt.Sprintf(" %d times", p.Repeat)
+	}
+	p.target.Action = verb + what + " on " + p.label(p.spot.Facts) + onward
+	p.target.Gesture, p.target.Keys = tool.Press, once
+	for _, chord := range once {
+		switch command := has(chord, "ctrl", "super"); {
+		case command && has(chord, "v") || has(chord, "shift") && has(chord, "insert"):
+			p.warn("This pastes the clipboard into the page, and the clipboard may hold something of yours.")
+		case command && has(chord, "c", "x", "insert") || has(chord, "shift") && has(chord, "delete"):
+			p.warn("This may replace what is on the clipboard.")
+		}
+	}
+	p.run = func(ctx context.Context, out *report) error {
+		out.say(did + what + " on " + p.cited(*p.spot) + onward + ".")
+		return p.send(ctx, out, f, chords, func(_ page.Spot, from, _ int) (int, error) {
+			return 1, p.tab.Press(ctx, chords[from], p.duration())
+		})
+	}
+	return nil
+}
+
+// spellKeys names chords, but not the characters of a password.
+func (p *plan) spellKeys(chords []tool.Chord) string {
+	const most = 8
+	var names []string
+	for _, chord := range chords[:min(len(chords), most)] {
+		if p.target.Password && len([]rune(chord[len(chord)-1])) == 1 && !has(chord, "ctrl", "super") {
+			return count(len(chords), "key", "keys")
+		}
+		names = append(names, chord.String())
+	}
+	if len(chords) > most {
+		names = append(names, fmt.Sprintf("and %d more", len(chords)-most))
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,148 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"chaperone/browser/guard"
+	"chaperone/browser/internal/chrome"
+	"chaperone/browser/internal/page"
+)
+
+const (
+	lostNote = "The browser stopped unexpectedly, and this is a new start: earlier tabs and refs are gone."
+	idleNote = "The browser was closed for being idle, and this is a new start: earlier tabs and refs are gone."
+
+	// startLimit is apart from Options.Timeout, since a cold start can be slow.
+	startLimit = time.Minute
+	// maxRefusals bounds what a page that keeps trying can put in one result.
+	maxRefusals = 20
+)
+
+// hold keeps the browser from being idle, until release is called.
+func (s *Set) hold() (release func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.calls++
+	if s.idle != nil {
+		s.idle.Stop()
+		s.idle = nil
+	}
+	return sync.OnceFunc(func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if s.calls--; s.calls == 0 && s.options.IdleTimeout > 0 && !s.closed {
+			var timer *time.Timer
+			timer = time.AfterFunc(s.options.IdleTimeout, func() {
+				_ = s.stop(idleNote, func() bool { return s.idle == timer }) // nobody is there to tell
+			})
+			s.idle = timer
+		}
+	})
+}
+
+// running returns the browser, which it starts or replaces if it has to.
+func (s *Set) running(ctx context.Context) (*page.Browser, error) {
+	_ = s.stop(lostNote, func() bool { return s.browser.Gone() }) // what is left of it is of no more use
+	s.lifecycle.Lock()
+	defer s.lifecycle.Unlock()
+	s.mu.Lock()
+	b, closed, lastTab := s.browser, s.closed, s.lastTab
+	s.mu.Unlock()
+	if closed {
+		return nil, errors.New("the browser tools have been closed")
+	} else if b != nil {
+		return b, nil
+	}
+
+	ctx, cancel := context.WithTimeout(ctx, max(startLimit, s.options.Timeout))
+	defer cancel()
+	o := s.options
+	started, err := chrome.Start(ctx, chrome.Options{
+		Path: o.Path, Args: o.Args, Headed: o.Headed, ProfileDir: o.ProfileDir, CDPURL: o.CDPURL,
+		Guard: o.Guard, OnRefusal: s.refuse,
+	})
+	if err != nil {
+		return nil, err
+	}
+	launched := o.CDPURL == ""
+	b, err = page.Attach(ctx, started, page.Options{
+		Launched: launched, Headless: launched && !o.Headed, Patience: s.patience(), LastTab: lastTab,
+	})
+	if err != nil {
+		return nil, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.browser, s.notes, s.desk = b, append(s.notes, started.Notes...), desk{}
+	return b, nil
+}
+
+// patience is how long one silence of a page may last, within a call.
+func (s *Set) patience() time.Duration {
+	return min(s.options.Timeout/3, 10*time.Second)
+}
+
+// stop closes the browser, if there is one and a condition holds under mu.
+func (s *Set) stop(note string, due func() bool) error {
+	s.lifecycle.Lock()
+	defer s.lifecycle.Unlock()
+	s.mu.Lock()
+	b := s.browser
+	if b == nil || !due() {
+		s.mu.Unlock()
+		return nil
+	}
+	s.browser, s.shown, s.lastTab, s.notes = nil, nil, b.LastTab(), []string{note}
+	s.mu.Unlock()
+	return b.Close()
+}
+
+// Close ends a browser that was started. In the user's own, it closes the tabs
+// that the agent opened, and disconnects.
+func (s *Set) Close() error {
+	s.mu.Lock()
+	s.closed = true
+	if s.idle != nil {
+		s.idle.Stop()
+	}
+	s.mu.Unlock()
+	return s.stop("", func() bool { return true })
+}
+
+func (s *Set) refuse(refusal guard.Refusal) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !slices.Contains(s.refusals, refusal) {
+		s.refusals = append(s.refusals[max(0, len(s.refusals)-maxRefusals+1):], refusal)
+	}
+}
+
+func (s *Set) takeRefusals() (refusals []guard.Refusal) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	refusals, s.refusals = s.refusals, nil
+	return refusals
+}
+
+func (s *Set) takeNotes() (notes []string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	notes, s.notes = s.notes, nil
+	return notes
+}
+
+func (s *Set) note(text string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.notes = append(s.notes, text)
+}
+
+func (s *Set) show(tab *page.Tab) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.shown = tab
+}

@@ -1,0 +1,267 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"chaperone/agent/tool"
+	"chaperone/browser/guard"
+	"chaperone/browser/internal/page"
+	"chaperone/internal/plain"
+)
+
+// opens makes an address the Target. One that the rules refuse is a Target
+// like any other, for the policy to judge.
+func (p *plan) opens(ctx context.Context, verb, address string) (*url.URL, error) {
+	u, err := guard.Parse(address)
+	if err != nil {
+		return nil, err
+	}
+	p.leadsTo(ctx, tool.Open, u.String())
+	p.target.Site, p.pageless = tool.SiteOf(u.String()), true
+	p.target.Action = verb + " " + cmp.Or(p.target.Site, quoteAsIs(u.String()))
+	return u, nil
+}
+
+// permit checks the guard again, whatever the policy has said.
+func (r *report) permit(u *url.URL) error {
+	err := r.options.Guard.CheckDocument(u)
+	if refusal, ok := errors.AsType[*guard.Refusal](err); ok {
+		r.result.Refused = append(r.result.Refused, r.shownURL(refusal.URL)+": "+refusal.Reason)
+	}
+	return err
+}
+
+// mayRead keeps the agent out of a tab of the user's whose page it could not have opened.
+func (p *plan) mayRead(tab *page.Tab) error {
+	if tab.Info().Claimed || isBlank(tab) {
+		return nil
+	}
+	u, err := guard.Parse(tab.Info().URL)
+	if err != nil {
+		return errors.New("the tab shows no web page; use another")
+	}
+	return p.options.Guard.CheckDocument(u)
+}
+
+// whyNot words the browser's name for a failure to load.
+func (p *plan) whyNot(address, failure string) string {
+	if u, err := guard.Parse(address); err == nil && p.browser.Chrome().Unreachable(u) != nil {
+		return p.browser.Chrome().Unreachable(u).Error()
+	}
+	if failure == blockedByGuard {
+		return "the guard refused it"
+	}
+	return "the browser reports " + plain.Line(failure)
+}
+
+const blockedByGuard = "net::ERR_BLOCKED_BY_CLIENT"
+
+// loadFailure says why an address did not open.
+func (r *report) loadFailure(u *url.URL, err error) error {
+	failure, ok := errors.AsType[page.LoadError](err)
+	if !ok {
+		return err
+	}
+	var reasons []string
+	for _, refusal := range r.takeRefusals() {
+		r.result.Refused = append(r.result.Refused, r.shownURL(refusal.URL)+": "+refusal.Reason)
+		reasons = append(reasons, plain.Line(refusal.Reason))
+	}
+	if failure == blockedByGuard && len(reasons) > 0 {
+		return fmt.Errorf("the guard refused the address, or one that it redirects to: %s", reasons[len(reasons)-1])
+	}
+	return fmt.Errorf("%s; check the address, or try again later", r.whyNot(u.String(), string(failure)))
+}
+
+// load opens an address in a tab other than the one that Act watches, and waits for it.
+func (r *report) load(ctx context.Context, tab *page.Tab, u *url.URL) error {
+	action := tab.Begin(ctx, nil)
+	defer action.End()
+	if err := tab.Navigate(ctx, u.String(), ""); !answered(err) {
+		return r.loadFailure(u, err)
+	}
+	action.Settle(ctx, nil)
+	return nil
+}
+
+func isBlankURL(address string) bool {
+	return address == "" || strings.EqualFold(strings.TrimSpace(address), page.Blank)
+}
+
+func (p *plan) navigate(ctx context.Context) error {
+	if p.tab.Info().Dialog != nil {
+		return page.ErrDialog
+	}
+	p.watch, p.pageless = page.InView, true
+	if steps, ok := map[string]int{"back": -1, "reload": 0, "forward": 1}[strings.ToLower(strings.TrimSpace(p.URL))]; ok {
+		return p.revisit(ctx, steps)
+	}
+	if isBlankURL(p.URL) {
+		p.target.Action, p.target.Effect = "Open a blank page", tool.Revisit
+		p.run = func(ctx context.Context, out *report) error {
+			out.say("Opened a blank page.")
+			if err := p.tab.Navigate(ctx, page.Blank, ""); !answered(err) {
+				return err
+			}
+			return nil
+		}
+		return nil
+	}
+	u, err := p.opens(ctx, "Open", p.URL)
+	p.run = func(ctx context.Context, out *report) error {
+		if err := out.permit(u); err != nil {
+			return err
+		}
+		out.say("Opened " + p.shownURL(u.String()) + ".")
+		// The next page of a site shares the process of this one, and would hang with it.
+		if _, err := p.tab.Layout(ctx); errors.Is(err, page.ErrBusy) || p.tab.Info().Hung {
+			return p.replaceTab(ctx, out, u)
+		}
+		if err := p.tab.Navigate(ctx, u.String(), ""); !answered(err) {
+			return out.loadFailure(u, err)
+		}
+		return nil
+	}
+	return err
+}
+
+func (p *plan) replaceTab(ctx context.Context, out *report, u *url.URL) error {
+	old := p.tab
+	if err := p.openTab(ctx); err != nil {
+		return err
+	}
+	out.say(fmt.Sprintf("The page in tab %s had stopped responding, so this is a new tab.", old.Info().ID))
+	if old.Info().Own {
+		if err := old.Close(ctx); err != nil {
+			return err
+		}
+	}
+	return out.load(ctx, p.tab, u)
+}
+
+func (p *plan) openTab(ctx context.Context) error {
+	tab, err := p.browser.NewTab(ctx, false)
+	if err == nil {
+		p.makeCurrent(tab)
+		p.tab = tab
+	}
+	return err
+}
+
+func (p *plan) revisit(ctx context.Context, steps int) error {
+	if err := p.tab.Ready(ctx); err != nil && !errors.Is(err, page.ErrCrashed) {
+		return err
+	}
+	visit, err := p.tab.History(ctx, steps)
+	if err != nil {
+		return err
+	}
+	words := map[int][2]string{-1: {"Go back", "Went back to"}, 0: {"Reload the page", "Reloaded"}, 1: {"Go forward", "Went forward to"}}[steps]
+	p.target.Action, p.target.Effect = words[0], tool.Revisit
+	if !isBlankURL(visit.URL) {
+		p.leadsTo(ctx, tool.Revisit, visit.URL)
+	}
+	if visit.Posted {
+		p.target.Action, p.target.Effect = "Reload the page and send its form again", tool.SubmitForm
+		p.warn("This page came from a form. Reloading sends the form again, which may repeat an order or a payment.")
+	}
+	p.checks = append(p.checks, func(ctx context.Context) error {
+		if now, err := p.tab.History(ctx, steps); err != nil || now != visit {
+			return changed("the tab shows another page")
+		}
+		return nil
+	})
+	p.run = func(ctx context.Context, out *report) (err error) {
+		// A page from the browser's memory makes no request for the guard to see.
+		if u, err := guard.Parse(visit.URL); err == nil && !isBlankURL(visit.URL) && out.permit(u) != nil {
+			return p.options.Guard.CheckDocument(u)
+		}
+		out.say(words[1] + " " + plain.Clip(p.shownURL(visit.URL), maxQuoted) + ".")
+		if steps == 0 {
+			err = p.tab.Reload(ctx)
+		} else {
+			err = p.tab.Revisit(ctx, visit)
+		}
+		if answered(err) {
+			return nil
+		}
+		return err
+	}
+	return nil
+}
+
+func (p *plan) newTab(ctx context.Context) (err error) {
+	if len(slices.DeleteFunc(p.browser.Tabs(), func(t *page.Tab) bool { return !t.Info().Own })) >= maxTabs {
+		return fmt.Errorf("you have %d tabs open, which is the most; close one with %sclose_tab", maxTabs, prefix)
+	}
+	var u *url.URL
+	p.target.Action, p.target.Effect, p.pageless, p.watch = "Open a blank tab", tool.Revisit, true, page.InView
+	if !isBlankURL(p.URL) {
+		u, err = p.opens(ctx, "Open", p.URL)
+		p.target.Action += " in a new tab"
+	}
+	p.run = func(ctx context.Context, out *report) error {
+		if u != nil {
+			if err := out.permit(u); err != nil {
+				return err
+			}
+		}
+		if err := p.openTab(ctx); err != nil {
+			return err
+		}
+		if u == nil {
+			out.say(fmt.Sprintf("Opened a blank tab, tab %s.", p.tab.Info().ID))
+			return nil
+		}
+		out.say(fmt.Sprintf("Opened %s in a new tab, tab %s.", p.shownURL(u.String()), p.tab.Info().ID))
+		return out.load(ctx, p.tab, u)
+	}
+	return err
+}
+
+// throwaway lends a hidden tab.
+func (p *plan) throwaway(ctx context.Context, use func(*page.Tab) error) error {
+	tab, err := p.browser.NewTab(ctx, true)
+	if err != nil {
+		return err
+	}
+	defer tab.Close(context.WithoutCancel(ctx)) //nolint:errcheck // it may have closed itself
+	return use(tab)
+}
+
+func (p *plan) fetch(ctx context.Context) error {
+	u, err := p.opens(ctx, "Fetch a page from", p.URL)
+	p.run = func(ctx context.Context, out *report) error {
+		if err := out.permit(u); err != nil {
+			return err
+		}
+		return p.throwaway(ctx, func(tab *page.Tab) error {
+			if err := out.load(ctx, tab, u); err != nil {
+				return err
+			}
+			text, err := p.text(ctx, tab)
+			if errors.Is(err, page.ErrDialog) {
+				return fmt.Errorf("the page opens a dialog; open it with %snavigate instead", prefix)
+			} else if err != nil {
+				return err
+			}
+			out.say("Fetched " + p.shownURL(u.String()) + ".")
+			if status := tab.Info().Status; status >= 400 {
+				out.say(fmt.Sprintf("The server answered with status %d.", status))
+			}
+			out.cite(p.heading(tab.Info()) + "\n" + string(text[:min(len(text), textBudget)]))
+			if len(text) > textBudget {
+				out.say(fmt.Sprintf("Left out: %d of %d characters; open the page, and use %sget_page_text with offset %d.",
+					len(text)-textBudget, len(text), prefix, textBudget))
+			}
+			return nil
+		})
+	}
+	return err
+}

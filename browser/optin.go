@@ -1,0 +1,138 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"chaperone/agent/tool"
+	"chaperone/browser/internal/page"
+)
+
+func (s *Set) enabled(name string) bool { return slices.Contains(s.options.Enable, name) }
+
+// An upload is a file as it was when the user was asked.
+type upload struct {
+	path string
+	info os.FileInfo
+}
+
+// uploadable resolves a path, and admits only a plain file in UploadDirs. Its
+// error does not tell whether a file elsewhere exists.
+func (s *Set) uploadable(path string) (upload, error) {
+	if len(s.options.UploadDirs) == 0 {
+		return upload{}, errors.New("the user has named no folder to upload from; ask them to")
+	}
+	resolve := func(path string) (string, error) {
+		absolute, err := filepath.Abs(path)
+		if err != nil {
+			return "", err
+		}
+		return filepath.EvalSymlinks(absolute)
+	}
+	for _, dir := range s.options.UploadDirs {
+		candidate := path
+		if !filepath.IsAbs(path) {
+			candidate = filepath.Join(dir, path)
+		}
+		folder, dirErr := resolve(dir)
+		file, fileErr := resolve(candidate)
+		if dirErr != nil || fileErr != nil {
+			continue
+		}
+		inner, err := filepath.Rel(folder, file)
+		if err != nil || !filepath.IsLocal(inner) {
+			continue
+		}
+		if info, err := os.Lstat(file); err == nil && info.Mode().IsRegular() {
+			return upload{file, info}, nil
+		}
+	}
+	return upload{}, fmt.Errorf("%s is not a file in a folder that uploads may come from; those are %s",
+		quoteAsIs(path), strings.Join(s.options.UploadDirs, ", "))
+}
+
+func (p *plan) upload(ctx context.Context) error {
+	var paths, names []string
+	for _, path := range p.Paths {
+		file, err := p.uploadable(path)
+		if err != nil {
+			return err
+		}
+		paths, names = append(paths, file.path), append(names, filepath.Base(file.path))
+		p.checks = append(p.checks, func(context.Context) error {
+			now, err := p.uploadable(path)
+			if err != nil || now.path != file.path || !os.SameFile(now.info, file.info) || !now.info.ModTime().Equal(file.info.ModTime()) {
+				return changed("the file " + quoteAsIs(path) + " is different")
+			}
+			return nil
+		})
+	}
+	field, err := p.field(ctx)
+	if err != nil {
+		return err
+	}
+	direct := field.Facts.Kind == page.FileField
+	if direct {
+		// Most file inputs are hidden behind something prettier, so nothing need reach one.
+		if field, err = field.Element.Aim(ctx); err != nil {
+			return err
+		}
+		if len(paths) > 1 && !field.Facts.Multiple {
+			return fmt.Errorf("%s takes one file; give one path", p.label(field.Facts))
+		}
+		p.touch(field, field.Element.Describe, "the field has been replaced")
+	} else {
+		at, err := p.placeOn(ctx, field.Element)
+		if err != nil {
+			return err
+		}
+		p.aimAt(at, tool.Click)
+	}
+	what := quoteAsIs(strings.Join(names, ", "))
+	p.target.Action = "Upload " + what + " with " + p.label(p.spot.Facts)
+	p.target.Effect, p.target.Text, p.watch = tool.Upload, strings.Join(paths, "\n"), page.Quick
+	p.run = func(ctx context.Context, out *report) (err error) {
+		out.say("Gave " + what + " to " + p.cited(*p.spot) + ".")
+		if direct {
+			err = p.spot.Element.SetFiles(ctx, paths)
+		} else if err = p.clickOn(ctx, *p.spot, page.Left, 1, nil); err == nil {
+			err = p.tab.ChooseFiles(ctx, paths)
+		}
+		if answered(err) {
+			return nil
+		}
+		return err
+	}
+	return nil
+}
+
+func (p *plan) script(ctx context.Context) error {
+	p.target.Action, p.target.Effect, p.target.Text = "Run a script in the page", tool.RunScript, p.Text
+	p.watch = page.Quick
+	p.run = func(ctx context.Context, out *report) error {
+		// A script gets no secrets: it could hand them back in any disguise.
+		value, err := p.tab.Evaluate(ctx, p.Text)
+		out.say("Ran a script in the page.")
+		if !answered(err) {
+			return err
+		} else if err != nil {
+			out.say("It has not finished, so its value is lost.")
+			return nil
+		}
+		if slices.Contains(slices.Concat(out.before.Passwords, p.learnPasswords(ctx)), value) {
+			value = hiddenPassword // too short to be hidden wherever it stands
+		}
+		runes := []rune(p.secrets.hide(value))
+		out.cite(string(runes[:min(len(runes), textBudget)]))
+		if len(runes) > textBudget {
+			out.say(fmt.Sprintf("Left out: %d of %d characters; have the script return less.", len(runes)-textBudget, len(runes)))
+		}
+		return nil
+	}
+	return p.samePage(ctx)
+}

@@ -1,0 +1,193 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+
+	"chaperone/agent/tool"
+	"chaperone/browser/guard"
+	"chaperone/browser/internal/page"
+)
+
+// A plan is what Inspect found out about a call, and how to carry it out. It
+// is the Target's Evidence.
+type plan struct {
+	*Set
+	request
+	browser *page.Browser
+	tab     *page.Tab
+	target  tool.Target
+
+	// spot is the element that the input is for, if there is one.
+	spot *page.Spot
+	// path is where the pointer goes, in the viewport.
+	path []image.Point
+	// checks each compare part of the page with what was measured.
+	checks []func(context.Context) error
+	run    func(context.Context, *report) error
+
+	// watch, if set, has the result wait for the page and say what is new in it.
+	watch page.Scope
+	// pageless marks a call that needs nothing of the tab's page, which may
+	// therefore hang, have crashed or show a dialog.
+	pageless bool
+	// keepsDrag marks input that leaves a held-back drag in place.
+	keepsDrag bool
+
+	// reveal and action are set by Act.
+	reveal tool.Reveal
+	action *page.Action
+}
+
+// planners gives each tool's way of filling in a plan.
+var planners = map[string]func(*plan, context.Context) error{
+	"navigate": (*plan).navigate, "new_tab": (*plan).newTab, fetchTool: (*plan).fetch,
+	"list_tabs": (*plan).listTabs, "switch_tab": (*plan).switchTab, "close_tab": (*plan).closeTab, "dialog": (*plan).dialog,
+
+	"read_page": (*plan).readPage, "find": (*plan).find, "get_page_text": (*plan).pageText, "wait": (*plan).wait,
+	"screenshot": (*plan).screenshot, "zoom": (*plan).zoom, "read_console": (*plan).console, "read_network": (*plan).network,
+
+	"hover": (*plan).hover, "mouse_move": (*plan).hover, "scroll": (*plan).scroll, "scroll_to": (*plan).scrollTo,
+	"left_click": (*plan).click, "right_click": (*plan).click, "middle_click": (*plan).click,
+	"double_click": (*plan).click, "triple_click": (*plan).click,
+	"left_click_drag": (*plan).drag, "left_mouse_down": (*plan).mouseDown, "left_mouse_up": (*plan).mouseUp,
+
+	"type": (*plan).typeText, "key": (*plan).pressKeys, "hold_key": (*plan).pressKeys, "form_input": (*plan).formInput,
+
+	"pdf": (*plan).pdf, "download": (*plan).download, "file_upload": (*plan).upload, "javascript_exec": (*plan).script,
+	"run_script": func(*plan, context.Context) error {
+		return errors.New("its steps are run by the agent, which judges each; make them as calls of their own")
+	},
+}
+
+// Check implements tool.Evidence.
+func (p *plan) Check(ctx context.Context) error {
+	err := p.tab.Err()
+	if p.pageless && !p.browser.Gone() {
+		err = nil
+	}
+	for _, check := range p.checks {
+		if err == nil {
+			err = check(ctx)
+		}
+	}
+	switch {
+	case err == nil || ctx.Err() != nil || errors.Is(err, tool.ErrChanged):
+		return cmp.Or(err, ctx.Err())
+	case p.lookOnly:
+		return err
+	}
+	return changed(p.explain(err).Error())
+}
+
+func changed(how string) error { return fmt.Errorf("%w: %s", tool.ErrChanged, how) }
+
+// element resolves the call's ref. A ref says which tab it is in.
+func (p *plan) element() (page.Element, error) {
+	e, err := p.refs.element(p.Ref)
+	if err != nil {
+		return e, err
+	}
+	if tab := e.Doc.Tab(); tab != p.tab && p.TabID != "" {
+		return e, fmt.Errorf("%s is in tab %s, not in tab %s; leave out tab_id", p.refs.of(e), tab.Info().ID, p.tab.Info().ID)
+	}
+	p.tab = e.Doc.Tab()
+	return e, nil
+}
+
+// label names an element in a sentence, as in "button 'Place order'".
+func (s *Set) label(facts page.Facts) string {
+	switch {
+	case facts.Name != "":
+		return facts.Role + " " + s.quote(facts.Name)
+	case facts.Role == "page":
+		return "the page"
+	}
+	return "an unnamed " + facts.Role
+}
+
+// cited is label with the element's ref.
+func (s *Set) cited(spot page.Spot) string {
+	if spot.Facts.Role == "page" {
+		return s.label(spot.Facts)
+	}
+	return fmt.Sprintf("%s [%s]", s.label(spot.Facts), s.refs.of(spot.Element))
+}
+
+// touch makes an element the Target's, and has Check measure it again.
+func (p *plan) touch(spot page.Spot, again func(context.Context) (page.Spot, error), otherElement string) {
+	p.spot = &spot
+	facts := spot.Facts
+	p.target.Role, p.target.Name, p.target.Site = facts.Role, p.secrets.hide(facts.Name), facts.Site
+	if facts.Shown != "" {
+		p.warn("It shows the words " + p.quote(facts.Shown) + ", which differ from its name.")
+	}
+	p.checks = append(p.checks, func(ctx context.Context) error {
+		now, err := again(ctx)
+		if err == nil {
+			err = p.compare(*p.spot, now, otherElement)
+		}
+		if err == nil {
+			*p.spot = now // the same element may have moved
+		}
+		return err
+	})
+}
+
+func (p *plan) compare(before, now page.Spot, otherElement string) error {
+	a, b := before.Facts, now.Facts
+	switch {
+	case now.Element != before.Element:
+		return changed(otherElement)
+	case a.Role != b.Role || a.Name != b.Name || a.Shown != b.Shown:
+		return changed(fmt.Sprintf("%s is now %s", p.label(a), p.label(b)))
+	case a.Link != b.Link || a.Form != b.Form || a.Submit != b.Submit:
+		return changed(p.label(a) + " now leads somewhere else")
+	case a != b:
+		return changed(p.label(a) + " is in another state")
+	}
+	return nil
+}
+
+// samePage has Check fail once the tab shows another document or address.
+func (p *plan) samePage(ctx context.Context) error {
+	doc, err := p.tab.Main(ctx)
+	address := p.tab.Info().URL
+	p.checks = append(p.checks, func(context.Context) error {
+		if doc.Gone() || p.tab.Info().URL != address {
+			return changed("the tab shows another page")
+		}
+		return nil
+	})
+	return err
+}
+
+func (p *plan) warn(sentence string) {
+	if !slices.Contains(p.target.Warnings, sentence) {
+		p.target.Warnings = append(p.target.Warnings, sentence)
+	}
+}
+
+// leadsTo sets the Target's Effect and Destination. It looks up no name that the rules refuse.
+func (p *plan) leadsTo(ctx context.Context, effect tool.Effect, address string) {
+	p.target.Effect, p.target.Destination = effect, p.secrets.hideInURL(address)
+	if u, err := guard.Parse(address); err == nil {
+		p.target.Destination = p.secrets.hideInURL(u.String())
+		p.target.Private = p.options.Guard.CheckDocument(u) == nil && p.options.Guard.AdmitsPrivate(ctx, u)
+	}
+}
+
+// activates sets what a click on an element sets going.
+func (p *plan) activates(ctx context.Context, facts page.Facts) {
+	switch {
+	case facts.Submits && facts.Form != "":
+		p.leadsTo(ctx, tool.SubmitForm, facts.Form)
+		p.target.Submit = p.secrets.hide(facts.Submit)
+	case facts.Link != "":
+		p.leadsTo(ctx, tool.FollowLink, facts.Link)
+	}
+}

@@ -1,0 +1,171 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"chaperone/agent/tool"
+	"chaperone/browser/internal/page"
+	"chaperone/internal/plain"
+)
+
+// maxShownURL bounds an address in a result.
+const maxShownURL = 300
+
+// A report gathers a call's result: the audit line, what the tool has to say,
+// and then what changed.
+type report struct {
+	*plan
+	lines  []string
+	result tool.Result
+
+	// address and before are the page as it was when the call began.
+	address string
+	before  page.Reading
+	// partial says that some input has arrived, so a failure is not "nothing was done".
+	partial bool
+	// all lists the user's tabs too.
+	all bool
+}
+
+// say adds a line of ours. The first is the audit line.
+func (r *report) say(line string) { r.lines = append(r.lines, line) }
+
+// cite adds words from a page.
+func (r *report) cite(words string) {
+	r.result.Untrusted = true
+	r.say(r.wrap(words))
+}
+
+func (s *Set) shownURL(address string) string {
+	return plain.Line(plain.Clip(s.secrets.hideInURL(address), maxShownURL))
+}
+
+func (r *report) finish(ctx context.Context) tool.Result {
+	if r.spot != nil {
+		r.result.Untrusted = true
+	}
+	r.lines = append(r.lines, r.takeNotes()...)
+	tab := r.followTabs(ctx)
+	r.show(tab)
+	r.tellNews(tab)
+	if r.watch != "" || tab != r.tab && !r.pageless {
+		r.tellPage(ctx, tab)
+	}
+	if dialog := tab.Info().Dialog; dialog != nil {
+		r.result.Untrusted = true
+		r.say(fmt.Sprintf("A dialog is open, and the page waits until you answer it with %sdialog. It is %s", prefix, r.describeDialog(dialog)))
+	}
+	r.tellDownloads(ctx)
+	r.tellRefusals()
+	if r.options.AutoScreenshot && !r.lookOnly && r.result.Frame == nil && !isBlank(tab) {
+		r.result.Frame = r.glimpse(ctx, tab)
+	}
+	r.result.Tabs = r.listed(r.all)
+	for _, t := range r.result.Tabs {
+		r.result.Untrusted = r.result.Untrusted || t.URL != page.Blank
+	}
+	r.result.Text = strings.Join(r.lines, "\n")
+	return r.result
+}
+
+func (r *report) tellNews(tab *page.Tab) {
+	news := tab.TakeNews()
+	if news.Interrupted {
+		r.say("A script kept the page from responding and was stopped, so the page may not work as it should.")
+	}
+	if news.Abandoned {
+		r.say("The next page did not arrive in time and was given up. Its server may have acted on the request all the same.")
+	}
+	if news.Loading {
+		r.say("The page has not finished loading.")
+	}
+	if news.Chooser && r.enabled("file_upload") {
+		r.say("It asks for a file. Give one with " + prefix + "file_upload, on the same ref.")
+	} else if news.Chooser {
+		r.say("It asks for a file, but uploads are not enabled; the user can add file_upload to browser.enable.")
+	}
+}
+
+// tellPage says where the tab now is, and what is new in it.
+func (r *report) tellPage(ctx context.Context, tab *page.Tab) {
+	if tab.Err() != nil && tab.Info().Dialog != nil {
+		return
+	}
+	doc, err := tab.Main(ctx)
+	scope, fresh := cmp.Or(r.watch, page.InView), doc != r.before.Doc
+	if fresh {
+		scope = page.InView
+	}
+	var after page.Reading
+	if err == nil {
+		after, err = r.outline(ctx, tab, page.Element{}, scope)
+	}
+	info := tab.Info()
+	if err != nil {
+		if info.Dialog == nil {
+			r.say("The page cannot be read now: " + r.explain(err).Error() + ".")
+		}
+		return
+	}
+	moved := info.URL != r.address || tab != r.tab
+	switch {
+	case isBlank(tab) && len(after.Lines) == 0:
+	case info.Failure != "":
+		r.say("The page did not load: " + r.whyNot(info.URL, info.Failure) + ".")
+		r.cite("Address: " + r.shownURL(info.URL))
+	case fresh:
+		if info.Status >= 400 {
+			r.say(fmt.Sprintf("The server answered with status %d.", info.Status))
+		}
+		if r.before.Doc == nil && !moved {
+			r.say("The page shows:")
+		} else {
+			r.say("The page is now:")
+		}
+		r.list(r.heading(info), after.Lines, changeBudget, "read it with "+prefix+"read_page")
+	default:
+		r.tellChanges(after, moved, info)
+	}
+}
+
+func (r *report) tellChanges(after page.Reading, moved bool, info page.Info) {
+	var heading string
+	if moved {
+		r.say("The address has changed.")
+		heading = r.heading(info)
+	}
+	if r.target.Gesture == tool.Scroll || moved {
+		r.say(position(after))
+	}
+	added, removed := difference(r.before.Lines, after.Lines)
+	switch {
+	case len(added) > 0:
+		r.say("New or changed:")
+	case moved:
+	case removed > 0 && r.watch != page.InView:
+		r.say("Nothing is new, and " + count(removed, "line of the page is", "lines of the page are") + " gone.")
+		return
+	default:
+		r.say("No text or control is new.")
+		return
+	}
+	r.list(heading, added, changeBudget, "read the page with "+prefix+"read_page")
+}
+
+func (s *Set) heading(info page.Info) string {
+	return fmt.Sprintf("Page %q at %s", plain.Clip(s.secrets.hide(info.Title), 200), s.shownURL(info.URL))
+}
+
+func (r *report) tellRefusals() {
+	var lines []string
+	for _, refusal := range r.takeRefusals() {
+		lines = append(lines, r.shownURL(refusal.URL)+": "+plain.Line(refusal.Reason))
+	}
+	if r.result.Refused = append(r.result.Refused, lines...); len(lines) > 0 {
+		r.say("The guard refused " + count(len(lines), "request", "requests") + ":")
+		r.cite(strings.Join(lines, "\n"))
+	}
+}

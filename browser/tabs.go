@@ -1,0 +1,240 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+	"strings"
+
+	"chaperone/agent/tool"
+	"chaperone/browser/internal/page"
+	"chaperone/internal/plain"
+)
+
+// maxTabs bounds the tabs that the agent opens itself.
+const maxTabs = 50
+
+// A desk is what the agent remembers of one running browser.
+type desk struct {
+	current *page.Tab
+	// told are the claimed tabs that a result has listed.
+	told []*page.Tab
+	// seen are the ids of all the tabs that a result has listed.
+	seen []string
+	// pointer is where the agent last put the pointer, or nil.
+	pointer *image.Point
+	held    *heldDrag
+	// downloading says that the last result told of a download that had not ended.
+	downloading bool
+}
+
+func isBlank(tab *page.Tab) bool {
+	info := tab.Info()
+	return (info.URL == page.Blank || info.URL == "") && info.Opener == nil
+}
+
+// currentTab returns the current tab. If that has closed, its opener takes its
+// place, or else the newest that the agent may use, or else a blank one.
+func (s *Set) currentTab(ctx context.Context, b *page.Browser) (*page.Tab, error) {
+	tab, tabs := s.desk.current, b.Tabs()
+	for tab != nil && tab.Closed() {
+		tab = tab.Info().Opener
+	}
+	for _, other := range slices.Backward(tabs) {
+		if tab == nil && other.Info().Claimed {
+			tab = other
+		}
+	}
+	if tab == nil {
+		var err error
+		if tab, err = b.NewTab(ctx, false); err != nil {
+			return nil, err
+		}
+	}
+	if tab != s.desk.current {
+		s.makeCurrent(tab)
+	}
+	return tab, nil
+}
+
+func (s *Set) makeCurrent(tab *page.Tab) {
+	s.desk.current, s.desk.pointer = tab, nil
+	if !slices.Contains(s.desk.told, tab) {
+		s.desk.told = append(s.desk.told, tab)
+	}
+}
+
+func tabNamed(b *page.Browser, id string) (*page.Tab, error) {
+	for _, tab := range b.Tabs() {
+		if tab.Info().ID == strings.TrimSpace(id) {
+			return tab, nil
+		}
+	}
+	return nil, fmt.Errorf("there is no tab %.40q; see which there are with %slist_tabs", id, prefix)
+}
+
+// chooseTab returns the tab that a call works in.
+func (p *plan) chooseTab(ctx context.Context) (*page.Tab, error) {
+	current, err := p.currentTab(ctx, p.browser)
+	if err != nil || p.TabID == "" || slices.Contains([]string{"list_tabs", "switch_tab", "close_tab", "new_tab"}, p.name) {
+		return current, err
+	}
+	tab, err := tabNamed(p.browser, p.TabID)
+	if err == nil && !tab.Info().Claimed {
+		return nil, fmt.Errorf("tab %s is the user's; switch to it with %sswitch_tab first", tab.Info().ID, prefix)
+	}
+	return tab, err
+}
+
+// listed returns the agent's tabs, or with all, the user's too.
+func (p *plan) listed(all bool) (tabs []tool.Tab) {
+	var seen []string
+	for _, tab := range p.browser.Tabs() {
+		info := tab.Info()
+		known := slices.Contains(p.desk.seen, info.ID)
+		if info.Claimed || all {
+			tabs = append(tabs, tool.Tab{
+				ID: info.ID, Title: plain.Line(plain.Clip(p.secrets.hide(info.Title), 200)), URL: p.shownURL(info.URL),
+				Active: tab == p.desk.current, New: !known,
+			})
+		}
+		if known || info.Claimed || all {
+			seen = append(seen, info.ID)
+		}
+	}
+	p.desk.seen = seen
+	return tabs
+}
+
+// followTabs tells of tabs that have opened or closed by themselves, and
+// returns the tab whose page the result describes.
+func (r *report) followTabs(ctx context.Context) *page.Tab {
+	shown := r.tab
+	for _, tab := range r.browser.Tabs() {
+		info := tab.Info()
+		if !info.Claimed || slices.Contains(r.desk.told, tab) {
+			continue
+		}
+		// A page that opens one while it is only being read does not get to take over.
+		if r.watch == "" || info.Opener != r.tab {
+			r.desk.told = append(r.desk.told, tab)
+			r.say(fmt.Sprintf("A page has opened tab %s; use it with %sswitch_tab.", info.ID, prefix))
+			continue
+		}
+		if tab.Arrive(ctx); tab.Closed() {
+			r.say("A new tab opened, and closed again.")
+			continue
+		}
+		r.makeCurrent(tab)
+		_ = tab.Activate(ctx) // reading it shows what is wrong
+		shown = tab
+		r.say(fmt.Sprintf("Tab %s opened, and is now the current tab.", info.ID))
+	}
+	current, err := r.currentTab(ctx, r.browser)
+	r.desk.told = slices.DeleteFunc(r.desk.told, func(tab *page.Tab) bool {
+		if tab.Closed() && err == nil {
+			r.say(fmt.Sprintf("Tab %s has closed; tab %s is the current tab.", tab.Info().ID, current.Info().ID))
+		}
+		return tab.Closed()
+	})
+	if shown.Closed() && err == nil {
+		// A sign-in popup hands its result to its opener as it closes.
+		action := current.Begin(ctx, nil)
+		defer action.End()
+		action.Settle(ctx, nil)
+		return current
+	}
+	return shown
+}
+
+func (p *plan) listTabs(context.Context) error {
+	p.target.Action, p.pageless = "List the tabs", true
+	p.run = func(_ context.Context, out *report) error {
+		var lines []string
+		for _, tab := range p.browser.Tabs() {
+			info := tab.Info()
+			line := fmt.Sprintf("tab %s: %s", info.ID, p.heading(info))
+			if tab == p.desk.current {
+				line += " (current)"
+			} else if !info.Claimed {
+				line += " (the user's)"
+			}
+			lines = append(lines, line)
+			out.result.Untrusted = out.result.Untrusted || !isBlank(tab)
+		}
+		out.all = true
+		out.say("Listed " + count(len(lines), "tab", "tabs") + ".")
+		out.say(p.wrap(strings.Join(lines, "\n")))
+		return nil
+	}
+	return nil
+}
+
+// otherTab makes the tab that a call names its Target.
+func (p *plan) otherTab(verb string, effect tool.Effect) (*page.Tab, error) {
+	tab, err := tabNamed(p.browser, p.TabID)
+	if err != nil {
+		return nil, err
+	}
+	info := tab.Info()
+	p.pageless = true
+	p.target = tool.Target{
+		Action: verb + " tab " + p.quote(info.Title), Effect: effect, Role: "tab", Name: plain.Clip(p.secrets.hide(info.Title), 200),
+		Site: tool.SiteOf(info.URL), Foreign: !info.Claimed || effect == tool.CloseTab && !info.Own,
+	}
+	p.checks = append(p.checks, func(context.Context) error {
+		if tab.Closed() || !info.Claimed && tool.SiteOf(tab.Info().URL) != p.target.Site {
+			return changed("the tab has closed, or shows another site")
+		}
+		return nil
+	})
+	return tab, nil
+}
+
+func (p *plan) switchTab(context.Context) error {
+	tab, err := p.otherTab("Switch to", tool.SwitchTab)
+	p.run = func(ctx context.Context, out *report) error {
+		if err := p.mayRead(tab); err != nil {
+			return err
+		}
+		if err := tab.Activate(ctx); err != nil && !errors.Is(err, page.ErrCrashed) {
+			return err
+		}
+		p.makeCurrent(tab)
+		p.tab = tab
+		out.say(fmt.Sprintf("Switched to tab %s, %s.", tab.Info().ID, p.quote(tab.Info().Title)))
+		return nil
+	}
+	return err
+}
+
+func (p *plan) closeTab(context.Context) error {
+	tab, err := p.otherTab("Close", tool.CloseTab)
+	p.run = func(ctx context.Context, out *report) error {
+		info := tab.Info()
+		if !info.Own {
+			return errors.New("the tab is the user's, and only tabs that you opened can be closed; leave it open")
+		}
+		// A browser ends with its last tab.
+		if len(p.browser.Tabs()) == 1 {
+			if _, err := p.browser.NewTab(ctx, false); err != nil {
+				return err
+			}
+		}
+		if err := tab.Close(ctx); err != nil {
+			return err
+		}
+		p.desk.told = slices.DeleteFunc(p.desk.told, (*page.Tab).Closed)
+		current, err := p.currentTab(ctx, p.browser)
+		if err != nil {
+			return err
+		}
+		p.tab, out.result.Untrusted = current, !isBlank(tab)
+		out.say(fmt.Sprintf("Closed tab %s, %s.", info.ID, p.quote(info.Title)))
+		out.say(fmt.Sprintf("Tab %s is the current tab.", current.Info().ID))
+		return nil
+	}
+	return err
+}
