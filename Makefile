@@ -1,5 +1,6 @@
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI := bin/golangci-lint-$(GOLANGCI_VERSION)
+MCP_CLIENT := internal/e2e/testdata/mcpclient
 
 .PHONY: build demo test lint
 
@@ -10,13 +11,14 @@ build:
 demo:
 	@.ci/packages demo
 	@$(MAKE) --no-print-directory build
-	bin/chaperone demo desktop
+	bin/chaperone demo
 
 # The end-to-end tests build the program too; building it first keeps the minutes
 # that Fyne takes out of their time limit. The ci tag spares a second build of
 # Fyne's GL driver, and -p 1 keeps compilers from starving tests that drive a screen.
 test:
 	@.ci/packages test
+	@$(MAKE) --no-print-directory $(MCP_CLIENT)/node_modules
 	@$(MAKE) --no-print-directory build
 	go test -race -tags ci -p 1 -timeout 15m ./...
 
@@ -36,3 +38,8 @@ lint: $(GOLANGCI)
 $(GOLANGCI):
 	GOBIN="$(CURDIR)/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
 	mv bin/golangci-lint $@
+
+# An MCP client that shares no code with ours.
+$(MCP_CLIENT)/node_modules: $(MCP_CLIENT)/package-lock.json
+	cd $(MCP_CLIENT) && npm ci --ignore-scripts --no-audit --no-fund
+	touch $@

@@ -21,6 +21,9 @@ type Config struct {
 	// aborted or closed.
 	Model model.Model
 	Task  string
+	// Client names the outside agent that a run with no Model serves. The record
+	// gives it as the recipient of the frames in Submit's results.
+	Client string
 	// Instructions are the user's standing instructions.
 	Instructions string
 	// Earlier is a conversation to carry on, from a run with the same tools.
@@ -144,7 +147,7 @@ func (r *Run) live(opened chan<- struct{}) {
 // open asks for consent and starts the record. A run that is aborted while the
 // question is still open has done nothing, and leaves no record.
 func (r *Run) open() (recorded bool, err error) {
-	first := Entry{Kind: EntryRun, Text: r.cfg.Task, Terms: r.cfg.Consent}
+	first := Entry{Kind: EntryRun, Text: r.cfg.Task, By: r.cfg.Client, Terms: r.cfg.Consent}
 	if r.cfg.Model != nil {
 		first.Model = new(r.cfg.Model.Info())
 	}

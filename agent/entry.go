@@ -47,7 +47,7 @@ type EntryKind string
 
 // The kinds of entry, with their fields.
 const (
-	EntryRun     EntryKind = "run"     // Text (the task), Model, Terms
+	EntryRun     EntryKind = "run"     // Text (the task), Model or By (the client), Terms
 	EntryAnswer  EntryKind = "answer"  // Asked, Choice, By: any answer but one about a call
 	EntrySent    EntryKind = "sent"    // Frames, To
 	EntryReply   EntryKind = "reply"   // Text, Thinking, Usage

@@ -27,12 +27,15 @@ type desk struct {
 	entries []agent.Entry
 	acted   []string
 	closed  bool
+	// inspecting is the context of the last Inspect.
+	inspecting context.Context
 }
 
 func (d *desk) Specs() []tool.Spec {
 	return []tool.Spec{
 		{Name: "look", LookOnly: true, Surface: d.surface},
-		{Name: "press", Surface: d.surface, Params: []tool.Param{{Name: "x", Kind: tool.Integer}}},
+		{Name: "press", Surface: d.surface, Params: []tool.Param{{Name: "x", Kind: tool.Integer}, {Name: "ref", Kind: tool.String}}},
+		{Name: "script", Surface: d.surface, Params: []tool.Param{{Name: "steps", Kind: tool.Calls, Required: true}}},
 		{Name: "hold", Surface: d.surface},
 		{Name: "vanish", Surface: d.surface},
 		{Name: "crash", Surface: d.surface},
@@ -45,7 +48,16 @@ func (d *desk) note(what string) {
 	d.log = append(d.log, what)
 }
 
-func (d *desk) Inspect(_ context.Context, call tool.Call) (tool.Target, error) {
+func (d *desk) Find(_ context.Context, call tool.Call) (string, error) {
+	d.note("FIND")
+	if call.Find.Name != "Send" {
+		return "", errors.New("nothing has that name")
+	}
+	return "ref_7", nil
+}
+
+func (d *desk) Inspect(ctx context.Context, call tool.Call) (tool.Target, error) {
+	d.inspecting = ctx
 	d.note("INSPECT")
 	return tool.Target{Action: "Do " + call.ID}, nil
 }

@@ -24,9 +24,13 @@ type ruling struct {
 // perform takes a call along the one path. A failure to record cancels the
 // run, which is checked before anything is done.
 func (r *Run) perform(ctx context.Context, call tool.Call, said string, reached bool) tool.Result {
+	ctx, cancel := context.WithCancel(ctx) // tells the tool set when the call is over
+	defer cancel()
 	var refusal error
 	if reached {
-		refusal = r.checkSteps(ctx)
+		if refusal = r.checkSteps(ctx); refusal == nil && call.Find != nil {
+			call, refusal = r.resolve(ctx, call)
+		}
 	}
 	step, invalid := r.admit(call, said)
 	_ = r.record(Entry{Kind: EntryCall, Step: step.Number, Call: recordable(step.Call)})
@@ -39,18 +43,43 @@ func (r *Run) perform(ctx context.Context, call tool.Call, said string, reached 
 		ruled = stopped(call.Name, refusal)
 	case invalid != nil:
 		ruled = skipped(byAgent, call.Name, invalid.Error())
+	case batchParam(step.Spec) != "":
+		ruled = ruling{fate: Allowed, by: byAgent, reason: "each of its steps is judged by itself"}
 	default:
 		ruled = r.decide(ctx, &step)
 	}
 	_ = r.record(Entry{Kind: EntryVerdict, Step: step.Number, Fate: ruled.fate, By: ruled.by, Text: ruled.reason})
 
 	result := ruled.result
-	if ruled.fate == Allowed {
+	if ruled.fate == Allowed && batchParam(step.Spec) != "" {
+		result = r.expand(ctx, step)
+	} else if ruled.fate == Allowed {
 		result = r.act(ctx, step)
 	}
 	_ = r.record(Entry{Kind: EntryResult, Step: step.Number, Result: &result})
 	r.announce(ctx, step, result)
 	return result
+}
+
+// resolve turns a call's Locator into a ref. If it cannot, the call has a Fault.
+func (r *Run) resolve(ctx context.Context, call tool.Call) (tool.Call, error) {
+	if err := r.proceed(ctx); err != nil {
+		return call, err
+	}
+	finder, ok := r.tools[call.Name].set.(tool.Finder)
+	args := map[string]json.RawMessage{}
+	if !ok || len(call.Args) > 0 && (json.Unmarshal(call.Args, &args) != nil || args == nil) {
+		call.Fault = cmp.Or(call.Fault, `"find" goes only with a browser tool whose arguments are an object`)
+		return call, nil
+	}
+	ref, err := guarded(func() (string, error) { return finder.Find(ctx, call) })
+	if err != nil {
+		call.Fault = err.Error()
+	} else {
+		args["ref"], _ = json.Marshal(ref) // a string always encodes,
+		call.Args, _ = json.Marshal(args)  // and so does what was just decoded
+	}
+	return call, r.interrupted(ctx)
 }
 
 // admit numbers, validates and normalises a call.
@@ -153,7 +182,10 @@ func (r *Run) act(ctx context.Context, step Step) tool.Result {
 		return failed("Interrupted", what, reasonOf(cause)+"; it may have been done in part")
 	}
 	failure := failed("Failed", what, err.Error())
-	failure.Frame = result.Frame
+	failure.Frame, failure.Untrusted, failure.Refused, failure.Files = result.Frame, result.Untrusted, result.Refused, result.Files
+	if result.Text != "" {
+		failure.Text += "\n" + result.Text
+	}
 	return failure
 }
 

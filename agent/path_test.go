@@ -198,3 +198,73 @@ func TestDeclineSkipsTheRestOfTheTurnAndAllGetAResult(t *testing.T) {
 		}
 	})
 }
+
+func TestEachStepOfAScriptTakesThePath(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		d := &desk{}
+		run := d.start(t, agent.Config{})
+		turn := run.Submit(t.Context(), tool.Call{Name: "script", ID: "s", Args: []byte(
+			`{"steps": [{"tool": "look"}, {"tool": "press"}, {"tool": "press"}, {"tool": "look"}]}`)})
+		run.Approve(pending(t, run, agent.AskCalls).ID)
+		run.Decline(pending(t, run, agent.AskCalls).ID, "")
+		results, _ := turn.Wait()
+		d.wantActed(t, "s.1", "s.2")
+		if r := results[0]; !r.IsError || r.AuditLine() != "Ran 2 of 4 steps." || r.Frame == nil || len(d.recorded(agent.EntryVerdict)) != 5 {
+			t.Errorf("result: %+v", r)
+		}
+
+		nested := `{"steps": [{"tool": "script", "args": {"steps": [{"tool": "look"}]}}]}`
+		results, _ = run.Submit(t.Context(), tool.Call{Name: "script", Args: []byte(nested)}).Wait()
+		if d.wantActed(t, "s.1", "s.2"); !strings.Contains(results[0].Text, "another script") {
+			t.Errorf("result: %q", results[0].Text)
+		}
+	})
+}
+
+func TestLocatorBecomesARefButNotWhilePaused(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		d := &desk{}
+		run := d.start(t, agent.Config{Hooks: allowAll})
+		run.Pause()
+		turn := run.Submit(t.Context(),
+			tool.Call{Name: "press", ID: "a", Args: []byte(`{"x": 1}`), Find: &tool.Locator{Name: "Send"}},
+			tool.Call{Name: "press", ID: "b", Find: &tool.Locator{Name: "Other"}})
+		if d.wantActed(t); strings.Contains(strings.Join(d.log, " "), "FIND") {
+			t.Fatal("a paused run looked for the element")
+		}
+		run.Resume()
+		results, _ := turn.Wait()
+		d.wantActed(t, "a")
+		if results[0].Text != `Did {"ref":"ref_7","x":1}` || !strings.Contains(results[1].Text, "nothing has that name") {
+			t.Errorf("results: %+v", results)
+		}
+	})
+}
+
+func TestInspectsContextLastsAsLongAsTheCard(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		d := &desk{}
+		run := d.start(t, agent.Config{})
+		run.Submit(t.Context(), call("press", "a"), call("press", "b"))
+		request := pending(t, run, agent.AskCalls)
+		first := d.inspecting
+		waiting := first.Err()
+		run.Approve(request.ID)
+		if pending(t, run, agent.AskCalls); waiting != nil || first.Err() == nil {
+			t.Errorf("while the card waited: %v; after the result: %v", waiting, first.Err())
+		}
+	})
+}
+
+func TestNoFrameReachesAClientWithoutItsEntry(t *testing.T) {
+	for _, failOn := range []agent.EntryKind{"", agent.EntrySent} {
+		synctest.Test(t, func(t *testing.T) {
+			d := &desk{failOn: failOn}
+			results, _ := d.start(t, agent.Config{Client: "Editor"}).Submit(t.Context(), call("look", "a")).Wait()
+			sent := d.recorded(agent.EntrySent)
+			if recorded := len(sent) == 1 && sent[0].To == "Editor"; recorded != (failOn == "") || recorded != (results[0].Frame != nil) {
+				t.Errorf("entries %+v, frame %v", sent, results[0].Frame != nil)
+			}
+		})
+	}
+}

@@ -51,6 +51,9 @@ func (r *Run) Status() Status {
 	return r.status
 }
 
+// Over reports whether the run has ended or is ending, and so takes no more calls.
+func (r *Run) Over() bool { return r.ctx.Err() != nil }
+
 // Pause holds the run before its next look, action or request to the model.
 // An action under way finishes. The timeout does not run while paused.
 func (r *Run) Pause() {

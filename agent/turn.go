@@ -41,6 +41,12 @@ func (r *Run) submit(ctx context.Context, said string, calls []tool.Call) *Turn 
 		case <-ctx.Done():
 		}
 		t.results, t.err = r.play(ctx, said, calls)
+		if err := r.recordSent(r.cfg.Client, model.Message{Results: t.results}); err != nil {
+			for i := range t.results {
+				t.results[i].Frame = nil // no frame leaves without its entry
+			}
+			t.err = err
+		}
 		unlink()
 		t.cancel(nil)
 		close(t.done)

@@ -2,9 +2,7 @@
 // material of its demos.
 package assets
 
-import (
-	_ "embed" // for the icon
-)
+import "embed"
 
 // Name, ID and Version repeat FyneApp.toml, which a plain go build does not read.
 const (
@@ -17,3 +15,8 @@ const (
 //
 //go:embed icon.png
 var Icon []byte
+
+// Shop holds the demo shop's page templates and style sheet, in the folder shop.
+//
+//go:embed shop
+var Shop embed.FS

@@ -133,3 +133,10 @@ func (s *Set) Guide() string {
 	}
 	return commonGuide + hostGuide
 }
+
+// Describe returns the Specs and the Guide that a Set on tool.Host or
+// tool.Virtual has, without opening a desktop.
+func Describe(surface tool.Surface) ([]tool.Spec, string) {
+	s := &Set{surface: surface}
+	return s.Specs(), s.Guide()
+}

@@ -35,7 +35,7 @@ func TestDesktopRowsOfTheDefaultPolicy(t *testing.T) {
 		{consent.Policy{OnlyRisky: true}, agent.Step{Spec: host}, agent.Pause},
 		{consent.Policy{OnlyRisky: true}, agent.Step{Target: named}, agent.Pause},
 	} {
-		if got := c.policy.Judge(c.step); got.Decision != c.want {
+		if got := c.policy.Judge(c.step, consent.Memory{}); got.Decision != c.want {
 			t.Errorf("case %d: %+v, want decision %d", i, got, c.want)
 		}
 	}
@@ -49,7 +49,7 @@ func TestRefusedAndControlKeysAreSkippedOnEitherDesktop(t *testing.T) {
 		"ctrl+shift+w": false, "w": false, "ctrl+f9": false, "backspace": false,
 	} {
 		for _, surface := range []tool.Surface{tool.Host, tool.Virtual} {
-			got := policy.Judge(agent.Step{Spec: tool.Spec{Surface: surface}, Target: tool.Target{Keys: chords(t, keys)}})
+			got := policy.Judge(agent.Step{Spec: tool.Spec{Surface: surface}, Target: tool.Target{Keys: chords(t, keys)}}, consent.Memory{})
 			if (got.Decision == agent.Skip) != refused {
 				t.Errorf("%s on %s: %+v", keys, surface, got)
 			}
@@ -83,7 +83,10 @@ func TestUnattendedAnswers(t *testing.T) {
 }
 
 func TestTermsFollowTheSettings(t *testing.T) {
-	for want, run := range map[string]consent.HostRun{
+	for want, run := range map[string]consent.Sharing{
+		"in your Chrome is sent to llm.test":          {Browser: tool.UserBrowser, Recipient: "llm.test"},
+		"its own browser stays in this program":       {Browser: tool.Browser},
+		"Editor has tools of its own":                 {Recipient: "Editor", Outside: true},
 		"Everything on Display 2 is sent to llm.test": {Display: 2, Recipient: "llm.test"},
 		"sent nowhere": {},
 		"You approve each action first. F12 stops it": {StopWith: "F12"},
@@ -93,6 +96,9 @@ func TestTermsFollowTheSettings(t *testing.T) {
 		"for 7 days or until you delete them, in /r":  {KeepDays: 7, RecordDir: "/r"},
 		"steps, until you delete them":                {},
 	} {
+		if run.Browser == "" {
+			run.Display = max(run.Display, 1)
+		}
 		if got := fmt.Sprint(run.Terms()); !strings.Contains(got, want) {
 			t.Errorf("%s\nlacks %q", got, want)
 		}

@@ -10,52 +10,96 @@ import (
 
 	"chaperone/agent"
 	"chaperone/agent/tool"
+	"chaperone/browser/guard"
 )
 
 // A Policy is the default policy with the user's settings. The zero Policy
-// asks before every action on the user's screen and refuses no key.
+// asks before every action in a browser or on the user's screen.
 type Policy struct {
 	// OnlyRisky lets an action run unasked when its target is named and does not look risky.
 	OnlyRisky bool
+	// RiskyWords make an element risky, besides the built-in ones.
+	RiskyWords []string
 	// AskOnVirtual treats the separate desktop like the user's screen.
 	AskOnVirtual bool
-	// RefusedKeys are never pressed.
+	// RefusedKeys are never pressed on a desktop.
 	RefusedKeys []tool.Chord
 	// ControlKeys operate Chaperone, so no chord that holds one is pressed.
 	ControlKeys []tool.Chord
+	// URLs are the browser's rules. Left nil, only the browser itself applies them.
+	URLs *guard.Guard
 }
 
-// Hook returns the hook that applies the policy.
-func (p Policy) Hook() agent.Hook {
-	p.RefusedKeys, p.ControlKeys = slices.Clone(p.RefusedKeys), slices.Clone(p.ControlKeys)
+// Hook returns the hook that applies the policy to one run, which starts with
+// the given memory.
+func (p Policy) Hook(memory Memory) agent.Hook {
+	p.RefusedKeys, p.ControlKeys, p.RiskyWords = slices.Clone(p.RefusedKeys), slices.Clone(p.ControlKeys), slices.Clone(p.RiskyWords)
 	return agent.Hook{
 		Name: "policy",
 		BeforeToolCall: func(_ context.Context, step agent.Step) (agent.Verdict, error) {
-			return p.Judge(step), nil
+			return p.Judge(step, memory), nil
+		},
+		ToolCallResult: func(_ context.Context, step agent.Step, result tool.Result) error {
+			memory = memory.After(step.Target, result)
+			return nil
 		},
 	}
 }
 
-// Judge returns the policy's verdict on an inspected call.
-func (p Policy) Judge(step agent.Step) agent.Verdict {
-	if reason := p.refuseKeys(step.Target.Keys); reason != "" {
+// Judge returns the policy's verdict on an inspected call: refusals first, then
+// risky calls, then the rule for its kind.
+func (p Policy) Judge(step agent.Step, memory Memory) agent.Verdict {
+	surface, target := step.Spec.Surface, step.Target
+	if reason := p.refusal(surface, target); reason != "" {
 		return agent.Verdict{Decision: agent.Skip, Reason: reason}
 	}
-	surface := step.Spec.Surface
-	switch {
-	case step.Spec.LookOnly:
-		return agent.Verdict{Decision: agent.Continue, Reason: "it only looks"}
-	case surface == tool.Virtual && !p.AskOnVirtual:
-		return agent.Verdict{Decision: agent.Continue, Reason: "it acts on the separate desktop"}
-	case surface != tool.Host && surface != tool.Virtual:
-		return agent.Verdict{Decision: agent.Pause, Concern: agent.Unknown, Reason: "no rule covers this tool"}
-	case surface == tool.Host && step.Target.Name == "":
-		return agent.Verdict{Decision: agent.Pause, Concern: agent.Unknown, Reason: "its target could not be named"}
-	case p.OnlyRisky:
-		return agent.Verdict{Decision: agent.Continue, Reason: "it does not look risky"}
-	default:
-		return agent.Verdict{Decision: agent.Pause, Reason: "every action asks"}
+	if target.Effect == tool.SwitchTab && target.Foreign {
+		return ask(agent.Unknown, "that tab is the user's own")
 	}
+	if step.Spec.LookOnly {
+		return allow("it only looks")
+	}
+	if reason := p.risk(target); reason != "" {
+		return ask(agent.Risky, reason)
+	}
+	if verdict, decided := p.judgeVisit(target, memory); decided {
+		return verdict
+	}
+	switch {
+	case surface == tool.Virtual && !p.AskOnVirtual:
+		return allow("it acts on the separate desktop")
+	case surface != tool.Host && surface != tool.Virtual && !surface.IsBrowser():
+		return ask(agent.Unknown, "no rule covers this tool")
+	case target.Name == "" && surface.NeedsConsent():
+		return ask(agent.Unknown, "its target could not be named")
+	case target.Name == "":
+		return ask(agent.Routine, "its target could not be named")
+	case p.OnlyRisky:
+		return allow("it does not look risky")
+	default:
+		return ask(agent.Routine, "every action asks")
+	}
+}
+
+func allow(reason string) agent.Verdict {
+	return agent.Verdict{Decision: agent.Continue, Reason: reason}
+}
+
+func ask(concern agent.Concern, reason string) agent.Verdict {
+	return agent.Verdict{Decision: agent.Pause, Concern: concern, Reason: reason}
+}
+
+func (p Policy) refusal(surface tool.Surface, target tool.Target) string {
+	if target.Effect == tool.CloseTab && target.Foreign {
+		return "that tab is the user's own, so leave it open"
+	}
+	if err := p.refuseURL(target); err != nil {
+		return err.Error()
+	}
+	if surface.IsBrowser() {
+		p.RefusedKeys = nil // a key sent to a page reaches no window and no file
+	}
+	return p.refuseKeys(target.Keys)
 }
 
 func (p Policy) refuseKeys(chords []tool.Chord) string {

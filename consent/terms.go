@@ -4,14 +4,19 @@ import (
 	"fmt"
 
 	"chaperone/agent"
+	"chaperone/agent/tool"
 )
 
-// HostRun holds the settings that the consent for the user's screen speaks of.
-type HostRun struct {
-	// Display is the number of the monitor.
+// Sharing holds the settings that a consent speaks of.
+type Sharing struct {
+	// Display is the number of the user's monitor, or zero if it is not used.
 	Display int
+	// Browser is tool.Browser or tool.UserBrowser if one is used.
+	Browser tool.Surface
 	// Recipient receives the frames. It is empty if they stay in the program.
-	Recipient  string
+	Recipient string
+	// Outside says that Recipient is an agent of the user's, with tools of its own.
+	Outside    bool
 	Policy     Policy
 	Unattended Unattended
 	// StopWith names the key that stops the run.
@@ -21,16 +26,30 @@ type HostRun struct {
 	KeepDays int
 }
 
+// OutsideNote says how far the supervision of an outside agent goes.
+const OutsideNote = "Chaperone supervises only the screen and browser actions that it is asked for. " +
+	"The agent's other tools, such as its shell and its access to files, are not supervised."
+
 // Terms returns what the user agrees to: who receives the frames, what runs
 // unasked, and where the record goes.
-func (h HostRun) Terms() *agent.Terms {
-	return &agent.Terms{
-		Title:   "Let the agent use your screen?",
-		Clauses: []agent.Clause{h.frames(), h.input(), h.record()},
+func (h Sharing) Terms() *agent.Terms {
+	terms := &agent.Terms{Title: "Let the agent start again?"}
+	if h.Browser == tool.UserBrowser {
+		terms.Title = "Let the agent use your Chrome?"
 	}
+	if h.Display > 0 {
+		terms.Title = "Let the agent use your screen?"
+		terms.Clauses = append(terms.Clauses, h.frames(), agent.Clause{Heading: "It can move the pointer and type as you", Detail: h.asks()})
+	}
+	terms.Clauses = append(terms.Clauses, h.pages()...)
+	if h.Outside {
+		terms.Clauses = append(terms.Clauses, agent.Clause{Heading: h.Recipient + " has tools of its own", Detail: OutsideNote})
+	}
+	terms.Clauses = append(terms.Clauses, h.record())
+	return terms
 }
 
-func (h HostRun) frames() agent.Clause {
+func (h Sharing) frames() agent.Clause {
 	if h.Recipient == "" {
 		return agent.Clause{
 			Heading: fmt.Sprintf("Screenshots of Display %d are taken, and sent nowhere", h.Display),
@@ -43,7 +62,28 @@ func (h HostRun) frames() agent.Clause {
 	}
 }
 
-func (h HostRun) input() agent.Clause {
+func (h Sharing) pages() []agent.Clause {
+	goes := "stays in this program"
+	if h.Recipient != "" {
+		goes = "is sent to " + h.Recipient
+	}
+	unasked := "It reads pages and opens some addresses without asking. "
+	switch h.Browser {
+	case tool.Browser:
+		return []agent.Clause{{Heading: "What it sees in its own browser " + goes, Detail: unasked + h.asks()}}
+	case tool.UserBrowser:
+		return []agent.Clause{{
+			Heading: "What it sees in your Chrome " + goes,
+			Detail:  "That is the title and address of every tab, and all that is in the tabs that it opens or switches to.",
+		}, {
+			Heading: "It acts as you, wherever that Chrome is signed in",
+			Detail:  unasked + h.asks(),
+		}}
+	}
+	return nil
+}
+
+func (h Sharing) asks() string {
 	asks := "You approve each action first."
 	switch {
 	case h.Unattended == Off:
@@ -53,13 +93,10 @@ func (h HostRun) input() agent.Clause {
 	case h.Policy.OnlyRisky:
 		asks = "You approve actions that look risky or cannot be named. The rest run without asking you."
 	}
-	return agent.Clause{
-		Heading: "It can move the pointer and type as you",
-		Detail:  fmt.Sprintf("%s %s stops it at any time.", asks, h.StopWith),
-	}
+	return fmt.Sprintf("%s %s stops it at any time.", asks, h.StopWith)
 }
 
-func (h HostRun) record() agent.Clause {
+func (h Sharing) record() agent.Clause {
 	kept := "until you delete them"
 	if h.KeepDays == 1 {
 		kept = "for a day or " + kept

@@ -11,6 +11,8 @@ import (
 
 	"chaperone/agent"
 	"chaperone/agent/model"
+	"chaperone/agent/tool"
+	"chaperone/consent"
 	"chaperone/ui/internal/kit"
 )
 
@@ -57,9 +59,13 @@ func (v *runView) busyCard() fyne.CanvasObject {
 	if v.narrow {
 		return kit.Column(8, v.doing, v.shot, kit.Grow(1, v.activity.scroll))
 	}
-	note := "Actions on the separate desktop run without asking. You can pause or stop at any time."
-	if session := v.job.talk.session; v.job.onHost() || session.Options.Demo {
-		note = "When an action needs your approval, it appears here."
+	note := "When an action needs your approval, it appears here."
+	options := v.job.talk.session.Options
+	if options.Desktop == tool.Virtual && !options.Demo {
+		note = "Actions on the separate desktop run without asking. You can pause or stop at any time."
+	}
+	if options.Serve {
+		note += "\n\n" + consent.OutsideNote
 	}
 	return v.framed(kit.Edge, kit.Column(8, v.doing, kit.Wrapped(note, kit.Quiet)))
 }
@@ -70,12 +76,27 @@ func (v *runView) callCard(q *question) card {
 	c := card{edge: kit.AmberEdge}
 	add := func(objects ...fyne.CanvasObject) { c.body = append(c.body, objects...) }
 
+	if verdict := step.Verdict; verdict.Concern == agent.Risky {
+		add(kit.Row(0, kit.Pill(capital(strings.TrimPrefix(verdict.Reason, "it ")), kit.Amber, kit.AmberFill)))
+	}
 	// A text that the headline cannot hold gets a box, and the headline makes room for it.
 	boxed, headlines := utf8.RuneCountInString(target.Text) > 20 || !strings.Contains(target.Action, target.Text), 2
 	if boxed {
 		headlines = 1
 	}
 	add(kit.Column(2, kit.Clipped(target.Action, kit.Title, headlines), kit.Clipped(target.Place(), kit.Quiet, 2)))
+	if site := tool.SiteOf(target.Destination); target.Effect == tool.Open || site != "" && site != target.Site {
+		// The rest of an address is where a page's instructions would hide what they take.
+		_, _, rest := splitAddress(target.Destination)
+		lines := kit.Column(4, addressLine(target.Destination))
+		if len(rest) > 16 {
+			lines.Add(v.unfolding(target.Destination, kit.Caption))
+		}
+		add(kit.Box(inset, lines))
+	}
+	if step.Verdict.Concern == agent.Unknown && target.Effect != "" || target.Private {
+		add(kit.Wrapped("You are asked because "+step.Verdict.Reason+".", kit.Quiet))
+	}
 	for _, warning := range target.Warnings {
 		add(notice(warning, kit.Amber, kit.AmberFill))
 	}
@@ -178,14 +199,18 @@ func notice(text string, ink, fill kit.Color) fyne.CanvasObject {
 	return kit.Box(kit.Style{Fill: fill, Radius: 7, PadX: 10, PadY: 6}, kit.Wrapped(text, kit.Font{Size: 13, Color: ink}))
 }
 
+func capital(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	if word, _, _ := strings.Cut(text, " "); size == 0 || strings.ContainsAny(word, "./_") { // a file or a setting
+		return text
+	}
+	return string(unicode.ToUpper(first)) + text[size:]
+}
+
 // sentence writes an error or a reason as a sentence.
 func sentence(text string) string {
-	first, size := utf8.DecodeRuneInString(text)
-	if word, _, _ := strings.Cut(text, " "); size > 0 && !strings.ContainsAny(word, "./_") { // not a file or a setting
-		text = string(unicode.ToUpper(first)) + text[size:]
-	}
 	if !strings.HasSuffix(text, ".") && !strings.HasSuffix(text, "?") {
 		text += "."
 	}
-	return text
+	return capital(text)
 }

@@ -7,10 +7,11 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"chaperone/agent/tool"
+	"chaperone/internal/app"
 	"chaperone/ui/internal/kit"
 )
 
-// showConsent shows the terms and a preview of what the agent would see.
+// showConsent shows the terms and, for the screen, a preview of what the agent would see.
 func (j *job) showConsent(q *question) {
 	s, session := j.shell, j.talk.session
 	clauses := kit.Column(10)
@@ -20,7 +21,7 @@ func (j *job) showConsent(q *question) {
 
 	// Another choice makes other terms, so it starts the task anew.
 	monitor, buttons := kit.Layers(), kit.Row(10, kit.Grow(1), q.no)
-	if !j.talk.begun {
+	if j.onHost() && !j.talk.begun && !session.Options.Serve {
 		options := session.Options
 		if len(session.Monitors) > 1 {
 			kit.Fill(monitor, j.monitorChoice())
@@ -32,22 +33,30 @@ func (j *job) showConsent(q *question) {
 	}
 	buttons.Add(q.yes)
 
-	preview := newShot(nil, nil)
-	preview.tallest = 0.2 // it takes what room is left, and never pushes the terms out of view
-	page := kit.NewScroll(kit.Column(10,
+	sheet := kit.Column(10,
 		kit.Column(4, kit.Wrapped(q.request.Terms.Title, kit.Title), kit.Clipped("Task: "+j.task, kit.Quiet, 2)),
-		kit.Card(kit.Edge, clauses),
-		kit.Row(10, monitor, kit.Grow(1, kit.Wrapped("Preview only. Nothing has been sent or saved.", kit.Caption))),
-		kit.Grow(1, preview)))
+		kit.Card(kit.Edge, clauses))
+	if session.BrowserSurface() == tool.UserBrowser {
+		sheet.Add(kit.Row(0, s.copyButton("Copy the command", app.ConnectCommand(session.Settings.Browser))))
+	}
+	if j.onHost() {
+		sheet.Add(kit.Row(10, monitor, kit.Grow(1, kit.Wrapped("Preview only. Nothing has been sent or saved.", kit.Caption))))
+		sheet.Add(kit.Grow(1, j.preview()))
+	}
+	page := kit.NewScroll(sheet)
 	s.show(kit.Centered(740, kit.Pad(26, 20, kit.Column(14, kit.Grow(1, page), q.settling(buttons)))), func() *kit.Scroll { return page })
+}
 
-	run := j.run
+func (j *job) preview() fyne.CanvasObject {
+	preview, run := newShot(nil, nil), j.run
+	preview.tallest = 0.2 // it takes what room is left, and never pushes the terms out of view
 	go func() {
-		if frame, err := run.View(s.ctx); err == nil {
+		if frame, err := run.View(j.shell.ctx); err == nil {
 			p := newPicture(frame)
 			j.do(func() { preview.set(p, nil) })
 		}
 	}()
+	return preview
 }
 
 func (j *job) monitorChoice() fyne.CanvasObject {

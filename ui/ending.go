@@ -3,6 +3,8 @@ package ui
 import (
 	"cmp"
 	"errors"
+	"net/url"
+	"path/filepath"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -21,7 +23,7 @@ func (v *runView) endCard(e ending) card {
 	switch stop, stopped := errors.AsType[*agent.StopError](e.err); {
 	case e.err == nil:
 		c.body = []fyne.CanvasObject{
-			kit.Row(0, kit.Label("Done", kit.Title), kit.Grow(1), kit.NewButton("Copy", kit.Link, func() { s.fyne.Clipboard().SetContent(e.answer) })),
+			kit.Row(0, kit.Label("Done", kit.Title), kit.Grow(1), s.copyButton("Copy", e.answer)),
 			kit.Wrapped(cmp.Or(e.answer, "The agent finished without a word."), kit.Body),
 		}
 	case stopped:
@@ -29,14 +31,25 @@ func (v *runView) endCard(e ending) card {
 		c.body = []fyne.CanvasObject{
 			kit.Label("Stopped", kit.Title),
 			kit.Wrapped(sentence(stop.Reason), kit.Body),
-			kit.Wrapped("The agent can no longer see or do anything.", kit.Quiet),
+			kit.Wrapped("The agent can no longer see or do anything here.", kit.Quiet),
 		}
 	default:
 		c.edge, again = kit.Red, "Retry"
 		c.body = []fyne.CanvasObject{kit.Label("That did not work", kit.Title), notice(sentence(e.err.Error()), kit.Red, kit.RedFill)}
 	}
 
-	if options := j.talk.session.Options; options.Demo {
+	if j.talk.story.saved {
+		folder := j.talk.session.Settings.Browser.FilesDir
+		c.body = append(c.body, kit.Wrapped("Files were saved in "+folder, kit.Caption), kit.Row(0, kit.NewButton("Show files", kit.Plain, func() {
+			_ = s.fyne.OpenURL(&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(folder), "/")}) // the line above names it too
+		})))
+	}
+	options := j.talk.session.Options
+	if options.Serve {
+		c.body = append(c.body, kit.Wrapped("At the agent's next call, you are asked whether to start again.", kit.Quiet))
+		return c
+	}
+	if options.Demo {
 		c.foot = []fyne.CanvasObject{kit.Row(10,
 			kit.Grow(1, kit.NewButton("Run again", kit.Plain, func() { s.startTalk(options, j.task) })),
 			kit.Grow(1, kit.NewButton("Try your own task", kit.Primary, s.newTask)))}
@@ -53,6 +66,10 @@ func (v *runView) endCard(e ending) card {
 		c.foot = append(c.foot, kit.NewButton(again, kit.Primary, func() { s.startJob(cmp.Or(strings.TrimSpace(next.Text), carryOn)) }))
 	}
 	return c
+}
+
+func (s *shell) copyButton(label, text string) *kit.Button {
+	return kit.NewButton(label, kit.Link, func() { s.fyne.Clipboard().SetContent(text) })
 }
 
 func (s *shell) newTask() {

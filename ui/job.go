@@ -28,10 +28,14 @@ type job struct {
 	view     *runView
 	panel    *panel
 
+	// dismissed says that the user has closed a server's window.
+	dismissed bool
+
 	removeKeys func()
 	// mayLook and changed steer the live view, from the observer's goroutine.
-	mayLook atomic.Bool
-	changed chan struct{}
+	mayLook  atomic.Bool
+	changed  chan struct{}
+	lastSeen string // belongs to whoever looks
 }
 
 // An ending is how a run ended.
@@ -41,11 +45,19 @@ type ending struct {
 }
 
 func (s *shell) startJob(task string) {
+	s.startJobIn(s.ctx, app.Task{Text: task}, func(*app.Run, error) {})
+}
+
+// startJobIn calls started in the background, once the run has started or failed to.
+func (s *shell) startJobIn(ctx context.Context, task app.Task, started func(*app.Run, error)) {
 	t := s.talk
-	ctx, cancel := context.WithCancelCause(s.ctx)
-	j := &job{shell: s, talk: t, task: task, cancel: cancel, changed: make(chan struct{}, 1), removeKeys: func() {}}
+	if t.job != nil {
+		t.job.abandon() // a server's next run can come before the window has heard of the last one's end
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	j := &job{shell: s, talk: t, task: task.Text, cancel: cancel, changed: make(chan struct{}, 1), removeKeys: func() {}}
 	t.job = j
-	t.story.begin(task, !t.begun)
+	t.story.begin(task.Text, !t.begun)
 	for _, note := range t.session.Notes {
 		t.story.say("Note", note)
 	}
@@ -54,6 +66,7 @@ func (s *shell) startJob(task string) {
 	s.later(func() {
 		defer cancel(nil)
 		run, err := t.session.Start(ctx, task, j)
+		started(run, err)
 		if err != nil {
 			s.answer, s.err = "", err
 			j.do(func() { j.end(ending{err: err}, t.begun) })
@@ -122,6 +135,8 @@ func (j *job) update() {
 	}
 	if j.agreed && j.panel == nil && !j.status.Ended && j.onHost() {
 		j.openPanel()
+	} else if j.agreed && j.view == nil {
+		j.showIn(j.shell.main)
 	}
 	if j.question != nil {
 		j.question.update()
@@ -141,7 +156,7 @@ func (j *job) end(e ending, begun bool) {
 		return
 	}
 	j.closePanel()
-	if !begun {
+	if !begun && !j.talk.session.Options.Serve {
 		s.fail(e.err)
 		return
 	}
@@ -198,11 +213,12 @@ func (j *job) watch(ctx context.Context, run *app.Run) (stop func()) {
 		for {
 			var tick <-chan time.Time
 			if !j.onHost() {
-				tick = time.After(700 * time.Millisecond)
+				tick = time.After(500 * time.Millisecond)
 			}
 			select {
 			case <-tick:
 			case <-j.changed:
+				j.lastSeen = "" // a step's own picture has replaced it
 			case <-ctx.Done():
 				return
 			}
@@ -219,9 +235,10 @@ func (j *job) watch(ctx context.Context, run *app.Run) (stop func()) {
 
 func (j *job) look(ctx context.Context, run *app.Run) {
 	frame, err := run.View(ctx)
-	if err != nil {
-		return // the last picture stays, and the next call reports the fault
+	if err != nil || frame.ID+frame.URL == j.lastSeen {
+		return // the last picture stays, and the next call reports any fault
 	}
+	j.lastSeen = frame.ID + frame.URL
 	if p := newPicture(frame); p != nil {
 		j.do(func() {
 			j.talk.story.latest = p

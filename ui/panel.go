@@ -63,7 +63,9 @@ func (j *job) closePanel() {
 	if p := j.panel; p != nil {
 		j.panel = nil
 		close(p.requests)
-		j.shell.main.Show()
+		if !j.dismissed {
+			j.shell.main.Show()
+		}
 		p.window.Close()
 	}
 }

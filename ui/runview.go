@@ -27,6 +27,8 @@ type runView struct {
 	ticking     bool
 	pause, stop *kit.Button
 
+	address  *fyne.Container
+	shownURL string
 	shot     *shot
 	strip    *strip
 	activity *activity
@@ -42,7 +44,7 @@ type runView struct {
 func (j *job) showIn(w fyne.Window) {
 	v := &runView{
 		job: j, narrow: w != j.shell.main,
-		state: kit.Layers(), card: kit.Grow(1),
+		state: kit.Layers(), address: kit.Layers(), card: kit.Grow(1),
 		tally: kit.Label("", kit.Caption), countdown: kit.Label("", kit.Caption),
 		pause: kit.NewButton("Pause", kit.Plain, j.togglePause), stop: kit.NewButton("Stop", kit.Danger, j.stop),
 		shot: newShot(nil, nil), activity: newActivity(),
@@ -71,7 +73,10 @@ func (v *runView) wideLayout() fyne.CanvasObject {
 	j := v.job
 	controls := kit.Row(10, v.pause, v.stop)
 	if j.ending != nil {
-		controls = kit.Row(10, kit.NewButton("New task", kit.Plain, j.shell.newTask))
+		controls = kit.Layers()
+		if !j.talk.session.Options.Serve {
+			kit.Fill(controls, kit.NewButton("New task", kit.Plain, j.shell.newTask))
+		}
 	}
 	side := kit.Column(10,
 		kit.Grow(2.7, v.card),
@@ -79,7 +84,7 @@ func (v *runView) wideLayout() fyne.CanvasObject {
 	return kit.Column(0,
 		bar(v.state, kit.Grow(1, kit.Clipped(j.talk.story.task, kit.Strong, 1)), v.tally, controls),
 		kit.Grow(1, kit.Pad(16, 16, kit.TallRow(16,
-			kit.Grow(1, kit.Sized(240, 0, kit.Column(10, kit.Grow(1, v.shot), v.strip.row))),
+			kit.Grow(1, kit.Sized(240, 0, kit.Column(10, v.address, kit.Grow(1, v.shot), v.strip.row))),
 			kit.Sized(350, 380, side)))))
 }
 
@@ -109,6 +114,13 @@ func (v *runView) update() {
 		v.shot.set(current.picture, &current.target)
 	default:
 		v.shot.set(story.latest, nil)
+	}
+	if p := v.shot.picture; p != nil && p.frame.URL != v.shownURL {
+		if v.shownURL = p.frame.URL; v.shownURL == "" {
+			kit.Fill(v.address)
+		} else {
+			kit.Fill(v.address, addressLine(v.shownURL))
+		}
 	}
 	v.activity.update(story)
 	if len(v.card.Objects) == 0 || v.asking != j.question {
@@ -148,9 +160,15 @@ func (j *job) doing() string {
 		return "Starting…"
 	case current != nil:
 		return current.target.Action + "…"
+	case j.talk.session.Options.Serve:
+		return "Waiting for the agent…"
 	default:
 		return "Thinking…"
 	}
+}
+
+var placeNames = map[tool.Surface]string{
+	tool.Browser: "Browser", tool.UserBrowser: "Your Chrome", tool.Host: "Your screen", tool.Virtual: "Separate desktop",
 }
 
 func (v *runView) tallyText() string {
@@ -160,7 +178,11 @@ func (v *runView) tallyText() string {
 		parts = append(parts, "Scripted demo")
 	}
 	if !v.narrow {
-		parts = append(parts, map[tool.Surface]string{tool.Host: "Your screen", tool.Virtual: "Separate desktop"}[session.Options.Desktop])
+		for _, place := range []tool.Surface{session.BrowserSurface(), session.Options.Desktop} {
+			if place != "" {
+				parts = append(parts, placeNames[place])
+			}
+		}
 	}
 	if status.Steps > 0 && status.MaxSteps > 0 && !session.Options.Demo && !status.Ended {
 		parts = append(parts, fmt.Sprintf("Step %d of %d", status.Steps, status.MaxSteps))

@@ -27,7 +27,7 @@ func newShot(p *picture, target *tool.Target) *shot {
 }
 
 func (s *shot) set(p *picture, target *tool.Target) {
-	same := p == s.picture || p != nil && s.picture != nil && p.frame.ID == s.picture.frame.ID && len(p.sizes) == len(s.picture.sizes)
+	same := p == s.picture || p != nil && s.picture != nil && p.frame.ID == s.picture.frame.ID && p.frame.URL == s.picture.frame.URL && len(p.sizes) == len(s.picture.sizes)
 	if !same || target != s.target {
 		s.picture, s.target = p, target
 		s.Refresh()

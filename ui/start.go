@@ -31,18 +31,20 @@ type startView struct {
 	*shell
 	root             fyne.CanvasObject
 	problem, account *fyne.Container
-	places           *fyne.Container
+	places, hint     *fyne.Container
 	model            *widget.Select
 	task             *kit.Field
 	// noHost says why the user's screen cannot be used, if it cannot.
 	noHost  error
 	needKey bool
+	// connect starts the user's Chrome, in connect mode.
+	connect string
 }
 
 // showStart shows the start screen, with what went wrong, if anything did.
 func (s *shell) showStart(problem error) {
-	v := &startView{shell: s, problem: kit.Layers(), account: kit.Layers(), places: kit.TallRow(10)}
-	v.task = kit.NewField("For example: put last month's totals into the budget sheet")
+	v := &startView{shell: s, problem: kit.Layers(), account: kit.Layers(), places: kit.TallRow(10), hint: kit.Layers()}
+	v.task = kit.NewField("For example: find a train from Leeds to York on Friday morning")
 	v.task.MultiLine, v.task.Wrapping = true, fyne.TextWrapWord
 	v.task.SetText(s.draft.task)
 	v.task.OnChanged = func(text string) {
@@ -53,7 +55,7 @@ func (s *shell) showStart(problem error) {
 	v.model = widget.NewSelect(models, func(name string) { s.draft.model = name })
 
 	logo := &canvas.Image{Resource: icon, FillMode: canvas.ImageFillContain}
-	page := kit.NewScroll(kit.Centered(700, kit.Pad(24, 20, kit.Column(14,
+	page := kit.NewScroll(kit.Centered(760, kit.Pad(24, 20, kit.Column(14,
 		kit.Grow(1),
 		kit.Row(14, kit.Sized(52, 52, logo), kit.Grow(1, kit.Column(0,
 			kit.Label("Chaperone", kit.Font{Size: 24, Bold: true}),
@@ -62,12 +64,12 @@ func (s *shell) showStart(problem error) {
 		v.account,
 		kit.Card(kit.Edge, kit.Column(10,
 			kit.Label("What should the agent do?", kit.Strong), v.task,
-			v.places,
+			v.places, v.hint,
 			kit.Row(10, kit.Label("Model", kit.Quiet), kit.Sized(200, 0, v.model), kit.Grow(1),
 				kit.NewButton("Watch the demo", kit.Plain, v.demo), kit.Sized(110, 0, kit.NewButton("Start", kit.Primary, v.start))))),
 		kit.Grow(1.4)))))
 	v.root = page
-	v.choose(cmp.Or(s.draft.place, tool.Host))
+	v.choose(cmp.Or(s.draft.place, tool.Browser))
 	v.report(problem)
 	s.show(page, func() *kit.Scroll { return page })
 	s.main.Canvas().Focus(v.task)
@@ -79,12 +81,14 @@ func (v *startView) check() {
 	_, noHost := app.Monitors()
 	settings, err := v.app.Settings()
 	v.do(func() {
-		if v.noHost = noHost; noHost != nil {
-			v.choose(tool.Virtual)
-		}
+		v.noHost = noHost
 		if err != nil {
 			v.report(err)
 			return
+		}
+		if settings.Browser.Mode == "connect" {
+			v.connect = app.ConnectCommand(settings.Browser)
+			v.choose(v.draft.place)
 		}
 		if name := settings.Model.Name; !slices.Contains(models, name) {
 			v.model.SetOptions(append([]string{name}, models...))
@@ -106,12 +110,23 @@ func (v *startView) report(problem error) {
 
 func (v *startView) choose(place tool.Surface) {
 	v.draft.place = place
+	browser := v.tile(tool.Browser, "In a browser", "It has a browser of its own, apart from yours. You approve its clicks and typing.")
+	kit.Fill(v.hint)
+	if v.connect != "" {
+		browser = v.tile(tool.Browser, "In my Chrome", "It uses a Chrome that you start. You agree first, then approve its actions.")
+	}
+	if v.connect != "" && place == tool.Browser {
+		kit.Fill(v.hint, kit.Column(4,
+			kit.Box(inset, kit.Row(8, kit.Grow(1, kit.Wrapped(v.connect, kit.Code)), v.copyButton("Copy", v.connect))),
+			kit.Wrapped("Start Chrome with this command first. "+app.PortWarning, kit.Caption)))
+	}
 	tiles := map[tool.Surface]*kit.Button{
+		tool.Browser: browser,
 		tool.Host:    v.tile(tool.Host, "On my screen", "It uses your own applications. You agree first, then approve each action."),
 		tool.Virtual: v.tile(tool.Virtual, "On a separate desktop", "It works unasked, away from your windows, but can still open your files."),
 	}
 	_, hadFocus := v.main.Canvas().Focused().(*kit.Button)
-	kit.Fill(v.places, kit.Grow(1, tiles[tool.Host]), kit.Grow(1, tiles[tool.Virtual]))
+	kit.Fill(v.places, kit.Grow(1, browser), kit.Grow(1, tiles[tool.Host]), kit.Grow(1, tiles[tool.Virtual]))
 	kit.Relayout(v.root)
 	if hadFocus {
 		v.main.Canvas().Focus(tiles[place])
@@ -134,7 +149,11 @@ func (v *startView) tile(place tool.Surface, name, about string) *kit.Button {
 }
 
 func (v *startView) options() app.Options {
-	return app.Options{Desktop: v.draft.place, Confirm: app.InWindow, Model: v.draft.model}
+	options := app.Options{Browser: v.draft.place == tool.Browser, Confirm: app.InWindow, Model: v.draft.model}
+	if !options.Browser {
+		options.Desktop = v.draft.place
+	}
+	return options
 }
 
 func (v *startView) start() {

@@ -37,6 +37,8 @@ type story struct {
 	// current is the step under way, which has not had its result.
 	current *step
 	latest  *picture
+	// saved says that the browser has saved a file.
+	saved bool
 }
 
 // A line is one item of the activity.
@@ -83,7 +85,7 @@ func (s *story) add(n news) {
 		s.say("Problem", e.Text)
 	case agent.EntryTarget:
 		s.current = &step{target: *e.Target, picture: n.picture, closeUp: n.closeUp}
-		if n.picture != nil && e.Target.Gesture != "" {
+		if n.picture != nil {
 			s.current.thumbnail = n.picture.thumbnail()
 			s.steps = append(s.steps, s.current)
 		}
@@ -96,6 +98,10 @@ func (s *story) add(n news) {
 		}
 	case agent.EntryResult:
 		s.say("Step", e.Result.AuditLine())
+		for _, refusal := range e.Result.Refused {
+			s.say("Refused", refusal)
+		}
+		s.saved = s.saved || len(e.Result.Files) > 0
 		if c := s.current; c != nil {
 			if c.fate = c.verdict; c.fate == agent.Allowed && e.Result.IsError {
 				c.fate = agent.Failed

@@ -65,8 +65,7 @@ func (s *strip) cell(step *step) fyne.CanvasObject {
 	case agent.Allowed:
 		kit.Fill(sign, widget.NewIcon(theme.NewSuccessThemedResource(theme.ConfirmIcon())))
 	default:
-		label = sentence(string(step.fate) + ": " + label)
-		label = label[:len(label)-1]
+		label = capital(string(step.fate)) + ": " + label
 		kit.Fill(sign, widget.NewIcon(theme.NewErrorThemedResource(theme.CancelIcon())))
 	}
 	if step == s.chosen {

@@ -45,7 +45,9 @@ func (s *shell) endTalk() {
 		return
 	}
 	s.talk = nil
-	t.job.abandon()
+	if t.job != nil {
+		t.job.abandon()
+	}
 	s.later(func() {
 		if err := t.session.Close(); err != nil {
 			slog.Warn("the session did not close cleanly", "error", err)

@@ -24,7 +24,9 @@ import (
 // be called on the main goroutine.
 func Open(ctx context.Context, a *app.App) {
 	s := newShell(ctx, newFyneApp(), a)
-	s.serve(func() { s.showStart(nil) })
+	s.showStart(nil)
+	s.main.Show()
+	s.loop()
 }
 
 // Run shows one task, and returns its answer. The window closes when the task
@@ -32,7 +34,9 @@ func Open(ctx context.Context, a *app.App) {
 func Run(ctx context.Context, a *app.App, session *app.Session, task string) (string, error) {
 	s := newShell(ctx, newFyneApp(), a)
 	s.closeAtEnd = !session.Options.Demo
-	s.serve(func() { s.adopt(session, task) })
+	s.adopt(session, task)
+	s.main.Show()
+	s.loop()
 	return s.answer, s.err
 }
 
@@ -92,7 +96,7 @@ func newShell(ctx context.Context, fyneApp fyne.App, a *app.App) *shell {
 		})
 	}
 	s.main = s.newWindow()
-	s.main.Resize(fyne.NewSize(1120, 700))
+	s.main.Resize(fyne.NewSize(1200, 720))
 	s.main.CenterOnScreen()
 	return s
 }
@@ -102,16 +106,16 @@ func newShell(ctx context.Context, fyneApp fyne.App, a *app.App) *shell {
 func (s *shell) newWindow() fyne.Window {
 	w := s.fyne.NewWindow(assets.Name)
 	w.SetPadded(false)
-	w.SetCloseIntercept(s.quit)
+	w.SetCloseIntercept(s.close)
 	s.addShortcuts(w)
 	return w
 }
 
-func (s *shell) serve(first func()) {
+// loop runs Fyne until the shell quits.
+func (s *shell) loop() {
 	stop := context.AfterFunc(s.ctx, func() { s.do(s.quit) })
 	defer stop()
-	first()
-	s.main.ShowAndRun()
+	s.fyne.Run()
 	s.finish()
 }
 

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -15,16 +16,20 @@ import (
 func newDemo(a *app.App) *cobra.Command {
 	flags := runFlags{opts: app.Options{Demo: true}}
 	cmd := &cobra.Command{
-		Use:   "demo [desktop]",
+		Use:   "demo [browser|desktop]",
 		Short: "Watch a scripted run that needs no key and no network",
-		Long: "Watch a scripted run that needs no key and no network. It fills in a harmless practice window.\n" +
-			"It uses your screen if it can, and otherwise a separate desktop. With no display it asks in the terminal.",
-		ValidArgs: []string{"desktop"},
+		Long: "Watch a scripted run that needs no key and no network. With no display it asks in the terminal.\n" +
+			"The browser demo orders from a shop built into the program. The desktop demo fills in a practice window,\n" +
+			"on your screen if it can and otherwise on a separate desktop.",
+		ValidArgs: []string{"browser", "desktop"},
 		Args:      usage(cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs)),
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			on, confirm := tool.Host, app.InWindow
-			if _, err := app.Monitors(); err != nil {
-				on = tool.Virtual
+		RunE: func(cmd *cobra.Command, args []string) error {
+			on, confirm := tool.Browser, app.InWindow
+			if slices.Contains(args, "desktop") {
+				on = tool.Host
+				if _, err := app.Monitors(); err != nil {
+					on = tool.Virtual
+				}
 			}
 			if !app.HasDisplay() {
 				confirm = app.InTerminal
@@ -33,6 +38,9 @@ func newDemo(a *app.App) *cobra.Command {
 			opts, err := flags.parse()
 			if err != nil {
 				return err
+			}
+			if opts.Browser && opts.Desktop != "" {
+				return app.Usagef("a demo works in one place, so --on must name only one")
 			}
 			return runTask(cmd, a, opts, opts.DemoTask())
 		},

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -22,10 +23,13 @@ type runFlags struct {
 }
 
 func (f *runFlags) add(cmd *cobra.Command, on, confirm string) {
-	cmd.Flags().StringVar(&f.on, "on", on, "the `place` to work in: host (your screen) or virtual (a separate desktop)")
+	cmd.Flags().StringVar(&f.on, "on", on, "the `place` to work in: browser, host (your screen) or virtual (a separate desktop); or browser and one desktop, with a comma")
 	cmd.Flags().StringVar(&f.confirm, "confirm", confirm,
 		"the `mode` of asking: window, terminal, deny (ask nobody, skip what is doubtful) or off (ask nobody, run all)")
-	cmd.Flags().BoolVar(&f.opts.HostConsent, "host-consent", false, "agree now that the agent may see and use your screen")
+	cmd.Flags().BoolVar(&f.opts.HostConsent, "host-consent", false, "agree now that the agent may see and use your screen, or your own Chrome in connect mode")
+	if !f.opts.Demo {
+		cmd.Flags().StringVar(&f.opts.Profile, "profile", "", "use the browser profile of this `name`")
+	}
 }
 
 func (f *runFlags) parse() (opts app.Options, err error) {
@@ -33,17 +37,18 @@ func (f *runFlags) parse() (opts app.Options, err error) {
 	if opts.Confirm, err = app.ParseConfirm(f.confirm); err != nil {
 		return opts, err
 	}
-	err = opts.ParseOn(f.on)
+	err = cmp.Or(opts.ParseOn(f.on), app.CheckProfile(opts.Profile))
 	return opts, err
 }
 
 func newRun(a *app.App) *cobra.Command {
 	var flags runFlags
 	cmd := &cobra.Command{
-		Use:     "run [TASK]",
-		Short:   "Run one task, print the answer and exit",
-		Long:    "Run one task, print the answer and exit.\nExit status: 0 finished, 1 failed, 2 bad flags or settings, 3 stopped.",
-		Example: `  chaperone run --on host "Put last month's totals into the budget sheet"`,
+		Use:   "run [TASK]",
+		Short: "Run one task, print the answer and exit",
+		Long:  "Run one task, print the answer and exit.\nExit status: 0 finished, 1 failed, 2 bad flags or settings, 3 stopped.",
+		Example: `  chaperone run "Find the opening hours of the nearest library"
+  chaperone run --on host "Put last month's totals into the budget sheet"`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			opts, err := flags.parse()
 			if err != nil {

@@ -2,6 +2,7 @@ package app
 
 import (
 	"os"
+	"regexp"
 	"runtime"
 	"strings"
 
@@ -12,20 +13,31 @@ import (
 
 // Options are the choices made with flags or in the window.
 type Options struct {
+	// Browser and Desktop say where the agent works. At least one is set.
+	Browser bool
 	Desktop tool.Surface
+	// Profile names the browser's profile.
+	Profile string
 	Confirm Confirm
 	// HostConsent gives the consent in advance.
 	HostConsent bool
 	// Script is a file for the scripted model.
 	Script string
 	Demo   bool
+	// Serve says that the calls come from an MCP client.
+	Serve bool
 	// Model and Display replace the settings' model name and monitor, if set.
 	Model   string
 	Display int
 }
 
 // DemoTask returns the task that the demo carries out.
-func (o Options) DemoTask() string { return demo.DesktopTask }
+func (o Options) DemoTask() string {
+	if o.Browser {
+		return demo.BrowserTask
+	}
+	return demo.DesktopTask
+}
 
 // Confirm says where the user is asked, or that nobody is.
 type Confirm string
@@ -53,12 +65,27 @@ func ParseConfirm(value string) (Confirm, error) {
 
 // ParseOn reads the value of --on.
 func (o *Options) ParseOn(value string) error {
-	switch place := tool.Surface(strings.ToLower(strings.TrimSpace(value))); place {
-	case tool.Host, tool.Virtual:
-		o.Desktop = place
-		return nil
+	for place := range strings.SplitSeq(strings.ToLower(value), ",") {
+		switch place := tool.Surface(strings.TrimSpace(place)); {
+		case place == tool.Browser:
+			o.Browser = true
+		case (place == tool.Host || place == tool.Virtual) && o.Desktop == "":
+			o.Desktop = place
+		default:
+			return Usagef("--on must be browser, host (your screen) or virtual (a separate desktop), or browser and one desktop with a comma, not %q", value)
+		}
 	}
-	return Usagef("--on must name a desktop in this version: host (your screen) or virtual (a separate desktop), not %q", value)
+	return nil
+}
+
+var profileName = regexp.MustCompile(`^[\pL\pN][\pL\pN _.-]{0,63}$`)
+
+// CheckProfile refuses a value of --profile that is more than a folder's name.
+func CheckProfile(name string) error {
+	if name != "" && !profileName.MatchString(name) {
+		return Usagef("--profile must be a name of up to 64 letters, digits, dots and dashes, not %q", name)
+	}
+	return nil
 }
 
 // HasDisplay reports whether a window can be shown.

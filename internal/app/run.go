@@ -7,12 +7,14 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"chaperone/agent"
 	"chaperone/agent/journal"
 	"chaperone/agent/tool"
 	"chaperone/computer"
+	"chaperone/consent"
 	"chaperone/internal/config"
 	"chaperone/internal/screen/native"
 )
@@ -37,16 +39,35 @@ type Run struct {
 
 	session *Session
 	desktop *computer.Set
+	browser viewedSet
 	record  *journal.Writer
 	keys    native.Keys
 	started chan struct{} // closed once the fields above are set
+
+	inBrowser atomic.Bool // the last call was the browser's
+	tainted   atomic.Bool
 }
 
 // RecordDir returns the folder of the run's record.
 func (r *Run) RecordDir() string { return r.record.Dir() }
 
-// View returns the surface as it is now, for the user's eyes only.
-func (r *Run) View(ctx context.Context) (*tool.Frame, error) { return r.desktop.View(ctx) }
+// View returns the surface of the last call as it is now, for the user's eyes only.
+func (r *Run) View(ctx context.Context) (*tool.Frame, error) {
+	if r.desktop == nil || r.inBrowser.Load() {
+		return r.browser.View(ctx)
+	}
+	return r.desktop.View(ctx)
+}
+
+func (r *Run) follow(e agent.Event) {
+	switch entry := e.Entry; {
+	case entry == nil:
+	case entry.Call != nil:
+		r.inBrowser.Store(r.browser != nil && !strings.HasPrefix(entry.Call.Name, "computer_"))
+	case entry.Result != nil && (consent.Memory{}).After(tool.Target{}, *entry.Result).Tainted:
+		r.tainted.Store(true)
+	}
+}
 
 // HasGlobalKeys reports whether the keys work whichever window has the focus.
 func (r *Run) HasGlobalKeys() bool { return r.keys != nil }
@@ -69,6 +90,7 @@ func (r *Run) Close() error {
 	r.closeKeys()
 	outcome, _ := r.Wait()
 	r.session.talk = outcome.Conversation
+	r.session.tainted = r.session.tainted || r.tainted.Load()
 	return errors.Join(err, r.record.Close())
 }
 

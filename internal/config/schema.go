@@ -26,6 +26,7 @@ func (s *Settings) schema() field {
 		{key: "approval", fields: []field{
 			value("ask", &s.Approval.Ask, oneOf("every", "risky")),
 			value("timeout", &s.Approval.Timeout, duration),
+			value("risky_words", &s.Approval.RiskyWords, phrases),
 		}},
 		{key: "browser", fields: []field{
 			value("mode", &s.Browser.Mode, oneOf("launch", "connect")),

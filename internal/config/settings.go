@@ -45,6 +45,8 @@ type Approval struct {
 	// Ask is every or risky.
 	Ask     string
 	Timeout time.Duration
+	// RiskyWords make an element risky, besides the built-in ones.
+	RiskyWords []string
 }
 
 // Browser says which browser the agent uses and where it may go.

@@ -64,7 +64,7 @@ instructions: |
   Be brief: two lines.
   # Not a comment.
 limits: {max_steps: 7, max_cost: 0.5}
-approval: {ask: risky, timeout: 90s}
+approval: {ask: risky, timeout: 90s, risky_words: "go ahead, launch*"}
 browser:
   mode: connect
   cdp_url: ws://127.0.0.1:9222
@@ -90,7 +90,7 @@ record: {keep_days: 0, url: "https://log.example"}
 		Model:        Model{"chat", "Qwen3-VL", "http://192.0.2.1:11434/v1"},
 		Instructions: "Be brief: two lines.\n# Not a comment.",
 		Limits:       Limits{7, 0.5},
-		Approval:     Approval{"risky", 90 * time.Second},
+		Approval:     Approval{"risky", 90 * time.Second, []string{"go ahead", "launch*"}},
 		Browser: Browser{
 			Mode: "connect", CDPURL: "ws://127.0.0.1:9222", Path: "/opt/chrome", Args: []string{"--lang=de"},
 			AllowedURLs: []string{"example.com", "*.example.org"}, BlockedURLs: []string{"ads.example.com"},

@@ -127,6 +127,22 @@ func words(read func(node) (string, error)) func(node) ([]string, error) {
 	}
 }
 
+// phrases reads a list whose items may hold spaces, so only commas part them.
+func phrases(n node) (list []string, err error) {
+	for _, item := range n.items() {
+		line, err := text(item)
+		if err != nil {
+			return nil, err
+		}
+		for phrase := range strings.SplitSeq(line, ",") {
+			if phrase = strings.TrimSpace(phrase); phrase != "" {
+				list = append(list, phrase)
+			}
+		}
+	}
+	return list, nil
+}
+
 // splitList cuts a word at commas and semicolons. A whole URL may hold those,
 // so it only loses the one at its end.
 func splitList(word string) []string {

@@ -32,6 +32,10 @@ func TestBadFlagsAndSettingsExitWithTwoAndNameTheRemedy(t *testing.T) {
 		{"run --on virtual --confirm off --script missing.json", "", "missing.json"},
 		{"run --on virtual --confirm off --config missing.yaml x", "", "missing.yaml"},
 		{"run --on virtual --confirm off x", "aproval: {}", `config.yaml:1: unknown key "aproval"`},
+		{"run --profile ../x x", "", "--profile must"},
+		{"run --confirm off x", "browser: {mode: connect, cdp_url: 'http://127.0.0.1:1'}", "--host-consent"},
+		{"mcp --confirm terminal", "", "--confirm must"},
+		{"mcp", "", "no display"},
 		{"demo kitchen", "", "kitchen"},
 		{"fly", "", "unknown command"},
 	} {

@@ -46,6 +46,8 @@ type program struct {
 	t    *testing.T
 	home string
 	env  []string
+	// command is the program, or a client that starts it.
+	command []string
 
 	cmd            *exec.Cmd
 	stdin          io.WriteCloser
@@ -79,7 +81,7 @@ func must(t *testing.T, err error) {
 
 // newProgram prepares a start with no key. With no environment it has no display.
 func newProgram(t *testing.T, env []string) *program {
-	p := &program{t: t, home: t.TempDir(), exited: make(chan struct{})}
+	p := &program{t: t, home: t.TempDir(), command: []string{binary}, exited: make(chan struct{})}
 	if env == nil {
 		env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "DBUS_SESSION_BUS_ADDRESS=unix:path=" + filepath.Join(p.home, "no-bus")}
 	}
@@ -114,7 +116,7 @@ func (p *program) script(calls ...string) string {
 
 func (p *program) start(args ...string) {
 	p.t.Helper()
-	p.cmd = exec.Command(binary, args...)
+	p.cmd = exec.Command(p.command[0], slices.Concat(p.command[1:], args)...)
 	p.cmd.Env, p.cmd.Stdout, p.cmd.Stderr, p.cmd.WaitDelay = p.env, &p.stdout, &p.stderr, time.Second
 	var err error
 	p.stdin, err = p.cmd.StdinPipe()

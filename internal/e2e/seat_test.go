@@ -20,7 +20,9 @@ type seat struct {
 	*program
 	desk *xtest.Desktop
 	user *xtest.User
-	// answered is how the panel's step count looked at the last answer.
+	// wide says that cards come in the main window, not in the panel.
+	wide bool
+	// answered is how the step count looked at the last answer.
 	answered []color.Color
 }
 
@@ -114,28 +116,33 @@ func (s *seat) docked(panel xtest.Window, picture image.Image) bool {
 	return panel.Frame.Min.Y == 0 && (panel.Frame.Max.X == picture.Bounds().Dx() || panel.Frame.Max.X == picture.Bounds().Dx()/2)
 }
 
-// card waits until the panel shows a card that has not been answered yet, and
-// returns where Approve and Decline are.
+// card waits until a card shows that has not been answered yet, and returns
+// where Approve and Decline are.
 func (s *seat) card() (approve, decline image.Point) {
 	s.t.Helper()
-	var panel xtest.Window
+	var window xtest.Window
 	xtest.Eventually(s.t, "a new card", func() bool {
-		panel, _ = s.button(true, primary)
-		picture := s.desk.Screenshot()
+		window, _ = s.button(!s.wide, primary)
+		area, picture := window.Area, s.desk.Screenshot()
+		tally := image.Rect(area.Min.X, area.Max.Y-area.Dx()/14, area.Min.X+area.Dx()/2, area.Max.Y)
+		if s.wide {
+			tally = image.Rect(area.Min.X+area.Dx()/2, area.Min.Y, area.Max.X-180, area.Min.Y+50)
+		}
 		var count []color.Color
-		for x := range panel.Area.Dx() / 2 {
-			for y := range panel.Area.Dx() / 14 {
-				count = append(count, picture.At(panel.Area.Min.X+x, panel.Area.Max.Y-1-y))
-			}
+		for i := range tally.Dx() * tally.Dy() {
+			count = append(count, picture.At(tally.Min.X+i%tally.Dx(), tally.Min.Y+i/tally.Dx()))
 		}
 		var ok bool
-		if approve, ok = lowestPatch(picture, panel.Area, primary); !ok || slices.Equal(count, s.answered) {
+		if approve, ok = lowestPatch(picture, area, primary); !ok || slices.Equal(count, s.answered) {
 			return false
 		}
 		s.answered = count
 		return true
 	})
-	return approve, approve.Sub(image.Pt(panel.Area.Dx()/2, 0))
+	if s.wide {
+		return approve, approve.Sub(image.Pt(165, 0))
+	}
+	return approve, approve.Sub(image.Pt(window.Area.Dx()/2, 0))
 }
 
 func (s *seat) approve() {
@@ -153,7 +160,7 @@ func (s *seat) pressPrimary() {
 
 func (s *seat) pressStop() {
 	s.t.Helper()
-	_, at := s.button(true, danger)
+	_, at := s.button(!s.wide, danger)
 	s.user.Click(at)
 }
 
@@ -182,4 +189,14 @@ func (s *seat) awaitConsent() {
 		window, at := s.button(false, primary)
 		return window.Area.Max.Y-at.Y < window.Area.Dy()/20 && s.desk.Focused().ID == window.ID
 	})
+}
+
+// enterTask starts a task on the user's screen from the start screen, by keyboard.
+func (s *seat) enterTask(task string) {
+	s.t.Helper()
+	window, _ := s.button(false, primary)
+	xtest.Eventually(s.t, "the window has the focus", func() bool { return s.desk.Focused().ID == window.ID })
+	s.user.Type(task)
+	s.user.Press("Tab Tab space shift+Tab shift+Tab Return") // the second place is "On my screen"
+	s.awaitConsent()
 }

@@ -18,16 +18,19 @@ var mayImport = map[string]string{
 	"agent/model/script": "agent/tool agent/model internal/textfile",
 	"agent":              "",
 	"agent/journal":      "agent agent/tool",
-	"consent":            "agent agent/tool",
+	"agent/bridge":       "agent agent/tool",
+	"consent":            "agent agent/tool browser/guard",
+	"browser":            "agent/tool",
+	"browser/guard":      "",
 	"computer":           "agent/tool internal/screen/...",
 	"internal/screen":    "agent/tool",
-	"internal/config":    "agent/tool internal/textfile",
-	"internal/demo":      "agent agent/model agent/tool internal/practice",
-	"internal/terminal":  "agent internal/app",
+	"internal/config":    "agent/tool browser/guard internal/textfile",
+	"internal/demo":      "agent agent/model agent/tool assets internal/practice",
+	"internal/terminal":  "agent agent/tool internal/app",
 	"internal/xtest":     "agent/tool internal/screen/...",
-	"internal/app":       "agent/... computer consent internal/config internal/demo internal/screen/...",
-	"ui":                 "agent agent/model agent/tool assets internal/app internal/config internal/practice",
-	"cmd/chaperone":      "agent agent/tool assets ui internal/app internal/demo internal/terminal",
+	"internal/app":       "agent/... assets browser browser/guard computer consent internal/config internal/demo internal/screen/...",
+	"ui":                 "agent agent/model agent/tool assets consent internal/app internal/config internal/practice",
+	"cmd/chaperone":      "agent agent/tool assets consent ui internal/app internal/demo internal/terminal",
 }
 
 func within(path, tree string) bool { return path == tree || strings.HasPrefix(path, tree+"/") }
@@ -53,7 +56,8 @@ func TestPackagesImportOnlyWhatTheirRoomAllows(t *testing.T) {
 			if name == "agent" { // the loop knows no provider, and none of its own users
 				allowed = path == "agent/tool" || path == "agent/model"
 			}
-			if ours && !allowed || strings.HasPrefix(path, "fyne.io/") && room != "ui" {
+			if ours && !allowed || strings.HasPrefix(path, "fyne.io/") && room != "ui" ||
+				strings.Contains(path, "go-rod") && room == "browser/guard" {
 				t.Errorf("%s may not import %s", name, path)
 			}
 		}

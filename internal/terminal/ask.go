@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"chaperone/agent"
+	"chaperone/agent/tool"
 	"chaperone/internal/app"
 )
 
@@ -71,7 +72,13 @@ func (f *front) describe(run *app.Run, request agent.Request) (prompt string) {
 		if target.Text != "" {
 			f.say("  Text: ", target.Text)
 		}
+		if target.Destination != "" {
+			f.say("  Address: ", target.Destination)
+		}
 		f.say(target.Action, " ", target.Place())
+		if step.Verdict.Concern == agent.Risky || target.Effect == tool.Open {
+			f.say("  Note: ", step.Verdict.Reason, ".")
+		}
 		for _, warning := range target.Warnings {
 			f.say("  Note: ", warning)
 		}

@@ -20,19 +20,51 @@ import (
 
 // Run runs one task in a session, and returns the answer.
 func Run(ctx context.Context, session *app.Session, task string, in *os.File, out io.Writer) (string, error) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	f := &front{cancel: cancel, session: session, out: out, input: newInput(in)}
-	if session.Options.Demo {
-		f.say("This demo is scripted: it uses no AI model, no key and no network.")
-	}
-	for _, note := range session.Notes {
-		f.say(note)
-	}
-	run, err := session.Start(ctx, task, f)
+	f := &front{session: session, out: out, input: newInput(in)}
+	run, err := f.start(ctx, app.Task{Text: task})
 	if err != nil {
 		return "", err
 	}
+	return f.finish(run)
+}
+
+// Serve reports the runs that a server starts, and returns when the server
+// does. It asks nobody.
+func Serve(ctx context.Context, session *app.Session, out io.Writer, serve func(context.Context, app.Starter) error) error {
+	var last sync.WaitGroup
+	defer last.Wait()
+	return serve(ctx, func(ctx context.Context, task app.Task) (*app.Run, error) {
+		last.Wait()
+		f := &front{session: session, out: out, input: &input{}}
+		run, err := f.start(ctx, task)
+		if err == nil {
+			last.Go(func() {
+				if _, err := f.finish(run); err != nil {
+					f.say("The run has ended: ", err.Error())
+				}
+			})
+		}
+		return run, err
+	})
+}
+
+func (f *front) start(ctx context.Context, task app.Task) (*app.Run, error) {
+	ctx, f.cancel = context.WithCancelCause(ctx)
+	if f.session.Options.Demo {
+		f.say("This demo is scripted: it uses no AI model, no key and no network.")
+	}
+	for _, note := range f.session.Notes {
+		f.say(note)
+	}
+	run, err := f.session.Start(ctx, task, f)
+	if err != nil {
+		f.cancel(nil)
+	}
+	return run, err
+}
+
+func (f *front) finish(run *app.Run) (string, error) {
+	defer f.cancel(nil)
 	outcome, err := run.Wait()
 	f.asking.Wait()
 	if _, missing := os.Stat(run.RecordDir()); missing == nil {
@@ -134,6 +166,9 @@ func (f *front) report(e agent.Entry) {
 		}
 	case agent.EntryResult:
 		f.say("Step ", fmt.Sprint(e.Step), ": ", e.Result.AuditLine())
+		for _, refusal := range e.Result.Refused {
+			f.say("  Refused: ", refusal)
+		}
 	}
 }
 

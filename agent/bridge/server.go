@@ -1,0 +1,84 @@
+// Package bridge connects Chaperone's tools to other agents over the Model
+// Context Protocol.
+package bridge
+
+import (
+	"cmp"
+	"context"
+	"io"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"chaperone/agent/tool"
+	"chaperone/internal/plain"
+)
+
+// A Server offers tools to one MCP client.
+type Server struct {
+	Name, Version string
+	// Instructions tell the client's model how to use the tools.
+	Instructions string
+	Specs        []tool.Spec
+	// Call answers a call, usually by submitting it to a run. It is called
+	// concurrently, with the name that the client gives itself, and its context
+	// is done when the client cancels the call or leaves.
+	Call func(ctx context.Context, client string, call tool.Call) tool.Result
+}
+
+// Serve speaks MCP over a pair of streams until the client leaves or the context is done.
+func (s Server) Serve(ctx context.Context, in io.ReadCloser, out io.WriteCloser) error {
+	// The SDK waits for calls under way before it ends, and a card may wait for
+	// minutes, so they are cancelled here as soon as the client has gone.
+	calls, leave := context.WithCancel(ctx)
+	defer leave()
+	server := mcp.NewServer(&mcp.Implementation{Name: s.Name, Version: s.Version}, &mcp.ServerOptions{Instructions: s.Instructions})
+	for _, spec := range s.Specs {
+		server.AddTool(describe(spec), func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			ctx, cancel := context.WithCancel(ctx)
+			defer cancel()
+			defer context.AfterFunc(calls, cancel)()
+			return encode(s.Call(ctx, clientName(request), tool.Call{Name: spec.Name, Args: request.Params.Arguments})), nil
+		})
+	}
+	err := server.Run(ctx, &mcp.IOTransport{Reader: watchedReader{in, leave}, Writer: out})
+	if calls.Err() != nil {
+		return ctx.Err() // whatever failed after the client had left is no fault
+	}
+	return err
+}
+
+type watchedReader struct {
+	io.ReadCloser
+	ended func()
+}
+
+func (r watchedReader) Read(p []byte) (int, error) {
+	n, err := r.ReadCloser.Read(p)
+	if err != nil {
+		r.ended()
+	}
+	return n, err
+}
+
+func describe(spec tool.Spec) *mcp.Tool {
+	return &mcp.Tool{
+		Name: spec.Name, Description: spec.Description, InputSchema: spec.Schema(),
+		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: spec.LookOnly, DestructiveHint: new(!spec.LookOnly), OpenWorldHint: new(true)},
+	}
+}
+
+func clientName(request *mcp.CallToolRequest) string {
+	var name string
+	if info := request.ClientInfo(); info != nil {
+		name = cmp.Or(info.Title, info.Name)
+	}
+	return cmp.Or(plain.Clip(plain.Line(name), 60), "an unnamed MCP client")
+}
+
+func encode(result tool.Result) *mcp.CallToolResult {
+	content := []mcp.Content{&mcp.TextContent{Text: result.Text}}
+	if result.Frame != nil {
+		content = append(content, &mcp.ImageContent{Data: result.Frame.JPEG, MIMEType: "image/jpeg"})
+	}
+	return &mcp.CallToolResult{Content: content, IsError: result.IsError}
+}

@@ -1,0 +1,49 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"chaperone/consent"
+	"chaperone/internal/app"
+	"chaperone/internal/terminal"
+	"chaperone/ui"
+)
+
+func newMCP(a *app.App) *cobra.Command {
+	flags := runFlags{opts: app.Options{Serve: true}}
+	cmd := &cobra.Command{
+		Use:   "mcp",
+		Short: "Serve the tools to another agent on stdio",
+		Long:  "Serve the tools to another agent on stdio, over the Model Context Protocol.\n" + consent.OutsideNote,
+		Args:  usage(cobra.NoArgs),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			opts, err := flags.parse()
+			switch {
+			case err != nil:
+				return err
+			case opts.Confirm == app.InTerminal:
+				return app.Usagef("the client has the terminal's input, so under mcp --confirm must be window, deny or off")
+			case opts.Confirm == app.InWindow && !app.HasDisplay():
+				return app.Usagef("there is no display for the window; pass DISPLAY and XAUTHORITY in the client's settings for this server, or use --confirm deny")
+			}
+			session, err := a.NewSession(opts)
+			if err != nil {
+				return err
+			}
+			serve := func(ctx context.Context, start app.Starter) error {
+				return session.Serve(ctx, os.Stdin, os.Stdout, start)
+			}
+			if opts.Confirm == app.InWindow {
+				return ui.Serve(cmd.Context(), a, session, serve)
+			}
+			err = terminal.Serve(cmd.Context(), session, cmd.ErrOrStderr(), serve)
+			return errors.Join(err, session.Close())
+		},
+	}
+	flags.add(cmd, "browser", string(app.InWindow))
+	return cmd
+}

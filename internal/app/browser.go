@@ -1,0 +1,99 @@
+package app
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"runtime"
+
+	"chaperone/agent/tool"
+	"chaperone/browser"
+	"chaperone/browser/guard"
+	"chaperone/internal/config"
+	"chaperone/internal/demo"
+)
+
+// BrowserSurface says which kind of browser the session uses, if any.
+func (s *Session) BrowserSurface() tool.Surface {
+	switch {
+	case !s.Options.Browser:
+		return ""
+	case s.Settings.Browser.Mode == "connect":
+		return tool.UserBrowser
+	default:
+		return tool.Browser
+	}
+}
+
+func (s *Session) prepareBrowser() (err error) {
+	if !s.Options.Browser {
+		return nil
+	}
+	settings := s.Settings.Browser
+	rules := guard.Rules{Allowed: settings.AllowedURLs, Blocked: settings.BlockedURLs, AllowPrivate: settings.AllowPrivate}
+	if s.Options.Demo {
+		if s.shop, err = demo.OpenShop(); err != nil {
+			return err
+		}
+		rules = guard.Rules{Allowed: []string{s.shop.Host}, AllowPrivate: []string{s.shop.Host}, Offline: true}
+	}
+	if s.urls, err = guard.New(rules); err != nil {
+		return &UsageError{err}
+	}
+	if s.browser, err = s.newBrowser(); err != nil {
+		return &UsageError{err}
+	}
+	return nil
+}
+
+func (s *Session) newBrowser() (*browser.Set, error) {
+	settings := s.Settings.Browser
+	opts := browser.Options{
+		Path: settings.Path, Args: settings.Args, Headed: !settings.Headless, Guard: s.urls,
+		Timeout: settings.Timeout, IdleTimeout: settings.IdleTimeout, AutoScreenshot: settings.AutoScreenshot,
+		Enable: settings.Enable, FilesDir: settings.FilesDir, UploadDirs: settings.UploadDirs,
+	}
+	if s.BrowserSurface() == tool.UserBrowser {
+		opts.CDPURL = cmp.Or(settings.CDPURL, "http://127.0.0.1:"+defaultDebugPort)
+	} else if !s.Options.Demo {
+		opts.ProfileDir = filepath.Join(s.home.Browser, cmp.Or(s.Options.Profile, "default"))
+	}
+	return browser.New(opts)
+}
+
+// browserForRun returns the tools that a run will close. A browser that we
+// launched stays up for a follow-up, but a connection to the user's own ends
+// with the run, as its consent does.
+func (s *Session) browserForRun() (viewedSet, error) {
+	if s.BrowserSurface() == tool.UserBrowser {
+		return s.newBrowser()
+	}
+	return lentBrowser{s.browser}, nil
+}
+
+type lentBrowser struct{ *browser.Set }
+
+func (lentBrowser) Close() error { return nil }
+
+const defaultDebugPort = "9222"
+
+// PortWarning goes wherever ConnectCommand is shown.
+const PortWarning = "Whoever reaches the debugging port controls that Chrome, so keep it on loopback: never forward it or add --remote-debugging-address."
+
+// ConnectCommand returns the command that starts a Chrome for connect mode. It
+// has a profile of its own, since Chrome refuses the port on the usual one.
+func ConnectCommand(settings config.Browser) string {
+	port := defaultDebugPort
+	if u, err := url.Parse(settings.CDPURL); err == nil {
+		port = cmp.Or(u.Port(), port)
+	}
+	program, profile := "google-chrome", "$HOME/.chaperone-chrome"
+	switch runtime.GOOS {
+	case "darwin":
+		program = `open -na "Google Chrome" --args`
+	case "windows":
+		program, profile = "start chrome", `%LocalAppData%\Chaperone\chrome`
+	}
+	return fmt.Sprintf(`%s --remote-debugging-port=%s --user-data-dir="%s"`, program, port, profile)
+}

@@ -1,0 +1,116 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"io"
+	"strings"
+	"sync"
+	"time"
+
+	"chaperone/agent"
+	"chaperone/agent/bridge"
+	"chaperone/agent/tool"
+	"chaperone/assets"
+	"chaperone/computer"
+	"chaperone/consent"
+)
+
+const idleRun = 10 * time.Minute
+
+const serverInstructions = "These tools work under a person's supervision. A call may wait until they approve it. " +
+	"Say in each call's intent what it is for. If a call is declined or skipped, do not get the same effect another way."
+
+// A Starter starts a run in a front end, which closes it when it has ended.
+// Cancelling the context stops the run.
+type Starter func(context.Context, Task) (*Run, error)
+
+// Serve offers the session's tools to an MCP client until it leaves.
+func (s *Session) Serve(ctx context.Context, in io.ReadCloser, out io.WriteCloser, start Starter) error {
+	server := bridge.Server{Name: "chaperone", Version: assets.Version}
+	guides := []string{serverInstructions}
+	if s.Options.Browser {
+		server.Specs, guides = s.browser.Specs(), append(guides, s.browser.Guide())
+	}
+	if s.Options.Desktop != "" {
+		specs, guide := computer.Describe(s.Options.Desktop)
+		server.Specs, guides = append(server.Specs, specs...), append(guides, guide)
+	}
+	runs := &servedRuns{ctx: ctx, start: start, attended: s.Options.Confirm.unattended() == consent.Attended}
+	server.Instructions, server.Call = strings.Join(guides, "\n\n"), runs.call
+	defer runs.end("the client has left")
+	return server.Serve(ctx, in, out)
+}
+
+// servedRuns gives a client's calls a run: the first call starts one, and so
+// does the first after it has ended.
+type servedRuns struct {
+	ctx      context.Context
+	start    Starter
+	attended bool
+
+	mu     sync.Mutex
+	run    *Run
+	cancel context.CancelCauseFunc
+	busy   int
+	idle   *time.Timer
+}
+
+func (s *servedRuns) call(ctx context.Context, client string, call tool.Call) tool.Result {
+	turn, err := s.submit(ctx, client, call)
+	if err != nil {
+		return tool.Result{Text: "Not done: " + call.Name + ": " + err.Error() + ".", IsError: true}
+	}
+	defer s.rest()
+	results, _ := turn.Wait() // the result says why it was cut short
+	return results[0].Result
+}
+
+func (s *servedRuns) submit(ctx context.Context, client string, call tool.Call) (*agent.Turn, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.run == nil || s.run.Over() {
+		task := Task{Text: "Calls from " + client, Client: client, Again: s.run != nil && s.attended}
+		if s.run != nil {
+			_, err := s.run.Wait()
+			if stop, ok := errors.AsType[*agent.StopError](err); ok && stop.By == agent.ByUser && !s.attended {
+				return nil, errors.New("the user stopped the run, and nobody can be asked to start again; they must restart Chaperone's server")
+			}
+			s.cancel(nil)
+		}
+		runCtx, cancel := context.WithCancelCause(s.ctx)
+		run, err := s.start(runCtx, task)
+		if err != nil {
+			cancel(nil)
+			return nil, err
+		}
+		s.run, s.cancel = run, cancel
+	}
+	if s.busy++; s.idle != nil {
+		s.idle.Stop()
+	}
+	return s.run.Submit(ctx, call), nil
+}
+
+// rest starts the idle time once no call is under way.
+func (s *servedRuns) rest() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.busy--; s.busy == 0 {
+		cancel := s.cancel
+		s.idle = time.AfterFunc(idleRun, func() {
+			cancel(&agent.StopError{Cause: agent.Silence, By: string(agent.Silence), Reason: "there was no call for ten minutes"})
+		})
+	}
+}
+
+func (s *servedRuns) end(reason string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.idle != nil {
+		s.idle.Stop()
+	}
+	if s.run != nil {
+		s.cancel(errors.New(reason))
+	}
+}

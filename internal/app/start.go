@@ -1,0 +1,193 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"os/exec"
+	"time"
+
+	"chaperone/agent"
+	"chaperone/agent/journal"
+	"chaperone/agent/tool"
+	"chaperone/computer"
+	"chaperone/consent"
+	"chaperone/internal/demo"
+)
+
+// A Task is what a run is for.
+type Task struct {
+	Text string
+	// Client names the outside agent whose calls the run serves.
+	Client string
+	// Again says that the client's last run has ended, so the user is asked first.
+	Again bool
+}
+
+type viewedSet interface {
+	tool.Set
+	tool.Viewer
+}
+
+// Start begins a run. The run before it must have been closed.
+func (s *Session) Start(ctx context.Context, task Task, front Front) (_ *Run, err error) {
+	run := &Run{session: s, record: journal.New(s.home.Runs), started: make(chan struct{})}
+	cfg := s.config(task)
+	defer func() {
+		close(run.started)
+		if err != nil {
+			run.closeKeys()
+			for _, set := range cfg.Tools {
+				err = errors.Join(err, set.Close())
+			}
+		}
+	}()
+	if s.Options.Desktop != "" {
+		if run.desktop, err = s.openDesktop(ctx); err != nil {
+			return nil, err
+		}
+		cfg.Tools = append(cfg.Tools, run.desktop)
+	}
+	if s.Options.Browser {
+		if run.browser, err = s.browserForRun(); err != nil {
+			return nil, err
+		}
+		cfg.Tools = append(cfg.Tools, run.browser)
+	}
+	if err := run.watchKeys(front); err != nil {
+		return nil, err
+	}
+	s.expireRuns()
+	if s.Options.Demo {
+		s.stageDemo(&cfg, run.desktop)
+	}
+	cfg.Recorder = run.record
+	cfg.Observe = func(e agent.Event) {
+		<-run.started
+		run.follow(e)
+		front.Observe(run, e)
+	}
+	if run.Run, err = agent.Start(ctx, cfg); err != nil {
+		return nil, err
+	}
+	return run, nil
+}
+
+func (s *Session) openDesktop(ctx context.Context) (_ *computer.Set, err error) {
+	if s.Options.Desktop == tool.Host {
+		return computer.OpenHost(computer.Options{
+			Monitor:       s.Settings.Computer.Display,
+			GuardTerminal: s.Options.Confirm == InTerminal,
+		})
+	}
+	if s.virtual != nil {
+		if set, err := s.virtual.Open(); err == nil {
+			return set, nil
+		}
+		_ = s.virtual.Close() // it has died, and a new one takes its place
+	}
+	if s.virtual, err = computer.StartVirtual(ctx); err != nil {
+		return nil, err
+	}
+	return s.virtual.Open()
+}
+
+func (s *Session) expireRuns() {
+	if days := s.Settings.Record.KeepDays; days > 0 {
+		if err := journal.Expire(s.home.Runs, time.Now().AddDate(0, 0, -days)); err != nil {
+			slog.Warn("old runs could not be deleted", "error", err)
+		}
+	}
+}
+
+// config returns a run's configuration, but for its tools, record and observer.
+func (s *Session) config(task Task) agent.Config {
+	settings := s.Settings
+	policy := consent.Policy{
+		OnlyRisky:    settings.Approval.Ask == "risky",
+		RiskyWords:   settings.Approval.RiskyWords,
+		AskOnVirtual: s.Options.Demo,
+		RefusedKeys:  settings.Computer.RefusedKeys,
+		ControlKeys:  controlKeys(settings.Keys),
+		URLs:         s.urls,
+	}
+	cfg := agent.Config{
+		Model:        s.model,
+		Task:         task.Text,
+		Client:       task.Client,
+		Instructions: settings.Instructions,
+		Earlier:      s.talk,
+		Hooks:        []agent.Hook{policy.Hook(s.memory())},
+		Timeout:      settings.Approval.Timeout,
+		Standing: func(request agent.Request) (agent.Answer, bool) {
+			if request.Kind == agent.AskConsent && s.Options.HostConsent && !task.Again {
+				return agent.Answer{ID: request.ID, Choice: agent.Yes, By: "--host-consent"}, true
+			}
+			return s.Options.Confirm.unattended().Answer(request)
+		},
+	}
+	if !s.Options.Serve {
+		cfg.MaxSteps, cfg.MaxCost, cfg.Cost = settings.Limits.MaxSteps, settings.Limits.MaxCost, costOf(settings.Model.Name)
+	}
+	if s.needsConsent() || task.Again {
+		cfg.Consent = s.terms(task, policy)
+	}
+	return cfg
+}
+
+// memory is what the policy starts from. What a model has read in an earlier
+// run is still in its conversation, and so still counts.
+func (s *Session) memory() consent.Memory {
+	memory := consent.Memory{Tainted: s.tainted}
+	if s.shop != nil {
+		memory.Sites = []string{s.shop.Host}
+	}
+	return memory
+}
+
+func (s *Session) terms(task Task, policy consent.Policy) *agent.Terms {
+	sharing := consent.Sharing{
+		Browser:    s.BrowserSurface(),
+		Recipient:  task.Client,
+		Outside:    s.Options.Serve,
+		Policy:     policy,
+		Unattended: s.Options.Confirm.unattended(),
+		StopWith:   KeyName(s.Settings.Keys.Stop),
+		RecordDir:  s.home.Runs,
+		KeepDays:   s.Settings.Record.KeepDays,
+	}
+	if s.model != nil {
+		sharing.Recipient = cmp.Or(sharing.Recipient, s.model.Info().Recipient)
+	}
+	if s.Options.Desktop == tool.Host {
+		sharing.Display = s.Settings.Computer.Display
+	}
+	terms := sharing.Terms()
+	if sharing.Browser == tool.UserBrowser {
+		terms.Clauses = append(terms.Clauses, agent.Clause{
+			Heading: "That Chrome must be running, with a profile of its own",
+			Detail:  ConnectCommand(s.Settings.Browser) + "\n" + PortWarning,
+		})
+	}
+	return terms
+}
+
+// stageDemo gives the run its script, and on a desktop a fresh practice window.
+func (s *Session) stageDemo(cfg *agent.Config, desktop *computer.Set) {
+	cfg.Earlier = agent.Conversation{}
+	if s.shop != nil {
+		cfg.Model = demo.Browser(s.shop)
+		return
+	}
+	if s.practice != nil {
+		s.practice.Close()
+	}
+	start := (*exec.Cmd).Start
+	if s.virtual != nil {
+		start = s.virtual.Start
+	}
+	s.practice = demo.NewWindow(start)
+	cfg.Model = demo.Desktop(s.practice, desktop.Locate)
+	cfg.Hooks = append(cfg.Hooks, demo.OnlyPractice)
+}

@@ -1,0 +1,109 @@
+package e2e
+
+import (
+	"encoding/json"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"chaperone/agent"
+	"chaperone/internal/xtest"
+)
+
+func TestTypeScriptClientListsTheToolsAndOrdersThroughTheWindow(t *testing.T) {
+	s := newSeat(t)
+	s.wide = true
+	shop := openShop(t)
+	s.write("config.yaml", browserSettings(t, "", shop.Host))
+	s.command = []string{"node", "testdata/mcpclient/order.js", "http://" + shop.Host + "/", binary}
+	s.start("mcp")
+	for range 6 {
+		s.approve()
+	}
+	s.wantExit(0)
+
+	var report struct {
+		Tools         []mcp.Tool
+		Page, Picture string
+	}
+	must(t, json.Unmarshal([]byte(s.stdout.String()), &report))
+	if orders := shop.Orders(); len(orders) != 1 || orders[0].Name != "Grace Hopper" || !strings.Contains(report.Page, "Order 1001") || report.Picture != "image/jpeg" {
+		t.Errorf("orders: %+v, page: %q", orders, report.Page)
+	}
+	looks := map[string]bool{}
+	for _, listed := range report.Tools {
+		looks[listed.Name] = listed.Annotations.ReadOnlyHint
+	}
+	if _, optIn := looks["browser_javascript_exec"]; len(looks) < 30 || !looks["browser_read_page"] || looks["browser_type"] || optIn {
+		t.Errorf("tools, and whether they only look: %v", looks)
+	}
+	if sent := s.await(agent.EntrySent, 1); sent.To != "typescript-client" || s.await(agent.EntryEnd, 1).Fate != agent.Stopped {
+		t.Errorf("sent: %+v", sent)
+	}
+}
+
+// connect starts the program as an MCP server, and returns a way to call it in the background.
+func (s *seat) connect(args ...string) func(tool, input string) <-chan *mcp.CallToolResult {
+	cmd := exec.Command(binary, append([]string{"mcp"}, args...)...)
+	cmd.Env = s.env
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "Editor"}, nil).Connect(s.t.Context(), &mcp.CommandTransport{Command: cmd}, nil)
+	must(s.t, err)
+	s.t.Cleanup(func() {
+		if err := session.Close(); err != nil {
+			s.t.Errorf("the server did not end with its input: %v", err)
+		}
+	})
+	return func(tool, input string) <-chan *mcp.CallToolResult {
+		done := make(chan *mcp.CallToolResult, 1)
+		go func() {
+			result, _ := session.CallTool(s.t.Context(), &mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(input)})
+			done <- result
+		}()
+		return done
+	}
+}
+
+func (s *seat) wantResult(call <-chan *mcp.CallToolResult, failed bool, text string) {
+	s.t.Helper()
+	xtest.Eventually(s.t, "the call's result", func() bool { return len(call) > 0 })
+	result := <-call
+	if result == nil || result.IsError != failed || !strings.Contains(result.Content[0].(*mcp.TextContent).Text, text) {
+		s.t.Fatalf("got %+v, want %q; the record:\n%s", result, text, s.summary())
+	}
+}
+
+func TestServedDesktopNeedsConsentAgainAfterStopOrAClosedWindow(t *testing.T) {
+	s := newSeat(t)
+	probe := s.probe()
+	call := s.connect("--on", "host", "--host-consent")
+	if _, shown := s.desk.Find("Chaperone"); shown || len(s.files("*")) > 0 {
+		t.Fatal("a run began before the first call")
+	}
+	const click = `{"x": 100, "y": 100}`
+	first := call("computer_left_click", click)
+	s.card()
+	s.pressStop()
+	s.wantResult(first, true, "stopped")
+
+	second := call("computer_screenshot", "{}")
+	s.awaitConsent()
+	window, _ := s.desk.Find("Chaperone")
+	s.desk.Conn.TellManager(window.ID, "_NET_CLOSE_WINDOW")
+	s.wantResult(second, true, "closed")
+	xtest.Eventually(t, "the window is gone", func() bool {
+		_, shown := s.desk.Find("Chaperone")
+		return !shown
+	})
+
+	third := call("computer_left_click", click)
+	s.awaitConsent()
+	s.pressPrimary()
+	s.answered = nil
+	s.approve()
+	s.wantResult(third, false, "Clicked")
+	if presses := probe.Presses(); len(presses) != 1 {
+		t.Errorf("the window got %+v", presses)
+	}
+}
