@@ -24,7 +24,7 @@ func (s *Set) Act(ctx context.Context, call tool.Call, target tool.Target, revea
 	}
 	defer s.hold()()
 	p.reveal = reveal
-	limit := s.options.Timeout + r.duration()
+	limit, caller := s.options.Timeout+r.duration(), ctx
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	// Time is kept back to say how things stand, however long the page takes.
@@ -37,7 +37,7 @@ func (s *Set) Act(ctx context.Context, call tool.Call, target tool.Target, revea
 		s.note("The drag begun with " + prefix + "left_mouse_down was dropped, and none of it was sent.")
 	}
 	if err = p.perform(doing, out); err == nil {
-		return out.finish(ctx), ctx.Err()
+		return out.finish(ctx), caller.Err()
 	}
 	if mismatch, ok := errors.AsType[page.Mismatch](err); ok && !out.partial {
 		err = changed(string(mismatch))

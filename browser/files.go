@@ -44,15 +44,15 @@ func safeName(suggested string) (stem, extension string) {
 }
 
 // save writes a new file in FilesDir. It overwrites nothing, and follows no link.
-func (r *report) save(suggested string, content io.Reader) (string, error) {
-	if r.options.FilesDir == "" {
+func (s *Set) save(suggested string, content io.Reader) (string, error) {
+	if s.options.FilesDir == "" {
 		return "", errNoFilesDir
 	}
-	dir, err := filepath.Abs(r.options.FilesDir)
+	dir, err := filepath.Abs(s.options.FilesDir)
 	if err = cmp.Or(err, os.MkdirAll(dir, 0o700)); err != nil {
 		return "", err
 	}
-	stem, extension := safeName(r.secrets.hide(suggested))
+	stem, extension := safeName(s.secrets.hide(suggested))
 	for n, path := 2, filepath.Join(dir, stem+extension); ; n++ {
 		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 		if errors.Is(err, fs.ErrExist) {
@@ -65,20 +65,25 @@ func (r *report) save(suggested string, content io.Reader) (string, error) {
 		if err = errors.Join(err, file.Close()); err != nil {
 			return "", errors.Join(err, os.Remove(path))
 		}
-		r.result.Files, r.result.Untrusted = append(r.result.Files, path), true
 		return path, nil
 	}
 }
 
 // keep moves a finished download to FilesDir.
-func (r *report) keep(download page.Download) (string, error) {
+func (s *Set) keep(download page.Download) (string, error) {
 	defer os.Remove(download.Path)
 	file, err := os.Open(download.Path)
 	if err != nil {
 		return "", err
 	}
 	defer file.Close()
-	return r.save(download.Name, file)
+	return s.save(download.Name, file)
+}
+
+// saved ends a sentence with the path of a new file.
+func (r *report) saved(sentence, path string) {
+	r.result.Files, r.result.Untrusted = append(r.result.Files, path), true
+	r.say(sentence + " " + path)
 }
 
 // tellDownloads waits for a download that has just begun, but not again in every later call.
@@ -103,7 +108,7 @@ func (r *report) tellDownloads(ctx context.Context) {
 			if path, err := r.keep(download); err != nil {
 				r.say("The download of " + name + " could not be saved: " + err.Error() + ".")
 			} else {
-				r.say("Downloaded " + path)
+				r.saved("Downloaded", path)
 			}
 		}
 	}
@@ -121,7 +126,7 @@ func (p *plan) savePNG(ctx context.Context, out *report) error {
 		return err
 	}
 	path, err := out.save(p.pageName(".png"), bytes.NewReader(data))
-	out.say("Saved it as " + path)
+	out.saved("Saved it as", path)
 	return err
 }
 
@@ -137,75 +142,8 @@ func (p *plan) pdf(ctx context.Context) error {
 		}
 		printed.Name = p.pageName(".pdf")
 		path, err := out.keep(printed)
-		out.say("Saved the page as " + path)
+		out.saved("Saved the page as", path)
 		return err
 	}
 	return p.samePage(ctx)
-}
-
-func (p *plan) download(ctx context.Context) error {
-	switch {
-	case p.options.FilesDir == "":
-		return errNoFilesDir
-	case (p.URL == "") == (p.Ref == ""):
-		return errors.New("give either a url or a ref")
-	case p.URL != "":
-		return p.downloadFrom(ctx, p.URL, "")
-	}
-	e, err := p.element()
-	if err != nil {
-		return err
-	}
-	spot, err := e.Describe(ctx)
-	if err != nil {
-		return err
-	}
-	// A link to a place in the page itself is a button in all but name.
-	here, _, _ := strings.Cut(p.tab.Info().URL, "#")
-	if link := spot.Facts.Link; strings.HasPrefix(link, "http") && !strings.HasPrefix(link, here+"#") {
-		if spot, err = e.Aim(ctx); err != nil {
-			return err
-		}
-		p.touch(spot, spot.Element.Describe, "the link has been replaced")
-		err = p.downloadFrom(ctx, link, here)
-		p.target.Action, p.pageless = "Download "+p.label(spot.Facts)+" from "+p.target.Site, false
-		return err
-	}
-	at, err := p.placeOn(ctx, e)
-	if err != nil {
-		return err
-	}
-	p.aimAt(at, tool.Click)
-	p.target.Action = "Click " + p.label(at.Facts) + " to download a file"
-	if at.Facts.Submits {
-		p.activates(ctx, at.Facts)
-	}
-	p.run = func(ctx context.Context, out *report) error {
-		out.say("Clicked " + p.did(at) + " to download a file.")
-		err := p.clickOn(ctx, *p.spot, page.Left, 1, nil)
-		if err == nil && !p.tab.AwaitDownload(ctx) {
-			out.say("No download has begun. If one does, a later result will say so.")
-		}
-		return err
-	}
-	return nil
-}
-
-func (p *plan) downloadFrom(ctx context.Context, address, referrer string) error {
-	u, err := p.opens(ctx, "Download a file from", address)
-	p.run = func(ctx context.Context, out *report) error {
-		if err := out.permit(u); err != nil {
-			return err
-		}
-		return p.throwaway(ctx, func(tab *page.Tab) error {
-			download, err := tab.Fetch(ctx, u.String(), referrer)
-			if err != nil {
-				return out.loadFailure(u, err)
-			}
-			path, err := out.keep(download)
-			out.say("Downloaded " + p.shownURL(u.String()) + " to " + path)
-			return err
-		})
-	}
-	return err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"chaperone/agent/tool"
 	"chaperone/browser/internal/page"
@@ -25,6 +26,8 @@ func chordsOf(text string) []tool.Chord {
 func has(chord tool.Chord, keys ...string) bool {
 	return slices.ContainsFunc(keys, func(key string) bool { return slices.Contains(chord, key) })
 }
+
+func isCharacter(chord tool.Chord) bool { return utf8.RuneCountInString(chord[len(chord)-1]) == 1 }
 
 // stretch counts the first chords that surely all go to one element: those up
 // to and including the first that may move the focus.
@@ -79,6 +82,8 @@ func foresee(ctx context.Context, from page.Spot, chords []tool.Chord) (forecast
 	first := stretch(from.Facts, chords)
 	f := forecast{[]outcome{outcomeOf(from.Facts, chords[:first])}, first < len(chords)}
 	if !f.unmeasured {
+		// Alt with a character is an access key, which may press anything on the page.
+		f.unmeasured = slices.ContainsFunc(chords, func(c tool.Chord) bool { return has(c, "alt") && isCharacter(c) })
 		return f, nil
 	}
 	// Each run of keys ends with a Tab, and goes to the element so many steps on.

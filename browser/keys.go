@@ -66,8 +66,8 @@ func (p *plan) enter(ctx context.Context, selectAll, conceal bool) error {
 	return err
 }
 
-// expect adds to the Target what keys will do, and returns where they go, in words.
-func (p *plan) expect(ctx context.Context, chords []tool.Chord) (f forecast, where string, err error) {
+// expect adds to the Target what keys will do, and returns the words for where else they go.
+func (p *plan) expect(ctx context.Context, chords []tool.Chord) (f forecast, onward string, err error) {
 	if f, err = foresee(ctx, *p.spot, chords); err != nil {
 		return f, "", err
 	}
@@ -83,7 +83,7 @@ func (p *plan) expect(ctx context.Context, chords []tool.Chord) (f forecast, whe
 		return f, "", nil
 	}
 	p.target.Role, p.target.Name = "", ""
-	p.warn("The focus may move, so later keys go to elements that have not been measured.")
+	p.warn("The focus may move, so keys may reach elements that have not been measured.")
 	if f.buttons() != "" {
 		p.warn("They are expected to press " + p.quote(f.buttons()) + ".")
 	}
@@ -241,7 +241,7 @@ func (p *plan) spellKeys(chords []tool.Chord) string {
 	const most = 8
 	var names []string
 	for _, chord := range chords[:min(len(chords), most)] {
-		if p.target.Password && len([]rune(chord[len(chord)-1])) == 1 && !has(chord, "ctrl", "super") {
+		if p.target.Password && isCharacter(chord) && !has(chord, "ctrl", "super") {
 			return count(len(chords), "key", "keys")
 		}
 		names = append(names, chord.String())

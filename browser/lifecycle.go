@@ -98,7 +98,15 @@ func (s *Set) stop(note string, due func() bool) error {
 	}
 	s.browser, s.shown, s.lastTab, s.notes = nil, nil, b.LastTab(), []string{note}
 	s.mu.Unlock()
-	return b.Close()
+	// A download that ended after the last call is the user's all the same.
+	var failures error
+	for _, download := range b.TakeDownloads(context.Background(), 0) {
+		if download.Path != "" && s.options.FilesDir != "" {
+			_, err := s.keep(download)
+			failures = errors.Join(failures, err)
+		}
+	}
+	return errors.Join(failures, b.Close())
 }
 
 // Close ends a browser that was started. In the user's own, it closes the tabs

@@ -182,7 +182,8 @@ func (p *plan) revisit(ctx context.Context, steps int) error {
 		if u, err := guard.Parse(visit.URL); err == nil && !isBlankURL(visit.URL) && out.permit(u) != nil {
 			return p.options.Guard.CheckDocument(u)
 		}
-		out.say(words[1] + " " + plain.Clip(p.shownURL(visit.URL), maxQuoted) + ".")
+		address, _, _ := strings.Cut(p.shownURL(visit.URL), "?")
+		out.say(words[1] + " " + plain.Clip(address, maxQuoted) + ".")
 		if steps == 0 {
 			err = p.tab.Reload(ctx)
 		} else {
@@ -231,7 +232,7 @@ func (p *plan) throwaway(ctx context.Context, use func(*page.Tab) error) error {
 	if err != nil {
 		return err
 	}
-	defer tab.Close(context.WithoutCancel(ctx)) //nolint:errcheck // it may have closed itself
+	defer tab.Close(context.WithoutCancel(ctx))
 	return use(tab)
 }
 

@@ -118,11 +118,11 @@ func (p *plan) script(ctx context.Context) error {
 		// A script gets no secrets: it could hand them back in any disguise.
 		value, err := p.tab.Evaluate(ctx, p.Text)
 		out.say("Ran a script in the page.")
-		if !answered(err) {
-			return err
-		} else if err != nil {
+		if errors.Is(err, page.ErrDialog) || errors.Is(err, page.ErrClosed) {
 			out.say("It has not finished, so its value is lost.")
 			return nil
+		} else if err != nil {
+			return err
 		}
 		if slices.Contains(slices.Concat(out.before.Passwords, p.learnPasswords(ctx)), value) {
 			value = hiddenPassword // too short to be hidden wherever it stands

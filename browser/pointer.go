@@ -28,6 +28,8 @@ func (p *plan) reach(ctx context.Context, e page.Element) (page.Spot, error) {
 	switch {
 	case err != nil:
 		return spot, err
+	case spot.Frame && !p.lookOnly:
+		return spot, fmt.Errorf("%s is a page of its own; give the ref of an element in it", p.label(spot.Facts))
 	case spot.Obstacle == page.Hidden:
 		return spot, fmt.Errorf("%s is not shown; open whatever holds it first", p.label(spot.Facts))
 	case spot.Facts.Disabled && !p.lookOnly:

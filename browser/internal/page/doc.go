@@ -48,6 +48,7 @@ type Doc struct {
 	owner Element
 	// listeners are the nodes that the script has been told have mouse listeners.
 	listeners map[proto.DOMBackendNodeID]bool
+	document  proto.RuntimeRemoteObjectID
 }
 
 // An Element is one element of one document. Elements can be compared.

@@ -74,7 +74,7 @@ func (b *Browser) targetCreated(e *proto.TargetTargetCreated) {
 	opener.popupDue = due{}
 	t.info.Opener, t.hidden = opener, opener.hidden
 	if t.hidden {
-		go t.Close(b.life) //nolint:errcheck // it may have closed itself
+		go t.Close(b.life)
 		return
 	}
 	b.claim(t, true)

@@ -106,7 +106,7 @@ func (a *Action) Settle(ctx context.Context, also *Doc) {
 		if doc != a.doc {
 			pages++
 			a.doc = doc
-			complete, _ := ask[bool](ctx, doc.on(ctx).patient(), doc, "loaded", loadArgs{b.options.Patience.Milliseconds(), picturesLimit.Milliseconds()})
+			complete := doc.awaitLoad(ctx)
 			b.update(func() { t.news.Loading = !complete })
 			if requests, motion = dueIn(requestLimit), dueIn(motionLimit); !complete {
 				requests = due{}
@@ -137,9 +137,23 @@ func (a *Action) Settle(ctx context.Context, also *Doc) {
 	}
 }
 
-type loadArgs struct {
-	Parse int64 `json:"parse"`
-	Load  int64 `json:"load"`
+type waitArgs struct {
+	Millis int `json:"millis"`
+}
+
+// awaitLoad waits for the document to be parsed, then a little for its
+// pictures. It asks again and again, since one long wait would look like a hang.
+func (d *Doc) awaitLoad(ctx context.Context) (complete bool) {
+	for limit, parsed := dueIn(d.tab.browser.options.Patience), false; limit.pending(); {
+		state, err := call[string](ctx, d, "progress", waitArgs{200})
+		if err != nil || state == "complete" {
+			return true // what stands in the way is told by itself
+		}
+		if state == "interactive" && !parsed {
+			limit, parsed = dueIn(min(picturesLimit, limit.left())), true
+		}
+	}
+	return false
 }
 
 // Abandon stops waiting for a page that has not begun to arrive, since the tab
@@ -189,9 +203,7 @@ func (t *Tab) AwaitChange(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	_, err = call[struct{}](ctx, doc, "change", struct {
-		Millis int `json:"millis"`
-	}{200})
+	_, err = call[struct{}](ctx, doc, "change", waitArgs{200})
 	if errors.Is(err, ErrStale) {
 		return nil
 	}

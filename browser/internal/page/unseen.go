@@ -48,12 +48,13 @@ func (d *Doc) hand(ctx context.Context, function string, node proto.DOMBackendNo
 func (d *Doc) noteListeners(ctx context.Context) {
 	const most = 200
 	defer d.releaseObjects(ctx)
-	document, err := d.evaluate(d.on(ctx), proto.RuntimeEvaluate{Expression: "document", ObjectGroup: worldName})
+	document, err := d.pageDocument(ctx)
 	if err != nil {
 		return
 	}
-	// Without Pierce, only the listeners of our own world are listed.
-	found, err := proto.DOMDebuggerGetEventListeners{ObjectID: document.ObjectID, Depth: new(-1), Pierce: true}.Call(d.on(ctx))
+	// Pierce would reach shadow roots too, but it crashes the page when it
+	// meets the listeners of a world other than the handle's.
+	found, err := proto.DOMDebuggerGetEventListeners{ObjectID: document, Depth: new(-1)}.Call(d.on(ctx))
 	if err != nil {
 		return
 	}
@@ -74,4 +75,26 @@ func (d *Doc) noteListeners(ctx context.Context) {
 		all.Go(func() { d.hand(ctx, "addListening", node) })
 	}
 	all.Wait()
+}
+
+// pageDocument returns a handle on the document in the page's own world. It
+// is in no group, which spares a handle for each listener, and lasts as long as the page.
+func (d *Doc) pageDocument(ctx context.Context) (proto.RuntimeRemoteObjectID, error) {
+	if handle := locked(d.tab.browser, func() proto.RuntimeRemoteObjectID { return d.document }); handle != "" {
+		return handle, nil
+	}
+	ours, err := d.evaluate(d.on(ctx), proto.RuntimeEvaluate{Expression: "document", ObjectGroup: worldName})
+	if err != nil {
+		return "", err
+	}
+	described, err := proto.DOMDescribeNode{ObjectID: ours.ObjectID, Depth: new(0)}.Call(d.on(ctx))
+	if err != nil {
+		return "", err
+	}
+	theirs, err := proto.DOMResolveNode{BackendNodeID: described.Node.BackendNodeID}.Call(d.on(ctx))
+	if err != nil {
+		return "", err
+	}
+	d.tab.browser.update(func() { d.document = theirs.Object.ObjectID })
+	return theirs.Object.ObjectID, nil
 }

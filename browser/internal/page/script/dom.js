@@ -23,8 +23,6 @@ const parentNodeOf = getter(Node, 'parentNode');
 const rawTextOf = getter(Node, 'textContent');
 /** @type {(el: Element) => ?ShadowRoot} */
 const openRootOf = getter(Element, 'shadowRoot');
-/** @type {(node: Node) => ?HTMLSlotElement} */
-const slotOf = getter(Element, 'assignedSlot');
 /** @type {(el: Element, name: string) => ?string} */
 const attr = (el, name) => Element.prototype.getAttribute.call(el, name);
 /** @type {(el: Element, selector: string) => boolean} */
@@ -114,6 +112,20 @@ function childrenOf(el) {
   return childNodesOf(el);
 }
 
+/** Unlike assignedSlot, this sees into closed roots. @param {Node} node @returns {?HTMLSlotElement} */
+function slotOf(node) {
+  const parent = parentNodeOf(node);
+  const root = parent instanceof Element && rootOf(parent);
+  return root ? ([...root.querySelectorAll('slot')].find((slot) => slot.assignedNodes().includes(node)) ?? null) : null;
+}
+
+/** @param {Text} node */
+function textRect(node) {
+  const range = new Range();
+  range.selectNode(node);
+  return range.getBoundingClientRect();
+}
+
 /** Yields an element and those that it is drawn in. @param {?Element} el @returns {Generator<Element>} */
 function* lineage(el) {
   while (el instanceof Element) {
@@ -135,8 +147,16 @@ function deepest(pick) {
   return el;
 }
 
-/** @type {(p: Point) => ?Element} */
-const hitAt = (p) => deepest((root) => root.elementFromPoint(p.x, p.y));
+/** @param {Point} p @returns {?Element} */
+function hitAt({ x, y }) {
+  const hit = deepest((root) => root.elementFromPoint(x, y));
+  if (!hit || !rootOf(hit)) return hit;
+  // A component's own text hits the component, though it is drawn in a slot, such as its button's.
+  const pixel = { left: x - 1, top: y - 1, right: x + 1, bottom: y + 1 };
+  const text = [...childNodesOf(hit)].find((node) => node instanceof Text && overlaps(textRect(node), pixel));
+  return (text && slotOf(text)) ?? hit;
+}
+
 /** @type {() => Element} */
 const focused = () => deepest((root) => root.activeElement) ?? document.body ?? document.documentElement;
 /** @type {(el: Element) => boolean} */

@@ -4,7 +4,7 @@ const calls = {
   outline, pageText, find,
   aim, at, focus, frameView, tabStops,
   field, enter, assign, offered,
-  expect, release, breathe, loaded, change,
+  expect, release, breathe, progress, change,
   describe: ({ id }) => spotOf(element(id)),
   layout: () => ({ width: innerWidth, height: innerHeight, scroll: { x: scrollX, y: scrollY }, url: location.href }),
 };

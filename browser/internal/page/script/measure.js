@@ -89,7 +89,9 @@ function reaches(el, hit) {
   const worked = actionable(hit);
   if (worked === el) return true;
   if (isFrame(hit) && hit !== el) return false;
-  const other = controlRoles.has(declaredRole(worked)) && !holds(worked, el);
+  const role = roleOf(worked);
+  const part = role === 'clickable' && controlRoles.has(declaredRole(el));
+  const other = controlRoles.has(role) && !part && !holds(worked, el);
   return !other && (holds(el, hit) || surfacesOf(el).some((surface) => holds(surface, hit)));
 }
 
@@ -126,8 +128,8 @@ function aim({ id, align }) {
         const hit = hitAt(point);
         if (reaches(el, hit)) {
           // Whatever takes the click is what must be named.
-          const worked = controlRoles.has(facts.role) ? el : nearest(el, (e) => controlRoles.has(declaredRole(e))) ?? el;
-          return { id: idOf(worked), facts: worked === el ? facts : factsOf(worked), point, box: plainBox(rectOf(surfacesOf(worked)[0] ?? worked)) };
+          const worked = controlRoles.has(facts.role) ? el : actionable(el);
+          return spotOf(worked, point);
         }
         cover ??= hit;
       }

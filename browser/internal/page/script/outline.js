@@ -22,13 +22,6 @@ function holdersOfFloats() {
   return holders;
 }
 
-/** @param {Text} node */
-function textRect(node) {
-  const range = new Range();
-  range.selectNode(node);
-  return range.getBoundingClientRect();
-}
-
 /** Reports whether an element and all in it can be left out. @param {Element} el @param {CSSStyleDeclaration} style */
 function isHidden(el, style) {
   if (style.display === 'none' || unseenTags.has(tagOf(el))) return true;
@@ -49,7 +42,9 @@ function walk(root, onlyInView) {
   const visit = (el, depth, view, muted) => {
     const style = getComputedStyle(el);
     if (isHidden(el, style) || (el !== root && (attr(el, 'aria-hidden') === 'true' || attr(el, 'inert') !== null))) return;
-    const rect = rectOf(el);
+    // A select's focus may rest in a speck of an input, pushed out of sight.
+    const speck = el instanceof HTMLInputElement && el.role === 'combobox';
+    const rect = rectOf((speck && surfacesOf(el)[0]) || el);
     if (style.position === 'fixed' || style.position === 'absolute') view = viewport();
     const inView = overlaps(rect, view);
     const sized = rect.width > 0 && rect.height > 0;

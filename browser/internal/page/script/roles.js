@@ -63,7 +63,10 @@ function seemsClickable(el, style) {
   }
   // A listener on something large only delegates, and a tab stop there only scrolls.
   const hinted = listening.has(el) || attr(el, 'onclick') !== null || attr(el, 'tabindex') === '0';
-  return hinted && rawTextOf(el).length < 300 && !inside(el, controlSelector);
+  if (!hinted || rawTextOf(el).length > 300 || inside(el, `${controlSelector},[role]`)) return false;
+  // One with no size only traps the focus, and a label only passes it on.
+  const labels = attr(el, 'id') && el.getRootNode().querySelector(`[aria-labelledby~="${CSS.escape(attr(el, 'id'))}"]`);
+  return rectOf(el).width > 0 && rectOf(el).height > 0 && !labels;
 }
 
 /** @param {Element} el @param {CSSStyleDeclaration} [style] */
@@ -108,6 +111,16 @@ function labelOf(el) {
   );
 }
 
+/** Returns a label that is tied to nothing and stands just before a field's wrappers. @param {Element} el */
+function looseLabel(el) {
+  for (const outer of [...lineage(el)].slice(0, 6)) {
+    const before = outer.previousElementSibling;
+    if (before instanceof HTMLLabelElement) return before.control ? '' : contentOf(before);
+    if (before instanceof Element && (isField(before) || inside(before, 'input,textarea,select'))) break;
+  }
+  return '';
+}
+
 /** Returns the short text just before a field, which people read as its label. @param {Element} el */
 function textBefore(el) {
   for (const outer of [...lineage(el)].slice(0, 3)) {
@@ -135,7 +148,7 @@ function nameOf(el, role) {
   const hint = () => attr(el, 'title') || attr(el, 'placeholder') || attr(el, 'aria-placeholder') || attr(el, 'data-placeholder');
   const nearby = () => {
     if (toggleRoles.has(role)) return tidy(el.nextSibling?.textContent).slice(0, 60) || textBefore(el);
-    return controlRoles.has(role) && !namedByContent.has(role) ? textBefore(el) : '';
+    return controlRoles.has(role) && !namedByContent.has(role) ? looseLabel(el) || textBefore(el) : '';
   };
   return clip(labelOf(el) || tidy(own()) || tidy(hint()) || nearby(), 200);
 }

@@ -77,6 +77,9 @@ function listen() {
 }
 listen();
 
+// A page that is left keeps its state, and may be returned to.
+addEventListener('pagehide', () => (expected = null));
+
 /** Reports whether listeners and timers run here, as they do not in a frame that may have no scripts. */
 function awake() {
   let heard = false;
@@ -99,7 +102,7 @@ function expect({ id, facts, keys, serial, millis }) {
 
 /** @param {{serial: number}} options */
 function release({ serial }) {
-  expected = null;
+  if (expected?.serial === serial) expected = null;
   signal({ serial });
 }
 
@@ -129,11 +132,12 @@ async function breathe({ serial }) {
   return stirred || animating();
 }
 
-/** Waits for the document to be parsed, then a little for its pictures. @param {{parse: number, load: number}} millis */
-async function loaded({ parse, load }) {
-  if (awake() && document.readyState === 'loading') await within(parse, (done) => addEventListener('DOMContentLoaded', done, true));
-  if (awake() && document.readyState === 'interactive') await within(load, (done) => addEventListener('load', done));
-  return document.readyState === 'complete';
+/** Waits for the document to load, and says how far it has got. @param {{millis: number}} options */
+async function progress({ millis }) {
+  if (awake() && document.readyState !== 'complete') await within(millis, (done) => addEventListener('load', done, { once: true }));
+  // Deferred scripts, which draw many a page, have yet to run when parsing ends.
+  const started = performance.getEntriesByType('navigation')[0]?.domContentLoadedEventEnd !== 0;
+  return document.readyState === 'interactive' && !started ? 'loading' : document.readyState;
 }
 
 /** Waits for the document to change. @param {{millis: number}} options */
