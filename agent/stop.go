@@ -42,6 +42,9 @@ func causeOf(ctx context.Context) error {
 	if stop, ok := errors.AsType[*StopError](err); ok {
 		return stop
 	}
+	if errors.Is(err, context.Canceled) {
+		return &StopError{Cause: Aborted, By: byAgent, Reason: "it was cancelled"}
+	}
 	return &StopError{Cause: Aborted, By: byAgent, Reason: err.Error()}
 }
 

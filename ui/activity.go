@@ -30,7 +30,7 @@ func newActivity() *activity {
 }
 
 func activityRow(who string, text *kit.Text) fyne.CanvasObject {
-	return kit.TallRow(4, kit.Sized(48, 0, kit.Label(who, kit.Caption)), kit.Grow(1, text))
+	return kit.TallRow(4, kit.Sized(52, 0, kit.Label(who, kit.Caption)), kit.Grow(1, text))
 }
 
 func (a *activity) update(s *story) {

@@ -1,8 +1,6 @@
 package ui
 
 import (
-	"bytes"
-	"encoding/json"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -68,87 +66,6 @@ func (v *runView) busyCard() fyne.CanvasObject {
 		note += "\n\n" + consent.OutsideNote
 	}
 	return v.framed(kit.Edge, kit.Column(8, v.doing, kit.Wrapped(note, kit.Quiet)))
-}
-
-func (v *runView) callCard(q *question) card {
-	step := q.request.Steps[0]
-	target := step.Target
-	c := card{edge: kit.AmberEdge}
-	add := func(objects ...fyne.CanvasObject) { c.body = append(c.body, objects...) }
-
-	if verdict := step.Verdict; verdict.Concern == agent.Risky {
-		add(kit.Row(0, kit.Pill(capital(strings.TrimPrefix(verdict.Reason, "it ")), kit.Amber, kit.AmberFill)))
-	}
-	// A text that the headline cannot hold gets a box, and the headline makes room for it.
-	boxed, headlines := utf8.RuneCountInString(target.Text) > 20 || !strings.Contains(target.Action, target.Text), 2
-	if boxed {
-		headlines = 1
-	}
-	add(kit.Column(2, kit.Clipped(target.Action, kit.Title, headlines), kit.Clipped(target.Place(), kit.Quiet, 2)))
-	if site := tool.SiteOf(target.Destination); target.Effect == tool.Open || site != "" && site != target.Site {
-		// The rest of an address is where a page's instructions would hide what they take.
-		_, _, rest := splitAddress(target.Destination)
-		lines := kit.Column(4, addressLine(target.Destination))
-		if len(rest) > 16 {
-			lines.Add(v.unfolding(target.Destination, kit.Caption))
-		}
-		add(kit.Box(inset, lines))
-	}
-	if step.Verdict.Concern == agent.Unknown && target.Effect != "" || target.Private {
-		add(kit.Wrapped("You are asked because "+step.Verdict.Reason+".", kit.Quiet))
-	}
-	for _, warning := range target.Warnings {
-		add(notice(warning, kit.Amber, kit.AmberFill))
-	}
-	if utf8.RuneCountInString(target.Action) > 44 && !boxed { // such as a long run of keys, whose last may matter most
-		add(kit.Box(inset, kit.Wrapped(target.Action, kit.Body)))
-	}
-	if boxed {
-		add(kit.Box(inset, v.unfolding(target.Text, kit.Body)))
-	}
-	if v.narrow {
-		add(v.shot)
-	}
-	if current := v.job.talk.story.current; current != nil && current.closeUp != nil {
-		add(newShot(current.closeUp, nil))
-	}
-	if step.Intent != "" {
-		add(kit.Column(0, kit.Label("The agent says", kit.Caption), v.unfolding(step.Intent, kit.Body)))
-	}
-	details := kit.Layers()
-	add(details)
-	toggle := kit.NewButton("Details", kit.Link, func() {
-		if len(details.Objects) > 0 {
-			kit.Fill(details)
-		} else {
-			kit.Fill(details, kit.Wrapped(detailsOf(step), kit.Code))
-		}
-		kit.Relayout(v.root)
-		v.body.Page(100)
-	})
-	c.foot = []fyne.CanvasObject{kit.Row(0, v.countdown, kit.Grow(1), toggle), q.reason}
-	return c
-}
-
-// detailsOf returns all that the card may have shortened, and the call itself.
-func detailsOf(step agent.Step) string {
-	var args bytes.Buffer
-	_ = json.Indent(&args, step.Call.Args, "", "  ") // they were normalised, so they are JSON
-	return step.Target.Action + "\n" + step.Target.Window + "\nIt asks because " + step.Verdict.Reason + ".\n" + step.Call.Name + " " + args.String()
-}
-
-// unfolding shows a short text whole, and a long one whole on request.
-func (v *runView) unfolding(text string, font kit.Font) fyne.CanvasObject {
-	const shortLines, shortLength = 3, 150
-	if utf8.RuneCountInString(text) <= shortLength && strings.Count(text, "\n") < shortLines {
-		return kit.Wrapped(text, font)
-	}
-	slot := kit.Layers()
-	kit.Fill(slot, kit.Column(2, kit.Clipped(text, font, shortLines), kit.Row(0, kit.NewButton("Show all", kit.Link, func() {
-		kit.Fill(slot, kit.Wrapped(text, font))
-		kit.Relayout(v.root)
-	}))))
-	return slot
 }
 
 func (v *runView) limitCard(q *question) card {

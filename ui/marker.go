@@ -43,7 +43,7 @@ func inked(unit float32, draw func(pen) []fyne.CanvasObject) []fyne.CanvasObject
 
 func sketch(target tool.Target, frame image.Point, f fit, p pen) (objects []fyne.CanvasObject) {
 	if box := target.Box.Intersect(image.Rectangle{Max: frame}); !box.Empty() {
-		objects = append(objects, p.box(f.corner(box.Min), f.corner(box.Max)))
+		objects = append(objects, p.box(f.corner(box.Min).SubtractXY(4*p.unit, 4*p.unit), f.corner(box.Max).AddXY(4*p.unit, 4*p.unit)))
 	}
 	if len(target.Path) == 0 {
 		return objects

@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"cmp"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
@@ -58,7 +60,7 @@ func (s *strip) update() {
 }
 
 func (s *strip) cell(step *step) fyne.CanvasObject {
-	label, edge, sign := step.target.Action, kit.Edge, kit.Layers()
+	label, edge, sign := cmp.Or(step.target.Name, step.target.Action), kit.Edge, kit.Layers()
 	switch step.fate {
 	case "":
 		edge = kit.AmberEdge

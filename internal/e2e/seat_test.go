@@ -126,7 +126,7 @@ func (s *seat) card() (approve, decline image.Point) {
 		area, picture := window.Area, s.desk.Screenshot()
 		tally := image.Rect(area.Min.X, area.Max.Y-area.Dx()/14, area.Min.X+area.Dx()/2, area.Max.Y)
 		if s.wide {
-			tally = image.Rect(area.Min.X+area.Dx()/2, area.Min.Y, area.Max.X-180, area.Min.Y+50)
+			tally = image.Rect(area.Min.X+area.Dx()/2, area.Min.Y, area.Max.X-160, area.Min.Y+50)
 		}
 		var count []color.Color
 		for i := range tally.Dx() * tally.Dy() {
