@@ -43,6 +43,8 @@ func (p Policy) risk(target tool.Target) string {
 		return "it uploads a file"
 	case target.Effect == tool.RunScript:
 		return "it runs a script"
+	case target.Effect == tool.Resend:
+		return "it sends a form again"
 	case target.Password && target.Gesture != tool.Click && target.Gesture != tool.Move:
 		return "it enters a password"
 	}
@@ -52,6 +54,9 @@ func (p Policy) risk(target tool.Target) string {
 		name = ""
 	}
 	words := fold(name) + "|" + fold(target.Submit)
+	for _, label := range target.Labels {
+		words += "|" + fold(label)
+	}
 	for _, h := range append(slices.Clip(hazards()), hazard{"it has one of your risky words", p.RiskyWords}) {
 		if slices.ContainsFunc(h.phrases, func(phrase string) bool { return mentions(words, phrase) }) {
 			return h.reason

@@ -21,7 +21,9 @@ type Memory struct {
 // After returns the memory once a call has had its result.
 func (m Memory) After(target tool.Target, result tool.Result) Memory {
 	m.Tainted = m.Tainted || result.Untrusted || result.Frame != nil
-	if site := tool.SiteOf(target.Destination); site != "" && !result.IsError && !slices.Contains(m.Sites, site) {
+	// A link within a site was never judged as a visit, and a redirect may have led there.
+	visited := target.Effect == tool.Open || leaves(target)
+	if site := tool.SiteOf(target.Destination); visited && !result.IsError && !slices.Contains(m.Sites, site) {
 		m.Sites = append(slices.Clip(m.Sites), site)
 	}
 	return m

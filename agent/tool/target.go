@@ -50,6 +50,10 @@ type Target struct {
 	Private bool `json:"private,omitempty"`
 	// Submit is the name of the button that Enter would stand for, in a SubmitForm.
 	Submit string `json:"submit,omitempty"`
+	// Labels are the words on all else that the call would work, such as an
+	// option or a drop target, and on the element itself where Name differs from
+	// what it shows. They are for hooks alone, as they may hold a password.
+	Labels []string `json:"-"`
 	// Foreign marks a tab that the agent neither opened nor has switched to,
 	// or for CloseTab, one that it did not open.
 	Foreign bool `json:"foreign,omitempty"`
@@ -85,6 +89,7 @@ type Effect string
 const (
 	Open       Effect = "open"    // opens, fetches or downloads Destination
 	Revisit    Effect = "revisit" // back, forward, reload or a blank tab
+	Resend     Effect = "resend"  // a reload that sends a form again
 	FollowLink Effect = "link"    // input on a link to Destination
 	SubmitForm Effect = "submit"  // input that sends a form to Destination
 	SwitchTab  Effect = "switch_tab"
