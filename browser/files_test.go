@@ -79,8 +79,11 @@ func TestDownloadToolSavesWhatAPageWouldShowWithItsCookies(t *testing.T) {
 func TestPageIsSavedAsPDFAndPNG(t *testing.T) {
 	r := newRig(t)
 	r.open(`<title>../Bill 1/2</title><h1>Bill</h1>`)
-	equal(t, "the PDF's start", r.saved(r.do("pdf"))[:5], "%PDF-")
+	pdf := r.saved(r.do("pdf"))
+	equal(t, "the PDF's start", pdf[:5], "%PDF-")
 	equal(t, "the PNG's start", r.saved(r.do("screenshot", "save", true))[:4], "\x89PNG")
+	r.handle("bill", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, pdf) })
+	r.has(r.do("navigate", "url", r.url("bill")).Text, "The page is a PDF")
 }
 
 func TestUploadsComeOnlyFromTheNamedFolders(t *testing.T) {

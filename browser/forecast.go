@@ -57,6 +57,7 @@ func outcomeOf(facts page.Facts, chords []tool.Chord) (o outcome) {
 		o.password = o.password || facts.Password && !has(chord, "tab")
 		enter, field := has(chord, "enter"), facts.Kind != "" && facts.Kind != page.FileField
 		switch {
+		case facts.Kind == page.Select && facts.Expanded && len(chords) == 1: // it only closes the list
 		case !enter && (field || !has(chord, "space")):
 		case facts.Form != "" && (facts.Submits || enter && (!facts.Multiline || has(chord, "ctrl", "super"))):
 			o.effect, o.destination, o.button = tool.SubmitForm, facts.Form, facts.Submit

@@ -29,6 +29,15 @@ func TestFormInputSetsEachKindOfField(t *testing.T) {
 	r.wantHeard("size", "sent count=12&day=2031-12-24&empty=&gift=on&level=70&name=Ada&ship=air&size=l&tag=a&tag=c")
 }
 
+func TestOpenNativeSelectTakesKeys(t *testing.T) {
+	r := newRig(t)
+	r.open(`<select aria-label=Size onchange="tell(this.value)"><option>S<option>M</select>`)
+	r.has(r.click("Size").Text, "browser_form_input")
+	r.do("key", "text", "Down")
+	r.has(r.do("key", "text", "Enter").Text, `value="M"`)
+	r.wantHeard("M")
+}
+
 func TestFormThatTheBrowserHoldsBackSaysWhy(t *testing.T) {
 	r := newRig(t)
 	r.open(`<form action=sent><input aria-label=Mail required><button>Send</button></form>`)

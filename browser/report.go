@@ -116,6 +116,8 @@ func (r *report) tellPage(ctx context.Context, tab *page.Tab) {
 	case info.Failure != "":
 		r.say("The page did not load: " + r.whyNot(info.URL, info.Failure) + ".")
 		r.cite("Address: " + r.shownURL(info.URL))
+	case after.PDF:
+		r.say("The page is a PDF, which cannot be read as text; take a screenshot, or save it with " + prefix + "download.")
 	case fresh:
 		if info.Status >= 400 {
 			r.say(fmt.Sprintf("The server answered with status %d.", info.Status))

@@ -32,14 +32,15 @@ type Check struct {
 	tab    *Tab
 	serial int
 	docs   []*Doc
-	// deaf says that the document runs no listeners, and so no scripts either.
+	// deaf says that the input will reach no listener: the document may run no
+	// scripts, or the browser's own list for a select takes the keys.
 	deaf bool
 }
 
 // Expect starts a check of the mouse or of keys. The caller must Finish it.
 func (s Spot) Expect(ctx context.Context, keys bool) (*Check, error) {
 	t := s.Element.Doc.tab
-	c := &Check{tab: t, serial: t.browser.nextSerial()}
+	c := &Check{tab: t, serial: t.browser.nextSerial(), deaf: keys && s.Facts.Kind == Select && s.Facts.Expanded}
 	t.browser.update(func() { t.fault = "" })
 	lapse := time.Minute
 	if deadline, ok := ctx.Deadline(); ok {

@@ -35,6 +35,8 @@ type Reading struct {
 	// Passwords are the values of its password fields, to be kept out of results.
 	Passwords []string
 	Title     string
+	// PDF marks a document that the browser draws itself, and that has no lines.
+	PDF bool
 	// Above and Below are the pixels of the page that are scrolled out of view.
 	Above, Below int
 }

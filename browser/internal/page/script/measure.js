@@ -51,7 +51,7 @@ function factsOf(el) {
     multiline: kind === 'text' && !(el instanceof HTMLInputElement),
     disabled: isDisabled(el),
     checked: kind === 'toggle' && isChecked(el),
-    expanded: attr(el, 'aria-expanded') === 'true',
+    expanded: attr(el, 'aria-expanded') === 'true' || (kind === 'select' && CSS.supports('selector(:open)') && is(el, ':open')),
     multiple: el.multiple === true,
     link: linkOf(el),
   };

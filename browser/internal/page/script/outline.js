@@ -129,6 +129,7 @@ function outline({ root, scope }) {
     lines: items.map((item) => lineOf(item, scope === 'addressed')),
     passwords: passwordsIn(new Set([...items.map((item) => item.el), ...document.querySelectorAll('input')])),
     title: document.title,
+    pdf: document.contentType === 'application/pdf',
     above: Math.round(scrollY),
     below: scroller ? Math.max(0, Math.round(scroller.scrollHeight - scroller.clientHeight - scrollY)) : 0,
   };
