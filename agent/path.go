@@ -68,7 +68,8 @@ func (r *Run) resolve(ctx context.Context, call tool.Call) (tool.Call, error) {
 	}
 	finder, ok := r.tools[call.Name].set.(tool.Finder)
 	args := map[string]json.RawMessage{}
-	if !ok || len(call.Args) > 0 && (json.Unmarshal(call.Args, &args) != nil || args == nil) {
+	isObject := len(call.Args) == 0 || json.Unmarshal(call.Args, &args) == nil && args != nil
+	if !ok || !isObject {
 		call.Fault = cmp.Or(call.Fault, `"find" goes only with a browser tool whose arguments are an object`)
 		return call, nil
 	}

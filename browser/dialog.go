@@ -49,6 +49,7 @@ func (p *plan) dialog(context.Context) error {
 	}
 	p.target.Action, p.target.Site = verb+what, tool.SiteOf(dialog.URL)
 	p.target.Role, p.target.Name = "dialog", plain.Clip(p.secrets.hide(messageOf(dialog)), maxMessage)
+	p.works(messageOf(dialog))
 	p.watch, p.pageless = page.InView, true
 	p.checks = append(p.checks, func(context.Context) error {
 		if p.tab.Info().Dialog != dialog {

@@ -111,6 +111,7 @@ func (p *plan) dragAlong(ctx context.Context, path []image.Point) error {
 		return err
 	}
 	p.aimAt(from, tool.Drag)
+	p.works(to.Facts.Name, to.Facts.Shown)
 	p.path = path
 	p.checks = append(p.checks, func(ctx context.Context) error {
 		now, err := to.again(ctx)

@@ -56,11 +56,14 @@ func outcomeOf(facts page.Facts, chords []tool.Chord) (o outcome) {
 	for _, chord := range chords {
 		o.password = o.password || facts.Password && !has(chord, "tab")
 		enter, field := has(chord, "enter"), facts.Kind != "" && facts.Kind != page.FileField
+		submits := facts.Submits || enter && (!facts.Multiline || has(chord, "ctrl", "super"))
 		switch {
 		case facts.Kind == page.Select && facts.Expanded && len(chords) == 1: // it only closes the list
 		case !enter && (field || !has(chord, "space")):
-		case facts.Form != "" && (facts.Submits || enter && (!facts.Multiline || has(chord, "ctrl", "super"))):
+		case facts.Form != "" && submits:
 			o.effect, o.destination, o.button = tool.SubmitForm, facts.Form, facts.Submit
+		case facts.Submit != "" && submits: // a dialog's form, which goes nowhere
+			o.button = facts.Submit
 		case field:
 		case facts.Link != "" && enter:
 			o.effect, o.destination, o.button = tool.FollowLink, facts.Link, facts.Name

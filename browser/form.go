@@ -12,13 +12,14 @@ import (
 	"chaperone/agent/tool"
 	"chaperone/browser/internal/page"
 	"chaperone/internal/plain"
+	"chaperone/internal/toolarg"
 )
 
 // optionsLimit is how long a custom select may take to show its options.
 const optionsLimit = 2 * time.Second
 
 func (p *plan) formInput(ctx context.Context) error {
-	value, err := typeable(p.Value)
+	value, err := toolarg.Typeable(p.Value)
 	if err != nil {
 		return err
 	}
@@ -47,6 +48,9 @@ func (p *plan) sets(value string) func() string {
 	to := " to " + quoteAsIs(value)
 	if p.target.Password && value != "" {
 		to = " to a password"
+	}
+	if facts := p.spot.Facts; facts.Role == "combobox" || facts.Kind == page.Select || facts.Kind == page.CustomList {
+		p.works(value) // it is an option, which may be a command
 	}
 	p.target.Action, p.target.Text = "Set "+p.label(p.spot.Facts)+to, value
 	return func() string { return "Set " + p.cited(*p.spot) + to + "." }

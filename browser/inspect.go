@@ -12,6 +12,7 @@ import (
 	"chaperone/agent/tool"
 	"chaperone/browser/internal/page"
 	"chaperone/internal/plain"
+	"chaperone/internal/toolarg"
 )
 
 // The size of a Target's Detail, in CSS pixels.
@@ -86,7 +87,7 @@ func (p *plan) measure(ctx context.Context) (still bool, err error) {
 	}
 	box := p.spot.Box.Pixels().Intersect(frame.Area)
 	if p.spot.Facts.Role != "page" {
-		p.target.Box = rescale(box, frame.Area.Size(), frame.Size)
+		p.target.Box = toolarg.Rescale(box, frame.Area.Size(), frame.Size)
 	}
 	if len(p.path) > 0 {
 		p.target.Detail, err = shot.Crop(around(p.path[0], frame.Area))

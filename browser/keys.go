@@ -9,6 +9,7 @@ import (
 
 	"chaperone/agent/tool"
 	"chaperone/browser/internal/page"
+	"chaperone/internal/toolarg"
 )
 
 // Text beyond longRun characters in a row is entered in pieces of that many,
@@ -76,8 +77,12 @@ func (p *plan) expect(ctx context.Context, chords []tool.Chord) (f forecast, onw
 	if o := f.leading(); o.effect != "" {
 		p.leadsTo(ctx, o.effect, o.destination)
 	}
-	if f.unmeasured || p.target.Effect == tool.SubmitForm {
+	p.works(f.buttons())
+	if f.unmeasured || p.target.Effect == tool.SubmitForm || f.buttons() != p.spot.Facts.Name {
 		p.target.Submit = p.secrets.hide(f.buttons())
+	}
+	if p.target.Submit != "" && !f.unmeasured && p.target.Submit != p.target.Name {
+		p.warn("Enter stands for the button " + p.quote(f.buttons()) + ".")
 	}
 	if !f.unmeasured || p.spot.Facts.Role == "page" && f.buttons() == "" {
 		return f, "", nil
@@ -133,7 +138,7 @@ func (p *plan) send(ctx context.Context, out *report, f forecast, chords []tool.
 }
 
 func (p *plan) typeText(ctx context.Context) error {
-	text, err := typeable(p.Text)
+	text, err := toolarg.Typeable(p.Text)
 	if err != nil {
 		return err
 	}
@@ -213,7 +218,7 @@ func (p *plan) pressKeys(ctx context.Context) error {
 	}
 	verb, did, what := "Press ", "Pressed ", p.spellKeys(once)
 	if p.name == "hold_key" {
-		verb, did, what = "Hold ", "Held ", what+" for "+count(p.Duration, "second", "seconds")
+		verb, did, what = "Hold ", "Held ", what+" for "+toolarg.Count(p.Duration, "second", "seconds")
 	} else if p.Repeat > 1 {
 		what += fmt.Sprintf(" %d times", p.Repeat)
 	}
@@ -242,7 +247,7 @@ func (p *plan) spellKeys(chords []tool.Chord) string {
 	var names []string
 	for _, chord := range chords[:min(len(chords), most)] {
 		if p.target.Password && isCharacter(chord) && !has(chord, "ctrl", "super") {
-			return count(len(chords), "key", "keys")
+			return toolarg.Count(len(chords), "key", "keys")
 		}
 		names = append(names, chord.String())
 	}

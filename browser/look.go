@@ -12,6 +12,7 @@ import (
 
 	"chaperone/browser/internal/page"
 	"chaperone/internal/plain"
+	"chaperone/internal/toolarg"
 )
 
 const (
@@ -56,7 +57,7 @@ func (p *plan) readPage(context.Context) (err error) {
 		out.list(p.heading(p.tab.Info()), lines, budget,
 			fmt.Sprintf("scroll, give a ref, or use %sfind or %[1]sget_page_text", prefix))
 		if len(lines) < total {
-			out.say(fmt.Sprintf("Left out: %s that lie deeper.", count(total-len(lines), "line", "lines")))
+			out.say(fmt.Sprintf("Left out: %s that lie deeper.", toolarg.Count(total-len(lines), "line", "lines")))
 		}
 		if scope == page.InView && reading.Above+reading.Below > 0 {
 			out.say(fmt.Sprintf("%s For those, scroll, or use %sfind or %[2]sget_page_text.", position(reading), prefix))
@@ -86,7 +87,7 @@ func (p *plan) find(context.Context) error {
 			return err
 		}
 		p.secrets.addPasswords(found.Passwords...)
-		out.say(fmt.Sprintf("Found %s for %s.", count(len(found.Lines), "match", "matches"), quoteAsIs(p.Query)))
+		out.say(fmt.Sprintf("Found %s for %s.", toolarg.Count(len(found.Lines), "match", "matches"), quoteAsIs(p.Query)))
 		if len(found.Lines) == 0 {
 			out.say("Try words that the page itself shows, or use " + prefix + "read_page.")
 		} else {
@@ -133,7 +134,7 @@ func (p *plan) wait(context.Context) error {
 		if p.Duration == 0 {
 			return errors.New("give text to wait for, or a duration")
 		}
-		seconds := count(p.Duration, "second", "seconds")
+		seconds := toolarg.Count(p.Duration, "second", "seconds")
 		p.target.Action = "Wait " + seconds
 		p.run = func(ctx context.Context, out *report) error {
 			if p.tab.Pause(ctx, p.duration()); p.tab.Err() != nil {
@@ -183,14 +184,14 @@ func (p *plan) screenshot(context.Context) error {
 }
 
 func (p *plan) zoom(context.Context) error {
-	corners := spell(image.Pt(p.Region[0], p.Region[1])) + " to " + spell(image.Pt(p.Region[2], p.Region[3]))
+	corners := toolarg.Spell(image.Pt(p.Region[0], p.Region[1])) + " to " + toolarg.Spell(image.Pt(p.Region[2], p.Region[3]))
 	p.target.Action = "Zoom in on " + corners
 	p.run = func(ctx context.Context, out *report) error {
 		layout, err := p.tab.Layout(ctx)
 		if err != nil {
 			return err
 		}
-		area, err := p.region(layout.Frame())
+		area, err := toolarg.Region(layout.Frame(), p.Region)
 		if err != nil {
 			return err
 		}
@@ -247,7 +248,7 @@ func (r *report) log(noun string, lines []string) {
 		lines[first] = plain.Clip(r.secrets.hide(lines[first]), maxLogLine)
 		size += len(lines[first])
 	}
-	r.say("Read " + count(len(lines)-first, "new "+noun, "new "+noun+"s") + ".")
+	r.say("Read " + toolarg.Count(len(lines)-first, "new "+noun, "new "+noun+"s") + ".")
 	if len(lines) > 0 {
 		r.cite(strings.Join(lines[first:], "\n"))
 	}

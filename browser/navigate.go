@@ -168,7 +168,7 @@ func (p *plan) revisit(ctx context.Context, steps int) error {
 		p.leadsTo(ctx, tool.Revisit, visit.URL)
 	}
 	if visit.Posted {
-		p.target.Action, p.target.Effect = "Reload the page and send its form again", tool.SubmitForm
+		p.target.Action, p.target.Effect = "Reload the page and send its form again", tool.Resend
 		p.warn("This page came from a form. Reloading sends the form again, which may repeat an order or a payment.")
 	}
 	p.checks = append(p.checks, func(ctx context.Context) error {

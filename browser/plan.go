@@ -123,6 +123,12 @@ func (p *plan) touch(spot page.Spot, again func(context.Context) (page.Spot, err
 	p.spot = &spot
 	facts := spot.Facts
 	p.target.Role, p.target.Name, p.target.Site = facts.Role, p.secrets.hide(facts.Name), facts.Site
+	if facts.Role != "textbox" && facts.Role != "searchbox" {
+		p.works(facts.Name, facts.Shown)
+	}
+	if p.target.Name != facts.Name {
+		p.warn("Part of its name is hidden, because a page has had those words in a password field.")
+	}
 	if facts.Shown != "" {
 		p.warn("It shows the words " + p.quote(facts.Shown) + ", which differ from its name.")
 	}
@@ -136,6 +142,16 @@ func (p *plan) touch(spot page.Spot, again func(context.Context) (page.Spot, err
 		}
 		return err
 	})
+}
+
+// works gives the policy labels as they really are. Those that the user sees
+// have passwords taken out, and a page chooses what counts as one.
+func (p *plan) works(labels ...string) {
+	for _, label := range labels {
+		if label != "" && !slices.Contains(p.target.Labels, label) {
+			p.target.Labels = append(p.target.Labels, label)
+		}
+	}
 }
 
 func (p *plan) compare(before, now page.Spot, otherElement string) error {
@@ -187,6 +203,7 @@ func (p *plan) activates(ctx context.Context, facts page.Facts) {
 	case facts.Submits && facts.Form != "":
 		p.leadsTo(ctx, tool.SubmitForm, facts.Form)
 		p.target.Submit = p.secrets.hide(facts.Submit)
+		p.works(facts.Submit)
 	case facts.Link != "":
 		p.leadsTo(ctx, tool.FollowLink, facts.Link)
 	}

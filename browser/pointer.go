@@ -9,6 +9,7 @@ import (
 
 	"chaperone/agent/tool"
 	"chaperone/browser/internal/page"
+	"chaperone/internal/toolarg"
 )
 
 // notch is how far one notch of the wheel scrolls, in CSS pixels.
@@ -109,7 +110,7 @@ func (p *plan) aimAt(at place, gesture tool.Gesture) {
 // did names a place in an audit line.
 func (p *plan) did(at place) string {
 	if at.pixel != nil {
-		return p.cited(at.Spot) + " at " + spell(*at.pixel)
+		return p.cited(at.Spot) + " at " + toolarg.Spell(*at.pixel)
 	}
 	return p.cited(at.Spot)
 }
@@ -140,7 +141,7 @@ var clicks = map[string]struct {
 
 // holding reads the call's modifiers, and words them.
 func (p *plan) holding() (held tool.Chord, words string, err error) {
-	if held, err = p.modifiers(); held != nil {
+	if held, err = toolarg.Modifiers(p.Modifiers); held != nil {
 		p.target.Keys, words = []tool.Chord{held}, " with "+held.String()
 	}
 	return held, words, err
@@ -172,7 +173,12 @@ func (p *plan) click(ctx context.Context) error {
 		if at.Facts.Kind == page.Select {
 			out.say("Its list is drawn by the browser and shows in no screenshot; choose with " + prefix + "form_input.")
 		}
-		return p.clickOn(ctx, *p.spot, kind.button, kind.times, held)
+		err := p.clickOn(ctx, *p.spot, kind.button, kind.times, held)
+		if mismatch, ok := errors.AsType[page.Mismatch](err); ok && mismatch.AfterClick() {
+			out.partial = true
+			return fmt.Errorf("only one click was made: %s", string(mismatch))
+		}
+		return err
 	}
 	return nil
 }
@@ -211,7 +217,7 @@ func (p *plan) scroll(ctx context.Context) error {
 	}
 	notches := cmp.Or(p.Amount, defaultNotches)
 	way := map[string]image.Point{"up": {0, -1}, "down": {0, 1}, "left": {-1, 0}, "right": {1, 0}}[p.Direction]
-	words := p.Direction + " " + count(notches, "notch", "notches")
+	words := p.Direction + " " + toolarg.Count(notches, "notch", "notches")
 	p.target = tool.Target{Action: "Scroll " + words, Gesture: tool.Scroll, Direction: p.Direction}
 	p.watch = page.InView
 	p.run = func(ctx context.Context, out *report) error {

@@ -9,6 +9,7 @@ import (
 	"chaperone/agent/tool"
 	"chaperone/browser/internal/page"
 	"chaperone/internal/plain"
+	"chaperone/internal/toolarg"
 )
 
 // maxShownURL bounds an address in a result.
@@ -148,7 +149,7 @@ func (r *report) tellChanges(after page.Reading, moved bool, info page.Info) {
 		r.say("New or changed:")
 	case moved:
 	case removed > 0 && r.watch != page.InView:
-		r.say("Nothing is new, and " + count(removed, "line of the page is", "lines of the page are") + " gone.")
+		r.say("Nothing is new, and " + toolarg.Count(removed, "line of the page is", "lines of the page are") + " gone.")
 		return
 	default:
 		r.say("No text or control is new.")
@@ -167,7 +168,7 @@ func (r *report) tellRefusals() {
 		lines = append(lines, r.shownURL(refusal.URL)+": "+plain.Line(refusal.Reason))
 	}
 	if r.result.Refused = append(r.result.Refused, lines...); len(lines) > 0 {
-		r.say("The guard refused " + count(len(lines), "request", "requests") + ":")
+		r.say("The guard refused " + toolarg.Count(len(lines), "request", "requests") + ":")
 		r.cite(strings.Join(lines, "\n"))
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"chaperone/agent/tool"
 	"chaperone/browser/internal/page"
 	"chaperone/internal/plain"
+	"chaperone/internal/toolarg"
 )
 
 // maxTabs bounds the tabs that the agent opens itself.
@@ -165,7 +166,7 @@ func (p *plan) listTabs(context.Context) error {
 			out.result.Untrusted = out.result.Untrusted || !isBlank(tab)
 		}
 		out.all = true
-		out.say("Listed " + count(len(lines), "tab", "tabs") + ".")
+		out.say("Listed " + toolarg.Count(len(lines), "tab", "tabs") + ".")
 		out.say(p.wrap(strings.Join(lines, "\n")))
 		return nil
 	}

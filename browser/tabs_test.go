@@ -33,7 +33,7 @@ func TestNavigateOpensGoesBackForwardAndReloads(t *testing.T) {
 	r.has(r.refused("navigate", "url", "forward"), "no further")
 	r.has(r.do("navigate", "url", "reload").Text, `button "Order"`)
 	r.click("Order")
-	equal(t, "the Effect of reloading a form's answer", r.inspect("navigate", "url", "reload").Effect, tool.SubmitForm)
+	equal(t, "the Effect of reloading a form's answer", r.inspect("navigate", "url", "reload").Effect, tool.Resend)
 	r.wantHeard("alive", "sent a=1")
 	r.has(r.do("navigate", "url", r.url("nowhere")).Text, "status 404")
 }

@@ -16,6 +16,7 @@ import (
 
 	"chaperone/agent/tool"
 	"chaperone/internal/plain"
+	"chaperone/internal/toolarg"
 )
 
 const (
@@ -102,12 +103,12 @@ func (s *secrets) hide(text string) string {
 	return s.replacer.Replace(text)
 }
 
-// hideInURL leaves the site and path alone, which the policy reads.
+var urlSite = regexp.MustCompile(`^[^/?#]*(//[^/?#]*)?`)
+
+// hideInURL leaves the site alone, so that no page can have its own name hidden.
 func (s *secrets) hideInURL(address string) string {
-	if i := strings.IndexAny(address, "?#"); i >= 0 {
-		return address[:i] + s.hide(address[i:])
-	}
-	return address
+	site := urlSite.FindString(address)
+	return site + s.hide(address[len(site):])
 }
 
 // reveal returns the text to enter, and remembers to hide whatever is secret in it.
@@ -119,7 +120,7 @@ func (s *secrets) reveal(text string, reveal tool.Reveal) (string, error) {
 	if err != nil || revealed == text {
 		return revealed, err
 	}
-	if revealed, err = typeable(revealed); err != nil {
+	if revealed, err = toolarg.Typeable(revealed); err != nil {
 		return "", err
 	}
 	for _, key := range []string{"\n", "\t"} {

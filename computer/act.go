@@ -12,6 +12,7 @@ import (
 	"chaperone/agent/tool"
 	"chaperone/internal/plain"
 	"chaperone/internal/screen"
+	"chaperone/internal/toolarg"
 )
 
 const (
@@ -103,7 +104,7 @@ func (s *Set) perform(ctx context.Context, seen *evidence, reveal tool.Reveal) e
 	case p.hold > 0:
 		return fmt.Errorf("the keys were not held for the whole time: %w", err)
 	}
-	return fmt.Errorf("stopped after %d of %s: %w", sent, count(len(p.chords), "key press", "key presses"), err)
+	return fmt.Errorf("stopped after %d of %s: %w", sent, toolarg.Count(len(p.chords), "key press", "key presses"), err)
 }
 
 func (s *Set) prepare(ctx context.Context) error {
@@ -138,7 +139,7 @@ func (s *Set) typeText(ctx context.Context, into screen.Window, text string, rev
 		if revealed, err = reveal(text); err != nil {
 			return err
 		}
-		if revealed, err = typeable(revealed); err != nil {
+		if revealed, err = toolarg.Typeable(revealed); err != nil {
 			return err
 		}
 	}
@@ -150,5 +151,5 @@ func (s *Set) typeText(ctx context.Context, into screen.Window, text string, rev
 		// A count would give away the length of a secret.
 		return fmt.Errorf("typing stopped part of the way through: %w", err)
 	}
-	return fmt.Errorf("typing stopped after %d of %s: %w", typed, count(utf8.RuneCountInString(text), "character", "characters"), err)
+	return fmt.Errorf("typing stopped after %d of %s: %w", typed, toolarg.Count(utf8.RuneCountInString(text), "character", "characters"), err)
 }

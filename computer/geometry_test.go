@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"chaperone/agent/tool"
+	"chaperone/internal/toolarg"
 )
 
 // X has no negative coordinates, but other systems put a left monitor there.
@@ -25,7 +26,7 @@ func TestPlanOnAMonitorAtANegativeOriginAgreesWithItsMarker(t *testing.T) {
 			t.Errorf("the detail of %v is %v", click, detail)
 		}
 	}
-	if whole, err := (request{Region: [4]int{0, 0, 1366, 768}}).region(layout); whole != area {
+	if whole, err := toolarg.Region(layout, [4]int{0, 0, 1366, 768}); whole != area {
 		t.Errorf("a zoom on everything shows %v (%v)", whole, err)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"chaperone/agent/tool"
 	"chaperone/internal/plain"
 	"chaperone/internal/screen"
+	"chaperone/internal/toolarg"
 )
 
 // The size of a Target's Detail, in logical pixels.
@@ -106,7 +107,7 @@ func (s *Set) measure(p plan, layout *tool.Frame) (*evidence, error) {
 	path := p.stroke.Path
 	if at, blocked := stack.Blocks(path); blocked {
 		return nil, fmt.Errorf("at %s %w; work around the black rectangle, or ask the user to move that window",
-			spell(layout.FromSurface(at)), screen.ErrGuarded)
+			toolarg.Spell(layout.FromSurface(at)), screen.ErrGuarded)
 	}
 	e.windows = []screen.Window{stack.At(path[0]), stack.At(path[len(path)-1])}
 	return e, nil

@@ -9,6 +9,7 @@ import (
 
 	"chaperone/agent/tool"
 	"chaperone/internal/screen"
+	"chaperone/internal/toolarg"
 )
 
 const (
@@ -23,10 +24,10 @@ func inspectLook(r request, layout *tool.Frame) (tool.Target, error) {
 	case "screenshot":
 		return tool.Target{Action: "Take a screenshot"}, nil
 	case "zoom":
-		_, err := r.region(layout)
+		_, err := toolarg.Region(layout, r.Region)
 		return tool.Target{Action: "Zoom in", Box: image.Rect(r.Region[0], r.Region[1], r.Region[2], r.Region[3])}, err
 	case "wait":
-		return tool.Target{Action: "Wait " + count(r.Duration, "second", "seconds")}, nil
+		return tool.Target{Action: "Wait " + toolarg.Count(r.Duration, "second", "seconds")}, nil
 	}
 	return tool.Target{Action: "Check where the pointer is"}, nil
 }
@@ -36,7 +37,7 @@ func (s *Set) look(ctx context.Context, r request) (tool.Result, error) {
 		if err := screen.Sleep(ctx, r.duration()); err != nil {
 			return tool.Result{}, err
 		}
-		return tool.Result{Text: "Waited " + count(r.Duration, "second", "seconds") + "."}, nil
+		return tool.Result{Text: "Waited " + toolarg.Count(r.Duration, "second", "seconds") + "."}, nil
 	}
 	layout, err := s.layout()
 	if err != nil {
@@ -45,9 +46,9 @@ func (s *Set) look(ctx context.Context, r request) (tool.Result, error) {
 	area, text := layout.Area, fmt.Sprintf("Took a screenshot of %d×%d pixels.", layout.Size.X, layout.Size.Y)
 	switch r.name {
 	case "cursor_position":
-		return tool.Result{Text: "The pointer is at " + spell(layout.FromSurface(s.position(layout))) + "."}, nil
+		return tool.Result{Text: "The pointer is at " + toolarg.Spell(layout.FromSurface(s.position(layout))) + "."}, nil
 	case "zoom":
-		if area, err = r.region(layout); err != nil {
+		if area, err = toolarg.Region(layout, r.Region); err != nil {
 			return tool.Result{}, err
 		}
 		text = fmt.Sprintf("Zoomed in from %d, %d to %d, %d.\nCoordinates are still those of the whole screenshot.",

@@ -12,6 +12,7 @@ import (
 	"chaperone/agent/tool"
 	"chaperone/internal/plain"
 	"chaperone/internal/screen"
+	"chaperone/internal/toolarg"
 )
 
 // quotedLength is how much of a text a sentence quotes.
@@ -65,7 +66,7 @@ func (s *Set) plan(r request, layout *tool.Frame) (plan, error) {
 	if err != nil {
 		return plan{}, err
 	}
-	modifiers, err := r.modifiers()
+	modifiers, err := toolarg.Modifiers(r.Modifiers)
 	if err != nil {
 		return plan{}, err
 	}
@@ -124,7 +125,7 @@ func (s *Set) position(layout *tool.Frame) image.Point {
 
 // choose fills in the button and the words of a pointer call.
 func (p *plan) choose(r request) {
-	start, end := spell(p.target.Path[0]), spell(p.target.Path[len(p.target.Path)-1])
+	start, end := toolarg.Spell(p.target.Path[0]), toolarg.Spell(p.target.Path[len(p.target.Path)-1])
 	say := func(gesture tool.Gesture, action, did string) {
 		p.target.Gesture, p.target.Action, p.did = gesture, action, did
 	}
@@ -136,7 +137,7 @@ func (p *plan) choose(r request) {
 	case r.name == "scroll":
 		p.stroke.Button, p.stroke.Clicks = wheel[r.Direction], cmp.Or(r.Amount, defaultNotches)
 		p.target.Direction = r.Direction
-		far := r.Direction + " " + count(p.stroke.Clicks, "notch", "notches")
+		far := r.Direction + " " + toolarg.Count(p.stroke.Clicks, "notch", "notches")
 		say(tool.Scroll, "Scroll "+far, "Scrolled "+far+" at "+end)
 	case r.name == "left_mouse_down":
 		p.heldBack = true
@@ -156,7 +157,7 @@ func (p *plan) choose(r request) {
 }
 
 func planText(r request) (plan, error) {
-	text, err := typeable(r.Text)
+	text, err := toolarg.Typeable(r.Text)
 	if err != nil {
 		return plan{}, err
 	}
@@ -189,7 +190,7 @@ func planKeys(r request) (plan, error) {
 			return plan{}, fmt.Errorf("only one key or chord can be held, not %d; join keys with + to hold them together", len(chords))
 		}
 		p.hold = r.duration()
-		words += " for " + count(r.Duration, "second", "seconds")
+		words += " for " + toolarg.Count(r.Duration, "second", "seconds")
 		p.target.Action, p.did = "Hold "+words, "Held "+words
 		return p, nil
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -14,6 +15,9 @@ import (
 type Mismatch string
 
 func (m Mismatch) Error() string { return string(m) }
+
+// AfterClick reports whether a whole click went through before input was held back.
+func (m Mismatch) AfterClick() bool { return strings.HasPrefix(string(m), "after the first click") }
 
 // ErrUnheard means that input was sent, and the element did not get it.
 var ErrUnheard = errors.New("the input did not reach the element")

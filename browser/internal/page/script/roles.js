@@ -166,7 +166,11 @@ function isPassword(el) {
 }
 
 new MutationObserver((records) => {
-  for (const { target, oldValue } of records) if (oldValue?.toLowerCase() === 'password') passwords.add(target);
+  for (const { target, oldValue } of records) {
+    if (oldValue?.toLowerCase() !== 'password') continue;
+    passwords.add(target);
+    target.style?.setProperty('-webkit-text-security', 'disc', 'important'); // or a screenshot would read it out
+  }
 }).observe(document, { subtree: true, attributeFilter: ['type'], attributeOldValue: true });
 
 /** @type {(el: Element) => boolean} */

@@ -22,6 +22,13 @@ function pointerFault(event) {
   const { el, facts, met } = expected;
   const hit = () => hitAt({ x: event.clientX, y: event.clientY }) ?? document.documentElement;
   if (!met) return reaches(el, hit()) ? difference(el, facts) : 'another element is under the pointer';
+  // The first press of a double click may have put another button under the second.
+  if (event.type === 'pointerdown') {
+    const next = actionable(hit());
+    const { role, kind } = factsOf(next);
+    const control = role === 'clickable' || (controlRoles.has(role) && kind !== 'text');
+    return control && difference(next, facts) ? 'after the first click, something else is under the pointer' : '';
+  }
   // A press may open a menu over its own button, but it may not redirect the click.
   if (!/click/.test(event.type) || !el.isConnected) return '';
   const now = factsOf(el);
