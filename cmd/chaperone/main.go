@@ -19,6 +19,9 @@ func main() {
 	// A closed pipe must be an error to handle: dying of it could leave a key held.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	err := newRoot().ExecuteContext(ctx)
+	if errors.Is(err, context.Canceled) && ctx.Err() != nil {
+		err = &agent.StopError{Cause: agent.Aborted, Reason: context.Cause(ctx).Error()}
+	}
 	stop()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "chaperone:", plain.Text(err.Error()))

@@ -88,12 +88,12 @@ func ConnectCommand(settings config.Browser) string {
 	if u, err := url.Parse(settings.CDPURL); err == nil {
 		port = cmp.Or(u.Port(), port)
 	}
-	program, profile := "google-chrome", "$HOME/.chaperone-chrome"
+	program, profile := "google-chrome", "$HOME/chaperone-chrome"
 	switch runtime.GOOS {
 	case "darwin":
 		program = `open -na "Google Chrome" --args`
 	case "windows":
-		program, profile = "start chrome", `%LocalAppData%\Chaperone\chrome`
+		program, profile = "start chrome", `%UserProfile%\chaperone-chrome`
 	}
 	return fmt.Sprintf(`%s --remote-debugging-port=%s --user-data-dir="%s"`, program, port, profile)
 }
