@@ -155,12 +155,12 @@ func (j *job) end(e ending, begun bool) {
 		s.quit()
 		return
 	}
-	j.closePanel()
 	if !begun && !j.talk.session.Options.Serve {
 		s.fail(e.err)
 		return
 	}
-	j.showIn(s.main)
+	j.showIn(s.main) // before it comes back, or it would show its consent screen for a moment
+	j.closePanel()
 }
 
 // abandon stops a job that the window no longer shows.

@@ -75,6 +75,7 @@ func near(want color.RGBA, slack int) func(color.Color) bool {
 // The slack admits a button under the pointer.
 var (
 	primary = near(color.RGBA{R: 0x2b, G: 0x67, B: 0xec}, 14)
+	ground  = near(color.RGBA{R: 0x14, G: 0x17, B: 0x1c}, 2)
 	danger  = near(color.RGBA{R: 0x51, G: 0x29, B: 0x2d}, 10)
 )
 
@@ -104,9 +105,13 @@ func (s *seat) button(inPanel bool, match func(color.Color) bool) (window xtest.
 			return false
 		}
 		picture := s.desk.Screenshot()
+		if !ground(picture.At(window.Area.Min.X+2, window.Area.Max.Y-2)) {
+			return false // until it is painted, a window shows what lay there before
+		}
 		at, ok = lowestPatch(picture, window.Area, match)
 		again, _ := s.desk.Find("Chaperone")
-		return ok && again.Area == window.Area && (!inPanel || s.docked(window, picture))
+		alone := !slices.ContainsFunc(s.desk.Windows(), func(w xtest.Window) bool { return w.Title == window.Title && w.ID != window.ID })
+		return ok && alone && again.Area == window.Area && (!inPanel || s.docked(window, picture))
 	})
 	return window, at
 }

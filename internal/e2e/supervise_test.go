@@ -153,7 +153,14 @@ func TestContinueAfterStopAsksForConsentAgainAndKeepsTheConversation(t *testing.
 	s.user.Press("ctrl+super+F12")
 	s.await(agent.EntryEnd, 1)
 
-	s.pressPrimary() // Continue
+	// The panel's pixels, Approve included, stay until the window beneath has painted again.
+	var resume image.Point
+	xtest.Eventually(t, "Continue, which stands above the activity", func() bool {
+		window, at := s.button(false, primary)
+		resume = at
+		return window.Area.Max.Y-at.Y > window.Area.Dy()/5
+	})
+	s.user.Click(resume)
 	s.awaitConsent()
 	if len(server.Requests()) != 1 {
 		t.Fatal("the model was asked before the new consent")
