@@ -62,8 +62,13 @@ func NewFrame(picture image.Image, area image.Rectangle) (*Frame, error) {
 	if err := jpeg.Encode(&buf, picture, &jpeg.Options{Quality: frameQuality}); err != nil {
 		return nil, fmt.Errorf("encoding a frame: %w", err)
 	}
-	sum := sha256.Sum256(buf.Bytes())
-	return &Frame{ID: hex.EncodeToString(sum[:16]), Size: size, Area: area, JPEG: buf.Bytes()}, nil
+	return FrameOf(buf.Bytes(), size, area), nil
+}
+
+// FrameOf makes a Frame of a ready JPEG of the given size.
+func FrameOf(data []byte, size image.Point, area image.Rectangle) *Frame {
+	sum := sha256.Sum256(data)
+	return &Frame{ID: hex.EncodeToString(sum[:16]), Size: size, Area: area, JPEG: data}
 }
 
 // Decode returns the frame's pixels.

@@ -32,6 +32,7 @@ type Target struct {
 	Keys []Chord `json:"keys,omitempty"`
 
 	// Role and Name identify the element. No name means unknown, not harmless.
+	// Whatever takes text has the Role "textbox" or "searchbox".
 	Role   string `json:"role,omitempty"`
 	Name   string `json:"name,omitempty"`
 	App    string `json:"app,omitempty"`
@@ -42,6 +43,14 @@ type Target struct {
 	Site string `json:"site,omitempty"`
 	// Password marks a password field.
 	Password bool `json:"password,omitempty"`
+	// Insecure marks a document that came unencrypted from another machine.
+	Insecure bool `json:"insecure,omitempty"`
+	// Shell marks a terminal or a run-command box, where text is a command.
+	Shell bool `json:"shell,omitempty"`
+	// Pastes marks input that would paste, and Clipboard is the start of what
+	// it would paste. That is for the user only.
+	Pastes    bool   `json:"pastes,omitempty"`
+	Clipboard string `json:"-"`
 
 	Effect Effect `json:"effect,omitempty"`
 	// Destination is the whole URL that is opened, or that a link or form leads to.

@@ -25,25 +25,6 @@ type Set interface {
 	Close() error
 }
 
-// A Guide is a Set with advice for the model's system prompt.
-type Guide interface {
-	Guide() string
-}
-
-// A Viewer is a Set that can show its surface to the user. The frame reaches
-// neither the model nor the record. View may be called during Inspect or Act.
-type Viewer interface {
-	// View fails when there is nothing to show. It starts nothing.
-	View(context.Context) (*Frame, error)
-}
-
-// A Finder is a Set that can resolve a Call's Locator, as Inspect would: from
-// the live surface, and without touching it.
-type Finder interface {
-	// Find returns the value for the call's "ref" argument.
-	Find(context.Context, Call) (ref string, err error)
-}
-
 // Reveal turns a call's text into the text to enter on this Target.
 type Reveal func(text string) (string, error)
 
@@ -96,6 +77,10 @@ type Result struct {
 	// Refused says which requests of a page the guard has refused, and why.
 	// Text says so too.
 	Refused []string `json:"refused,omitempty"`
+	// Changed says that nothing was done because of ErrChanged. The agent sets it.
+	Changed bool `json:"changed,omitempty"`
+	// NoEffect says that input was sent and nothing visibly changed. Text says so too.
+	NoEffect bool `json:"no_effect,omitempty"`
 }
 
 // A Tab is one of a browser's tabs. In a list of them, exactly one is active.

@@ -1,0 +1,60 @@
+package tool
+
+import "context"
+
+// A Guide is a Set with advice for the model's system prompt.
+type Guide interface {
+	Guide() string
+}
+
+// A Viewer is a Set that can show its surface to the user. The frame reaches
+// neither the model nor the record. View may be called during Inspect or Act.
+type Viewer interface {
+	// View fails when there is nothing to show. It starts nothing.
+	View(context.Context) (*Frame, error)
+}
+
+// A Finder is a Set that can resolve a Call's Locator, as Inspect would: from
+// the live surface, and without touching it.
+type Finder interface {
+	// Find returns the value for the call's "ref" argument.
+	Find(context.Context, Call) (ref string, err error)
+}
+
+// A Foreseer is a Set that can tell what later calls will touch, so that one
+// answer can cover a run of them.
+type Foreseer interface {
+	// Foresee is given a Target that Inspect has just returned, and the calls
+	// that follow it. It returns a Forecast for each, up to the first that it
+	// cannot place on that Target's Frame. It sends no input, scrolls nothing,
+	// and leaves the Target fit for Act.
+	Foresee(ctx context.Context, first Target, calls []Call) []Forecast
+}
+
+// A Forecast is what a call will touch once those before it have run.
+type Forecast struct {
+	// Target has the Frame of the first call's Target, and no Evidence.
+	Target Target
+	// Holds reports whether the Target that Inspect returns at the call's turn
+	// is the one that was foreseen.
+	Holds func(now Target) bool
+}
+
+// A Restorer is a Set whose surface can be disturbed by the act of approving,
+// as a click on Approve closes an open menu.
+type Restorer interface {
+	// Restore is called just before Act. If the menus that the Target lay in
+	// have closed, it opens them again, and does nothing else. It first calls
+	// announce with a sentence for the record, and sends no input if that fails.
+	// Act checks the Target afterwards, as always.
+	Restore(ctx context.Context, target Target, announce func(what string) error) error
+}
+
+// A Concealer is a Set that keeps secrets out of its frames.
+type Concealer interface {
+	// Conceal is called before a run's first call. scrub returns a text with
+	// every secret replaced by its placeholder, and is safe for concurrent use.
+	// The Set blanks whatever shows a text that scrub changes, and scrubs a
+	// text before it shortens it.
+	Conceal(scrub func(string) string)
+}
