@@ -10,6 +10,7 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"sync/atomic"
 	"time"
 
 	"chaperone/agent/tool"
@@ -53,6 +54,7 @@ type Set struct {
 	driver  screen.Driver
 	surface tool.Surface
 	monitor int
+	private atomic.Pointer[Private]
 
 	// pointer is where the agent last put the pointer, or nil. It is not read
 	// from the screen, as the user moves the real one to answer.
