@@ -1,0 +1,3 @@
+package native
+
+func watchUser(func()) (func(), error) { return func() {}, nil }

@@ -1,0 +1,5 @@
+//go:build !linux
+
+package native
+
+func watchUser(func()) (func(), error) { return nil, errUnsupported }
