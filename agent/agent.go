@@ -40,6 +40,14 @@ type Config struct {
 	// Standing, if set, may answer a request so that nobody is asked. Its
 	// answers must say who gave them.
 	Standing func(Request) (Answer, bool)
+	// Together lets a request hold a run of Steps, all of which its Yes covers.
+	// It takes a tool.Foreseer, and a Hook with Foresee.
+	Together bool
+	// AskUser gives the model the ask_user tool, and so brings requests of the
+	// kinds AskQuestion and AskTakeOver.
+	AskUser bool
+	// Secrets, if set, are filled in as a call acts, and scrubbed from all that comes back.
+	Secrets Secrets
 	// Timeout stops the run when a request has waited this long. Zero waits for ever.
 	Timeout time.Duration
 
@@ -87,7 +95,16 @@ func Start(ctx context.Context, cfg Config) (*Run, error) {
 		done:   make(chan struct{}),
 		status: Status{MaxSteps: cfg.MaxSteps},
 	}
-	for _, set := range cfg.Tools {
+	if len(cfg.Tools) > 0 {
+		r.lastSet = cfg.Tools[0]
+	}
+	if cfg.AskUser {
+		r.cfg.Tools = append(cfg.Tools, asker{r})
+	}
+	for _, set := range r.cfg.Tools {
+		if concealer, ok := set.(tool.Concealer); ok && cfg.Secrets != nil {
+			concealer.Conceal(cfg.Secrets.Scrub)
+		}
 		for _, spec := range set.Specs() {
 			if _, twice := r.tools[spec.Name]; twice {
 				return nil, fmt.Errorf("two tools are named %q", spec.Name)
@@ -100,6 +117,7 @@ func Start(ctx context.Context, cfg Config) (*Run, error) {
 		}
 	}
 	r.ctx, r.cancel = context.WithCancelCause(ctx)
+	r.stretch, r.endStretch = context.WithCancelCause(r.ctx)
 	r.events = newEventQueue(cfg.Observe)
 	opened := make(chan struct{})
 	r.lastTurn = opened
@@ -129,11 +147,15 @@ func (r *Run) live(opened chan<- struct{}) {
 	}
 
 	r.mu.Lock()
-	last := r.lastTurn
+	last, handover := r.lastTurn, r.handover
 	r.mu.Unlock()
 	<-last
+	if handover != nil {
+		<-handover.done
+	}
 
 	if recorded {
+		r.takeNews() // what nobody heard is still part of the record
 		if failure := r.record(endEntry(r.outcome.Answer, err)); err == nil {
 			err = failure
 		}

@@ -58,6 +58,13 @@ const (
 	EntryResult  EntryKind = "result"  // Result
 	EntryNote    EntryKind = "note"    // By, Text: a failure that did not end the run
 	EntryEnd     EntryKind = "end"     // Fate, Cause, By, Text (the answer or the reason)
+
+	EntryCorrection  EntryKind = "correction"  // Call, By, Text: the call from here on
+	EntryForecast    EntryKind = "forecast"    // Target: a later step, as it was shown and approved
+	EntryRestore     EntryKind = "restore"     // Text: a menu is about to be opened again
+	EntryInstruction EntryKind = "instruction" // Text, By
+	EntryTakeOver    EntryKind = "take_over"   // By
+	EntryHandBack    EntryKind = "hand_back"   // By
 )
 
 // A Fate is what became of a call or a run.
@@ -94,6 +101,7 @@ func endEntry(answer string, err error) Entry {
 func (r *Run) record(e Entry) error {
 	r.recordMu.Lock()
 	defer r.recordMu.Unlock()
+	e = r.scrubEntry(e)
 	e.Time = time.Now()
 	defer r.emit(Event{Entry: &e})
 	if r.cfg.Recorder == nil {

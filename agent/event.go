@@ -13,6 +13,8 @@ type Event struct {
 	Entry *Entry
 	// Piece, if set, is the next piece of the text that the model is writing.
 	Piece string
+	// Told, if set, is an instruction that Tell has just taken.
+	Told string
 }
 
 // Status is where a run stands.
@@ -23,6 +25,8 @@ type Status struct {
 	Deadline time.Time
 
 	Thinking, Paused, Ended bool
+	// TakenOver says that the user has the surface, and Steerable that Steer reaches it.
+	TakenOver, Steerable bool
 
 	Steps, MaxSteps int
 	// Cost is the sum of Config.Cost so far.

@@ -8,7 +8,7 @@ import (
 	"chaperone/agent/tool"
 )
 
-// A Hook takes part in every call. Either function may be nil. They are called
+// A Hook takes part in every call. Any of its functions may be nil. They are called
 // for one call at a time, and must return once their context is done.
 type Hook struct {
 	// Name stands in the record beside the hook's verdicts.
@@ -16,6 +16,10 @@ type Hook struct {
 	// BeforeToolCall judges an inspected call. If it fails, panics or decides
 	// nothing, the call is skipped.
 	BeforeToolCall func(context.Context, Step) (Verdict, error)
+	// Foresee says what BeforeToolCall would, of a step that is only foreseen.
+	// It decides what shares a request, and approves nothing: at its turn the
+	// step is judged, and asks by itself if the verdict is another.
+	Foresee func(Step) Verdict
 	// ToolCallResult sees the result of every call whose turn came, also of one
 	// that did not run. Its failure is recorded, and the run goes on.
 	ToolCallResult func(context.Context, Step, tool.Result) error
@@ -40,6 +44,10 @@ type Verdict struct {
 	// Reason is shown to the user on a Pause and told to the model on a Skip.
 	Reason  string
 	Concern Concern
+}
+
+func (v Verdict) stricter(than Verdict) bool {
+	return cmp.Or(cmp.Compare(v.Decision, than.Decision), cmp.Compare(v.Concern, than.Concern)) > 0
 }
 
 // A Decision is what happens to a call.
@@ -76,7 +84,7 @@ func (r *Run) judge(ctx context.Context, step Step) (joint Verdict, by string) {
 		} else if v.Decision < Continue || v.Decision > Abort {
 			v = Verdict{Decision: Skip, Reason: fmt.Sprintf("the check %q gave no decision", name)}
 		}
-		if cmp.Or(cmp.Compare(v.Decision, joint.Decision), cmp.Compare(v.Concern, joint.Concern)) > 0 {
+		if v.stricter(joint) {
 			joint, by = v, name
 		}
 	}

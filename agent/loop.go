@@ -19,9 +19,10 @@ const maxIdleReplies = 5
 func (r *Run) converse() error {
 	talk := &r.outcome.Conversation
 	if talk.System == "" {
-		talk.System = systemPrompt(time.Now(), r.cfg.Tools, r.cfg.Instructions)
+		talk.System = systemPrompt(time.Now(), r.cfg.Tools, r.cfg.Secrets, r.scrub(r.cfg.Instructions))
 	}
-	talk.Messages = append(slices.Clone(talk.Messages), model.Message{Role: model.User, Text: r.cfg.Task})
+	talk.Messages = append(slices.Clone(talk.Messages), model.Message{Role: model.User, Text: r.scrub(r.cfg.Task)})
+	defer r.passOnNews(talk) // for a follow-up
 
 	allowance, idle, sent := r.cfg.MaxCost, 0, 0
 	for idle < maxIdleReplies {
@@ -29,6 +30,13 @@ func (r *Run) converse() error {
 		if allowance, err = r.checkCost(allowance); err != nil {
 			return err
 		}
+		if err := r.proceed(r.ctx); err != nil {
+			return err
+		}
+		r.mu.Lock()
+		stretch := r.stretch
+		r.mu.Unlock()
+		r.passOnNews(talk)
 		reply, err := r.nextReply(*talk, talk.Messages[sent:])
 		if err != nil {
 			return err
@@ -46,28 +54,33 @@ func (r *Run) converse() error {
 		switch {
 		case len(reply.Message.Calls) > 0:
 			idle = 0
-			results, err := r.submit(r.ctx, reply.Message.Text, callsOf(reply)).Wait()
+			results, err := r.submit(r.ctx, stretch, reply.Message.Text, callsOf(reply, r.hasNews())).Wait()
 			talk.Messages = append(talk.Messages, model.Message{Role: model.User, Results: results})
-			if err != nil {
+			if err != nil && !errors.Is(err, errTakenOver) {
 				return err
 			}
 		case reply.Stop == model.CutOff:
 			talk.Messages = append(talk.Messages, model.Message{Role: model.User, Text: "Your reply was cut off by the output limit. Go on, more briefly."})
-		case reply.Stop != model.Unfinished:
-			r.outcome.Answer = reply.Message.Text
+		case reply.Stop == model.Unfinished:
+		case r.mayFinish():
+			r.outcome.Answer = r.scrub(reply.Message.Text)
 			return nil
+		default:
+			idle = 0
 		}
 	}
 	return fmt.Errorf("the model replied %d times without finishing or acting; try a smaller task", maxIdleReplies)
 }
 
-// callsOf returns a reply's calls. Unless the model stopped in order to have
-// them run, they may be incomplete, so none of them does.
-func callsOf(reply model.Reply) []tool.Call {
+// callsOf returns a reply's calls. None of them runs if they may be incomplete,
+// or if the user has since said something that may forbid them.
+func callsOf(reply model.Reply, outdated bool) []tool.Call {
 	calls := slices.Clone(reply.Message.Calls)
-	if reply.Stop != model.ToolUse {
-		for i := range calls {
+	for i := range calls {
+		if reply.Stop != model.ToolUse {
 			calls[i].Fault = "the reply was cut off before its calls were complete; send them again, in smaller pieces"
+		} else if outdated {
+			calls[i].Fault = "the user has added an instruction; read it, then send the calls that still fit"
 		}
 	}
 	return calls

@@ -23,41 +23,52 @@ type ruling struct {
 
 // perform takes a call along the one path. A failure to record cancels the
 // run, which is checked before anything is done.
-func (r *Run) perform(ctx context.Context, call tool.Call, said string, reached bool) tool.Result {
+func (r *Run) perform(ctx context.Context, call tool.Call, seq *sequence) tool.Result {
 	ctx, cancel := context.WithCancel(ctx) // tells the tool set when the call is over
 	defer cancel()
 	var refusal error
-	if reached {
+	if !seq.broken {
 		if refusal = r.checkSteps(ctx); refusal == nil && call.Find != nil {
 			call, refusal = r.resolve(ctx, call)
 		}
 	}
-	step, invalid := r.admit(call, said)
-	_ = r.record(Entry{Kind: EntryCall, Step: step.Number, Call: recordable(step.Call)})
+	step, invalid := r.validate(call, seq.said)
+	w := work{Step: step}
+	r.update(func() {
+		r.status.Steps++
+		if w.Number = r.status.Steps; step.Spec.Surface != "" {
+			r.lastSet = r.tools[call.Name].set
+		}
+	})
+	_ = r.record(Entry{Kind: EntryCall, Step: w.Number, Call: new(w.Call)})
 
 	var ruled ruling
 	switch {
-	case !reached:
+	case seq.broken:
 		ruled = skipped(byAgent, call.Name, "an earlier call in this turn did not succeed")
 	case refusal != nil:
 		ruled = stopped(call.Name, refusal)
 	case invalid != nil:
 		ruled = skipped(byAgent, call.Name, invalid.Error())
-	case batchParam(step.Spec) != "":
+	case batchParam(w.Spec) != "":
 		ruled = ruling{fate: Allowed, by: byAgent, reason: "each of its steps is judged by itself"}
 	default:
-		ruled = r.decide(ctx, &step)
+		ruled = r.decide(ctx, &w, seq)
 	}
-	_ = r.record(Entry{Kind: EntryVerdict, Step: step.Number, Fate: ruled.fate, By: ruled.by, Text: ruled.reason})
+	_ = r.record(Entry{Kind: EntryVerdict, Step: w.Number, Fate: ruled.fate, By: ruled.by, Text: ruled.reason})
 
 	result := ruled.result
-	if ruled.fate == Allowed && batchParam(step.Spec) != "" {
-		result = r.expand(ctx, step)
+	if ruled.fate == Allowed && batchParam(w.Spec) != "" {
+		result = r.expand(ctx, w.Step)
 	} else if ruled.fate == Allowed {
-		result = r.act(ctx, step)
+		result = r.act(ctx, w)
 	}
-	_ = r.record(Entry{Kind: EntryResult, Step: step.Number, Result: &result})
-	r.announce(ctx, step, result)
+	if w.corrected {
+		result.Text += "\nThe user corrected this call before they answered. Its arguments became: " + string(w.Call.Args)
+	}
+	result = r.scrubResult(result)
+	_ = r.record(Entry{Kind: EntryResult, Step: w.Number, Result: &result})
+	r.announce(ctx, w.Step, result)
 	return result
 }
 
@@ -83,14 +94,10 @@ func (r *Run) resolve(ctx context.Context, call tool.Call) (tool.Call, error) {
 	return call, r.interrupted(ctx)
 }
 
-// admit numbers, validates and normalises a call.
-func (r *Run) admit(call tool.Call, said string) (Step, error) {
+// validate checks and normalises a call.
+func (r *Run) validate(call tool.Call, said string) (Step, error) {
 	known, ok := r.tools[call.Name]
-	step := Step{Call: call, Spec: known.spec, Intent: cmp.Or(call.Intent(), said)}
-	r.update(func() {
-		r.status.Steps++
-		step.Number = r.status.Steps
-	})
+	step := Step{Call: call, Spec: known.spec, Intent: r.scrub(cmp.Or(call.Intent(), said))}
 	if call.Fault != "" {
 		return step, errors.New(call.Fault)
 	}
@@ -104,75 +111,28 @@ func (r *Run) admit(call tool.Call, said string) (Step, error) {
 	return step, err
 }
 
-// decide inspects the call, has it judged, and asks if a hook says so.
-func (r *Run) decide(ctx context.Context, step *Step) ruling {
-	name := step.Call.Name
-	if err := r.proceed(ctx); err != nil {
-		return stopped(name, err)
-	}
-	target, err := guarded(func() (tool.Target, error) { return r.tools[name].set.Inspect(ctx, step.Call) })
-	r.endIfLost(err)
-	if cause := r.interrupted(ctx); cause != nil {
-		return stopped(name, cause)
-	} else if err != nil {
-		return skipped(byAgent, name, err.Error())
-	}
-	target.Action = cmp.Or(target.Action, "Use "+name)
-	step.Target = target
-	_ = r.record(Entry{Kind: EntryTarget, Step: step.Number, Target: &target})
-
-	verdict, by := r.judge(ctx, *step)
-	step.Verdict = verdict
-	what := strings.TrimSpace(target.Action + " " + target.Place())
-	if cause := r.interrupted(ctx); cause != nil {
-		return stopped(what, cause)
-	}
-	switch verdict.Decision {
-	case Continue:
-		return ruling{fate: Allowed, by: by, reason: verdict.Reason}
-	case Pause:
-		return r.askAbout(ctx, *step, what)
-	case Abort:
-		stop := &StopError{Cause: ByHook, By: by, Reason: cmp.Or(verdict.Reason, by+" stopped the run")}
-		r.cancel(stop)
-		return stopped(what, stop)
-	default:
-		return skipped(by, what, cmp.Or(verdict.Reason, "a rule forbids it"))
-	}
-}
-
-func (r *Run) askAbout(ctx context.Context, step Step, what string) ruling {
-	answer, err := r.ask(ctx, Request{Kind: AskCalls, Steps: []Step{step}})
-	switch {
-	case err != nil:
-		return stopped(what, err)
-	case answer.Choice == Yes:
-		return ruling{fate: Allowed, by: answer.By, reason: answer.Text}
-	case answer.By != ByUser:
-		return skipped(answer.By, what, cmp.Or(answer.Text, "it was not approved"))
-	}
-	text := "Declined by the user: " + oneLine(what) + "."
-	if reason := strings.TrimSpace(answer.Text); reason != "" {
-		text += "\nThe user says: " + reason
-	}
-	text += "\nIt was not done. Do not try to get the same effect another way; go on without it, or stop and say what you need."
-	return ruling{Declined, answer.By, answer.Text, tool.Result{Text: text, IsError: true}}
-}
-
-func (r *Run) act(ctx context.Context, step Step) tool.Result {
-	what := step.Target.Action
+func (r *Run) act(ctx context.Context, w work) tool.Result {
+	what, set := w.Target.Action, r.tools[w.Call.Name].set
 	if err := r.proceed(ctx); err != nil {
 		return notRun(what, err)
 	}
-	if err := r.record(Entry{Kind: EntryStart, Step: step.Number}); err != nil {
+	if err := r.record(Entry{Kind: EntryStart, Step: w.Number}); err != nil {
 		return notRun(what, err)
 	}
 	if err := r.interrupted(ctx); err != nil { // flushing the record takes time
 		return notRun(what, err)
 	}
-	asIs := func(text string) (string, error) { return text, nil }
 	result, err := guarded(func() (tool.Result, error) {
-		return r.tools[step.Call.Name].set.Act(ctx, step.Call, step.Target, asIs)
+		if restorer, ok := set.(tool.Restorer); ok {
+			// If it fails, Act finds the Target gone, and shows how things stand.
+			_ = restorer.Restore(ctx, w.measured, func(what string) error {
+				return cmp.Or(r.record(Entry{Kind: EntryRestore, Step: w.Number, Text: what}), r.interrupted(ctx))
+			})
+			if err := r.interrupted(ctx); err != nil {
+				return tool.Result{}, err
+			}
+		}
+		return set.Act(ctx, w.Call, w.measured, r.revealFor(w.Step))
 	})
 	if err == nil {
 		result.Text = cmp.Or(result.Text, "Done: "+oneLine(what)+".")
@@ -184,6 +144,7 @@ func (r *Run) act(ctx context.Context, step Step) tool.Result {
 	}
 	failure := failed("Failed", what, err.Error())
 	failure.Frame, failure.Untrusted, failure.Refused, failure.Files = result.Frame, result.Untrusted, result.Refused, result.Files
+	failure.Changed = errors.Is(err, tool.ErrChanged)
 	if result.Text != "" {
 		failure.Text += "\n" + result.Text
 	}

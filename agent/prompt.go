@@ -18,7 +18,7 @@ var basePrompt string
 
 var systemNames = map[string]string{"linux": "Linux", "darwin": "macOS", "windows": "Windows"}
 
-func systemPrompt(now time.Time, sets []tool.Set, instructions string) string {
+func systemPrompt(now time.Time, sets []tool.Set, secrets Secrets, instructions string) string {
 	language, _ := locale.GetLocale() // unknown is an answer too
 	parts := []string{
 		strings.TrimSpace(basePrompt),
@@ -29,6 +29,9 @@ func systemPrompt(now time.Time, sets []tool.Set, instructions string) string {
 		if guide, ok := set.(tool.Guide); ok && guide.Guide() != "" {
 			parts = append(parts, guide.Guide())
 		}
+	}
+	if secrets != nil {
+		parts = append(parts, secrets.Guide())
 	}
 	if instructions = strings.TrimSpace(instructions); instructions != "" {
 		parts = append(parts, "The user's standing instructions:\n"+instructions)

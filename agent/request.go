@@ -8,17 +8,20 @@ import (
 	"time"
 
 	"chaperone/agent/model"
+	"chaperone/agent/tool"
 )
 
 // A Request is a question that holds up the run until it is answered.
 type Request struct {
 	ID   string
 	Kind Kind
-	// Steps are the calls to approve, for AskCalls.
+	// Steps are the calls to approve, for AskCalls. There is one, unless
+	// Config.Together is set; then the others are as they are foreseen.
 	Steps []Step
 	// Terms are what the user agrees to, for AskConsent.
 	Terms *Terms
-	// Text says which limit was reached, for AskLimit.
+	// Text is the limit that was reached, the model's question or what it wants
+	// the user to do. For AskCalls it says why a correction was undone, if one was.
 	Text string
 	// Failure is what went wrong, for AskRetry.
 	Failure *model.Error
@@ -33,6 +36,10 @@ const (
 	AskCalls   Kind = "calls"   // skips the call and the rest of its turn
 	AskLimit   Kind = "limit"   // stops the run
 	AskRetry   Kind = "retry"   // ends the run with the model's error
+	// AskQuestion takes its answer in Text. No is passed on to the model.
+	AskQuestion Kind = "question"
+	// AskTakeOver starts a TakeOver on Yes. No is passed on to the model.
+	AskTakeOver Kind = "take_over"
 )
 
 // Terms are the text of a consent.
@@ -53,20 +60,28 @@ type Answer struct {
 	Choice Choice
 	// By says who answered, for the record. Left empty, it is ByUser.
 	By string
-	// Text is the reason for a No, which the model is told.
+	// Text is the reason for a No or the answer to a question, which the model
+	// is told. With any other Yes it goes to the record.
 	Text string
+	// Edited is the first step's call with other arguments, which is inspected
+	// and judged again. A Yes covers it if only its text differs from what was
+	// shown; otherwise the user is asked about it.
+	Edited *tool.Call
 }
 
 // ByUser names the person at the controls in answers and verdicts.
 const ByUser = "user"
 
-// A Choice is yes or no. Anything but Yes counts as No.
+// A Choice is yes or no. One that does not fit its request counts as No.
 type Choice string
 
 // The choices.
 const (
 	Yes Choice = "yes"
 	No  Choice = "no"
+	// Revise has an AskCalls put again: with the Edited call, or else with one
+	// step at a time for the rest of the turn.
+	Revise Choice = "revise"
 )
 
 type pending struct {
@@ -115,10 +130,18 @@ func (r *Run) Extend(id string) {
 
 // ask puts a request to the standing answers, then to whoever holds the run.
 func (r *Run) ask(ctx context.Context, request Request) (Answer, error) {
-	request.ID = rand.Text()
 	if answer, ok := r.standingAnswer(request); ok {
 		return answer, nil
 	}
+	return r.put(ctx, request)
+}
+
+// put waits for whoever holds the run to answer.
+func (r *Run) put(ctx context.Context, request Request) (Answer, error) {
+	if err := r.interrupted(ctx); err != nil {
+		return Answer{}, err
+	}
+	request.ID = rand.Text()
 	select {
 	case r.floor <- struct{}{}:
 		defer func() { <-r.floor }()
@@ -148,6 +171,7 @@ func (r *Run) standingAnswer(request Request) (answer Answer, ok bool) {
 	if r.cfg.Standing == nil {
 		return Answer{}, false
 	}
+	request.ID = rand.Text()
 	ok, _ = guarded(func() (given bool, _ error) { // after a panic the user is asked
 		answer, given = r.cfg.Standing(request)
 		return given, nil

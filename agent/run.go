@@ -10,7 +10,7 @@ import (
 )
 
 // A Run is the handle on a live run. Its methods may be called from any
-// goroutine, and all but Wait and Close return at once.
+// goroutine, and all but Wait, Close and Steer return at once.
 type Run struct {
 	cfg    Config
 	tools  map[string]declared
@@ -27,6 +27,15 @@ type Run struct {
 	pending  *pending
 	resumed  chan struct{} // closed by Resume; nil unless paused
 	lastTurn <-chan struct{}
+	lastSet  tool.Set // of the last call on a surface
+	// A stretch lasts until the user takes over, or the run ends.
+	stretch    context.Context
+	endStretch context.CancelCauseFunc
+	handover   *handover
+	// news and handedBack wait for the model, which hears no more once finishing.
+	news       []string
+	handedBack bool
+	finishing  bool
 
 	done    chan struct{}
 	outcome Outcome
@@ -56,24 +65,34 @@ func (r *Run) Over() bool { return r.ctx.Err() != nil }
 
 // Pause holds the run before its next look, action or request to the model.
 // An action under way finishes. The timeout does not run while paused.
-func (r *Run) Pause() {
+func (r *Run) Pause() { r.update(r.pause) }
+
+// Resume ends a pause, or hands back after TakeOver. A request that waits gets
+// its full time again.
+func (r *Run) Resume() {
 	r.update(func() {
-		if r.resumed == nil && r.ctx.Err() == nil {
-			r.resumed, r.status.Paused = make(chan struct{}), true
-			r.restartCountdown()
+		if r.handover != nil {
+			r.handover.end() // it resumes once the user's input has ended
+		} else {
+			r.resume()
 		}
 	})
 }
 
-// Resume ends a pause. A request that waits gets its full time again.
-func (r *Run) Resume() {
-	r.update(func() {
-		if r.resumed != nil {
-			close(r.resumed)
-			r.resumed, r.status.Paused = nil, false
-			r.restartCountdown()
-		}
-	})
+// pause needs r.mu, and so does resume.
+func (r *Run) pause() {
+	if r.resumed == nil && r.ctx.Err() == nil {
+		r.resumed, r.status.Paused = make(chan struct{}), true
+		r.restartCountdown()
+	}
+}
+
+func (r *Run) resume() {
+	if r.resumed != nil {
+		close(r.resumed)
+		r.resumed, r.status.Paused = nil, false
+		r.restartCountdown()
+	}
 }
 
 // interrupted says why work under ctx must end, if it must. It looks at the

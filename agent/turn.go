@@ -20,20 +20,27 @@ type Turn struct {
 // Submit queues calls behind the consent and all earlier turns. Cancelling the
 // context cancels the turn.
 func (r *Run) Submit(ctx context.Context, calls ...tool.Call) *Turn {
-	return r.submit(ctx, "", slices.Clone(calls))
+	return r.submit(ctx, nil, "", slices.Clone(calls))
 }
 
-// submit takes the text that came with the calls, as the intent of those that state none.
-func (r *Run) submit(ctx context.Context, said string, calls []tool.Call) *Turn {
+// submit takes the stretch in which the calls were written, or nil for this
+// one, and the text that came with them, as the intent of those that state none.
+func (r *Run) submit(ctx, stretch context.Context, said string, calls []tool.Call) *Turn {
 	t := &Turn{done: make(chan struct{})}
 	ctx, t.cancel = context.WithCancelCause(ctx)
-	unlink := context.AfterFunc(r.ctx, func() { t.cancel(context.Cause(r.ctx)) })
 
 	over := make(chan struct{})
 	r.mu.Lock()
 	before := r.lastTurn
 	r.lastTurn = over
+	if stretch == nil {
+		stretch = r.stretch
+	}
 	r.mu.Unlock()
+	unlink := context.AfterFunc(stretch, func() { t.cancel(context.Cause(stretch)) })
+	if stretch.Err() != nil {
+		t.cancel(context.Cause(stretch))
+	}
 
 	go func() {
 		select {
@@ -41,6 +48,11 @@ func (r *Run) submit(ctx context.Context, said string, calls []tool.Call) *Turn 
 		case <-ctx.Done():
 		}
 		t.results, t.err = r.play(ctx, said, calls)
+		if last := len(t.results) - 1; last >= 0 && r.cfg.Model == nil && t.err == nil {
+			if news := r.takeNews(); news != "" {
+				t.results[last].Text += "\n" + news
+			}
+		}
 		if err := r.recordSent(r.cfg.Client, model.Message{Results: t.results}); err != nil {
 			for i := range t.results {
 				t.results[i].Frame = nil // no frame leaves without its entry
@@ -64,11 +76,12 @@ func (r *Run) play(ctx context.Context, said string, calls []tool.Call) (results
 		}
 		return results, err
 	}
-	reached := true
-	for _, call := range calls {
-		result := r.perform(ctx, call, said, reached)
-		results = append(results, model.Result{Call: call, Result: result, NotReached: !reached})
-		reached = reached && !result.IsError
+	seq := &sequence{said: said}
+	for i, call := range calls {
+		seq.later = calls[i+1:]
+		result := r.perform(ctx, call, seq)
+		results = append(results, model.Result{Call: call, Result: result, NotReached: seq.broken})
+		seq.broken = seq.broken || result.IsError
 	}
 	return results, r.interrupted(ctx)
 }

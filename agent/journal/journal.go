@@ -73,7 +73,7 @@ func (w *Writer) append(e agent.Entry) error {
 		return err
 	}
 	switch e.Kind {
-	case agent.EntryCall, agent.EntryTarget, agent.EntryVerdict, agent.EntryReply:
+	case agent.EntryCall, agent.EntryTarget, agent.EntryVerdict, agent.EntryReply, agent.EntryForecast:
 		return nil // flushed with the start or the result that follows, before any action
 	default:
 		return w.file.Sync()

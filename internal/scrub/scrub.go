@@ -5,6 +5,7 @@ package scrub
 import (
 	"cmp"
 	"encoding/base64"
+	"encoding/json"
 	"html"
 	"net/url"
 	"slices"
@@ -34,10 +35,11 @@ func New(secrets []Secret) *strings.Replacer {
 			continue
 		}
 		quoted, query := strconv.Quote(s.Value), url.QueryEscape(s.Value)
+		inJSON, _ := json.Marshal(s.Value) // a string always encodes
 		for _, form := range []string{
 			s.StandIn, s.Value, strings.ToUpper(s.Value), strings.ToLower(s.Value), quoted[1 : len(quoted)-1],
 			query, url.PathEscape(s.Value), formEscape.Replace(query), componentEscape.Replace(query),
-			html.EscapeString(s.Value), base64.RawStdEncoding.EncodeToString([]byte(s.Value)),
+			string(inJSON[1 : len(inJSON)-1]), html.EscapeString(s.Value), base64.RawStdEncoding.EncodeToString([]byte(s.Value)),
 		} {
 			if form != "" {
 				all = append(all, Secret{form, s.StandIn})

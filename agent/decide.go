@@ -1,0 +1,163 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"chaperone/agent/tool"
+)
+
+// work is a Step with what only its Set may see.
+type work struct {
+	Step
+	// measured is the Target before it was scrubbed.
+	measured tool.Target
+	// corrected says that the call is no longer the caller's own.
+	corrected bool
+}
+
+func (w work) what() string { return strings.TrimSpace(w.Target.Action + " " + w.Target.Place()) }
+
+// decide inspects the call, has it judged, and gets an answer if a hook asks for one.
+func (r *Run) decide(ctx context.Context, w *work, seq *sequence) ruling {
+	by, refusal := r.examine(ctx, w)
+	if refusal != nil {
+		return *refusal
+	}
+	answer, given := seq.answerFor(*w)
+	if w.Verdict.Decision == Continue {
+		return ruling{fate: Allowed, by: by, reason: w.Verdict.Reason}
+	}
+	if !given {
+		answer, given = r.standingAnswer(Request{Kind: AskCalls, Steps: []Step{w.Step}})
+	}
+	if given {
+		return settle(*w, answer)
+	}
+	return r.askAbout(ctx, w, seq)
+}
+
+// examine inspects and judges a call. The ruling is set if it must not run.
+func (r *Run) examine(ctx context.Context, w *work) (by string, refusal *ruling) {
+	name := w.Call.Name
+	if err := r.proceed(ctx); err != nil {
+		return "", new(stopped(name, err))
+	}
+	target, err := guarded(func() (tool.Target, error) { return r.tools[name].set.Inspect(ctx, w.Call) })
+	r.endIfLost(err)
+	if cause := r.interrupted(ctx); cause != nil {
+		return "", new(stopped(name, cause))
+	} else if err != nil {
+		return "", new(skipped(byAgent, name, r.scrub(err.Error())))
+	}
+	target.Action = cmp.Or(target.Action, "Use "+name)
+	w.measured, w.Target, w.Verdict = target, r.scrubTarget(target), Verdict{}
+	_ = r.record(Entry{Kind: EntryTarget, Step: w.Number, Target: new(w.Target)})
+
+	w.Verdict, by = r.judge(ctx, w.Step)
+	if cause := r.interrupted(ctx); cause != nil {
+		return "", new(stopped(w.what(), cause))
+	}
+	switch w.Verdict.Decision {
+	case Continue, Pause:
+		return by, nil
+	case Abort:
+		stop := &StopError{Cause: ByHook, By: by, Reason: cmp.Or(w.Verdict.Reason, by+" stopped the run")}
+		r.cancel(stop)
+		return "", new(stopped(w.what(), stop))
+	default:
+		return "", new(skipped(by, w.what(), cmp.Or(w.Verdict.Reason, "a rule forbids it")))
+	}
+}
+
+// askAbout puts a step to the user, with those that can go with it, until they
+// approve or decline what they are shown.
+func (r *Run) askAbout(ctx context.Context, w *work, seq *sequence) ruling {
+	var ahead []forecast
+	if !seq.singly {
+		ahead = r.foresee(ctx, *w, seq)
+	}
+	for problem := ""; ; ahead = nil {
+		request := Request{Kind: AskCalls, Steps: []Step{w.Step}, Text: problem}
+		for _, f := range ahead {
+			request.Steps = append(request.Steps, f.step)
+		}
+		answer, err := r.put(ctx, request)
+		switch {
+		case err != nil:
+			return stopped(w.what(), err)
+		case answer.Choice == Revise && answer.Edited == nil:
+			seq.singly = true
+			continue
+		case answer.Choice == Yes && answer.Edited == nil:
+			r.cover(seq, w.Step, ahead, answer)
+			return settle(*w, answer)
+		case answer.Choice != Yes && answer.Choice != Revise:
+			return settle(*w, answer)
+		}
+
+		shown := *w
+		seq.covered = nil // they were foreseen after another call
+		refusal := r.correct(ctx, w, answer)
+		switch {
+		case refusal == nil && answer.Choice == Yes && onlyTextDiffers(ctx, shown, *w):
+			return settle(*w, answer)
+		case refusal == nil:
+			problem = ""
+		case refusal.fate != Skipped:
+			return *refusal
+		default: // a slip of the user's must not cost them the call
+			*w, problem = shown, refusal.reason
+			_ = r.record(Entry{Kind: EntryCorrection, Step: w.Number, By: byAgent, Text: "undone, as " + problem, Call: new(w.Call)})
+			if _, refusal := r.examine(ctx, w); refusal != nil {
+				return *refusal
+			}
+		}
+	}
+}
+
+// correct gives a step the arguments of the user's edit, and examines it again.
+func (r *Run) correct(ctx context.Context, w *work, answer Answer) (refusal *ruling) {
+	_ = r.record(Entry{Kind: EntryCorrection, Step: w.Number, By: answer.By, Call: answer.Edited}) // a failure stops the run
+	if answer.Edited.Name != w.Call.Name {
+		return new(skipped(byAgent, w.Call.Name, "a correction cannot change the tool"))
+	}
+	args, err := w.Spec.Normalize(answer.Edited.Args)
+	if err != nil {
+		return new(skipped(byAgent, w.Call.Name, err.Error()))
+	}
+	w.Call.Args, w.Call.Find, w.corrected = args, nil, true
+	_, refusal = r.examine(ctx, w)
+	return refusal
+}
+
+// onlyTextDiffers reports whether the user has seen all of a corrected step:
+// they wrote its text, and the rest is as it was on the card.
+func onlyTextDiffers(ctx context.Context, shown, now work) bool {
+	a, b := shown.Target, now.Target
+	same := a.Gesture == tool.Type && b.Gesture == tool.Type && shown.Verdict == now.Verdict && a.Place() == b.Place() &&
+		a.Role == b.Role && a.Name == b.Name && a.Box == b.Box && a.Effect == b.Effect && a.Destination == b.Destination &&
+		!slices.ContainsFunc(b.Warnings, func(warning string) bool { return !slices.Contains(a.Warnings, warning) })
+	if !same || a.Evidence == nil {
+		return same
+	}
+	_, err := guarded(func() (struct{}, error) { return struct{}{}, a.Evidence.Check(ctx) })
+	return err == nil
+}
+
+func settle(w work, answer Answer) ruling {
+	switch {
+	case answer.Choice == Yes:
+		return ruling{fate: Allowed, by: answer.By, reason: answer.Text}
+	case answer.By != ByUser:
+		return skipped(answer.By, w.what(), cmp.Or(answer.Text, "it was not approved"))
+	}
+	text := "Declined by the user: " + oneLine(w.what()) + "."
+	if reason := strings.TrimSpace(answer.Text); reason != "" {
+		text += "\nThe user says: " + reason
+	}
+	text += "\nIt was not done. Do not try to get the same effect another way; go on without it, or stop and say what you need."
+	return ruling{Declined, answer.By, answer.Text, tool.Result{Text: text, IsError: true}}
+}
