@@ -23,7 +23,7 @@ func (s *Set) Act(ctx context.Context, call tool.Call, target tool.Target, revea
 		return tool.Result{}, errors.New("the target was not measured for this call; inspect the call first")
 	}
 	defer s.hold()()
-	p.reveal = reveal
+	p.reveal, s.desk.inspected = reveal, nil
 	limit, caller := s.options.Timeout+r.duration(), ctx
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()

@@ -46,6 +46,8 @@ func (s *Set) Find(ctx context.Context, call tool.Call) (string, error) {
 
 func (p *plan) locate(ctx context.Context, wanted tool.Locator) (ref string, err error) {
 	what := strings.TrimSpace(fmt.Sprintf("%.40s %s", wanted.Role, quoteAsIs(wanted.Name)))
+	// What a call that is yet to run would bring up is not worth waiting for.
+	ahead := p.desk.inspected != nil && p.desk.inspected.Err() == nil
 	for start := time.Now(); ; {
 		if p.tab, err = p.chooseTab(ctx); err != nil {
 			return "", err
@@ -59,7 +61,7 @@ func (p *plan) locate(ctx context.Context, wanted tool.Locator) (ref string, err
 			return p.refs.of(matches[0].Element), nil
 		case len(matches) > 1:
 			return "", fmt.Errorf("%d elements match %s; give a role and the whole name, or a ref", len(matches), what)
-		case time.Since(start) > min(findLimit, p.patience()):
+		case ahead || time.Since(start) > min(findLimit, p.patience()):
 			return "", fmt.Errorf("the page has no %s; read it to see what it has", what)
 		}
 		if err := p.tab.AwaitChange(ctx); err != nil {

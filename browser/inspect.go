@@ -36,6 +36,7 @@ func (s *Set) Inspect(ctx context.Context, call tool.Call) (tool.Target, error) 
 	if err != nil {
 		return tool.Target{}, err
 	}
+	lasting := ctx
 	ctx, cancel := context.WithTimeout(ctx, s.options.Timeout)
 	defer cancel()
 	s.refs.sweep()
@@ -46,7 +47,7 @@ func (s *Set) Inspect(ctx context.Context, call tool.Call) (tool.Target, error) 
 			return tool.Target{}, s.withNotes(p.explain(err))
 		}
 		if still || time.Since(start) > stillLimit {
-			p.target.Evidence = p
+			p.target.Evidence, s.desk.inspected = p, lasting
 			return p.target, nil
 		}
 	}
@@ -82,13 +83,7 @@ func (p *plan) measure(ctx context.Context) (still bool, err error) {
 	if p.target.Frame = frame; p.spot == nil {
 		return true, nil
 	}
-	for _, point := range p.path {
-		p.target.Path = append(p.target.Path, frame.FromSurface(point))
-	}
-	box := p.spot.Box.Pixels().Intersect(frame.Area)
-	if p.spot.Facts.Role != "page" {
-		p.target.Box = toolarg.Rescale(box, frame.Area.Size(), frame.Size)
-	}
+	box := p.mark(frame)
 	if len(p.path) > 0 {
 		p.target.Detail, err = shot.Crop(around(p.path[0], frame.Area))
 	} else if !p.target.Box.Empty() {
@@ -101,6 +96,19 @@ func (p *plan) measure(ctx context.Context) (still bool, err error) {
 	}
 	now, err := p.spot.Element.Describe(ctx)
 	return err == nil && now.Box == p.spot.Box && now.Facts == p.spot.Facts, err
+}
+
+// mark puts the plan's path and element on a frame, and returns the part of
+// the viewport that the element takes.
+func (p *plan) mark(frame *tool.Frame) image.Rectangle {
+	for _, point := range p.path {
+		p.target.Path = append(p.target.Path, frame.FromSurface(point))
+	}
+	box := p.spot.Box.Pixels().Intersect(frame.Area)
+	if p.spot.Facts.Role != "page" {
+		p.target.Box = toolarg.Rescale(box, frame.Area.Size(), frame.Size)
+	}
+	return box
 }
 
 // around returns the Detail's area: centred on p, but moved to stay in the viewport.

@@ -18,6 +18,9 @@ const longRun = 200
 
 // onFocus makes the element that has the focus the Target.
 func (p *plan) onFocus(ctx context.Context) error {
+	if p.outlook != nil {
+		return p.onForeseenFocus(ctx)
+	}
 	spot, err := p.tab.Focus(ctx)
 	if err != nil {
 		return err
@@ -34,7 +37,7 @@ func (p *plan) onFocus(ctx context.Context) error {
 // onField makes the field of the call's ref the Target. Keys need no hit, so
 // what covers it is only a warning.
 func (p *plan) onField(ctx context.Context, field page.Spot) error {
-	spot, err := field.Element.Aim(ctx)
+	spot, err := p.aim(ctx, field.Element)
 	switch {
 	case err != nil:
 		return err
@@ -68,11 +71,11 @@ func (p *plan) enter(ctx context.Context, selectAll, conceal bool) error {
 }
 
 // expect adds to the Target what keys will do, and returns the words for where else they go.
-func (p *plan) expect(ctx context.Context, chords []tool.Chord) (f forecast, onward string, err error) {
-	if f, err = foresee(ctx, *p.spot, chords); err != nil {
+func (p *plan) expect(ctx context.Context, chords []tool.Chord) (f course, onward string, err error) {
+	if f, err = follow(ctx, *p.spot, chords); err != nil {
 		return f, "", err
 	}
-	p.watch = page.Quick
+	p.watch, p.chords = page.Quick, chords
 	p.target.Password = f.password() || p.spot.Facts.Password
 	if o := f.leading(); o.effect != "" {
 		p.leadsTo(ctx, o.effect, o.destination)
@@ -97,7 +100,7 @@ func (p *plan) expect(ctx context.Context, chords []tool.Chord) (f forecast, onw
 
 // send delivers chords a stretch at a time, each checked against the element
 // that it goes to. It stops before one that would do what was not foreseen.
-func (p *plan) send(ctx context.Context, out *report, f forecast, chords []tool.Chord, press func(spot page.Spot, from, to int) (int, error)) error {
+func (p *plan) send(ctx context.Context, out *report, f course, chords []tool.Chord, press func(spot page.Spot, from, to int) (int, error)) error {
 	spot := *p.spot
 	for sent := 0; sent < len(chords); {
 		var err error

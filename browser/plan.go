@@ -26,6 +26,10 @@ type plan struct {
 	spot *page.Spot
 	// path is where the pointer goes, in the viewport.
 	path []image.Point
+	// chords are the keys that are pressed, or that type the text.
+	chords []tool.Chord
+	// outlook is set in a plan that is only foreseen, and never run.
+	outlook *outlook
 	// checks each compare part of the page with what was measured.
 	checks []func(context.Context) error
 	run    func(context.Context, *report) error
@@ -123,6 +127,7 @@ func (p *plan) touch(spot page.Spot, again func(context.Context) (page.Spot, err
 	p.spot = &spot
 	facts := spot.Facts
 	p.target.Role, p.target.Name, p.target.Site = facts.Role, p.secrets.hide(facts.Name), facts.Site
+	p.target.Insecure = facts.Insecure
 	if facts.Role != "textbox" && facts.Role != "searchbox" {
 		p.works(facts.Name, facts.Shown)
 	}

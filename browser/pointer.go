@@ -23,9 +23,21 @@ type place struct {
 	pixel *image.Point
 }
 
+// aim finds a point on an element, which only Inspect and Act may scroll to.
+func (p *plan) aim(ctx context.Context, e page.Element) (page.Spot, error) {
+	if p.outlook == nil {
+		return e.Aim(ctx)
+	}
+	spot, err := e.Sight(ctx)
+	if err == nil && spot.Obstacle != "" {
+		err = errUnforeseeable
+	}
+	return spot, err
+}
+
 // reach finds a point at which a click works an element, or says why there is none.
 func (p *plan) reach(ctx context.Context, e page.Element) (page.Spot, error) {
-	spot, err := e.Aim(ctx)
+	spot, err := p.aim(ctx, e)
 	switch {
 	case err != nil:
 		return spot, err

@@ -27,6 +27,8 @@ type desk struct {
 	// pointer is where the agent last put the pointer, or nil.
 	pointer *image.Point
 	held    *heldDrag
+	// inspected is the context of a call that has been inspected and not acted on.
+	inspected context.Context
 	// downloading says that the last result told of a download that had not ended.
 	downloading bool
 }

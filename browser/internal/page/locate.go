@@ -48,6 +48,7 @@ type Facts struct {
 	Shown     string `json:"shown"`
 	Kind      Kind   `json:"kind"`
 	Site      string `json:"site"`
+	Insecure  bool   `json:"insecure"`
 	Password  bool   `json:"password"`
 	Multiline bool   `json:"multiline"`
 	Disabled  bool   `json:"disabled"`
@@ -168,6 +169,9 @@ func (e Element) aim(ctx context.Context, align string) (Spot, error) {
 	return spot.lift(ctx, true)
 }
 
+// Sight is Aim for the page as it stands: it neither scrolls nor waits.
+func (e Element) Sight(ctx context.Context) (Spot, error) { return e.aim(ctx, "") }
+
 // ScrollTo brings the element to the middle of the view.
 func (e Element) ScrollTo(ctx context.Context) error {
 	_, err := e.aim(ctx, "center")
@@ -243,10 +247,14 @@ func (d *Doc) descend(ctx context.Context, pick func(*Doc, *frameView) (Spot, er
 }
 
 // TabStops guesses which elements the focus reaches from this one after so
-// many presses of Tab each, backwards if negative.
-func (e Element) TabStops(ctx context.Context, steps []int) ([]Facts, error) {
-	return call[[]Facts](ctx, e.Doc, "tabStops", struct {
+// many presses of Tab each, backwards if negative. It leaves out where they lie.
+func (e Element) TabStops(ctx context.Context, steps []int) ([]Spot, error) {
+	stops, err := call[[]Spot](ctx, e.Doc, "tabStops", struct {
 		ID    int   `json:"id"`
 		Steps []int `json:"steps"`
 	}{e.ID, steps})
+	for i, stop := range stops {
+		stops[i].Element = Element{e.Doc, stop.ID}
+	}
+	return stops, err
 }

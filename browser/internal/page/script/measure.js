@@ -44,9 +44,11 @@ function factsOf(el) {
     role = name ? 'text' : 'area';
   }
   const kind = kindOf(el, role);
+  const site = location.host || (URL.parse(origin)?.host ?? '');
   const facts = {
-    role, name, kind,
-    site: location.host || (URL.parse(origin)?.host ?? ''),
+    role, name, kind, site,
+    // This is false too for an encrypted frame in a page that is not.
+    insecure: site !== '' && !isSecureContext,
     password: isPassword(el),
     multiline: kind === 'text' && !(el instanceof HTMLInputElement),
     disabled: isDisabled(el),
@@ -180,14 +182,19 @@ function frameView({ id, point }) {
  */
 function tabStops({ id, steps }) {
   const from = element(id);
-  const stops = walk(reachable(), false)
-    .map((item) => item.el)
-    .filter((el, i, all) => all.indexOf(el) === i && (el === from || ((el.tabIndex >= 0 || isEditor(el)) && !is(el, ':disabled'))));
+  const stops = [...new Set(walk(reachable(), false).map((item) => item.el))]
+    .filter((el) => el === from || ((el.tabIndex >= 0 || isEditor(el)) && !is(el, ':disabled')))
+    .filter((el, _, all) => {
+      if (!is(el, 'input[type=radio][name]')) return true;
+      // A group of radio buttons is one stop.
+      const group = all.filter((other) => is(other, 'input[type=radio]') && other.name === el.name && other.form === el.form);
+      return el === (group.find((radio) => radio === from) ?? group.find((radio) => radio.checked) ?? group[0]);
+    });
   const rank = (el) => (el.tabIndex > 0 ? el.tabIndex : Number.MAX_SAFE_INTEGER);
   stops.sort((a, b) => rank(a) - rank(b));
   const start = stops.indexOf(from);
   return steps.map((step) => {
     const el = stops.at((start < 0 && step < 0 ? step : start + step) % stops.length);
-    return el ? factsOf(el) : {};
+    return el ? { id: idOf(el), facts: factsOf(el), frame: isFrame(el) } : {};
   });
 }

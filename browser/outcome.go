@@ -74,17 +74,17 @@ func outcomeOf(facts page.Facts, chords []tool.Chord) (o outcome) {
 	return o
 }
 
-// A forecast is what a sequence of keys is expected to do, and so all that it may do.
-type forecast struct {
+// A course is what a sequence of keys is expected to do, and so all that it may do.
+type course struct {
 	outcomes []outcome
 	// unmeasured says that some keys come after the focus may have moved.
 	unmeasured bool
 }
 
-// foresee follows keys from an element along the page's tab order.
-func foresee(ctx context.Context, from page.Spot, chords []tool.Chord) (forecast, error) {
+// follow follows keys from an element along the page's tab order.
+func follow(ctx context.Context, from page.Spot, chords []tool.Chord) (course, error) {
 	first := stretch(from.Facts, chords)
-	f := forecast{[]outcome{outcomeOf(from.Facts, chords[:first])}, first < len(chords)}
+	f := course{[]outcome{outcomeOf(from.Facts, chords[:first])}, first < len(chords)}
 	if !f.unmeasured {
 		// Alt with a character is an access key, which may press anything on the page.
 		f.unmeasured = slices.ContainsFunc(chords, func(c tool.Chord) bool { return has(c, "alt") && isCharacter(c) })
@@ -98,36 +98,40 @@ func foresee(ctx context.Context, from page.Spot, chords []tool.Chord) (forecast
 			runs[last] = append(runs[last], chord)
 		}
 		if has(chord, "tab") {
-			step := 1
-			if has(chord, "shift") {
-				step = -1
-			}
-			steps, runs = append(steps, steps[last]+step), append(runs, nil)
+			steps, runs = append(steps, steps[last]+tabStep(chord)), append(runs, nil)
 		}
 	}
 	stops, err := from.Element.TabStops(ctx, steps)
-	for i, facts := range stops {
+	for i, stop := range stops {
 		if i == 0 {
-			facts = from.Facts
+			stop = from
 		}
-		f.outcomes = append(f.outcomes, outcomeOf(facts, runs[i]))
+		f.outcomes = append(f.outcomes, outcomeOf(stop.Facts, runs[i]))
 	}
 	return f, err
 }
 
+// tabStep says which way a chord with Tab moves the focus.
+func tabStep(chord tool.Chord) int {
+	if has(chord, "shift") {
+		return -1
+	}
+	return 1
+}
+
 // covers reports whether an outcome was foreseen. The Target names only the
 // first destination, so no other may be reached.
-func (f forecast) covers(o outcome) bool {
+func (f course) covers(o outcome) bool {
 	pressed := o.button == "" || slices.ContainsFunc(f.outcomes, func(other outcome) bool { return other.button == o.button })
 	return pressed && (!o.password || f.password()) && (o.effect == "" || o.destination == f.leading().destination)
 }
 
-func (f forecast) password() bool {
+func (f course) password() bool {
 	return slices.ContainsFunc(f.outcomes, func(o outcome) bool { return o.password })
 }
 
 // leading returns the first outcome that leads somewhere.
-func (f forecast) leading() outcome {
+func (f course) leading() outcome {
 	if i := slices.IndexFunc(f.outcomes, func(o outcome) bool { return o.effect != "" }); i >= 0 {
 		return f.outcomes[i]
 	}
@@ -135,7 +139,7 @@ func (f forecast) leading() outcome {
 }
 
 // buttons names all that the keys press.
-func (f forecast) buttons() string {
+func (f course) buttons() string {
 	var names []string
 	for _, o := range f.outcomes {
 		if o.button != "" && !slices.Contains(names, o.button) {

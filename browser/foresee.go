@@ -1,0 +1,135 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"image"
+	"reflect"
+	"slices"
+	"time"
+
+	"chaperone/agent/tool"
+	"chaperone/browser/internal/page"
+)
+
+// foreseeLimit is how long a card may be kept back for the steps after its first.
+const foreseeLimit = 5 * time.Second
+
+// foreseeable are the tools that a run of steps is made of.
+var foreseeable = []string{"left_click", "double_click", "triple_click", "form_input", "type", "key"}
+
+var errUnforeseeable = errors.New("what the call will touch is not in view, or not known")
+
+// An outlook is the page as a later call is expected to find it.
+type outlook struct {
+	// focus is the element that will have the focus, or zero if that is not known.
+	focus page.Element
+}
+
+// Foresee implements [tool.Foreseer]. It goes as far as the calls click, fill in
+// and type on elements that are in view. Keys are bound to the element that the
+// call before leaves the focus on.
+func (s *Set) Foresee(ctx context.Context, first tool.Target, calls []tool.Call) (forecasts []tool.Forecast) {
+	last, ok := first.Evidence.(*plan)
+	if !ok || last.Set != s || last.spot == nil || last.target.Frame == nil || !slices.Contains(foreseeable, last.name) {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, foreseeLimit)
+	defer cancel()
+	for _, call := range calls {
+		p, err := last.next(ctx, call)
+		if err != nil {
+			break
+		}
+		forecasts, last = append(forecasts, tool.Forecast{Target: p.target, Holds: p.holds}), p
+	}
+	return forecasts
+}
+
+// next plans the call that follows this one, on the same frame.
+func (p *plan) next(ctx context.Context, call tool.Call) (*plan, error) {
+	r, err := p.read(call)
+	if err != nil {
+		return nil, err
+	}
+	_, click := clicks[r.name]
+	atPointer := click && r.Ref == "" && r.X == nil
+	if !slices.Contains(foreseeable, r.name) || atPointer || p.target.Effect != "" {
+		return nil, errUnforeseeable
+	}
+	next := &plan{Set: p.Set, request: r, browser: p.browser, outlook: &outlook{p.focusAfter(ctx)}}
+	if next.tab, err = next.chooseTab(ctx); err != nil {
+		return nil, err
+	}
+	if err := planners[r.name](next, ctx); err != nil {
+		return nil, err
+	}
+	next.target.Frame = p.target.Frame
+	if next.tab != p.tab || next.mark(p.target.Frame).Empty() {
+		return nil, errUnforeseeable
+	}
+	return next, nil
+}
+
+// focusAfter returns the element that the plan leaves the focus on, or zero.
+func (p *plan) focusAfter(ctx context.Context) page.Element {
+	at := *p.spot
+	if p.chords == nil {
+		// A button may send the focus anywhere, and a click on a select opens its list.
+		kind := at.Facts.Kind
+		if kind == page.TextField || kind == page.Toggle || p.name == "form_input" && kind != page.CustomList {
+			return at.Element
+		}
+		return page.Element{}
+	}
+	for _, chord := range p.chords {
+		switch {
+		case has(chord, "tab") && !has(chord, "ctrl", "alt", "super") && at.Facts.Kind != page.ValueField: // a date has stops within it
+			stops, err := at.Element.TabStops(ctx, []int{tabStep(chord)})
+			if err != nil || stops[0].ID == 0 || stops[0].Frame {
+				return page.Element{}
+			}
+			at = stops[0]
+		case at.Facts.Kind == page.Toggle && chord.Equal(tool.Chord{"space"}):
+		case stretch(at.Facts, []tool.Chord{chord, chord}) == 1:
+			return page.Element{}
+		}
+	}
+	return at.Element
+}
+
+// onForeseenFocus is onFocus for a call whose turn has not come.
+func (p *plan) onForeseenFocus(ctx context.Context) error {
+	if p.outlook.focus.Doc == nil {
+		return errUnforeseeable
+	}
+	spot, err := p.aim(ctx, p.outlook.focus)
+	if err == nil {
+		p.touch(spot, p.tab.Focus, "")
+	}
+	return err
+}
+
+// holds reports whether a call, inspected at its turn, is what this plan foresaw.
+func (p *plan) holds(inspected tool.Target) bool {
+	now, ok := inspected.Evidence.(*plan)
+	if !ok || now.spot == nil || now.spot.Element != p.spot.Element || !reflect.DeepEqual(now.request, p.request) {
+		return false
+	}
+	shown, found := p.spot.Facts, now.spot.Facts
+	if p.target.Gesture != tool.Click {
+		// The step before may well have checked it, or opened its suggestions.
+		found.Checked, found.Expanded = shown.Checked, shown.Expanded
+	}
+	// With no name to go by, as on a map, the place within the element is what was approved.
+	if p.X != nil && shown.Name == "" && now.spot.Box != p.spot.Box {
+		return false
+	}
+	return found == shown && reflect.DeepEqual(wording(now.target), wording(p.target))
+}
+
+// wording returns a Target without its pictures and places.
+func wording(t tool.Target) tool.Target {
+	t.Frame, t.Detail, t.Path, t.Box, t.Evidence = nil, nil, nil, image.Rectangle{}, nil
+	return t
+}
