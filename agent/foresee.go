@@ -103,7 +103,7 @@ func (r *Run) preview(step Step) Verdict {
 
 // cover notes that a yes to the first step was also one to those ahead.
 func (r *Run) cover(seq *sequence, first Step, ahead []forecast, yes Answer) {
-	if len(ahead) == 0 {
+	if len(ahead) == 0 || yes.OnlyFirst {
 		return
 	}
 	seq.covered = map[int]forecast{}

@@ -67,6 +67,8 @@ type Answer struct {
 	// and judged again. A Yes covers it if only its text differs from what was
 	// shown; otherwise the user is asked about it.
 	Edited *tool.Call
+	// OnlyFirst keeps a Yes from covering the steps after the first.
+	OnlyFirst bool
 }
 
 // ByUser names the person at the controls in answers and verdicts.

@@ -6,6 +6,7 @@ package consent
 import (
 	"context"
 	"fmt"
+	"net/url"
 	"slices"
 
 	"chaperone/agent"
@@ -28,6 +29,8 @@ type Policy struct {
 	ControlKeys []tool.Chord
 	// URLs are the browser's rules. Left nil, only the browser itself applies them.
 	URLs *guard.Guard
+	// Secrets are the run's. Left nil, a placeholder is text like any other.
+	Secrets *Secrets
 }
 
 // Hook returns the hook that applies the policy to one run, which starts with
@@ -39,6 +42,7 @@ func (p Policy) Hook(memory Memory) agent.Hook {
 		BeforeToolCall: func(_ context.Context, step agent.Step) (agent.Verdict, error) {
 			return p.Judge(step, memory), nil
 		},
+		Foresee: func(step agent.Step) agent.Verdict { return p.Judge(step, memory) },
 		ToolCallResult: func(_ context.Context, step agent.Step, result tool.Result) error {
 			memory = memory.After(step.Target, result)
 			return nil
@@ -50,7 +54,7 @@ func (p Policy) Hook(memory Memory) agent.Hook {
 // risky calls, then the rule for its kind.
 func (p Policy) Judge(step agent.Step, memory Memory) agent.Verdict {
 	surface, target := step.Spec.Surface, step.Target
-	if reason := p.refusal(surface, target); reason != "" {
+	if reason := p.refusal(step); reason != "" {
 		return agent.Verdict{Decision: agent.Skip, Reason: reason}
 	}
 	if target.Effect == tool.SwitchTab && target.Foreign {
@@ -58,6 +62,12 @@ func (p Policy) Judge(step agent.Step, memory Memory) agent.Verdict {
 	}
 	if step.Spec.LookOnly {
 		return allow("it only looks")
+	}
+	if p.Secrets != nil && placeholder.MatchString(target.Text) {
+		return ask(agent.Risky, "it enters a secret")
+	}
+	if surface == tool.Virtual && !p.AskOnVirtual {
+		target.Shell = false // the user chose a desktop where commands run unasked
 	}
 	if reason := p.risk(target); reason != "" {
 		return ask(agent.Risky, reason)
@@ -70,6 +80,8 @@ func (p Policy) Judge(step agent.Step, memory Memory) agent.Verdict {
 		return allow("it acts on the separate desktop")
 	case surface != tool.Host && surface != tool.Virtual && !surface.IsBrowser():
 		return ask(agent.Unknown, "no rule covers this tool")
+	case target.Shell:
+		return ask(agent.Unknown, "it acts in a terminal or a run-command box")
 	case target.Name == "" && surface.NeedsConsent():
 		return ask(agent.Unknown, "its target could not be named")
 	case target.Name == "":
@@ -89,7 +101,17 @@ func ask(concern agent.Concern, reason string) agent.Verdict {
 	return agent.Verdict{Decision: agent.Pause, Concern: concern, Reason: reason}
 }
 
-func (p Policy) refusal(surface tool.Surface, target tool.Target) string {
+func (p Policy) refusal(step agent.Step) string {
+	surface, target := step.Spec.Surface, step.Target
+	if p.Secrets != nil {
+		text := target.Text
+		if target.Effect == tool.Open {
+			text, _ = url.PathUnescape(target.Destination) // one that is not valid has nothing to fill in
+		}
+		if _, err := p.Secrets.Reveal(step, text); err != nil {
+			return err.Error()
+		}
+	}
 	if target.Effect == tool.CloseTab && target.Foreign {
 		return "that tab is the user's own, so leave it open"
 	}

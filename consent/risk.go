@@ -47,10 +47,12 @@ func (p Policy) risk(target tool.Target) string {
 		return "it sends a form again"
 	case target.Password && target.Gesture != tool.Click && target.Gesture != tool.Move:
 		return "it enters a password"
+	case target.Shell && (target.Gesture == tool.Type || target.Gesture == tool.Press || target.Pastes):
+		return "it can run a command"
 	}
 	// What a text field is called says what to write in it, not what happens.
 	name := target.Name
-	if target.Role == "textbox" || target.Role == "searchbox" {
+	if takesText(target) {
 		name = ""
 	}
 	words := fold(name) + "|" + fold(target.Submit)

@@ -2,6 +2,7 @@ package consent
 
 import (
 	"fmt"
+	"strings"
 
 	"chaperone/agent"
 	"chaperone/agent/tool"
@@ -19,6 +20,8 @@ type Sharing struct {
 	Outside    bool
 	Policy     Policy
 	Unattended Unattended
+	// Grants are the saved ones that apply.
+	Grants []Grant
 	// StopWith names the key that stops the run.
 	StopWith  string
 	RecordDir string
@@ -42,6 +45,16 @@ func (h Sharing) Terms() *agent.Terms {
 		terms.Clauses = append(terms.Clauses, h.frames(), agent.Clause{Heading: "It can move the pointer and type as you", Detail: h.asks()})
 	}
 	terms.Clauses = append(terms.Clauses, h.pages()...)
+	if len(h.Grants) > 0 {
+		scopes := make([]string, len(h.Grants))
+		for i, g := range h.Grants {
+			scopes[i] = g.Scope()
+		}
+		terms.Clauses = append(terms.Clauses, agent.Clause{
+			Heading: "What you have always allowed runs without asking",
+			Detail:  "That is " + strings.Join(scopes, "; ") + ". What looks risky still asks.",
+		})
+	}
 	if h.Outside {
 		terms.Clauses = append(terms.Clauses, agent.Clause{Heading: h.Recipient + " has tools of its own", Detail: OutsideNote})
 	}

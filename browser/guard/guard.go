@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync/atomic"
 )
 
 // Rules are the user's lists of URL patterns. The zero value allows every
@@ -31,6 +32,7 @@ type Guard struct {
 	allowed, blocked, private []pattern
 	offline                   bool
 	lookup                    func(ctx context.Context, network, host string) ([]netip.Addr, error)
+	exceptions                atomic.Pointer[Exceptions]
 }
 
 // A Refusal is the error for an address that the rules forbid.
@@ -76,7 +78,7 @@ func (g *Guard) CheckDocument(u *url.URL) error {
 	if err := g.checkListed(u); err != nil {
 		return err
 	}
-	if g.HasAllowList() && !matchAny(g.allowed, u) {
+	if g.HasAllowList() && !matchAny(g.allowed, u) && !g.exceptions.Load().admit(u.Host) {
 		return refuse(u, "%s is not on the list of allowed sites (%s); the user can add it to browser.allowed_urls",
 			g.offList(u), summary(g.allowed))
 	}

@@ -12,6 +12,8 @@ import (
 type Home struct {
 	// Config is the settings file.
 	Config string
+	// Grants lists what is always allowed, and Secrets the secrets' names and places.
+	Grants, Secrets string
 	// Runs has a folder for each run, and Browser one for each profile.
 	Runs, Browser string
 	// Files receives downloads, unless the settings name another folder.
@@ -62,6 +64,8 @@ func systemHome(system, user string) Home {
 func newHome(settings, data, files string) Home {
 	return Home{
 		Config:  filepath.Join(settings, "config.yaml"),
+		Grants:  filepath.Join(data, "grants.json"),
+		Secrets: filepath.Join(data, "secrets.json"),
 		Runs:    filepath.Join(data, "runs"),
 		Browser: filepath.Join(data, "browser"),
 		Files:   files,

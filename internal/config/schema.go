@@ -47,6 +47,7 @@ func (s *Settings) schema() field {
 		{key: "computer", fields: []field{
 			value("display", &s.Computer.Display, monitor),
 			value("refused_keys", &s.Computer.RefusedKeys, chords),
+			value("private_apps", &s.Computer.PrivateApps, applications),
 		}},
 		{key: "keys", check: s.Keys.check, fields: []field{
 			value("approve", &s.Keys.Approve, globalKey),

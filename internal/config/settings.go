@@ -1,5 +1,5 @@
 // Package config reads the settings file, finds the home folder and keeps API
-// keys in the system's keyring.
+// keys and secrets in the system's keyring.
 package config
 
 import (
@@ -76,6 +76,9 @@ type Computer struct {
 	// Display is the monitor, counted from 1.
 	Display     int
 	RefusedKeys []tool.Chord
+	// PrivateApps are hidden from the agent, besides the common password
+	// managers. A list that is empty, and not nil, hides not even those.
+	PrivateApps []string
 }
 
 // Keys are the chords that work whichever window has the focus. They differ,

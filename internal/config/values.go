@@ -143,6 +143,12 @@ func phrases(n node) (list []string, err error) {
 	return list, nil
 }
 
+// applications reads a list that differs from none at all when it is empty.
+func applications(n node) ([]string, error) {
+	list, err := phrases(n)
+	return append([]string{}, list...), err
+}
+
 // splitList cuts a word at commas and semicolons. A whole URL may hold those,
 // so it only loses the one at its end.
 func splitList(word string) []string {

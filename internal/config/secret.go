@@ -1,0 +1,35 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/zalando/go-keyring"
+)
+
+// ErrNoSecret says that the keyring answered, and has no such entry.
+var ErrNoSecret = keyring.ErrNotFound
+
+// LoadSecret returns the value in the system's keyring under an account. A
+// locked keyring asks to be unlocked, so it can block for a minute.
+func LoadSecret(account string) (string, error) {
+	return systemVault.within(savePatience, func() (string, error) { return keyring.Get(keyringService, account) })
+}
+
+// SaveSecret stores a value in the system's keyring.
+func SaveSecret(account, value string) error {
+	_, err := systemVault.within(savePatience, func() (string, error) { return "", keyring.Set(keyringService, account, value) })
+	if err != nil {
+		return fmt.Errorf("the secret was not saved, because no system keyring took it (%w); unlock or install one", err)
+	}
+	return nil
+}
+
+// DeleteSecret removes a value from the system's keyring, if it is there.
+func DeleteSecret(account string) error {
+	_, err := systemVault.within(savePatience, func() (string, error) { return "", keyring.Delete(keyringService, account) })
+	if err != nil && !errors.Is(err, keyring.ErrNotFound) {
+		return fmt.Errorf("its value is still in the system's keyring, under %q: %w", account, err)
+	}
+	return nil
+}
