@@ -34,8 +34,18 @@ func newRoot() *cobra.Command {
 	root.CompletionOptions.HiddenDefaultCmd = true
 	root.PersistentFlags().StringVar(&a.ConfigPath, "config", "", "use this settings `file`")
 	root.SetFlagErrorFunc(usageError)
-	root.AddCommand(newRun(a), newMCP(a), newDemo(a), newPractice())
+	root.AddCommand(newRun(a), newMCP(a), newDemo(a), newGrants(), newSecrets(), newPractice())
 	return root
+}
+
+// group returns a command that only holds others.
+func group(name, short string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: name, Short: short, Args: usage(cobra.NoArgs),
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(commands...)
+	return cmd
 }
 
 func usageError(cmd *cobra.Command, err error) error {

@@ -3,9 +3,7 @@ package app
 import (
 	"context"
 	"errors"
-	"fmt"
-	"runtime"
-	"slices"
+	"image"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -13,9 +11,9 @@ import (
 	"chaperone/agent"
 	"chaperone/agent/journal"
 	"chaperone/agent/tool"
+	"chaperone/browser/guard"
 	"chaperone/computer"
 	"chaperone/consent"
-	"chaperone/internal/config"
 	"chaperone/internal/screen/native"
 )
 
@@ -31,6 +29,9 @@ type Front interface {
 	Key(agent.Choice)
 	// ToggleFocus passes on the key that gives the panel the keyboard.
 	ToggleFocus()
+	// OffList tells of a site that only the list of allowed ones has kept out,
+	// which AllowSite admits. It must not block.
+	OffList(site string)
 }
 
 // A Run is a live run with its record, its view and the global keys.
@@ -42,18 +43,34 @@ type Run struct {
 	browser viewedSet
 	record  *journal.Writer
 	keys    native.Keys
+	grants  *grantBook
+	sites   *guard.Exceptions
+	unwatch func()
 	started chan struct{} // closed once the fields above are set
 
-	inBrowser atomic.Bool // the last call was the browser's
+	inBrowser atomic.Bool // the last call on a surface was the browser's
 	tainted   atomic.Bool
+
+	yielder     yielder
+	signIn      signIn
+	handingBack atomic.Bool
+	handedBack  atomic.Pointer[time.Time]
 }
 
 // RecordDir returns the folder of the run's record.
 func (r *Run) RecordDir() string { return r.record.Dir() }
 
-// View returns the surface of the last call as it is now, for the user's eyes only.
-func (r *Run) View(ctx context.Context) (*tool.Frame, error) {
+// Surface returns where the agent last worked.
+func (r *Run) Surface() tool.Surface {
 	if r.desktop == nil || r.inBrowser.Load() {
+		return r.session.BrowserSurface()
+	}
+	return r.session.Options.Desktop
+}
+
+// View returns the Surface as it is now, for the user's eyes only.
+func (r *Run) View(ctx context.Context) (*tool.Frame, error) {
+	if r.Surface().IsBrowser() {
 		return r.browser.View(ctx)
 	}
 	return r.desktop.View(ctx)
@@ -62,11 +79,32 @@ func (r *Run) View(ctx context.Context) (*tool.Frame, error) {
 func (r *Run) follow(e agent.Event) {
 	switch entry := e.Entry; {
 	case entry == nil:
-	case entry.Call != nil:
+	case entry.Kind == agent.EntryHandBack:
+		r.handedBack.Store(&entry.Time)
+	case entry.Call != nil && entry.Call.Name != "ask_user":
 		r.inBrowser.Store(r.browser != nil && !strings.HasPrefix(entry.Call.Name, "computer_"))
 	case entry.Result != nil && (consent.Memory{}).After(tool.Target{}, *entry.Result).Tainted:
 		r.tainted.Store(true)
 	}
+	r.yielder.follow(e, r.Surface())
+}
+
+// Protect makes areas of the desktop private, with the applications of the settings.
+func (r *Run) Protect(areas []image.Rectangle) {
+	apps := r.session.Settings.Computer.PrivateApps
+	if apps == nil || len(apps) > 0 {
+		apps = append(computer.DefaultPrivateApps(), apps...)
+	}
+	r.desktop.Protect(computer.Private{Areas: areas, Apps: apps})
+}
+
+// AllowSite admits a site for the rest of the run, and tells the agent and the record.
+func (r *Run) AllowSite(site string) bool {
+	if r.sites == nil || r.Over() {
+		return false
+	}
+	r.sites.Allow(site)
+	return r.Tell("I have allowed the site " + site + " for this run.")
 }
 
 // HasGlobalKeys reports whether the keys work whichever window has the focus.
@@ -86,66 +124,27 @@ func (r *Run) Stop() { r.Abort("the user stopped the run") }
 
 // Close ends the run, and leaves its conversation with the session.
 func (r *Run) Close() error {
+	if closed := r.signIn.end(); closed != nil {
+		<-closed
+	}
 	err := r.Run.Close()
-	r.closeKeys()
+	r.release()
 	outcome, _ := r.Wait()
 	r.session.talk = outcome.Conversation
 	r.session.tainted = r.session.tainted || r.tainted.Load()
 	return errors.Join(err, r.record.Close())
 }
 
-// The order of controlKeys.
-const (
-	approveKey = iota
-	declineKey
-	takeOverKey
-	stopKey
-	panelKey
-)
-
-func controlKeys(k config.Keys) []tool.Chord {
-	return []tool.Chord{approveKey: k.Approve, declineKey: k.Decline, takeOverKey: k.TakeOver, stopKey: k.Stop, panelKey: k.Panel}
-}
-
-// watchKeys fails only on the user's screen, where the consent promises a stop key.
-func (r *Run) watchKeys(front Front) error {
-	keys, err := native.WatchKeys(controlKeys(r.session.Settings.Keys), func(key int) {
-		if <-r.started; r.Run == nil {
-			return
-		}
-		switch {
-		case key == stopKey:
-			r.Stop()
-		case key == takeOverKey:
-			r.TogglePause()
-		case !r.keys.Owns(key): // another Chaperone has it, and one press answers one card
-		case key == panelKey:
-			front.ToggleFocus()
-		case key == approveKey:
-			front.Key(agent.Yes)
-		default:
-			front.Key(agent.No)
-		}
-	})
-	if err == nil {
-		r.keys = keys
-	} else if r.session.Options.Desktop == tool.Host {
-		return fmt.Errorf("the stop key would not work on this screen, so use the separate desktop: %w", err)
-	}
-	return nil
-}
-
-func (r *Run) closeKeys() {
+// release ends what watches on the run's behalf.
+func (r *Run) release() {
 	if r.keys != nil {
 		r.keys.Close()
 	}
-}
-
-// KeyName writes a chord with the names on this system's keyboards.
-func KeyName(chord tool.Chord) string {
-	name, ok := map[string]string{"windows": "Win", "darwin": "⌘"}[runtime.GOOS]
-	if !ok || !slices.Contains(chord, "super") {
-		return chord.String()
+	if r.sites != nil {
+		r.sites.Close()
 	}
-	return strings.Replace(chord.String(), "Super", name, 1)
+	if r.unwatch != nil {
+		r.unwatch()
+		r.unwatch = nil
+	}
 }

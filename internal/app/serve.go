@@ -36,7 +36,10 @@ func (s *Session) Serve(ctx context.Context, in io.ReadCloser, out io.WriteClose
 		specs, guide := computer.Describe(s.Options.Desktop)
 		server.Specs, guides = append(server.Specs, specs...), append(guides, guide)
 	}
-	runs := &servedRuns{ctx: ctx, start: start, attended: s.Options.Confirm.unattended() == consent.Attended}
+	if len(s.secrets) > 0 {
+		guides = append(guides, consent.NewSecrets(s.secrets).Guide())
+	}
+	runs := &servedRuns{ctx: ctx, start: start, attended: s.attended()}
 	server.Instructions, server.Call = strings.Join(guides, "\n\n"), runs.call
 	defer runs.end("the client has left")
 	return server.Serve(ctx, in, out)
@@ -97,11 +100,27 @@ func (s *servedRuns) rest() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.busy--; s.busy == 0 {
-		cancel := s.cancel
-		s.idle = time.AfterFunc(idleRun, func() {
-			cancel(&agent.StopError{Cause: agent.Silence, By: string(agent.Silence), Reason: "there was no call for ten minutes"})
-		})
+		s.waitIdle(idleRun)
 	}
+}
+
+// waitIdle needs s.mu. The time starts again when the user hands back.
+func (s *servedRuns) waitIdle(left time.Duration) {
+	var timer *time.Timer
+	timer = time.AfterFunc(left, func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		switch back := s.run.handedBack.Load(); {
+		case s.idle != timer || s.busy > 0:
+		case s.run.Status().TakenOver:
+			s.waitIdle(idleRun)
+		case back != nil && time.Since(*back) < idleRun:
+			s.waitIdle(idleRun - time.Since(*back))
+		default:
+			s.cancel(&agent.StopError{Cause: agent.Silence, By: string(agent.Silence), Reason: "there was no call for ten minutes"})
+		}
+	})
+	s.idle = timer
 }
 
 func (s *servedRuns) end(reason string) {

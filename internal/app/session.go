@@ -28,9 +28,10 @@ type Session struct {
 	// Notes are what the user should know before a run.
 	Notes []string
 
-	home  config.Home
-	model model.Model
-	talk  agent.Conversation
+	home    config.Home
+	model   model.Model
+	talk    agent.Conversation
+	secrets []consent.Secret
 	// tainted says that the model has read untrusted content in an earlier run.
 	tainted bool
 
@@ -59,10 +60,10 @@ func (a *App) NewSession(opts Options) (*Session, error) {
 	settings.Browser.FilesDir = cmp.Or(settings.Browser.FilesDir, home.Files)
 
 	s := &Session{Options: opts, Settings: settings, home: home}
-	if s.needsConsent() && !opts.HostConsent && opts.Confirm.unattended() != consent.Attended {
+	if s.needsConsent() && !opts.HostConsent && !s.attended() {
 		return nil, Usagef("under --confirm %s nobody can be asked for consent to use your own screen or browser; add --host-consent to give it", opts.Confirm)
 	}
-	for _, prepare := range []func() error{func() error { return s.chooseModel(a) }, s.chooseMonitor, s.prepareBrowser} {
+	for _, prepare := range []func() error{func() error { return s.chooseModel(a) }, s.chooseMonitor, s.prepareBrowser, s.loadStored} {
 		if err := prepare(); err != nil {
 			return nil, errors.Join(err, s.Close())
 		}
@@ -75,9 +76,12 @@ func demoSettings(user config.Settings) config.Settings {
 	settings := config.Default()
 	settings.Approval.Timeout = 0
 	settings.Keys, settings.Record, settings.Computer.Display = user.Keys, user.Record, user.Computer.Display
+	settings.Computer.PrivateApps = user.Computer.PrivateApps
 	settings.Browser.Path, settings.Browser.Args, settings.Browser.Headless = user.Browser.Path, user.Browser.Args, user.Browser.Headless
 	return settings
 }
+
+func (s *Session) attended() bool { return s.Options.Confirm.unattended() == consent.Attended }
 
 func (s *Session) needsConsent() bool {
 	return s.Options.Desktop.NeedsConsent() || s.BrowserSurface().NeedsConsent()

@@ -32,12 +32,12 @@ type viewedSet interface {
 
 // Start begins a run. The run before it must have been closed.
 func (s *Session) Start(ctx context.Context, task Task, front Front) (_ *Run, err error) {
-	run := &Run{session: s, record: journal.New(s.home.Runs), started: make(chan struct{})}
-	cfg := s.config(task)
+	run := &Run{session: s, record: journal.New(s.home.Runs), grants: &grantBook{grants: s.savedGrants()}, started: make(chan struct{})}
+	cfg := s.config(task, run.grants)
 	defer func() {
 		close(run.started)
 		if err != nil {
-			run.closeKeys()
+			run.release()
 			for _, set := range cfg.Tools {
 				err = errors.Join(err, set.Close())
 			}
@@ -48,16 +48,21 @@ func (s *Session) Start(ctx context.Context, task Task, front Front) (_ *Run, er
 			return nil, err
 		}
 		cfg.Tools = append(cfg.Tools, run.desktop)
+		run.Protect(nil)
 	}
 	if s.Options.Browser {
 		if run.browser, err = s.browserForRun(); err != nil {
 			return nil, err
 		}
 		cfg.Tools = append(cfg.Tools, run.browser)
+		if !s.Options.Demo {
+			run.sites = s.urls.Except(front.OffList)
+		}
 	}
 	if err := run.watchKeys(front); err != nil {
 		return nil, err
 	}
+	run.unwatch = run.watchUser()
 	s.expireRuns()
 	if s.Options.Demo {
 		s.stageDemo(&cfg, run.desktop)
@@ -102,7 +107,7 @@ func (s *Session) expireRuns() {
 }
 
 // config returns a run's configuration, but for its tools, record and observer.
-func (s *Session) config(task Task) agent.Config {
+func (s *Session) config(task Task, grants *grantBook) agent.Config {
 	settings := s.Settings
 	policy := consent.Policy{
 		OnlyRisky:    settings.Approval.Ask == "risky",
@@ -111,6 +116,7 @@ func (s *Session) config(task Task) agent.Config {
 		RefusedKeys:  settings.Computer.RefusedKeys,
 		ControlKeys:  controlKeys(settings.Keys),
 		URLs:         s.urls,
+		Secrets:      consent.NewSecrets(s.secrets),
 	}
 	cfg := agent.Config{
 		Model:        s.model,
@@ -120,18 +126,26 @@ func (s *Session) config(task Task) agent.Config {
 		Earlier:      s.talk,
 		Hooks:        []agent.Hook{policy.Hook(s.memory())},
 		Timeout:      settings.Approval.Timeout,
+		Together:     true,
+		AskUser:      !s.Options.Serve,
 		Standing: func(request agent.Request) (agent.Answer, bool) {
 			if request.Kind == agent.AskConsent && s.Options.HostConsent && !task.Again {
 				return agent.Answer{ID: request.ID, Choice: agent.Yes, By: "--host-consent"}, true
 			}
+			if answer, ok := grants.answer(request); ok {
+				return answer, true
+			}
 			return s.Options.Confirm.unattended().Answer(request)
 		},
+	}
+	if len(s.secrets) > 0 {
+		cfg.Secrets = policy.Secrets
 	}
 	if !s.Options.Serve {
 		cfg.MaxSteps, cfg.MaxCost, cfg.Cost = settings.Limits.MaxSteps, settings.Limits.MaxCost, costOf(settings.Model.Name)
 	}
 	if s.needsConsent() || task.Again {
-		cfg.Consent = s.terms(task, policy)
+		cfg.Consent = s.terms(task, policy, grants.list())
 	}
 	return cfg
 }
@@ -146,13 +160,14 @@ func (s *Session) memory() consent.Memory {
 	return memory
 }
 
-func (s *Session) terms(task Task, policy consent.Policy) *agent.Terms {
+func (s *Session) terms(task Task, policy consent.Policy, grants []consent.Grant) *agent.Terms {
 	sharing := consent.Sharing{
 		Browser:    s.BrowserSurface(),
 		Recipient:  task.Client,
 		Outside:    s.Options.Serve,
 		Policy:     policy,
 		Unattended: s.Options.Confirm.unattended(),
+		Grants:     grants,
 		StopWith:   KeyName(s.Settings.Keys.Stop),
 		RecordDir:  s.home.Runs,
 		KeepDays:   s.Settings.Record.KeepDays,

@@ -2,11 +2,9 @@ package terminal
 
 import (
 	"context"
-	"path/filepath"
 	"strings"
 
 	"chaperone/agent"
-	"chaperone/agent/tool"
 	"chaperone/internal/app"
 )
 
@@ -24,64 +22,76 @@ func (f *front) ask(ctx context.Context, run *app.Run, request agent.Request) {
 		if !ok || !f.input.echoed(line) {
 			f.say(line.text)
 		}
-		if ctx.Err() != nil {
-			return
-		}
-		word, reason, _ := strings.Cut(strings.TrimSpace(line.text), " ")
-		switch word = strings.ToLower(strings.TrimRight(word, ",.:")); {
-		case !ok && request.Kind != agent.AskRetry:
+		switch {
+		case ctx.Err() != nil:
+		case !ok && request.Kind == agent.AskRetry:
+			run.Decline(request.ID, "")
+		case !ok:
 			run.Abort("the terminal's input ended with no answer")
-		case (word == "y" || word == "yes") && reason == "":
-			run.Approve(request.ID)
-		case word == "n" || word == "no" || !ok:
-			run.Decline(request.ID, strings.TrimSpace(reason))
-		case word == "s" || word == "stop":
-			run.Stop()
-		default:
+		case !f.answer(run, request, strings.TrimSpace(line.text)):
 			continue
 		}
 		return
 	}
 }
 
-// describe prints a request, and returns its prompt.
-func (f *front) describe(run *app.Run, request agent.Request) (prompt string) {
-	switch request.Kind {
-	case agent.AskConsent:
-		f.say(request.Terms.Title)
-		for _, clause := range request.Terms.Clauses {
-			f.say("  - ", clause.Heading, ". ", clause.Detail)
+// answer reports whether the line meant anything.
+func (f *front) answer(run *app.Run, request agent.Request, line string) bool {
+	word, rest, _ := strings.Cut(line, " ")
+	word, rest = strings.ToLower(strings.TrimRight(word, ",.:")), strings.TrimSpace(rest)
+	grant, offered := app.GrantOffer(request)
+	// A plain yes is to one step, so answers that are piped in keep their places.
+	yes := agent.Answer{ID: request.ID, Choice: agent.Yes, OnlyFirst: true}
+	switch stop := word == "s" || word == "stop"; {
+	case request.Kind == agent.AskQuestion && line != "" && (!stop || rest != ""):
+		yes.Text = line
+		run.Answer(yes)
+	case stop:
+		run.Stop()
+	case word == "n" || word == "no":
+		run.Decline(request.ID, rest)
+	case word == "edit" && rest != "" && editable(request):
+		run.Answer(agent.Answer{ID: request.ID, Choice: agent.Revise, Edited: app.Retyped(request.Steps[0], rest)})
+	case rest != "":
+		return false
+	case word == "y" || word == "yes":
+		f.lent.Store(request.Kind == agent.AskTakeOver)
+		run.Answer(yes)
+	case (word == "a" || word == "all") && request.Kind == agent.AskCalls:
+		run.Approve(request.ID)
+	case (word == "allow" || word == "always") && offered:
+		grant.Always = word == "always"
+		if _, err := run.ApproveAndGrant(yes, grant); err != nil {
+			f.say("Note: ", err.Error(), ".")
 		}
-		return "Allow for this run? [y]es, [n]o: "
-	case agent.AskLimit:
-		f.say("Waiting, because ", request.Text, ".")
-		return "Go on? [y]es, [n]o: "
-	case agent.AskRetry:
-		f.say(request.Failure.Error())
-		return "Retry? [y]es, [n]o: "
+	default:
+		return false
 	}
-	for _, step := range request.Steps {
-		target := step.Target
-		// What was measured comes last, where no long claim can push it out of view.
-		if step.Intent != "" {
-			f.say("  The agent says: ", step.Intent)
-		}
-		if target.Frame != nil {
-			f.say("  Screenshot: ", filepath.Join(run.RecordDir(), target.Frame.ID+".jpg"))
-		}
-		if target.Text != "" {
-			f.say("  Text: ", target.Text)
-		}
-		if target.Destination != "" {
-			f.say("  Address: ", target.Destination)
-		}
-		f.say(target.Action, " ", target.Place())
-		if step.Verdict.Concern == agent.Risky || target.Effect == tool.Open {
-			f.say("  Note: ", step.Verdict.Reason, ".")
-		}
-		for _, warning := range target.Warnings {
-			f.say("  Note: ", warning)
-		}
+	return true
+}
+
+func editable(request agent.Request) bool {
+	if request.Kind != agent.AskCalls {
+		return false
 	}
-	return "Approve? [y]es, [n]o and an optional reason, [s]top: "
+	_, ok := app.TextOf(request.Steps[0])
+	return ok
+}
+
+// awaitHandBack reads a line only if it cannot be a piped answer to a later question.
+func (f *front) awaitHandBack(ctx context.Context, run *app.Run) {
+	f.say("You have the controls. The agent sees nothing, and nothing is recorded.")
+	if asked := f.lent.Swap(false); f.session.Options.Confirm != app.InTerminal || !asked && !f.input.tty || !f.input.settle(ctx) {
+		return
+	}
+	f.write("Press Enter to hand back: ")
+	line, ok := f.input.next(ctx, false)
+	if !f.input.echoed(line) {
+		f.write("\n")
+	}
+	if ok {
+		run.Resume()
+	} else if ctx.Err() == nil {
+		run.Abort("the terminal's input ended with no answer")
+	}
 }

@@ -10,6 +10,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/term"
 
@@ -86,6 +87,7 @@ type front struct {
 	open     string
 	withdraw context.CancelFunc
 	paused   bool
+	lent     atomic.Bool // the agent asked for the take-over, so a line may end it
 	said     string
 	asking   sync.WaitGroup
 }
@@ -136,22 +138,30 @@ func (f *front) Observe(run *app.Run, e agent.Event) {
 		f.report(*e.Entry)
 	}
 	if f.paused != e.Status.Paused {
-		if f.paused = e.Status.Paused; f.paused {
-			f.say("Paused. ", app.KeyName(f.session.Settings.Keys.TakeOver), " resumes.")
+		key := app.KeyName(f.session.Settings.Keys.TakeOver)
+		if f.paused = e.Status.Paused; f.paused && run.Yielded() {
+			f.say("Paused, because you used the mouse or the keyboard. ", key, " resumes.")
+		} else if f.paused {
+			f.say("Paused. ", key, " resumes.")
 		} else if !e.Status.Ended {
 			f.say("Resumed.")
 		}
 	}
-	request := e.Status.Pending
-	if f.open != "" && (request == nil || request.ID != f.open) {
+	id, ask := "", func(context.Context) {}
+	if request := e.Status.Pending; request != nil {
+		id, ask = request.ID, func(ctx context.Context) { f.ask(ctx, run, *request) }
+	} else if e.Status.TakenOver {
+		id, ask = "take-over", func(ctx context.Context) { f.awaitHandBack(ctx, run) }
+	}
+	if f.open != "" && id != f.open {
 		f.withdraw()
 		f.asking.Wait()
 		f.open = ""
 	}
-	if request != nil && f.open == "" {
+	if id != "" && f.open == "" {
 		ctx, cancel := context.WithCancel(context.Background())
-		f.open, f.withdraw = request.ID, cancel
-		f.asking.Go(func() { f.ask(ctx, run, *request) })
+		f.open, f.withdraw = id, cancel
+		f.asking.Go(func() { ask(ctx) })
 	}
 }
 
@@ -164,6 +174,12 @@ func (f *front) report(e agent.Entry) {
 			f.say("Agent: ", f.said)
 			f.said = ""
 		}
+	case agent.EntryVerdict:
+		if e.By == app.ByGrant {
+			f.say("Granted: ", e.Text, ".")
+		}
+	case agent.EntryRestore:
+		f.say("Step ", fmt.Sprint(e.Step), ": ", e.Text)
 	case agent.EntryResult:
 		f.say("Step ", fmt.Sprint(e.Step), ": ", e.Result.AuditLine())
 		for _, refusal := range e.Result.Refused {
@@ -175,3 +191,5 @@ func (f *front) report(e agent.Entry) {
 func (f *front) Key(choice agent.Choice) { f.input.key(choice) }
 
 func (*front) ToggleFocus() {}
+
+func (*front) OffList(string) {}
