@@ -3,6 +3,9 @@ package browser
 import (
 	"context"
 	"errors"
+	"net/netip"
+	"net/url"
+	"strings"
 
 	"chaperone/agent/tool"
 	"chaperone/browser/internal/page"
@@ -31,6 +34,16 @@ func (s *Set) describeDialog(dialog *page.Dialog) string {
 	return "of the kind " + dialog.Kind + ", and says:\n" + s.wrap(words)
 }
 
+// unencrypted reports whether an address is on plain HTTP, and not on loopback.
+func unencrypted(address string) bool {
+	u, err := url.Parse(strings.TrimPrefix(address, "blob:"))
+	if err != nil {
+		return true
+	}
+	addr, _ := netip.ParseAddr(u.Hostname()) // a name is no loopback address
+	return u.Scheme == "http" && !addr.IsLoopback() && !strings.HasSuffix("."+u.Hostname(), ".localhost")
+}
+
 func (p *plan) dialog(context.Context) error {
 	dialog := p.tab.Info().Dialog
 	if dialog == nil {
@@ -48,6 +61,7 @@ func (p *plan) dialog(context.Context) error {
 		what += " with " + quoteAsIs(p.Text)
 	}
 	p.target.Action, p.target.Site = verb+what, tool.SiteOf(dialog.URL)
+	p.target.Insecure = unencrypted(dialog.URL)
 	p.target.Role, p.target.Name = "dialog", plain.Clip(p.secrets.hide(messageOf(dialog)), maxMessage)
 	p.works(messageOf(dialog))
 	p.watch, p.pageless = page.InView, true

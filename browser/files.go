@@ -117,7 +117,7 @@ func (r *report) tellDownloads(ctx context.Context) {
 // pageName is what a file made of the page is called.
 func (p *plan) pageName(extension string) string {
 	info := p.tab.Info()
-	return strings.NewReplacer("/", " ", `\`, " ").Replace(cmp.Or(info.Title, tool.SiteOf(info.URL), "page")) + extension
+	return strings.NewReplacer("/", " ", `\`, " ").Replace(cmp.Or(p.secrets.hide(info.Title), tool.SiteOf(info.URL), "page")) + extension
 }
 
 func (p *plan) savePNG(ctx context.Context, out *report) error {

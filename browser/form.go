@@ -74,7 +74,7 @@ func (p *plan) fill(ctx context.Context, field page.Spot, value string) error {
 		if p.target.Password {
 			p.secrets.addPasswords(revealed)
 		}
-		if err := p.enter(ctx, true, revealed != value); err != nil {
+		if err := p.enter(ctx, true); err != nil {
 			return err
 		}
 		// Editors keep a selection of their own, which follows the page's a moment later.
@@ -86,6 +86,9 @@ func (p *plan) fill(ctx context.Context, field page.Spot, value string) error {
 		err = checked(ctx, *p.spot, true, func(*page.Check) error {
 			if revealed == "" {
 				return p.tab.Press(ctx, tool.Chord{"backspace"}, 0)
+			}
+			if revealed != value {
+				return p.spot.Element.Confide(ctx, revealed)
 			}
 			return p.tab.Insert(ctx, revealed)
 		})
@@ -153,7 +156,7 @@ func (p *plan) assign(ctx context.Context, field page.Spot, value string) error 
 	// An option may be given by its hidden value, but it is approved by its label.
 	audit := p.sets(value)
 	if trial.OK && trial.Wanted != "" {
-		audit = p.sets(trial.Wanted)
+		audit = p.sets(p.secrets.Scrub(trial.Wanted))
 	}
 	p.run = func(ctx context.Context, out *report) error {
 		out.say(audit())

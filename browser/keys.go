@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"chaperone/agent/tool"
 	"chaperone/browser/internal/page"
@@ -62,8 +63,8 @@ func (p *plan) field(ctx context.Context) (page.Spot, error) {
 }
 
 // enter gives the Target's field the focus.
-func (p *plan) enter(ctx context.Context, selectAll, conceal bool) error {
-	took, err := p.spot.Element.Enter(ctx, selectAll, conceal)
+func (p *plan) enter(ctx context.Context, selectAll bool) error {
+	took, err := p.spot.Element.Enter(ctx, selectAll)
 	if err == nil && !took {
 		return fmt.Errorf("%s did not take the focus; close what lies over it, or click it and type with no ref", p.label(p.spot.Facts))
 	}
@@ -100,7 +101,7 @@ func (p *plan) expect(ctx context.Context, chords []tool.Chord) (f course, onwar
 
 // send delivers chords a stretch at a time, each checked against the element
 // that it goes to. It stops before one that would do what was not foreseen.
-func (p *plan) send(ctx context.Context, out *report, f course, chords []tool.Chord, press func(spot page.Spot, from, to int) (int, error)) error {
+func (p *plan) send(ctx context.Context, out *report, f course, chords []tool.Chord, press func(spot page.Spot, from int) (int, error)) error {
 	spot := *p.spot
 	for sent := 0; sent < len(chords); {
 		var err error
@@ -114,7 +115,7 @@ func (p *plan) send(ctx context.Context, out *report, f course, chords []tool.Ch
 		if err == nil {
 			err = checked(ctx, spot, true, func(check *page.Check) error {
 				for sent < end && check.Err() == nil {
-					n, err := press(spot, sent, end)
+					n, err := press(spot, sent)
 					if answered(err) && check.Err() == nil {
 						sent += n
 					}
@@ -179,20 +180,23 @@ func (p *plan) typeText(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if p.Ref != "" || revealed != text && p.spot.Facts.Kind == page.TextField {
-			if err := p.enter(ctx, false, revealed != text); err != nil {
+		if p.Ref != "" {
+			if err := p.enter(ctx, false); err != nil {
 				return err
 			}
 		}
-		runes := []rune(revealed)
-		return p.send(ctx, out, f, chordsOf(revealed), func(spot page.Spot, from, to int) (int, error) {
-			rest := runes[from:to]
+		runes, secret := []rune(revealed), secretStarts(text, revealed)
+		return p.send(ctx, out, f, chordsOf(revealed), func(spot page.Spot, from int) (int, error) {
+			rest := runes[from:]
 			if i := slices.IndexFunc(rest, func(r rune) bool { return r == '\n' || r == '\t' }); i >= 0 {
 				rest = rest[:i]
 			}
 			// The form may be sent, and the field gone, before the page is next read.
 			if spot.Facts.Password && (from == 0 || runes[from-1] == '\t' || runes[from-1] == '\n') {
 				p.secrets.addPasswords(string(rest))
+			}
+			if secret[from] {
+				return len(rest), p.confide(ctx, spot, string(rest))
 			}
 			if n := min(len(rest)-1, longRun); len(runes) > longRun && n > 1 && spot.Facts.Kind == page.TextField {
 				return n, p.tab.Insert(ctx, string(rest[:n]))
@@ -201,6 +205,26 @@ func (p *plan) typeText(ctx context.Context) error {
 		})
 	}
 	return nil
+}
+
+// secretStarts marks where the parts of a revealed text begin that hold a
+// secret, in runes. A part reaches from one tab or newline to the next.
+func secretStarts(text, revealed string) map[int]bool {
+	parts := func(s string) []string { return strings.Split(strings.ReplaceAll(s, "\t", "\n"), "\n") }
+	starts, written, at := map[int]bool{}, parts(text), 0
+	for i, part := range parts(revealed) {
+		starts[at] = part != written[i] && part != ""
+		at += utf8.RuneCountInString(part) + 1
+	}
+	return starts
+}
+
+// confide enters text that holds a secret, which only a text field of the Target's own document may have.
+func (p *plan) confide(ctx context.Context, spot page.Spot, text string) error {
+	if spot.Facts.Kind != page.TextField || spot.Element.Doc != p.spot.Element.Doc {
+		return fmt.Errorf("a secret cannot be typed into %s; give it to its field with %sform_input", p.label(spot.Facts), prefix)
+	}
+	return spot.Element.Confide(ctx, text)
 }
 
 func (p *plan) pressKeys(ctx context.Context) error {
@@ -237,7 +261,7 @@ func (p *plan) pressKeys(ctx context.Context) error {
 	}
 	p.run = func(ctx context.Context, out *report) error {
 		out.say(did + what + " on " + p.cited(*p.spot) + onward + ".")
-		return p.send(ctx, out, f, chords, func(_ page.Spot, from, _ int) (int, error) {
+		return p.send(ctx, out, f, chords, func(_ page.Spot, from int) (int, error) {
 			return 1, p.tab.Press(ctx, chords[from], p.duration())
 		})
 	}

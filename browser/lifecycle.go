@@ -70,7 +70,7 @@ func (s *Set) running(ctx context.Context) (*page.Browser, error) {
 	}
 	launched := o.CDPURL == ""
 	b, err = page.Attach(ctx, started, page.Options{
-		Launched: launched, Headless: launched && !o.Headed, Patience: s.patience(), LastTab: lastTab,
+		Launched: launched, Headless: launched && !o.Headed, Patience: s.patience(), LastTab: lastTab, Secrets: &s.secrets,
 	})
 	if err != nil {
 		return nil, err

@@ -195,7 +195,7 @@ func (p *plan) zoom(context.Context) error {
 		if err != nil {
 			return err
 		}
-		frame, err := p.tab.Zoom(ctx, layout, area)
+		frame, err := p.tab.Zoom(ctx, area)
 		if err != nil {
 			return err
 		}

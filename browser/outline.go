@@ -37,7 +37,7 @@ func (s *Set) format(line page.Line, longest int, ref func(page.Element) string)
 		text += " [" + ref(line.Element) + "]"
 	}
 	if line.States != "" {
-		text += " " + line.States
+		text += " " + s.secrets.hide(line.States)
 	}
 	return text
 }

@@ -27,6 +27,8 @@ type Options struct {
 	Patience time.Duration
 	// LastTab is the highest tab number that an earlier browser gave out.
 	LastTab int
+	// Secrets says what pictures and logs may not hold.
+	Secrets Secrets
 }
 
 // A Browser is the tabs of one running browser. It is safe for concurrent use.

@@ -3,8 +3,6 @@ package page
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"image"
 	"image/jpeg"
 
@@ -40,7 +38,11 @@ type Shot struct {
 	full []byte
 }
 
-func (t *Tab) capture(l link, request proto.PageCaptureScreenshot) ([]byte, error) {
+func (d *Doc) capture(ctx context.Context, request proto.PageCaptureScreenshot) ([]byte, error) {
+	// A capture that is asked for as the page is left may never be answered.
+	ctx, release := until(ctx, d.life)
+	defer release()
+	t, l := d.tab, d.on(ctx)
 	select {
 	case t.camera <- struct{}{}:
 		defer func() { <-t.camera }()
@@ -59,16 +61,15 @@ func (t *Tab) capture(l link, request proto.PageCaptureScreenshot) ([]byte, erro
 
 // Shoot takes a picture of the viewport. The caller sets the Frame's URL.
 func (t *Tab) Shoot(ctx context.Context) (Shot, error) {
-	return onMain(ctx, t, func(d *Doc) (Shot, error) { return d.shoot(ctx, d.on(ctx)) })
+	return onMain(ctx, t, func(d *Doc) (Shot, error) { return d.shoot(ctx) })
 }
 
 // Peek is Shoot for an onlooker: it never stops a script that keeps it waiting.
 func (t *Tab) Peek(ctx context.Context) (Shot, error) {
-	d := locked(t.browser, func() *Doc { return t.docs[t.mainFrame()] })
-	if d == nil || !locked(t.browser, func() bool { return t.attached }) {
+	if !locked(t.browser, func() bool { return t.attached }) {
 		return Shot{}, ErrBusy
 	}
-	return d.shoot(ctx, d.on(ctx).patient())
+	return t.Shoot(Patiently(ctx))
 }
 
 // LastFrame returns the latest picture, or nil. A page with a dialog gives no new one.
@@ -76,16 +77,12 @@ func (t *Tab) LastFrame() *tool.Frame {
 	return locked(t.browser, func() *tool.Frame { return t.lastFrame })
 }
 
-func (d *Doc) shoot(ctx context.Context, l link) (Shot, error) {
-	layout, err := ask[Layout](ctx, l, d, "layout", struct{}{})
+func (d *Doc) shoot(ctx context.Context) (Shot, error) {
+	layout, err := call[Layout](ctx, d, "layout", struct{}{})
 	if err != nil {
 		return Shot{}, err
 	}
-	// A capture that is asked for as the page is left may never be answered.
-	var release func()
-	l.ctx, release = until(ctx, d.life)
-	defer release()
-	data, err := d.tab.capture(l, proto.PageCaptureScreenshot{Format: proto.PageCaptureScreenshotFormatJpeg, OptimizeForSpeed: true})
+	data, err := d.picture(ctx, layout.Frame().Area, proto.PageCaptureScreenshot{Format: proto.PageCaptureScreenshotFormatJpeg, OptimizeForSpeed: true})
 	if err != nil {
 		return Shot{}, err
 	}
@@ -99,8 +96,7 @@ func (d *Doc) shoot(ctx context.Context, l link) (Shot, error) {
 // frameOf makes a frame of a JPEG, which is used as it is if it has the right size.
 func frameOf(data []byte, size image.Point, area image.Rectangle) (*tool.Frame, error) {
 	if config, err := jpeg.DecodeConfig(bytes.NewReader(data)); err == nil && size == image.Pt(config.Width, config.Height) {
-		sum := sha256.Sum256(data)
-		return &tool.Frame{ID: hex.EncodeToString(sum[:16]), Size: size, Area: area, JPEG: data}, nil
+		return tool.FrameOf(data, size, area), nil
 	}
 	picture, err := jpeg.Decode(bytes.NewReader(data))
 	if err != nil {
@@ -124,14 +120,20 @@ func (s Shot) Crop(area image.Rectangle) (*tool.Frame, error) {
 }
 
 // Zoom has part of the viewport drawn again, up to four times as large.
-func (t *Tab) Zoom(ctx context.Context, layout Layout, area image.Rectangle) (*tool.Frame, error) {
+func (t *Tab) Zoom(ctx context.Context, area image.Rectangle) (*tool.Frame, error) {
 	size := tool.FrameSize(area.Size().Mul(4))
-	data, err := t.capture(t.on(ctx), proto.PageCaptureScreenshot{
-		Format: proto.PageCaptureScreenshotFormatJpeg,
-		Clip: &proto.PageViewport{
-			X: layout.Scroll.X + float64(area.Min.X), Y: layout.Scroll.Y + float64(area.Min.Y),
-			Width: float64(area.Dx()), Height: float64(area.Dy()), Scale: float64(size.X) / float64(area.Dx()),
-		},
+	data, err := onMain(ctx, t, func(d *Doc) ([]byte, error) {
+		layout, err := call[Layout](ctx, d, "layout", struct{}{})
+		if err != nil {
+			return nil, err
+		}
+		return d.picture(ctx, area, proto.PageCaptureScreenshot{
+			Format: proto.PageCaptureScreenshotFormatJpeg,
+			Clip: &proto.PageViewport{
+				X: layout.Scroll.X + float64(area.Min.X), Y: layout.Scroll.Y + float64(area.Min.Y),
+				Width: float64(area.Dx()), Height: float64(area.Dy()), Scale: float64(size.X) / float64(area.Dx()),
+			},
+		})
 	})
 	if err != nil {
 		return nil, err
@@ -141,5 +143,11 @@ func (t *Tab) Zoom(ctx context.Context, layout Layout, area image.Rectangle) (*t
 
 // PNG takes a picture of the viewport without loss.
 func (t *Tab) PNG(ctx context.Context) ([]byte, error) {
-	return t.capture(t.on(ctx), proto.PageCaptureScreenshot{Format: proto.PageCaptureScreenshotFormatPng})
+	return onMain(ctx, t, func(d *Doc) ([]byte, error) {
+		layout, err := call[Layout](ctx, d, "layout", struct{}{})
+		if err != nil {
+			return nil, err
+		}
+		return d.picture(ctx, layout.Frame().Area, proto.PageCaptureScreenshot{Format: proto.PageCaptureScreenshotFormatPng})
+	})
 }

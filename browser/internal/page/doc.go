@@ -26,7 +26,7 @@ var scripts embed.FS
 var script = sync.OnceValue(func() string {
 	var b strings.Builder
 	b.WriteString("if (!Object.hasOwn(globalThis, 'chaperone')) (() => {\n'use strict';\n")
-	for _, name := range []string{"dom", "roles", "outline", "find", "measure", "fields", "watch", "main"} {
+	for _, name := range []string{"dom", "roles", "outline", "find", "measure", "fields", "watch", "secrets", "main"} {
 		source, _ := scripts.ReadFile("script/" + name + ".js") // embedded
 		b.Write(source)
 	}
@@ -105,11 +105,12 @@ func (t *Tab) docOf(ctx context.Context, frame proto.PageFrameID, session proto.
 
 // content returns the document of a frame element.
 func (e Element) content(ctx context.Context) (*Doc, error) {
-	object, err := e.object(ctx)
+	group, release := e.Doc.group(ctx)
+	defer release()
+	object, err := e.object(ctx, group)
 	if err != nil {
 		return nil, err
 	}
-	defer e.Doc.releaseObjects(ctx)
 	described, err := proto.DOMDescribeNode{ObjectID: object}.Call(e.Doc.on(ctx))
 	if err != nil {
 		return nil, err
@@ -121,9 +122,9 @@ func (e Element) content(ctx context.Context) (*Doc, error) {
 	return d, err
 }
 
-// object returns a handle on the element, until releaseObjects.
-func (e Element) object(ctx context.Context) (proto.RuntimeRemoteObjectID, error) {
-	value, err := e.Doc.evaluate(e.Doc.on(ctx), proto.RuntimeEvaluate{Expression: fmt.Sprintf("chaperone.element(%d)", e.ID), ObjectGroup: worldName})
+// object returns a handle on the element, which lasts as long as its group.
+func (e Element) object(ctx context.Context, group string) (proto.RuntimeRemoteObjectID, error) {
+	value, err := e.Doc.evaluate(e.Doc.on(ctx), proto.RuntimeEvaluate{Expression: fmt.Sprintf("chaperone.element(%d)", e.ID), ObjectGroup: group})
 	if _, thrown := errors.AsType[ScriptError](err); thrown {
 		return "", ErrStale
 	} else if err != nil {
@@ -132,8 +133,13 @@ func (e Element) object(ctx context.Context) (proto.RuntimeRemoteObjectID, error
 	return value.ObjectID, nil
 }
 
-func (d *Doc) releaseObjects(ctx context.Context) {
-	_ = proto.RuntimeReleaseObjectGroup{ObjectGroup: worldName}.Call(d.on(ctx)) // they go with the document anyway
+// group names a new group of handles. None is shared, as the live view reads
+// the page while a call does.
+func (d *Doc) group(ctx context.Context) (name string, release func()) {
+	name = fmt.Sprint(worldName, d.tab.browser.nextSerial())
+	return name, func() {
+		_ = proto.RuntimeReleaseObjectGroup{ObjectGroup: name}.Call(d.on(ctx)) // they go with the document anyway
+	}
 }
 
 // A ScriptError is an exception, in words that may be the page's.
@@ -164,13 +170,11 @@ func (d *Doc) evaluate(l link, request proto.RuntimeEvaluate) (*proto.RuntimeRem
 
 // call runs a function of the page script, which takes its arguments as JSON.
 func call[Result, Args any](ctx context.Context, d *Doc, name string, args Args) (Result, error) {
-	return ask[Result](ctx, d.on(ctx), d, name, args)
-}
-
-func ask[Result, Args any](ctx context.Context, l link, d *Doc, name string, args Args) (Result, error) {
+	l := d.on(ctx)
 	var reply struct {
 		Value           Result
 		Stale, Suspects bool
+		Cuts            []Cut
 	}
 	encoded, err := json.Marshal(args)
 	if err != nil {
@@ -186,11 +190,14 @@ func ask[Result, Args any](ctx context.Context, l link, d *Doc, name string, arg
 	if err == nil {
 		err = json.Unmarshal([]byte(value.Value.Str()), &reply)
 	}
+	for _, cut := range reply.Cuts {
+		d.tab.browser.options.Secrets.Shortened(cut)
+	}
 	switch {
 	case err == nil && reply.Stale:
 		err = ErrStale
 	case err == nil && reply.Suspects && d.openRoots(ctx):
-		return ask[Result](ctx, l, d, name, args) // only functions that change nothing raise suspects
+		return call[Result](ctx, d, name, args) // only functions that change nothing raise suspects
 	}
 	return reply.Value, err
 }

@@ -8,14 +8,12 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 )
 
-// Enter gives a field the focus, and reports whether it took it. With conceal,
-// its value is never read out again.
-func (e Element) Enter(ctx context.Context, selectAll, conceal bool) (bool, error) {
+// Enter gives a field the focus, and reports whether it took it.
+func (e Element) Enter(ctx context.Context, selectAll bool) (bool, error) {
 	return call[bool](ctx, e.Doc, "enter", struct {
 		ID        int  `json:"id"`
 		SelectAll bool `json:"selectAll"`
-		Conceal   bool `json:"conceal"`
-	}{e.ID, selectAll, conceal})
+	}{e.ID, selectAll})
 }
 
 // An Assignment says whether a Select or ValueField takes a value.
@@ -53,11 +51,12 @@ type chooser struct {
 
 // SetFiles puts files in a FileField.
 func (e Element) SetFiles(ctx context.Context, paths []string) error {
-	object, err := e.object(ctx)
+	group, release := e.Doc.group(ctx)
+	defer release()
+	object, err := e.object(ctx, group)
 	if err != nil {
 		return err
 	}
-	defer e.Doc.releaseObjects(ctx)
 	return proto.DOMSetFileInputFiles{ObjectID: object, Files: paths}.Call(e.Doc.on(ctx))
 }
 

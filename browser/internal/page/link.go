@@ -46,6 +46,11 @@ func (l link) patient() link {
 	return l
 }
 
+type onlooker struct{}
+
+// Patiently returns a context whose calls never stop a script that keeps them waiting.
+func Patiently(ctx context.Context) context.Context { return context.WithValue(ctx, onlooker{}, true) }
+
 func (l link) GetContext() context.Context         { return l.ctx }
 func (l link) GetSessionID() proto.TargetSessionID { return l.session }
 
@@ -65,7 +70,7 @@ func (l link) Call(ctx context.Context, session, method string, params any) ([]b
 // supervised returns a context that ends when the tab cannot answer.
 func (l link) supervised(ctx context.Context) (context.Context, func()) {
 	ctx, release := until(ctx, locked(l.browser, func() context.Context { return l.tab.free }))
-	if l.slow {
+	if l.slow || ctx.Value(onlooker{}) != nil {
 		return ctx, release
 	}
 	ctx, cancel := context.WithCancelCause(ctx)

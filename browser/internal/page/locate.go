@@ -111,6 +111,12 @@ func (v frameView) out(p Point) Point {
 	return Point{v.Origin.X + p.X*v.Scale, v.Origin.Y + p.Y*v.Scale}
 }
 
+// outBox returns the part of a box that the frame shows.
+func (v frameView) outBox(b Box) Box {
+	from, to := v.out(Point{b.Left, b.Top}), v.out(Point{b.Right, b.Bottom})
+	return Box{max(from.X, v.Box.Left), max(from.Y, v.Box.Top), min(to.X, v.Box.Right), min(to.Y, v.Box.Bottom)}
+}
+
 // lift brings a spot from its document's coordinates to the tab's. With reach,
 // it also checks that nothing covers its point in the documents around it.
 func (s Spot) lift(ctx context.Context, reach bool) (Spot, error) {
@@ -126,9 +132,7 @@ func (s Spot) lift(ctx context.Context, reach bool) (Spot, error) {
 		if view.Obstacle != "" {
 			s.Obstacle, s.Cover = view.Obstacle, view.Cover
 		}
-		from, to := view.out(Point{s.Box.Left, s.Box.Top}), view.out(Point{s.Box.Right, s.Box.Bottom})
-		s.Point = view.out(s.Point)
-		s.Box = Box{max(from.X, view.Box.Left), max(from.Y, view.Box.Top), min(to.X, view.Box.Right), min(to.Y, view.Box.Bottom)}
+		s.Point, s.Box = view.out(s.Point), view.outBox(s.Box)
 	}
 	return s, nil
 }

@@ -16,8 +16,18 @@ import (
 const MaxLogged = 200
 
 // longestLogged bounds a line or address. It lies far above what is shown, so
-// that a password is never cut in two before it has been taken out.
+// that a password that is learnt only later is never shown cut in two.
 const longestLogged = 4000
+
+// previewLength is what the browser cuts the strings in a logged object to.
+const previewLength = 100
+
+func (t *Tab) loggable(text string) string {
+	if len(text) > longestLogged {
+		text = t.browser.options.Secrets.Scrub(text)
+	}
+	return plain.Clip(text, longestLogged)
+}
 
 // A Request is one that a page made. Headers and bodies are never kept.
 type Request struct {
@@ -62,10 +72,10 @@ func (t *Tab) handleConsole(m *rod.Message) {
 		for i, arg := range e.Args {
 			words[i] = describe(arg)
 		}
-		t.console = keepLast(t.console, plain.Clip(fmt.Sprintf("[%s] %s", e.Type, strings.Join(words, " ")), longestLogged))
+		t.console = keepLast(t.console, t.loggable(fmt.Sprintf("[%s] %s", e.Type, strings.Join(words, " "))))
 	})
 	when(m, func(e *proto.RuntimeExceptionThrown) {
-		t.console = keepLast(t.console, plain.Clip("[exception] "+describeException(e.ExceptionDetails), longestLogged))
+		t.console = keepLast(t.console, t.loggable("[exception] "+describeException(e.ExceptionDetails)))
 	})
 }
 
@@ -76,7 +86,11 @@ func describe(value *proto.RuntimeRemoteObject) string {
 	case value.Preview != nil && value.Subtype != proto.RuntimeRemoteObjectSubtypeError:
 		var members []string
 		for _, p := range value.Preview.Properties {
-			members = append(members, p.Name+": "+p.Value)
+			text := p.Value
+			if len(text) >= previewLength && strings.Contains(text, "…") {
+				text = "…" // the cut may run through a secret
+			}
+			members = append(members, p.Name+": "+text)
 		}
 		return value.Description + " {" + strings.Join(members, ", ") + "}"
 	case value.Type == proto.RuntimeRemoteObjectTypeUndefined:
@@ -98,7 +112,7 @@ func (t *Tab) handleNetwork(m *rod.Message) {
 			before.Status = e.RedirectResponse.Status
 		}
 		r := &Request{
-			Method: e.Request.Method, URL: plain.Clip(e.Request.URL, longestLogged), Kind: strings.ToLower(string(e.Type)),
+			Method: e.Request.Method, URL: t.loggable(e.Request.URL), Kind: strings.ToLower(string(e.Type)),
 			id: e.RequestID, frame: e.FrameID, started: time.Now(),
 		}
 		t.inFlight[r.id], t.requests = r, keepLast(t.requests, r)

@@ -12,9 +12,10 @@ import (
 // openRoots hands the script the closed shadow roots of the elements that it
 // suspects, and reports whether there were any.
 func (d *Doc) openRoots(ctx context.Context) (found bool) {
-	defer d.releaseObjects(ctx)
+	group, release := d.group(ctx)
+	defer release()
 	list, err := d.evaluate(d.on(ctx), proto.RuntimeEvaluate{
-		Expression: "chaperone.takeSuspects()", ObjectGroup: worldName,
+		Expression: "chaperone.takeSuspects()", ObjectGroup: group,
 		SerializationOptions: &proto.RuntimeSerializationOptions{
 			Serialization:        proto.RuntimeSerializationOptionsSerializationDeep,
 			AdditionalParameters: map[string]gson.JSON{"maxNodeDepth": gson.New(0), "includeShadowTree": gson.New("none")},
@@ -25,15 +26,15 @@ func (d *Doc) openRoots(ctx context.Context) (found bool) {
 	}
 	for _, host := range list.DeepSerializedValue.Value.Arr() {
 		if root := host.Get("value.shadowRoot.value"); root.Get("mode").Str() == "closed" {
-			found = d.hand(ctx, "addRoot", proto.DOMBackendNodeID(root.Get("backendNodeId").Int())) || found
+			found = d.hand(ctx, group, "addRoot", proto.DOMBackendNodeID(root.Get("backendNodeId").Int())) || found
 		}
 	}
 	return found
 }
 
 // hand passes a node to a function of the page script.
-func (d *Doc) hand(ctx context.Context, function string, node proto.DOMBackendNodeID) bool {
-	resolved, err := proto.DOMResolveNode{BackendNodeID: node, ExecutionContextID: d.context, ObjectGroup: worldName}.Call(d.on(ctx))
+func (d *Doc) hand(ctx context.Context, group, function string, node proto.DOMBackendNodeID) bool {
+	resolved, err := proto.DOMResolveNode{BackendNodeID: node, ExecutionContextID: d.context, ObjectGroup: group}.Call(d.on(ctx))
 	if err != nil || d.Gone() {
 		return false
 	}
@@ -47,8 +48,9 @@ func (d *Doc) hand(ctx context.Context, function string, node proto.DOMBackendNo
 // cannot see for itself. Without that, it only knows fewer clickable ones.
 func (d *Doc) noteListeners(ctx context.Context) {
 	const most = 200
-	defer d.releaseObjects(ctx)
-	document, err := d.pageDocument(ctx)
+	group, release := d.group(ctx)
+	defer release()
+	document, err := d.pageDocument(ctx, group)
 	if err != nil {
 		return
 	}
@@ -72,18 +74,18 @@ func (d *Doc) noteListeners(ctx context.Context) {
 	})
 	var all sync.WaitGroup
 	for _, node := range fresh {
-		all.Go(func() { d.hand(ctx, "addListening", node) })
+		all.Go(func() { d.hand(ctx, group, "addListening", node) })
 	}
 	all.Wait()
 }
 
 // pageDocument returns a handle on the document in the page's own world. It
 // is in no group, which spares a handle for each listener, and lasts as long as the page.
-func (d *Doc) pageDocument(ctx context.Context) (proto.RuntimeRemoteObjectID, error) {
+func (d *Doc) pageDocument(ctx context.Context, group string) (proto.RuntimeRemoteObjectID, error) {
 	if handle := locked(d.tab.browser, func() proto.RuntimeRemoteObjectID { return d.document }); handle != "" {
 		return handle, nil
 	}
-	ours, err := d.evaluate(d.on(ctx), proto.RuntimeEvaluate{Expression: "document", ObjectGroup: worldName})
+	ours, err := d.evaluate(d.on(ctx), proto.RuntimeEvaluate{Expression: "document", ObjectGroup: group})
 	if err != nil {
 		return "", err
 	}

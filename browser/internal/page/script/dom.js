@@ -36,8 +36,18 @@ const rendered = (el) => Element.prototype.checkVisibility.call(el, { visibility
 
 /** @type {(text: ?string) => string} */
 const tidy = (text) => (text ?? '').replace(/[\u00ad\u200b\ufeff]/g, '').replace(/\s+/g, ' ').trim();
-/** @type {(text: string, limit: number) => string} */
-const clip = (text, limit) => (text.length > limit ? text.slice(0, limit - 1).toWellFormed() + '…' : text);
+
+/** The texts shortened since the last reply, for Go to see whether a secret was cut in two. @type {{kept: string, rest: string}[]} */
+const cuts = [];
+
+/** @param {string} text @param {number} limit */
+function clip(text, limit) {
+  if (text.length <= limit) return text;
+  const longestSecret = 8192;
+  const kept = text.slice(0, limit - 1).replace(/\p{Cs}$/u, '');
+  cuts.push({ kept, rest: text.slice(kept.length, kept.length + longestSecret) });
+  return kept + '…';
+}
 
 /** @type {() => Box} */
 const viewport = () => ({ left: 0, top: 0, right: innerWidth, bottom: innerHeight });

@@ -13,11 +13,10 @@ function field({ id }) {
 
 /**
  * Gives a field the focus. One that had it keeps its caret.
- * @param {{id: number, selectAll: boolean, conceal: boolean}} options
+ * @param {{id: number, selectAll: boolean}} options
  */
-function enter({ id, selectAll, conceal }) {
+function enter({ id, selectAll }) {
   const el = element(id);
-  if (conceal) concealed.add(el);
   const had = focused() === el && document.hasFocus();
   if (!had) el.focus({ preventScroll: true });
   if (focused() !== el) return false;

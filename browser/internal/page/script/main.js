@@ -4,6 +4,7 @@ const calls = {
   outline, pageText, find,
   aim, at, focus, frameView, tabStops,
   field, enter, assign, offered,
+  confide, shownText, boxesOf,
   expect, release, breathe, progress, change,
   describe: ({ id }) => spotOf(element(id)),
   layout: () => ({ width: innerWidth, height: innerHeight, scroll: { x: scrollX, y: scrollY }, url: location.href }),
@@ -14,7 +15,7 @@ globalThis.chaperone = {
   async call(name, options) {
     try {
       const value = await calls[name](options);
-      return JSON.stringify({ value, suspects: suspects.size > 0 });
+      return JSON.stringify({ value, suspects: suspects.size > 0, cuts: cuts.splice(0) });
     } catch (error) {
       if (error instanceof Stale) return JSON.stringify({ stale: true });
       throw error;

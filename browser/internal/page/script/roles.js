@@ -147,7 +147,7 @@ function nameOf(el, role) {
   };
   const hint = () => attr(el, 'title') || attr(el, 'placeholder') || attr(el, 'aria-placeholder') || attr(el, 'data-placeholder');
   const nearby = () => {
-    if (toggleRoles.has(role)) return tidy(el.nextSibling?.textContent).slice(0, 60) || textBefore(el);
+    if (toggleRoles.has(role)) return clip(tidy(el.nextSibling?.textContent), 60) || textBefore(el);
     return controlRoles.has(role) && !namedByContent.has(role) ? looseLabel(el) || textBefore(el) : '';
   };
   return clip(labelOf(el) || tidy(own()) || tidy(hint()) || nearby(), 200);

@@ -48,16 +48,18 @@ function keyFault(event) {
   return flows ? '' : 'another element has the keyboard focus';
 }
 
+/** Notes that input has arrived, and what is wrong with it, if anything. @param {string} fault */
+function arrive(fault) {
+  if (fault || !expected.met) signal({ serial: expected.serial, arrived: true, fault });
+  expected.met = true;
+  expected.broken = fault !== '';
+}
+
 /** @param {Event} event */
 function inspectEvent(event) {
   if (!expected || !event.isTrusted || performance.now() > expected.until) return;
   if (expected.keys === event instanceof MouseEvent || (!expected.el && event.type === 'keyup')) return;
-  if (!expected.broken) {
-    const fault = !expected.el ? 'the input reached another frame' : expected.keys ? keyFault(event) : pointerFault(event);
-    if (fault || !expected.met) signal({ serial: expected.serial, arrived: true, fault });
-    expected.met = true;
-    expected.broken = fault !== '';
-  }
+  if (!expected.broken) arrive(!expected.el ? 'the input reached another frame' : expected.keys ? keyFault(event) : pointerFault(event));
   if (expected.broken) {
     event.preventDefault();
     event.stopImmediatePropagation();
