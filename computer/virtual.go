@@ -30,7 +30,9 @@ func StartVirtual(ctx context.Context) (*Virtual, error) {
 func (v *Virtual) Open() (*Set, error) {
 	s := &Set{surface: tool.Virtual, monitor: 1}
 	if err := v.desktop.Use(func() (err error) {
-		s.driver, err = native.Open(screen.Options{Display: v.desktop.Display, Authority: v.desktop.Authority, Private: true})
+		s.driver, err = native.Open(screen.Options{
+			Display: v.desktop.Display, Authority: v.desktop.Authority, Bus: v.desktop.Bus, Private: true,
+		})
 		return err
 	}); err != nil {
 		return nil, err

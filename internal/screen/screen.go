@@ -12,18 +12,19 @@ import (
 	"chaperone/agent/tool"
 )
 
-// A Driver looks at one desktop and sends input to it. Monitors and Capture
-// may be called at any time; the other methods are called one at a time.
+// A Driver looks at one desktop and sends input to it. Monitors, Capture and
+// Hide may be called at any time; the other methods are called one at a time.
 //
-// Input never reaches an Own or a Guarded window, ends as soon as its context
-// is done, and leaves nothing held down.
+// Input never reaches an Own, a Guarded or a Private window, ends as soon as its
+// context is done, and leaves nothing held down.
 type Driver interface {
+	Reader
 	// Monitors lists the monitors in the order of SortMonitors.
 	Monitors() ([]image.Rectangle, error)
 	// Scale is the number of physical pixels to a logical one.
 	Scale() float64
 	// Capture returns a picture whose bounds are area. Own windows are left
-	// out of it, or black where that cannot be done. Guarded ones are black.
+	// out of it, or black where that cannot be done. Guarded and Private ones are black.
 	Capture(ctx context.Context, area image.Rectangle) (*image.RGBA, error)
 	// Windows lists the windows that are on screen.
 	Windows() (Stack, error)
@@ -31,6 +32,10 @@ type Driver interface {
 	// that is Own or Guarded, the one that had the focus before. It is the
 	// zero Window if there is none.
 	Focus() (Window, error)
+	// Hide makes the windows of these applications Private, and no others.
+	Hide(apps []string)
+	// Clip reads what a paste would enter, within the context's time.
+	Clip(context.Context, Selection) Clip
 
 	// Prepare waits until the user holds no key or button, and takes the focus
 	// back from an Own or Guarded window.
@@ -45,6 +50,10 @@ type Driver interface {
 	Press(ctx context.Context, chords []tool.Chord, hold time.Duration) (int, error)
 	// Drain gives applications a short while to read the input sent so far.
 	Drain(context.Context)
+	// Steer sends one event of the user's own, to whichever window it falls on.
+	// Unlike other input it can leave a button and modifiers down, until LetGo.
+	Steer(context.Context, tool.Input) error
+	LetGo() error
 
 	Close() error
 }
@@ -55,6 +64,8 @@ type Options struct {
 	Display string
 	// Authority is the file with the display's cookie. Empty means the user's.
 	Authority string
+	// Bus is the address of the desktop's own session bus. Empty means the user's.
+	Bus string
 	// Private says that this process shows no windows on the desktop.
 	Private bool
 	// GuardTerminal makes the window of this process's terminal Guarded.
@@ -64,6 +75,8 @@ type Options struct {
 // The reasons for which a Driver cuts input short.
 var (
 	ErrGuarded    = errors.New("a window that controls Chaperone is in the way, and it takes no input from you")
+	ErrPrivate    = errors.New("the user keeps that private, and it takes no input from you")
+	ErrCovered    = errors.New("another window came under the pointer")
 	ErrFocusMoved = errors.New("the keyboard focus moved to another window")
 	ErrUserBusy   = errors.New("the user keeps holding a key or a mouse button")
 	ErrStalled    = errors.New("the application is not responding")
@@ -90,6 +103,8 @@ type Stroke struct {
 	Button    Button
 	Clicks    int
 	Modifiers tool.Chord
+	// On, if set, is the one window on which the button may first go down.
+	On *Window
 }
 
 // Sleep waits for d, or returns the context's error as soon as it is done.

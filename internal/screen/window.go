@@ -34,6 +34,19 @@ type Window struct {
 	Area, Content image.Rectangle
 	// Input is the part of Area that takes pointer input.
 	Input []image.Rectangle
+	// PID is the process that the window claims to belong to, or 0.
+	PID int
+
+	// Private marks a window of an application that is hidden from the agent,
+	// its menus and dialogs included. It has no App and no Title.
+	Private bool
+	// Shell marks a terminal or a run-command box.
+	Shell bool
+	// Popup marks a window that the window manager leaves alone, and Menu one
+	// of those that is an open menu or the list of a drop-down.
+	Popup, Menu bool
+	// Invisible marks a window that takes input and draws nothing.
+	Invisible bool
 }
 
 // Takes reports whether pointer input at p falls on the window.
@@ -63,6 +76,17 @@ func (s Stack) Blocks(path []image.Point) (image.Point, bool) {
 		}
 	}
 	return image.Point{}, false
+}
+
+// Menus returns the open menus, from the first opened to the last.
+func (s Stack) Menus() []Window {
+	var menus []Window
+	for _, w := range slices.Backward(s) {
+		if w.Menu && w.Owner == Application {
+			menus = append(menus, w)
+		}
+	}
+	return menus
 }
 
 // Trace returns every pixel on the straight lines that join a path's points.

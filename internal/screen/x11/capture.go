@@ -75,8 +75,8 @@ func (d *Driver) awaitRepaint(ctx context.Context) {
 	covered := false
 	for i, w := range windows {
 		if slices.ContainsFunc(windows[i+1:], func(above window) bool {
-			return above.owner != screen.Application && above.area.Overlaps(w.area)
-		}) && w.owner == screen.Application {
+			return !above.shown() && above.area.Overlaps(w.area)
+		}) && w.shown() {
 			covered = true
 			if d.answersPings(w.client) {
 				d.ping(ctx, w.client, briefPatience)
@@ -101,7 +101,7 @@ func (c *camera) capture(area image.Rectangle) (*image.RGBA, error) {
 		return nil, err
 	}
 	for _, w := range windows {
-		if place := w.area.Intersect(area); w.owner != screen.Application && !place.Empty() {
+		if place := w.area.Intersect(area); !w.shown() && !place.Empty() {
 			patch := image.NewRGBA(place)
 			if c.redirected {
 				c.rebuild(patch, windows, picture)
@@ -121,7 +121,7 @@ func (c *camera) rebuild(patch *image.RGBA, windows []window, picture *image.RGB
 		part := w.area.Intersect(patch.Rect)
 		switch {
 		case part.Empty() || w.owner == screen.Own:
-		case w.owner == screen.Guarded:
+		case !w.shown():
 			draw.Draw(patch, part, image.Black, image.Point{}, draw.Src)
 		default:
 			c.paint(patch, w, c.pixelsOf(w, part, translucent))
@@ -132,7 +132,7 @@ func (c *camera) rebuild(patch *image.RGBA, windows []window, picture *image.RGB
 // blackOut keeps from the picture only what lies above the hidden windows.
 func (c *camera) blackOut(patch *image.RGBA, windows []window, picture *image.RGBA) {
 	for _, w := range windows {
-		if w.owner == screen.Application {
+		if w.shown() {
 			c.paint(patch, w, picture)
 		} else {
 			draw.Draw(patch, w.area, image.Black, image.Point{}, draw.Src)

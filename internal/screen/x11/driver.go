@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -15,6 +16,7 @@ import (
 	"github.com/jezek/xgb/xtest"
 
 	"chaperone/internal/screen"
+	"chaperone/internal/screen/atspi"
 	"chaperone/internal/screen/xconn"
 )
 
@@ -33,6 +35,7 @@ var signature = rand.Uint32() | 1
 // A Driver is a screen.Driver for one X display.
 type Driver struct {
 	*finder
+	*atspi.Reader
 	focus    focusMemory
 	camera   *camera
 	warmUp   sync.Once
@@ -41,6 +44,10 @@ type Driver struct {
 
 	lastPing atomic.Uint32
 	pings    sync.Map // the numbers of the pings that await an answer
+
+	// delivered has the answers of the selections' owners.
+	delivered chan xproto.SelectionNotifyEvent
+	steered   steered
 }
 
 // Open connects to a display. It captures nothing and sends no input.
@@ -63,18 +70,34 @@ func Open(opts screen.Options) (*Driver, error) {
 		f.conn.Close()
 		return nil, err
 	}
+	d.Reader = atspi.NewReader(func(ctx context.Context) string { return d.accessibilityBus(ctx, opts) })
+	d.delivered = make(chan xproto.SelectionNotifyEvent, 8)
 	d.lastPing.Store(rand.Uint32() >> 1)
 	d.conn.OnEvent(func(event xgb.Event) {
 		d.focus.notice(event)
 		d.noticePong(event)
+		d.noticeDelivery(event)
 	})
 	// Answers to pings go to those who watch the root window's children.
 	d.focus.watch(xproto.EventMaskSubstructureNotify)
 	return d, nil
 }
 
+// accessibilityBus finds the bus of this display's applications, and starts none.
+func (d *Driver) accessibilityBus(ctx context.Context, opts screen.Options) string {
+	if opts.Private {
+		return atspi.Address(ctx, opts.Bus)
+	}
+	// The user's session bus says nothing about a display other than theirs.
+	if address := d.conn.Text(d.conn.Root, "AT_SPI_BUS"); address != "" || opts.Display != "" {
+		return address
+	}
+	return atspi.Address(ctx, os.Getenv("DBUS_SESSION_BUS_ADDRESS"))
+}
+
 // Close disconnects, which also ends the redirection of windows.
 func (d *Driver) Close() error {
+	d.Reader.Close()
 	d.camera.conn.Close()
 	d.conn.Close()
 	return nil

@@ -29,6 +29,8 @@ type keyboard struct {
 	spares spares
 	relock func()
 
+	// users marks the user's own keys, which wait for nobody and go to any window.
+	users bool
 	// only, if set, is the one window that may get keys.
 	only *screen.Window
 	// holder is the server's focus window when target was looked up.
@@ -125,8 +127,10 @@ func (k *keyboard) send(ctx context.Context, down, up []xproto.Keycode) error {
 			return err
 		}
 	}
-	if err := k.awaitUser(ctx); err != nil {
-		return err
+	if !k.users {
+		if err := k.awaitUser(ctx); err != nil {
+			return err
+		}
 	}
 	for _, code := range down {
 		// GLFW and others drop a press with the same time stamp as the key's last.
@@ -166,6 +170,8 @@ func (k *keyboard) checkFocus() error {
 		return err
 	case w.owner != screen.Application:
 		return screen.ErrGuarded
+	case w.private && !k.users:
+		return screen.ErrPrivate
 	case k.only != nil && uint64(w.client) != k.only.ID:
 		return screen.ErrFocusMoved
 	}

@@ -24,7 +24,10 @@ func (d *Driver) Type(ctx context.Context, into screen.Window, text string) (int
 	}
 	defer k.close(ctx)
 	k.only = &into
+	return k.enter(ctx, text)
+}
 
+func (k *keyboard) enter(ctx context.Context, text string) (int, error) {
 	var syms []xproto.Keysym
 	for _, r := range text {
 		syms = append(syms, xconn.RuneKeysym(r))

@@ -28,7 +28,7 @@ func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
 	}
 	defer restore()
 
-	if err := d.moveTo(ctx, s.Path[0], 0); err != nil || s.Button == 0 {
+	if err := d.moveTo(ctx, s.Path[0], s.On, 0); err != nil || s.Button == 0 {
 		return err
 	}
 	if err := screen.Sleep(ctx, hoverTime); err != nil {
@@ -44,19 +44,20 @@ func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
 	defer d.awaitDelivery(ctx)
 	button := d.physical(s.Button)
 	if len(s.Path) > 1 {
-		return d.drag(ctx, s.Path, button)
+		return d.drag(ctx, s.Path, s.On, button)
 	}
 	for range s.Clicks {
-		if err := d.moveTo(ctx, s.Path[0], button, xproto.ButtonPress, xproto.ButtonRelease); err != nil {
+		if err := d.moveTo(ctx, s.Path[0], s.On, button, xproto.ButtonPress, xproto.ButtonRelease); err != nil {
 			return err
 		}
+		s.On = nil // the first click may itself have opened a window
 		_ = screen.Sleep(ctx, stepTime) // the next click, if any, reports it
 	}
 	return nil
 }
 
-func (d *Driver) drag(ctx context.Context, path []image.Point, button byte) error {
-	if err := d.moveTo(ctx, path[0], button, xproto.ButtonPress); err != nil {
+func (d *Driver) drag(ctx context.Context, path []image.Point, on *screen.Window, button byte) error {
+	if err := d.moveTo(ctx, path[0], on, button, xproto.ButtonPress); err != nil {
 		return err
 	}
 	defer xtest.FakeInput(d.conn.X, xproto.ButtonRelease, button, 0, 0, 0, 0, 0)
@@ -67,7 +68,7 @@ func (d *Driver) drag(ctx context.Context, path []image.Point, button byte) erro
 			if err := screen.Sleep(ctx, stepTime); err != nil {
 				return err
 			}
-			if err := d.moveTo(ctx, from.Add(to.Sub(from).Mul(step).Div(dragSteps)), 0); err != nil {
+			if err := d.moveTo(ctx, from.Add(to.Sub(from).Mul(step).Div(dragSteps)), nil, 0); err != nil {
 				return err
 			}
 		}
@@ -75,19 +76,23 @@ func (d *Driver) drag(ctx context.Context, path []image.Point, button byte) erro
 	return screen.Sleep(ctx, hoverTime)
 }
 
-// moveTo puts the pointer at p and sends the button's events there, unless a
-// window of Chaperone's would get them. Nothing can come between the three.
-func (d *Driver) moveTo(ctx context.Context, p image.Point, button byte, events ...byte) error {
+// moveTo puts the pointer at p and sends the button's events there, unless the
+// wrong window would get them. Nothing can come between the three.
+func (d *Driver) moveTo(ctx context.Context, p image.Point, on *screen.Window, button byte, events ...byte) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
 	return d.conn.Exclusively(func() error {
 		w, err := d.at(p)
-		if err != nil {
+		switch {
+		case err != nil:
 			return err
-		}
-		if w.owner != screen.Application {
+		case w.owner != screen.Application:
 			return screen.ErrGuarded
+		case w.private:
+			return screen.ErrPrivate
+		case on != nil && uint64(w.client) != on.ID:
+			return screen.ErrCovered
 		}
 		// Even a move of no length would reset the highlight in an open menu.
 		if now, _ := d.pointer(); now != p {

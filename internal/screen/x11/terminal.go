@@ -36,6 +36,20 @@ func isEmulator(class string) bool {
 	return strings.Contains(class, "terminal") || strings.HasSuffix(name, "term") || slices.Contains(emulators, name)
 }
 
+// launchers are the classes, in lower case, of boxes that run what is typed in them.
+var launchers = []string{
+	"albert", "bbrun", "dmenu", "fbrun", "gexec", "gmrun", "grun", "krunner", "kupfer", "kupfer.py", "lxqt-runner",
+	"rofi", "synapse", "ulauncher", "xfce4-appfinder", "xfrun4",
+}
+
+// runTitles are those of the same box where it belongs to a panel.
+var runTitles = []string{"run", "run application", "run command", "run program", "run a command"}
+
+func isRunBox(class, title string) bool {
+	return slices.Contains(launchers, strings.ToLower(class)) ||
+		slices.Contains(runTitles, strings.ToLower(strings.TrimRight(title, ".…")))
+}
+
 func (f *finder) findTerminal() terminal {
 	var t terminal
 	if id, err := strconv.ParseUint(os.Getenv("WINDOWID"), 0, 32); err == nil {

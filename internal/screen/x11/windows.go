@@ -5,6 +5,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"unicode"
 
 	"github.com/jezek/xgb/shape"
@@ -23,7 +24,11 @@ type window struct {
 	// They are the same for a menu, and where there is no window manager.
 	frame, client xproto.Window
 	class         string
+	pid           int
 	owner         screen.Owner
+	private       bool
+	// popup and invisible are known only to stack and layers.
+	popup, invisible bool
 	// area includes the border; origin is the corner inside it.
 	area   image.Rectangle
 	origin image.Point
@@ -34,6 +39,8 @@ type finder struct {
 	conn     *xconn.Conn
 	hasShape bool
 	terminal terminal
+	// hidden holds the private applications' names, as foldName writes them.
+	hidden atomic.Pointer[[]string]
 }
 
 func dialFinder(address xconn.Address) (*finder, error) {
@@ -47,6 +54,12 @@ func dialFinder(address xconn.Address) (*finder, error) {
 
 // stack lists the windows that can be seen, from the bottom up.
 func (f *finder) stack() ([]window, error) {
+	windows, err := f.layers()
+	return slices.DeleteFunc(windows, func(w window) bool { return w.invisible }), err
+}
+
+// layers is stack with the windows that only take input.
+func (f *finder) layers() ([]window, error) {
 	frames := f.conn.Children(f.conn.Root)
 	asked := make([]xproto.GetWindowAttributesCookie, len(frames))
 	for i, frame := range frames {
@@ -55,10 +68,11 @@ func (f *finder) stack() ([]window, error) {
 	var windows []window
 	for i, frame := range frames {
 		a, err := asked[i].Reply()
-		if err != nil || a.MapState != xproto.MapStateViewable || a.Class != xproto.WindowClassInputOutput {
+		if err != nil || a.MapState != xproto.MapStateViewable {
 			continue
 		}
 		if w := f.identify(frame); w.frame != 0 {
+			w.popup, w.invisible = a.OverrideRedirect && w.client == frame, a.Class == xproto.WindowClassInputOnly
 			windows = append(windows, w)
 		}
 	}
@@ -75,12 +89,14 @@ func (f *finder) identify(frame xproto.Window) window {
 	w.origin = w.area.Inset(int(g.BorderWidth)).Min
 	_, w.class, _ = strings.Cut(strings.TrimRight(f.conn.Text(w.client, "WM_CLASS"), "\x00"), "\x00")
 
-	pid := int(f.conn.Number(w.client, "_NET_WM_PID"))
+	w.pid = int(f.conn.Number(w.client, "_NET_WM_PID"))
 	switch {
-	case w.class == screen.Class && pid == os.Getpid():
+	case w.class == screen.Class && w.pid == os.Getpid():
 		w.owner = screen.Own
-	case w.class == screen.Class || f.terminal.owns(w, pid):
+	case w.class == screen.Class || f.terminal.owns(w, w.pid):
 		w.owner = screen.Guarded
+	default:
+		w.private = f.isPrivate(w.client)
 	}
 	return w
 }
@@ -88,13 +104,12 @@ func (f *finder) identify(frame xproto.Window) window {
 // clientIn finds the window in a frame that another program made. WM_STATE,
 // the usual sign, is set only after the window is on screen.
 func (f *finder) clientIn(frame xproto.Window) xproto.Window {
-	maker := func(w xproto.Window) uint32 { return uint32(w) &^ f.conn.Setup.ResourceIdMask }
 	level := []xproto.Window{frame}
 	for range maxFrameDepth {
 		var next, clients []xproto.Window
 		for _, parent := range level {
 			for _, child := range f.conn.Children(parent) {
-				if maker(child) == maker(frame) {
+				if f.maker(child) == f.maker(frame) {
 					next = append(next, child)
 				} else if f.conn.Text(child, "WM_CLASS") != "" || f.conn.Title(child) != "" {
 					clients = append(clients, child)
@@ -109,6 +124,9 @@ func (f *finder) clientIn(frame xproto.Window) xproto.Window {
 	}
 	return frame
 }
+
+// maker identifies the connection that made a window.
+func (f *finder) maker(w xproto.Window) uint32 { return uint32(w) &^ f.conn.Setup.ResourceIdMask }
 
 // at returns the window that the server would give pointer input at p.
 func (f *finder) at(p image.Point) (window, error) {
@@ -141,7 +159,7 @@ func (f *finder) outline(w window, kind shape.Kind) []image.Rectangle {
 
 // Windows implements screen.Driver.
 func (f *finder) Windows() (screen.Stack, error) {
-	windows, err := f.stack()
+	windows, err := f.layers()
 	var stack screen.Stack
 	for _, w := range slices.Backward(windows) {
 		stack = append(stack, f.describe(w))
@@ -154,8 +172,12 @@ func (f *finder) describe(w window) screen.Window {
 		return screen.Window{}
 	}
 	described := screen.Window{
-		ID: uint64(w.client), Owner: w.owner, App: appName(w.class), Title: f.conn.Title(w.client),
-		Area: w.area, Content: f.conn.Area(w.client),
+		ID: uint64(w.client), Owner: w.owner, Area: w.area, Content: f.conn.Area(w.client), PID: w.pid,
+		Private: w.private, Popup: w.popup, Menu: w.popup && !w.invisible && f.isMenu(w.client), Invisible: w.invisible,
+	}
+	if !w.private {
+		described.App, described.Title = appName(w.class), f.conn.Title(w.client)
+		described.Shell = isEmulator(w.class) || isRunBox(w.class, described.Title)
 	}
 	visible := f.outline(w, shape.SkBounding)
 	for _, input := range f.outline(w, shape.SkInput) {
@@ -166,6 +188,13 @@ func (f *finder) describe(w window) screen.Window {
 		}
 	}
 	return described
+}
+
+func (f *finder) isMenu(client xproto.Window) bool {
+	types := f.conn.Numbers(client, "_NET_WM_WINDOW_TYPE")
+	return slices.ContainsFunc([]string{"POPUP_MENU", "DROPDOWN_MENU", "COMBO", "MENU"}, func(kind string) bool {
+		return slices.Contains(types, uint32(f.conn.Atom("_NET_WM_WINDOW_TYPE_"+kind)))
+	})
 }
 
 // appName turns a class such as "org.gnome.Nautilus" or "google-chrome" into

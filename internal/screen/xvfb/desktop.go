@@ -35,6 +35,8 @@ var openboxConfig string
 type Desktop struct {
 	// Display is the server's name, and Authority the file with its cookie.
 	Display, Authority string
+	// Bus is the address of its session bus.
+	Bus string
 
 	dir string
 
@@ -51,7 +53,7 @@ func Start(ctx context.Context) (*Desktop, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot start the separate desktop: %w", err)
 	}
-	d := &Desktop{dir: dir, Authority: filepath.Join(dir, "Xauthority")}
+	d := &Desktop{dir: dir, Authority: filepath.Join(dir, "Xauthority"), Bus: "unix:path=" + filepath.Join(dir, "bus")}
 	if d.group, err = startGroup(dir); err == nil {
 		ctx, cancel := context.WithTimeout(ctx, startLimit)
 		defer cancel()

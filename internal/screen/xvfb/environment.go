@@ -1,7 +1,6 @@
 package xvfb
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -11,7 +10,7 @@ var sessionPrefixes = []string{
 	"DISPLAY", "XAUTHORITY", "WAYLAND_", "DBUS_SESSION_", "DBUS_STARTER_", "AT_SPI_", "SESSION_MANAGER", "WINDOWID",
 	"XDG_RUNTIME_DIR", "XDG_SESSION_", "XDG_CURRENT_DESKTOP", "XDG_ACTIVATION_", "DESKTOP_", "SWAYSOCK", "I3SOCK",
 	"GDK_BACKEND", "GDK_SCALE", "GTK_IM_MODULE", "GTK_USE_PORTAL", "QT_QPA_PLATFORM", "QT_IM_MODULE", "XMODIFIERS",
-	"MOZ_ENABLE_WAYLAND", "SDL_VIDEODRIVER", "SSH_AUTH_SOCK", "ANTHROPIC_", "OPENAI_",
+	"MOZ_ENABLE_WAYLAND", "SDL_VIDEODRIVER", "SSH_AUTH_SOCK", "NO_AT_BRIDGE", "GTK_A11Y", "ANTHROPIC_", "OPENAI_",
 }
 
 // secretWords mark the variables that may hold a credential.
@@ -28,12 +27,17 @@ func (d *Desktop) environment(base []string) []string {
 	return append(slices.DeleteFunc(slices.Clone(base), withheld),
 		"DISPLAY="+d.Display,
 		"XAUTHORITY="+d.Authority,
-		"DBUS_SESSION_BUS_ADDRESS=unix:path="+filepath.Join(d.dir, "bus"),
+		"DBUS_SESSION_BUS_ADDRESS="+d.Bus,
 		// Toolkits look for Wayland's socket there even with no WAYLAND_DISPLAY.
 		"XDG_RUNTIME_DIR="+d.dir,
 		"XDG_SESSION_TYPE=x11",
 		"GDK_BACKEND=x11",
 		"QT_QPA_PLATFORM=xcb",
+		// The session bus starts an accessibility bus on demand, and these have
+		// Qt, Firefox and Chromium use it.
+		"QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1",
+		"GNOME_ACCESSIBILITY=1",
+		"ACCESSIBILITY_ENABLED=1",
 		// These services would mount file systems in the folder that is to be removed.
 		"GVFS_DISABLE_FUSE=1",
 		"GTK_USE_PORTAL=0",

@@ -1,0 +1,89 @@
+package screen
+
+import (
+	"context"
+	"errors"
+	"image"
+)
+
+// A Reader tells what is in a window, from the system's accessibility service.
+// Its methods return promptly whatever the application does: with ErrStalled if
+// it does not answer, and with ErrUnreadable if it publishes nothing.
+type Reader interface {
+	// ElementAt returns the element at a point of a window. It is the zero
+	// Element where there is only a container.
+	ElementAt(ctx context.Context, w Window, p image.Point) (Element, error)
+	// FocusIn returns the element that has the focus or, in a Menu, the highlight.
+	FocusIn(ctx context.Context, w Window) (Element, error)
+	// DefaultIn returns the button that Enter stands for, or the zero Element.
+	DefaultIn(ctx context.Context, w Window) (Element, error)
+	// TextsIn returns all that a window shows as text.
+	TextsIn(ctx context.Context, w Window) ([]Text, error)
+}
+
+// ErrUnreadable reports a window whose application does not say what is in it.
+var ErrUnreadable = errors.New("the application does not describe its window")
+
+// The roles that the desktop tools treat specially. The others are plain words too.
+const (
+	RoleButton    = "button"
+	RoleCell      = "cell"
+	RoleMenu      = "menu"
+	RoleMenuItem  = "menu item"
+	RoleSearchBox = "searchbox"
+	RoleTerminal  = "terminal"
+	RoleTextBox   = "textbox"
+)
+
+// An Element is a control in a window. The zero Element is an unknown one.
+type Element struct {
+	// ID is the same for as long as the control exists.
+	ID string
+	// Name is the control's label, and never the text entered in it.
+	Role, Name string
+	// Box is empty if the application cannot say where the control is.
+	Box image.Rectangle
+	// Labels are the names of other controls that the same input may work.
+	Labels []string
+
+	Password, Multiline, Checked bool
+	// Opens marks a control whose job is to open a menu.
+	Opens bool
+}
+
+// TakesText reports whether the element is a field.
+func (e Element) TakesText() bool { return e.Role == RoleTextBox || e.Role == RoleSearchBox }
+
+// A Text is what one element shows.
+type Text struct {
+	// ID is the Element's.
+	ID string
+	// Box is the whole window if the application cannot say where the text is.
+	Box         image.Rectangle
+	Name, Value string
+	// Partial marks an element with more in it than was read, such as a spreadsheet.
+	Partial bool
+	// Masked marks a field that shows dots in place of its text.
+	Masked bool
+}
+
+// A Selection is one of the places that a paste takes from.
+type Selection int
+
+// The selections. Only X11 has a Primary one, which is the text last selected.
+const (
+	Clipboard Selection = iota
+	Primary
+)
+
+// A Clip is what a Selection holds. The zero Clip is nothing.
+type Clip struct {
+	// Text is the start of the text.
+	Text string
+	// Opaque is set if there is something, but it could not be read as text.
+	Opaque bool
+	// Private is set if it comes from a Private window's application. It is not read.
+	Private bool
+	// Mark differs between two Clips with different contents.
+	Mark string
+}
