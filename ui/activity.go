@@ -19,17 +19,18 @@ type activity struct {
 	told   int
 	draft  *kit.Text
 	typing fyne.CanvasObject
+	offers map[*offer]*kit.Button
 }
 
 func newActivity() *activity {
-	a := &activity{list: kit.Column(6), draft: kit.Wrapped("", kit.Small)}
+	a := &activity{list: kit.Column(6), draft: kit.Wrapped("", kit.Small), offers: map[*offer]*kit.Button{}}
 	a.typing = activityRow("Agent", a.draft)
 	a.scroll = kit.NewScroll(kit.Column(6, a.list, a.typing))
 	a.scroll.Follow = true
 	return a
 }
 
-func activityRow(who string, text *kit.Text) fyne.CanvasObject {
+func activityRow(who string, text fyne.CanvasObject) fyne.CanvasObject {
 	return kit.TallRow(4, kit.Sized(52, 0, kit.Label(who, kit.Caption)), kit.Grow(1, text))
 }
 
@@ -37,7 +38,22 @@ func (a *activity) update(s *story) {
 	const longest = 4000
 	rows := a.list.Objects
 	for _, l := range s.lines[max(a.told, len(s.lines)-shownLines):] {
-		rows = append(rows, activityRow(l.who, kit.Wrapped(plain.Clip(l.text, longest), kit.Small)))
+		text := kit.Column(0, kit.Wrapped(plain.Clip(l.text, longest), kit.Small))
+		if o := l.offer; o != nil && !o.gone {
+			a.offers[o] = kit.NewButton(o.label, kit.Link, func() {
+				o.gone = true
+				a.offers[o].Disable()
+				o.take()
+			})
+			text.Add(kit.Row(0, a.offers[o]))
+		}
+		rows = append(rows, activityRow(l.who, text))
+	}
+	for o, button := range a.offers {
+		if o.gone {
+			button.Hide()
+			delete(a.offers, o)
+		}
 	}
 	a.told = len(s.lines)
 	kit.Fill(a.list, slices.Delete(rows, 0, max(0, len(rows)-shownLines))...)
@@ -48,4 +64,38 @@ func (a *activity) update(s *story) {
 	} else if !a.typing.Visible() {
 		a.typing.Show()
 	}
+}
+
+// instructionField passes on what the user adds. In the panel it pauses the
+// agent meanwhile, whose next keys would take the focus in mid-word.
+func (j *job) instructionField() *kit.Field {
+	field, paused := kit.NewField("Add an instruction"), false
+	hold := func() {
+		if j.panel != nil && j.run != nil && !j.status.Paused {
+			paused = true
+			j.run.Pause()
+		}
+	}
+	field.OnPress = func() {
+		hold()
+		j.panel.takeFocus()
+	}
+	field.OnChanged = func(text string) {
+		if q := j.question; q != nil {
+			j.run.Extend(q.request.ID)
+		} else if text != "" {
+			hold()
+		}
+	}
+	field.OnSubmitted = func(text string) {
+		if j.run != nil && j.run.Tell(text) {
+			field.SetText("")
+		}
+		j.panel.returnFocus()
+		if paused && !j.status.TakenOver {
+			j.run.Resume()
+		}
+		paused = false
+	}
+	return field
 }

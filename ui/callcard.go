@@ -12,6 +12,7 @@ import (
 
 	"chaperone/agent"
 	"chaperone/agent/tool"
+	"chaperone/internal/app"
 	"chaperone/ui/internal/kit"
 )
 
@@ -19,15 +20,22 @@ import (
 // last what the model claims.
 func (v *runView) callCard(q *question) card {
 	step := q.request.Steps[0]
-	body := slices.Concat(headline(step), v.destination(step), v.input(step.Target))
+	body := slices.Concat(headline(step), v.destination(step), v.input(q, step))
+	if q.request.Text != "" {
+		body = append(body, notice("Your correction was undone: "+q.request.Text, kit.Red, kit.RedFill))
+	}
+	if step.Target.Gesture == tool.Type {
+		body = append(body, v.lastZoom())
+	}
+	body = append(body, v.job.talk.story.change.view())
 	if v.narrow {
-		body = append(body, v.shot)
+		body = append(body, v.stage)
 	}
 	if current := v.job.talk.story.current; current != nil && current.closeUp != nil {
 		body = append(body, newShot(current.closeUp, nil))
 	}
 	if step.Intent != "" {
-		body = append(body, kit.Column(0, kit.Label("The agent says", kit.Caption), v.unfolding(step.Intent, kit.Body)))
+		body = append(body, v.claim("The agent says", step.Intent))
 	}
 	details := kit.Layers()
 	toggle := kit.NewButton("Details", kit.Link, func() {
@@ -39,16 +47,64 @@ func (v *runView) callCard(q *question) card {
 		kit.Relayout(v.root)
 		v.body.Page(100)
 	})
+	hint := kit.Layers()
+	if v.aim != nil {
+		kit.Fill(hint, kit.Label("Wrong spot? Drag the marker.", kit.Caption))
+	} else if text, ok := app.TextOf(step); ok {
+		kit.Fill(hint, kit.NewButton("Edit the text", kit.Link, func() { v.editText(q, text) }))
+	}
 	return card{
 		edge: kit.AmberEdge,
 		body: append(body, details),
-		foot: []fyne.CanvasObject{kit.Row(0, v.countdown, kit.Grow(1), toggle), q.reason},
+		foot: []fyne.CanvasObject{kit.Row(6, v.countdown, kit.Grow(1), hint, toggle), q.reason, v.grantChoice(q)},
 	}
 }
 
+// editText turns the card's text into a field, whose content a Yes then approves.
+func (v *runView) editText(q *question, text string) {
+	if q.edit != nil || q.answered {
+		return
+	}
+	field := kit.NewField("The text to type")
+	field.MultiLine, field.Wrapping = true, fyne.TextWrapWord
+	field.SetText(text)
+	field.CursorRow, field.CursorColumn = 0, 0
+	field.OnPress = func() { v.job.panel.takeFocus() }
+	field.OnChanged = func(string) { v.job.run.Extend(q.request.ID) }
+	field.OnSubmitted = func(string) { v.job.window().Canvas().Focus(q.yes) }
+	q.edit = func() *tool.Call {
+		if field.Text == text {
+			return nil
+		}
+		return app.Retyped(q.request.Steps[0], field.Text)
+	}
+	kit.Fill(v.text, kit.Column(2, kit.Label("Type this instead", kit.Caption), field))
+	kit.Relayout(v.root)
+	v.body.Page(-100)
+	field.OnPress()
+	v.job.window().Canvas().Focus(field)
+}
+
+func (v *runView) claim(label, text string) fyne.CanvasObject {
+	return kit.Column(0, kit.Label(label, kit.Caption), v.unfolding(text, kit.Body))
+}
+
+// lastZoom lets a figure that the agent has copied be checked against its source.
+func (v *runView) lastZoom() fyne.CanvasObject {
+	zoom := v.job.talk.story.zoom
+	if zoom == nil {
+		return kit.Layers()
+	}
+	shot := newShot(zoom, nil)
+	shot.tallest = 0.35
+	return kit.Column(2, kit.Label("What the agent last zoomed in on", kit.Caption), shot)
+}
+
+func cutShort(target tool.Target) bool { return !strings.Contains(target.Action, target.Text) }
+
 // boxesText reports whether a Target's text is more than its headline can hold.
 func boxesText(target tool.Target) bool {
-	return utf8.RuneCountInString(target.Text) > 20 || !strings.Contains(target.Action, target.Text)
+	return utf8.RuneCountInString(target.Text) > 20 || cutShort(target)
 }
 
 func headline(step agent.Step) (objects []fyne.CanvasObject) {
@@ -86,17 +142,29 @@ func (v *runView) destination(step agent.Step) (objects []fyne.CanvasObject) {
 }
 
 // input shows the warnings, and whatever of the input the headline cut short.
-func (v *runView) input(target tool.Target) (objects []fyne.CanvasObject) {
+func (v *runView) input(q *question, step agent.Step) (objects []fyne.CanvasObject) {
+	target := step.Target
 	for _, warning := range target.Warnings {
 		objects = append(objects, notice(warning, kit.Amber, kit.AmberFill))
 	}
-	if boxesText(target) {
-		return append(objects, kit.Box(inset, v.unfolding(target.Text, kit.Body)))
+	if target.Pastes {
+		label, text := "On the clipboard", v.unfolding(target.Clipboard, kit.Body)
+		if target.Clipboard == "" {
+			text = kit.Wrapped("Nothing that can be shown as text.", kit.Quiet)
+		}
+		objects = append(objects, kit.Column(2, kit.Label(label, kit.Caption), kit.Box(inset, text)))
 	}
-	if utf8.RuneCountInString(target.Action) > 44 { // such as a long run of keys, whose last may matter most
-		return append(objects, kit.Box(inset, kit.Wrapped(target.Action, kit.Body)))
+	if q.edit == nil { // a card that is built again keeps the field
+		v.text = kit.Layers()
 	}
-	return objects
+	switch {
+	case q.edit != nil:
+	case boxesText(target):
+		kit.Fill(v.text, kit.Box(inset, v.unfolding(target.Text, kit.Body)))
+	case utf8.RuneCountInString(target.Action) > 44: // such as a long run of keys, whose last may matter most
+		kit.Fill(v.text, kit.Box(inset, kit.Wrapped(target.Action, kit.Body)))
+	}
+	return append(objects, v.text)
 }
 
 // detailsOf returns all that the card may have shortened, and the call itself.

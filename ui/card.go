@@ -24,13 +24,19 @@ type card struct {
 var inset = kit.Style{Fill: kit.Well, Stroke: kit.Edge, Radius: 7, PadX: 10, PadY: 8}
 
 func (v *runView) newCard() fyne.CanvasObject {
-	q := v.asking
+	q := v.job.question
 	var c card
 	switch {
 	case v.job.ending != nil:
 		c = v.endCard(*v.job.ending)
+	case v.job.status.TakenOver:
+		c, q = v.takeOverCard(), nil
 	case q == nil:
 		return v.busyCard()
+	case q.request.Kind == agent.AskQuestion || q.request.Kind == agent.AskTakeOver:
+		c = v.wishCard(q)
+	case len(q.request.Steps) > 1:
+		c = v.stepsCard(q)
 	case q.request.Kind == agent.AskCalls:
 		c = v.callCard(q)
 	case q.request.Kind == agent.AskLimit:
@@ -55,7 +61,7 @@ func (v *runView) framed(edge kit.Color, content fyne.CanvasObject) fyne.CanvasO
 func (v *runView) busyCard() fyne.CanvasObject {
 	v.doing, v.body = kit.Clipped("", kit.Title, 2), v.activity.scroll
 	if v.narrow {
-		return kit.Column(8, v.doing, v.shot, kit.Grow(1, v.activity.scroll))
+		return kit.Column(8, v.doing, v.job.talk.story.change.view(), v.stage, kit.Grow(1, v.activity.scroll), v.instruction)
 	}
 	note := "When an action needs your approval, it appears here."
 	options := v.job.talk.session.Options
@@ -65,7 +71,22 @@ func (v *runView) busyCard() fyne.CanvasObject {
 	if options.Serve {
 		note += "\n\n" + consent.OutsideNote
 	}
-	return v.framed(kit.Edge, kit.Column(8, v.doing, kit.Wrapped(note, kit.Quiet)))
+	return v.framed(kit.Edge, kit.Column(8, v.doing, v.job.talk.story.change.view(), kit.Wrapped(note, kit.Quiet)))
+}
+
+// wishCard puts the agent's own question to the user.
+func (v *runView) wishCard(q *question) card {
+	title, note := "The agent has a question", "Your answer goes to the agent and into the record. Never give it a password."
+	if q.request.Kind == agent.AskTakeOver {
+		title, note = "The agent asks you to take over", "It sees nothing until you hand back. Check the address before you sign in."
+	} else {
+		q.reason.SetPlaceHolder("Your answer")
+	}
+	return card{
+		edge: kit.AmberEdge,
+		body: []fyne.CanvasObject{kit.Wrapped(title, kit.Title), kit.Box(inset, kit.Wrapped(q.request.Text, kit.Body)), kit.Wrapped(note, kit.Quiet)},
+		foot: []fyne.CanvasObject{v.countdown, q.reason},
+	}
 }
 
 func (v *runView) limitCard(q *question) card {

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"fmt"
+	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
@@ -40,8 +41,12 @@ func (j *job) showConsent(q *question) {
 		sheet.Add(kit.Row(0, s.copyButton("Copy the command", app.ConnectCommand(session.Settings.Browser))))
 	}
 	if j.onHost() {
-		sheet.Add(kit.Row(10, monitor, kit.Grow(1, kit.Wrapped("Preview only. Nothing has been sent or saved.", kit.Caption))))
+		sheet.Add(kit.Row(10, monitor, kit.Grow(1, kit.Wrapped("Preview only: nothing has been sent or saved. Drag over it to hide an area from the agent.", kit.Caption))))
 		sheet.Add(kit.Grow(1, j.preview()))
+		q.prepare = func() func() {
+			run, areas := j.run, slices.Clone(j.talk.private)
+			return func() { run.Protect(areas) }
+		}
 	}
 	page := kit.NewScroll(sheet)
 	s.show(kit.Centered(740, kit.Pad(26, 20, kit.Column(14, kit.Grow(1, page), q.settling(buttons)))), func() *kit.Scroll { return page })
@@ -50,13 +55,17 @@ func (j *job) showConsent(q *question) {
 func (j *job) preview() fyne.CanvasObject {
 	preview, run := newShot(nil, nil), j.run
 	preview.tallest = 0.2 // it takes what room is left, and never pushes the terms out of view
+	curtain := newCurtain(preview, &j.talk.private)
 	go func() {
 		if frame, err := run.View(j.shell.ctx); err == nil {
 			p := newPicture(frame)
-			j.do(func() { preview.set(p, nil) })
+			j.do(func() {
+				preview.set(p, nil)
+				curtain.Refresh()
+			})
 		}
 	}()
-	return preview
+	return kit.Layers(preview, curtain)
 }
 
 func (j *job) monitorChoice() fyne.CanvasObject {

@@ -38,6 +38,7 @@ func (v *runView) endCard(e ending) card {
 		c.body = []fyne.CanvasObject{kit.Label("That did not work", kit.Title), notice(sentence(e.err.Error()), kit.Red, kit.RedFill)}
 	}
 
+	c.body = append(c.body, j.talk.story.change.view())
 	if j.talk.story.saved {
 		folder := j.talk.session.Settings.Browser.FilesDir
 		c.body = append(c.body, kit.Wrapped("Files were saved in "+folder, kit.Caption), kit.Row(0, kit.NewButton("Show files", kit.Plain, func() {

@@ -32,8 +32,10 @@ type job struct {
 	dismissed bool
 
 	removeKeys func()
-	// mayLook and changed steer the live view, from the observer's goroutine.
+	errands    errands
+	// These steer the live view, from the observer's goroutine.
 	mayLook  atomic.Bool
+	steering atomic.Bool
 	changed  chan struct{}
 	lastSeen string // belongs to whoever looks
 }
@@ -101,22 +103,35 @@ func (j *job) onHost() bool { return j.talk.session.Options.Desktop == tool.Host
 // Observe decodes the event's pictures here, so that the window never waits for them.
 func (j *job) Observe(run *app.Run, e agent.Event) {
 	news := newsOf(e)
-	if entry := e.Entry; entry != nil && entry.Kind == agent.EntryResult {
+	turned := j.steering.Swap(e.Status.Steerable) != e.Status.Steerable
+	j.mayLook.Store(e.Status.Steerable || e.Status.Steps > 0 && e.Status.Pending == nil && !e.Status.Paused)
+	if entry := e.Entry; turned || entry != nil && entry.Kind == agent.EntryResult {
 		select {
 		case j.changed <- struct{}{}:
 		default:
 		}
 	}
-	j.mayLook.Store(e.Status.Steps > 0 && e.Status.Pending == nil && !e.Status.Paused)
 	j.do(func() {
-		if j.run == nil && !run.HasGlobalKeys() {
-			j.removeKeys = j.addRunKeys()
+		first := j.run == nil
+		if j.status.Steerable && !e.Status.Steerable {
+			j.panel.returnFocus()
 		}
-		j.run, j.status = run, e.Status
+		if j.run, j.status = run, e.Status; first {
+			j.begin()
+		}
 		j.talk.story.add(news)
 		j.agreed = j.agreed || e.Entry != nil && e.Entry.Asked == agent.AskConsent && e.Entry.Choice == agent.Yes
 		j.update()
 	})
+}
+
+func (j *job) begin() {
+	if !j.run.HasGlobalKeys() {
+		j.removeKeys = j.addRunKeys()
+	}
+	for _, grant := range j.run.Grants() {
+		j.listGrant(grant)
+	}
 }
 
 // update brings the window in line with the run's status.
@@ -128,6 +143,7 @@ func (j *job) update() {
 	}
 	if request != nil && j.question == nil {
 		j.question = j.newQuestion(*request)
+		j.remind(j.question)
 		if request.Kind == agent.AskConsent {
 			j.view = nil
 			j.showConsent(j.question)
@@ -151,6 +167,7 @@ func (j *job) end(e ending, begun bool) {
 	j.removeKeys()
 	j.ending, j.question, j.talk.begun = &e, nil, begun
 	j.talk.story.draft = ""
+	j.talk.story.withdrawOffers(false)
 	if s.closeAtEnd {
 		s.quit()
 		return
@@ -201,48 +218,4 @@ func (j *job) Key(choice agent.Choice) {
 			}
 		}()
 	})
-}
-
-// watch keeps the picture current between steps. On the user's screen, which
-// they can see for themselves, it looks only after each step.
-func (j *job) watch(ctx context.Context, run *app.Run) (stop func()) {
-	ctx, cancel := context.WithCancel(ctx)
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		for {
-			var tick <-chan time.Time
-			if !j.onHost() {
-				tick = time.After(500 * time.Millisecond)
-			}
-			select {
-			case <-tick:
-			case <-j.changed:
-				j.lastSeen = "" // a step's own picture has replaced it
-			case <-ctx.Done():
-				return
-			}
-			if j.mayLook.Load() {
-				j.look(ctx, run)
-			}
-		}
-	}()
-	return func() {
-		cancel()
-		<-done
-	}
-}
-
-func (j *job) look(ctx context.Context, run *app.Run) {
-	frame, err := run.View(ctx)
-	if err != nil || frame.ID+frame.URL == j.lastSeen {
-		return // the last picture stays, and the next call reports any fault
-	}
-	j.lastSeen = frame.ID + frame.URL
-	if p := newPicture(frame); p != nil {
-		j.do(func() {
-			j.talk.story.latest = p
-			j.update()
-		})
-	}
 }

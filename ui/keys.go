@@ -57,7 +57,7 @@ func (j *job) addRunKeys() (remove func()) {
 		}
 	})
 	add(keys.Decline, func() { j.question.answerByKey(agent.No) })
-	add(keys.TakeOver, j.togglePause)
+	add(keys.TakeOver, j.toggleTakeOver)
 	add(keys.Stop, j.stop)
 	return func() {
 		for _, shortcut := range added {
@@ -66,10 +66,29 @@ func (j *job) addRunKeys() (remove func()) {
 	}
 }
 
-func shortcutOf(chord tool.Chord) *desktop.CustomShortcut {
-	modifiers := map[string]fyne.KeyModifier{
-		"ctrl": fyne.KeyModifierControl, "alt": fyne.KeyModifierAlt, "shift": fyne.KeyModifierShift, "super": fyne.KeyModifierSuper,
+var modifiers = map[string]fyne.KeyModifier{
+	"ctrl": fyne.KeyModifierControl, "alt": fyne.KeyModifierAlt, "shift": fyne.KeyModifierShift, "super": fyne.KeyModifierSuper,
+}
+
+func modifiersOf(held fyne.KeyModifier) (chord tool.Chord) {
+	for _, name := range []string{"ctrl", "alt", "shift", "super"} {
+		if held&modifiers[name] != 0 {
+			chord = append(chord, name)
+		}
 	}
+	return chord
+}
+
+// chordOf returns nil for a key that the tools have no name for.
+func chordOf(held fyne.KeyModifier, key fyne.KeyName) tool.Chord {
+	chords, err := tool.ParseChords(strings.ToLower(string(key)))
+	if err != nil || len(chords) != 1 {
+		return nil
+	}
+	return append(modifiersOf(held), chords[0]...)
+}
+
+func shortcutOf(chord tool.Chord) *desktop.CustomShortcut {
 	shortcut := &desktop.CustomShortcut{}
 	for _, key := range chord {
 		if shortcut.Modifier |= modifiers[key]; !tool.IsModifier(key) {

@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"strconv"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -24,6 +25,40 @@ func marker(target tool.Target, frame image.Point, f fit) []fyne.CanvasObject {
 		u *= 0.8
 	}
 	return inked(u, func(p pen) []fyne.CanvasObject { return sketch(target, frame, f, p) })
+}
+
+// numbered marks a run of steps. Those on one element share a badge, which
+// stands at its corner, clear of what the element shows.
+func numbered(targets []tool.Target, frame image.Point, f fit) (objects []fyne.CanvasObject) {
+	var badges []fyne.CanvasObject
+	for first := 0; first < len(targets); {
+		target, last := targets[first], first
+		for last+1 < len(targets) && len(targets[last+1].Path) == 0 && (targets[last+1].Box == target.Box || targets[last+1].Box.Empty()) {
+			last++
+		}
+		objects = append(objects, inked(kit.U(0.5), func(p pen) []fyne.CanvasObject { return sketch(target, frame, f, p) })...)
+		label := strconv.Itoa(first + 1)
+		if last > first {
+			label += "–" + strconv.Itoa(last+1)
+		}
+		if box := target.Box.Intersect(image.Rectangle{Max: frame}); len(target.Path) > 0 && (box.Empty() || target.Name == "") {
+			badges = append(badges, badge(label, f.centre(target.Path[0]).AddXY(kit.U(16), -kit.U(12)), f)...)
+		} else if !box.Empty() {
+			badges = append(badges, badge(label, f.corner(image.Pt(box.Max.X, box.Min.Y)), f)...)
+		}
+		first = last + 1
+	}
+	return append(objects, badges...)
+}
+
+func badge(label string, centre fyne.Position, f fit) []fyne.CanvasObject {
+	text := &canvas.Text{Text: label, Color: color.Black, TextSize: kit.U(11), TextStyle: fyne.TextStyle{Bold: true}, Alignment: fyne.TextAlignCenter}
+	size := fyne.NewSize(max(kit.U(18), text.MinSize().Width+kit.U(9)), kit.U(18))
+	at := fyne.NewPos(
+		min(max(centre.X-size.Width/2, f.origin.X), f.origin.X+f.size.Width-size.Width),
+		min(max(centre.Y-size.Height/2, f.origin.Y), f.origin.Y+f.size.Height-size.Height))
+	ground := &canvas.Rectangle{FillColor: markerColor, StrokeColor: color.Black, StrokeWidth: kit.U(1.2), CornerRadius: size.Height / 2}
+	return []fyne.CanvasObject{kit.Place(ground, at, size), kit.Place(text, at, size)}
 }
 
 // crosshair marks a point in a close-up, and leaves what is there readable.

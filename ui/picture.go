@@ -56,6 +56,16 @@ func (p *picture) atWidth(pixels float32) *image.RGBA {
 	return best
 }
 
+// around returns a part of the given size, as near to centred on an area as fits.
+func (p *picture) around(area image.Rectangle, size image.Point) *picture {
+	whole := p.sizes[0]
+	size = image.Pt(min(size.X, whole.Rect.Dx()), min(size.Y, whole.Rect.Dy()))
+	corner := clamp(area.Min.Add(area.Max).Sub(size).Div(2), whole.Rect.Size().Sub(size).Add(image.Pt(1, 1)))
+	part := image.NewRGBA(image.Rectangle{Max: size})
+	draw.Draw(part, part.Rect, whole, corner, draw.Src)
+	return &picture{frame: &tool.Frame{Size: size}, sizes: []*image.RGBA{part}}
+}
+
 // closeUp returns the middle of a Target's detail, enlarged, or nil.
 func closeUp(target tool.Target) *picture {
 	detail := newPicture(target.Detail)

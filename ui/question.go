@@ -6,6 +6,8 @@ import (
 	"fyne.io/fyne/v2"
 
 	"chaperone/agent"
+	"chaperone/agent/tool"
+	"chaperone/consent"
 	"chaperone/internal/app"
 	"chaperone/ui/internal/kit"
 )
@@ -24,6 +26,11 @@ type question struct {
 	reason  *kit.Field
 	// prepare, if set, runs in the background before a Yes is given.
 	prepare func() func()
+	// grant and edit, if set, go with a Yes.
+	grant *consent.Grant
+	edit  func() *tool.Call
+	// aiming says that the marker is away from the point that a Yes would approve.
+	aiming bool
 
 	// settled is when the question began to take answers, or zero.
 	settled  time.Time
@@ -36,6 +43,9 @@ var answerLabels = map[agent.Kind][2]string{
 	agent.AskCalls:   {"Approve", "Decline"},
 	agent.AskLimit:   {"Go on", "Stop here"},
 	agent.AskRetry:   {"Retry", "Give up"},
+
+	agent.AskQuestion: {"Send", "Skip"},
+	agent.AskTakeOver: {"Take over", "Not now"},
 }
 
 func (j *job) newQuestion(request agent.Request) *question {
@@ -58,7 +68,9 @@ func (j *job) newQuestion(request agent.Request) *question {
 	q.reason.OnPress = func() { j.panel.takeFocus() }
 	q.reason.OnChanged = func(string) { j.run.Extend(request.ID) }
 	q.reason.OnSubmitted = func(text string) {
-		if text != "" {
+		if text != "" && request.Kind == agent.AskQuestion {
+			q.answer(agent.Yes, 0)
+		} else if text != "" {
 			q.answer(agent.No, 0)
 		}
 	}
@@ -79,9 +91,12 @@ func (q *question) settling(content fyne.CanvasObject) fyne.CanvasObject {
 	}), content)
 }
 
-func (q *question) open() bool {
+// ready reports whether the question takes a correction, and open whether it takes an answer.
+func (q *question) ready() bool {
 	return !q.settled.IsZero() && !q.answered && (!q.job.status.Paused || q.request.Kind == agent.AskConsent)
 }
+
+func (q *question) open() bool { return q.ready() && !q.aiming }
 
 func (q *question) update() {
 	q.yes.SetEnabled(q.open())
@@ -99,18 +114,42 @@ func (q *question) answer(choice agent.Choice, hold time.Duration) {
 	if !q.open() {
 		return
 	}
-	q.answered = true
-	q.update()
-	run, answer := q.job.run, agent.Answer{ID: q.request.ID, Choice: choice}
-	first := func() {}
-	if choice == agent.No {
+	answer := agent.Answer{Choice: choice}
+	if choice == agent.No || q.request.Kind == agent.AskQuestion {
 		answer.Text = q.reason.Text
-	} else if q.prepare != nil {
+	}
+	if choice == agent.Yes && q.edit != nil {
+		answer.Edited = q.edit()
+	}
+	q.give(answer, hold)
+}
+
+func (q *question) give(answer agent.Answer, hold time.Duration) {
+	q.answered, answer.ID = true, q.request.ID
+	q.update()
+	j, run := q.job, q.job.run
+	first, last := func() {}, func() { run.Answer(answer) }
+	if answer.Choice == agent.Yes && q.prepare != nil {
 		first = q.prepare()
+	}
+	if answer.Choice == agent.Yes && q.grant != nil {
+		grant := *q.grant
+		last = func() {
+			given, err := run.ApproveAndGrant(answer, grant)
+			if given != nil {
+				j.do(func() {
+					j.listGrant(*given)
+					j.update()
+				})
+			}
+			if err != nil {
+				j.tell("Problem", sentence(err.Error()))
+			}
+		}
 	}
 	run.Extend(answer.ID)
 	q.hold = time.AfterFunc(hold, func() {
 		first()
-		run.Answer(answer)
+		last()
 	})
 }

@@ -25,19 +25,32 @@ type runView struct {
 	tally       *kit.Text
 	countdown   *kit.Text
 	ticking     bool
-	pause, stop *kit.Button
+	pause, take *kit.Button
+	stop        *kit.Button
 
 	address  *fyne.Container
 	shownURL string
-	shot     *shot
-	strip    *strip
-	activity *activity
+	// stage is the shot, beneath the aim or the wheel if there is one.
+	stage       *fyne.Container
+	shot        *shot
+	aim         *aim
+	strip       *strip
+	activity    *activity
+	instruction *kit.Field
 
 	// card holds the question, the ending or the word on what is going on.
-	card   *fyne.Container
-	asking *question
-	doing  *kit.Text
-	body   *kit.Scroll
+	card  *fyne.Container
+	shown cardState
+	doing *kit.Text
+	text  *fyne.Container // of a call's card
+	body  *kit.Scroll
+}
+
+// A cardState is all that makes a card need building again.
+type cardState struct {
+	question  *question
+	takenOver bool
+	change    *change
 }
 
 // showIn makes a window show the job.
@@ -49,7 +62,11 @@ func (j *job) showIn(w fyne.Window) {
 		pause: kit.NewButton("Pause", kit.Plain, j.togglePause), stop: kit.NewButton("Stop", kit.Danger, j.stop),
 		shot: newShot(nil, nil), activity: newActivity(),
 	}
-	v.strip = newStrip(j, v.update)
+	v.take = kit.NewButton("Take over", kit.Plain, j.takeOverOrHandBack)
+	if v.narrow {
+		v.take = kit.NewButton("Take over", kit.Plain, j.toggleTakeOver)
+	}
+	v.stage, v.strip, v.instruction = kit.Layers(v.shot), newStrip(j, v.update), j.instructionField()
 	j.view = v
 	page := func() *kit.Scroll { return v.body }
 	if v.narrow {
@@ -71,27 +88,29 @@ func bar(items ...fyne.CanvasObject) fyne.CanvasObject {
 
 func (v *runView) wideLayout() fyne.CanvasObject {
 	j := v.job
-	controls := kit.Row(10, v.pause, v.stop)
+	controls := kit.Row(10, v.pause, v.take, v.stop)
 	if j.ending != nil {
 		controls = kit.Layers()
+		v.instruction.Hide()
 		if !j.talk.session.Options.Serve {
 			kit.Fill(controls, kit.NewButton("New task", kit.Plain, j.shell.newTask))
 		}
 	}
 	side := kit.Column(10,
-		kit.Grow(2.7, v.card),
-		kit.Grow(1, kit.Card(kit.Edge, kit.Column(6, kit.Label("Activity", kit.Font{Size: 12, Bold: true}), kit.Grow(1, v.activity.scroll)))))
+		kit.Grow(2.4, v.card),
+		kit.Grow(1, kit.Box(kit.Style{Fill: kit.Paper, Stroke: kit.Edge, Radius: 10, PadX: 14, PadY: 10},
+			kit.Column(6, kit.Label("Activity", kit.Font{Size: 12, Bold: true}), kit.Grow(1, v.activity.scroll), v.instruction))))
 	return kit.Column(0,
 		bar(v.state, kit.Grow(1, kit.Clipped(j.talk.story.task, kit.Strong, 1)), v.tally, controls),
 		kit.Grow(1, kit.Pad(16, 16, kit.TallRow(16,
-			kit.Grow(1, kit.Sized(240, 0, kit.Column(10, v.address, kit.Grow(1, v.shot), v.strip.row))),
+			kit.Grow(1, kit.Sized(240, 0, kit.Column(10, v.address, kit.Grow(1, v.stage), v.strip.row))),
 			kit.Sized(350, 380, side)))))
 }
 
 func (v *runView) narrowLayout() fyne.CanvasObject {
 	stopKey := app.KeyName(v.job.talk.session.Settings.Keys.Stop)
 	return kit.Column(0,
-		bar(v.state, kit.Grow(1), v.pause, v.stop),
+		bar(v.state, kit.Grow(1), v.take, v.stop),
 		kit.Grow(1, kit.Pad(14, 10, kit.Column(8,
 			v.card,
 			kit.Row(8, v.tally, kit.Grow(1), kit.Label(stopKey+" stops", kit.Caption))))))
@@ -104,16 +123,24 @@ func (v *runView) update() {
 		kit.Fill(v.state, kit.Pill(name, ink, fill))
 	}
 	v.tally.Set(v.tallyText())
-	v.pause.SetLabel(map[bool]string{false: "Pause", true: "Resume"}[j.status.Paused])
+	v.updateControls()
 	v.strip.update()
+	if state := (cardState{j.question, j.status.TakenOver, story.change}); len(v.card.Objects) == 0 || state != v.shown {
+		v.shown = state
+		v.rebuildCard()
+	}
 
-	switch chosen, current := v.strip.chosen, story.current; {
+	switch chosen, current, q := v.strip.chosen, story.current, j.question; {
 	case chosen != nil:
 		v.shot.set(v.strip.picture, &chosen.target)
-	case current != nil && current.picture != nil:
-		v.shot.set(current.picture, &current.target)
-	default:
+	case current == nil || current.picture == nil:
 		v.shot.set(story.latest, nil)
+	case v.aim != nil && v.aim.moved != nil:
+		v.shot.set(current.picture, v.aim.moved)
+	case q != nil && len(q.request.Steps) > 1:
+		v.shot.set(current.picture, &current.target, q.request.Steps[1:]...)
+	default:
+		v.shot.set(current.picture, &current.target)
 	}
 	if p := v.shot.picture; p != nil && p.frame.URL != v.shownURL {
 		if v.shownURL = p.frame.URL; v.shownURL == "" {
@@ -123,16 +150,44 @@ func (v *runView) update() {
 		}
 	}
 	v.activity.update(story)
-	if len(v.card.Objects) == 0 || v.asking != j.question {
-		v.asking = j.question
-		j.window().Canvas().Unfocus()
-		kit.Fill(v.card, v.newCard())
-	}
-	if v.asking == nil && j.ending == nil {
+	if j.question == nil && j.ending == nil && !j.status.TakenOver {
 		v.doing.Set(j.doing())
 	}
 	v.tick()
 	kit.Relayout(v.root)
+}
+
+func (v *runView) updateControls() {
+	status, take := v.job.status, "Take over"
+	if status.TakenOver {
+		take = "Hand back"
+	} else if status.Paused && v.narrow {
+		take = "Resume"
+	}
+	v.take.SetLabel(take)
+	v.pause.SetLabel(map[bool]string{false: "Pause", true: "Resume"}[status.Paused && !status.TakenOver])
+	v.pause.SetEnabled(!status.TakenOver)
+}
+
+// rebuildCard leaves the keyboard with an instruction that is being written,
+// and gives it to no button.
+func (v *runView) rebuildCard() {
+	j, canvas := v.job, v.job.window().Canvas()
+	if v.narrow || canvas.Focused() != fyne.Focusable(v.instruction) {
+		canvas.Unfocus()
+	}
+	kit.Fill(v.stage, v.shot)
+	if v.aim = newAim(v.shot, j.question, j.update); v.aim != nil {
+		v.stage.Add(v.aim)
+	}
+	kit.Fill(v.card, v.newCard())
+	if j.status.Steerable && j.ending == nil {
+		keys := j.talk.session.Settings.Keys
+		wheel := newWheel(v.shot, []tool.Chord{keys.Approve, keys.Decline, keys.TakeOver, keys.Stop, keys.Panel}, j.steer)
+		v.stage.Add(wheel)
+		j.panel.takeFocus()
+		canvas.Focus(wheel)
+	}
 }
 
 func (j *job) state() (name string, ink, fill kit.Color) {
@@ -143,6 +198,8 @@ func (j *job) state() (name string, ink, fill kit.Color) {
 		return "Stopped", kit.Ink, kit.Grey
 	case e != nil:
 		return "Failed", kit.Red, kit.RedFill
+	case j.status.TakenOver:
+		return "Your turn", kit.Blue, kit.BlueFill
 	case j.status.Paused:
 		return "Paused", kit.Ink, kit.Grey
 	case j.question != nil:
@@ -154,6 +211,8 @@ func (j *job) state() (name string, ink, fill kit.Color) {
 
 func (j *job) doing() string {
 	switch current := j.talk.story.current; {
+	case j.status.Paused && j.run.Yielded():
+		return "Paused, as you used the mouse or keyboard"
 	case j.status.Paused:
 		return "Paused"
 	case j.run == nil:

@@ -2,11 +2,13 @@ package ui
 
 import (
 	"image"
+	"math"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/widget"
 
+	"chaperone/agent"
 	"chaperone/agent/tool"
 	"chaperone/ui/internal/kit"
 )
@@ -16,6 +18,8 @@ type shot struct {
 	widget.BaseWidget
 	picture *picture
 	target  *tool.Target
+	// later are the steps that follow the target's, which numbers them all.
+	later []agent.Step
 	// tallest bounds the height that the shot asks for, as a part of its width.
 	tallest float32
 }
@@ -26,10 +30,10 @@ func newShot(p *picture, target *tool.Target) *shot {
 	return s
 }
 
-func (s *shot) set(p *picture, target *tool.Target) {
+func (s *shot) set(p *picture, target *tool.Target, later ...agent.Step) {
 	same := p == s.picture || p != nil && s.picture != nil && p.frame.ID == s.picture.frame.ID && p.frame.URL == s.picture.frame.URL && len(p.sizes) == len(s.picture.sizes)
-	if !same || target != s.target {
-		s.picture, s.target = p, target
+	if !same || target != s.target || len(later) != len(s.later) {
+		s.picture, s.target, s.later = p, target, later
 		s.Refresh()
 	}
 }
@@ -63,6 +67,19 @@ func (f fit) corner(p image.Point) fyne.Position {
 
 func (f fit) centre(p image.Point) fyne.Position { return f.corner(p).AddXY(f.scale/2, f.scale/2) }
 
+// pixel returns the one at a position, which may lie outside the frame.
+func (f fit) pixel(at fyne.Position) image.Point {
+	at = at.Subtract(f.origin)
+	return image.Pt(int(math.Floor(float64(at.X/f.scale))), int(math.Floor(float64(at.Y/f.scale))))
+}
+
+func clamp(p, size image.Point) image.Point {
+	return image.Pt(min(max(p.X, 0), size.X-1), min(max(p.Y, 0), size.Y-1))
+}
+
+// fit needs a picture.
+func (s *shot) fit() fit { return fitFrame(s.picture.frame.Size, s.Size()) }
+
 func (s *shot) CreateRenderer() fyne.WidgetRenderer {
 	empty := kit.Box(kit.Style{Fill: kit.Well, Stroke: kit.Edge, Radius: 8},
 		kit.Row(0, kit.Grow(1), kit.Label("No screenshot yet", kit.Quiet), kit.Grow(1)))
@@ -80,7 +97,13 @@ func (s *shot) CreateRenderer() fyne.WidgetRenderer {
 		if point := s.picture.point; point != nil {
 			objects = append(objects, crosshair(f.centre(*point))...)
 		}
-		if s.target != nil {
+		if s.target != nil && len(s.later) > 0 {
+			targets := []tool.Target{*s.target}
+			for _, step := range s.later {
+				targets = append(targets, step.Target)
+			}
+			objects = append(objects, numbered(targets, s.picture.frame.Size, f)...)
+		} else if s.target != nil {
 			objects = append(objects, marker(*s.target, s.picture.frame.Size, f)...)
 		}
 		return objects

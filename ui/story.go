@@ -3,9 +3,11 @@ package ui
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"chaperone/agent"
 	"chaperone/agent/tool"
+	"chaperone/internal/app"
 )
 
 // news is an event with its pictures decoded.
@@ -18,7 +20,7 @@ func newsOf(e agent.Event) news {
 	n := news{Event: e}
 	switch entry := e.Entry; {
 	case entry == nil:
-	case entry.Target != nil:
+	case entry.Kind == agent.EntryTarget:
 		n.picture = newPicture(entry.Target.Frame)
 		n.closeUp = closeUp(*entry.Target)
 	case entry.Result != nil:
@@ -39,10 +41,28 @@ type story struct {
 	latest  *picture
 	// saved says that the browser has saved a file.
 	saved bool
+
+	// calling is the tool of the call under way, and zoom the last that a zoom showed.
+	calling string
+	zoom    *picture
+	// change stays until the user's next answer, and wish until they hand back.
+	change *change
+	wish   string
 }
 
 // A line is one item of the activity.
-type line struct{ who, text string }
+type line struct {
+	who, text string
+	offer     *offer
+}
+
+// An offer is what the user can do about a line, once.
+type offer struct {
+	label string
+	take  func()
+	// lasting says that it outlives its run.
+	lasting, gone bool
+}
 
 // A step is a call that would change something.
 type step struct {
@@ -53,6 +73,7 @@ type step struct {
 	// These are dropped with the result.
 	picture, closeUp *picture
 	verdict          agent.Fate
+	granted          bool
 }
 
 func (s *story) begin(task string, first bool) {
@@ -60,17 +81,34 @@ func (s *story) begin(task string, first bool) {
 		*s = story{task: task}
 	} else {
 		s.say("You", task)
+		s.withdrawOffers(true)
+		s.change = nil
 	}
 }
 
-func (s *story) say(who, text string) {
+func (s *story) say(who, text string) { s.offer(who, text, nil) }
+
+func (s *story) offer(who, text string, o *offer) {
 	if text != "" {
-		s.lines = append(s.lines, line{who, text})
+		s.lines = append(s.lines, line{who, text, o})
+	}
+}
+
+// withdrawOffers ends those of a run that is over, or else all.
+func (s *story) withdrawOffers(all bool) {
+	for _, l := range s.lines {
+		if l.offer != nil && (all || !l.offer.lasting) {
+			l.offer.gone = true
+		}
 	}
 }
 
 func (s *story) add(n news) {
 	s.draft += n.Piece
+	s.say("You", n.Told)
+	if request := n.Status.Pending; request != nil && request.Kind == agent.AskTakeOver {
+		s.wish = request.Text
+	}
 	s.latest = cmp.Or(n.picture, s.latest)
 	e := n.Entry
 	if e == nil {
@@ -83,34 +121,77 @@ func (s *story) add(n news) {
 	case agent.EntryNote:
 		s.draft = ""
 		s.say("Problem", e.Text)
+	case agent.EntryAnswer:
+		if e.Asked == agent.AskQuestion || e.Asked == agent.AskTakeOver {
+			s.say("You", e.Text)
+		}
+		if e.Choice != agent.Yes {
+			s.wish = ""
+		}
+	case agent.EntryCall:
+		s.calling = e.Call.Name
 	case agent.EntryTarget:
+		if last := len(s.steps) - 1; last >= 0 && s.steps[last] == s.current {
+			s.steps = s.steps[:last] // it has been corrected
+		}
 		s.current = &step{target: *e.Target, picture: n.picture, closeUp: n.closeUp}
 		if n.picture != nil {
 			s.current.thumbnail = n.picture.thumbnail()
 			s.steps = append(s.steps, s.current)
 		}
 	case agent.EntryVerdict:
-		if s.current != nil {
-			s.current.verdict = e.Fate
-		}
-		if e.Fate == agent.Declined {
-			s.say("You", e.Text)
-		}
+		s.addVerdict(*e)
+	case agent.EntryRestore:
+		s.say("Step", e.Text)
 	case agent.EntryResult:
-		s.say("Step", e.Result.AuditLine())
-		for _, refusal := range e.Result.Refused {
-			s.say("Refused", refusal)
-		}
-		s.saved = s.saved || len(e.Result.Files) > 0
-		if c := s.current; c != nil {
-			if c.fate = c.verdict; c.fate == agent.Allowed && e.Result.IsError {
-				c.fate = agent.Failed
-			}
-			c.picture, c.closeUp, c.target.Detail, c.target.Evidence = nil, nil, nil, nil
-		}
-		s.current = nil
+		s.addResult(*e.Result, n.picture)
+	case agent.EntryTakeOver:
+		s.say("You", "Took over.")
+	case agent.EntryHandBack:
+		s.wish = ""
+		s.say("You", "Handed back.")
 	}
 	// The record has the whole run; the window keeps what its strip can reach.
 	const keptSteps = 50
 	s.steps = slices.Delete(s.steps, 0, max(0, len(s.steps)-keptSteps))
+}
+
+func (s *story) addVerdict(e agent.Entry) {
+	if s.current != nil {
+		s.current.verdict, s.current.granted = e.Fate, e.By == app.ByGrant
+	}
+	if e.By == agent.ByUser {
+		s.change = nil
+	}
+	if e.Fate == agent.Declined {
+		s.say("You", e.Text)
+	}
+}
+
+func (s *story) addResult(result tool.Result, after *picture) {
+	c, who := s.current, "Step"
+	if c != nil && c.granted {
+		who = "Granted"
+	}
+	s.say(who, result.AuditLine())
+	if result.NoEffect {
+		s.say("Note", "Nothing visibly changed.")
+	}
+	for _, refusal := range result.Refused {
+		s.say("Refused", refusal)
+	}
+	s.saved = s.saved || len(result.Files) > 0
+	if strings.HasSuffix(s.calling, "_zoom") && after != nil {
+		s.zoom = after
+	}
+	if s.current = nil; c == nil {
+		return
+	}
+	if result.Changed {
+		s.change = newChange(c.target, c.picture, after)
+	}
+	if c.fate = c.verdict; c.fate == agent.Allowed && result.IsError {
+		c.fate = agent.Failed
+	}
+	c.picture, c.closeUp, c.target.Detail, c.target.Evidence = nil, nil, nil, nil
 }

@@ -40,8 +40,8 @@ func (s *strip) update() {
 	if len(steps) == 0 {
 		return
 	}
-	if s.job.question != nil {
-		s.chosen = nil // what is approved must be what is shown
+	if s.job.question != nil || s.job.status.TakenOver {
+		s.chosen = nil // what is approved, or clicked on, must be what is shown
 	}
 	last := steps[len(steps)-1]
 	state := stripState{last, s.chosen, last.fate, s.job.question}

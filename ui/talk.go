@@ -2,6 +2,7 @@ package ui
 
 import (
 	"errors"
+	"image"
 	"log/slog"
 
 	"chaperone/agent"
@@ -15,6 +16,8 @@ type talk struct {
 	// begun says that the model has a conversation to carry on.
 	begun bool
 	job   *job
+	// private are the areas that the user has hidden, on their screen.
+	private []image.Rectangle
 }
 
 // startTalk opens a session in the background and runs its first task.

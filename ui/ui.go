@@ -68,6 +68,8 @@ type shell struct {
 	zoom   float32
 	// closeAtEnd closes the window when its task ends.
 	closeAtEnd bool
+	// inFront says that one of the windows has the focus.
+	inFront bool
 
 	draft draft
 	talk  *talk
@@ -96,7 +98,7 @@ func newShell(ctx context.Context, fyneApp fyne.App, a *app.App) *shell {
 		})
 	}
 	s.main = s.newWindow()
-	s.main.Resize(fyne.NewSize(1200, 720))
+	s.main.Resize(fyne.NewSize(1200, 740))
 	s.main.CenterOnScreen()
 	return s
 }
@@ -115,6 +117,7 @@ func (s *shell) newWindow() fyne.Window {
 func (s *shell) loop() {
 	stop := context.AfterFunc(s.ctx, func() { s.do(s.quit) })
 	defer stop()
+	s.addTray()
 	s.fyne.Run()
 	s.finish()
 }

@@ -65,7 +65,7 @@ func (f *Field) TypedKey(e *fyne.KeyEvent) {
 	case enter && f.OnSubmitted != nil:
 		f.OnSubmitted(f.Text)
 	case e.Name == fyne.KeyPageUp || e.Name == fyne.KeyPageDown:
-		passKey(f, e)
+		PassKey(f, e)
 	default:
 		f.Entry.TypedKey(e)
 	}
@@ -74,15 +74,20 @@ func (f *Field) TypedKey(e *fyne.KeyEvent) {
 // TypedShortcut implements fyne.Shortcutable.
 func (f *Field) TypedShortcut(s fyne.Shortcut) {
 	if _, custom := s.(*desktop.CustomShortcut); custom {
-		if window, ok := fyne.CurrentApp().Driver().CanvasForObject(f).(fyne.Shortcutable); ok {
-			window.TypedShortcut(s)
-		}
+		PassShortcut(f, s)
 	}
 	f.Entry.TypedShortcut(s)
 }
 
-// passKey hands a key that the focused widget has no use for to its window.
-func passKey(o fyne.CanvasObject, e *fyne.KeyEvent) {
+// PassShortcut hands a shortcut to the focused widget's window.
+func PassShortcut(o fyne.CanvasObject, s fyne.Shortcut) {
+	if window, ok := fyne.CurrentApp().Driver().CanvasForObject(o).(fyne.Shortcutable); ok {
+		window.TypedShortcut(s)
+	}
+}
+
+// PassKey hands a key that the focused widget has no use for to its window.
+func PassKey(o fyne.CanvasObject, e *fyne.KeyEvent) {
 	if c := fyne.CurrentApp().Driver().CanvasForObject(o); c != nil && c.OnTypedKey() != nil {
 		c.OnTypedKey()(e)
 	}

@@ -1,0 +1,69 @@
+package ui
+
+import (
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+
+	"chaperone/assets"
+	"chaperone/internal/app"
+)
+
+// unseenFor is how long a question waits out of sight before it is announced.
+const unseenFor = 4 * time.Second
+
+// waitingNotice is fixed: on Windows a notification's text passes through a shell.
+const waitingNotice = "The agent is waiting for your answer."
+
+// addTray must come before Fyne runs.
+func (s *shell) addTray() {
+	s.fyne.Lifecycle().SetOnEnteredForeground(func() { s.inFront = true })
+	s.fyne.Lifecycle().SetOnExitedForeground(func() { s.inFront = false })
+	tray, ok := s.fyne.(desktop.App)
+	if !ok || !desktopListens() {
+		return
+	}
+	withJob := func(do func(*job)) func() {
+		return func() {
+			if s.talk != nil && s.talk.job != nil {
+				do(s.talk.job)
+			}
+		}
+	}
+	tray.SetSystemTrayMenu(fyne.NewMenu(assets.Name,
+		fyne.NewMenuItem("Stop the agent", withJob((*job).stop)),
+		fyne.NewMenuItem("Show Chaperone", s.raise)))
+}
+
+func (s *shell) raise() {
+	w := s.main
+	if s.talk != nil && s.talk.job != nil {
+		w = s.talk.job.window()
+	} else if s.talk != nil {
+		return // a server that has had no call has nothing to show
+	}
+	w.Show()
+	w.RequestFocus()
+}
+
+// remind sends one notification if the question is ever out of sight.
+func (j *job) remind(q *question) {
+	time.AfterFunc(unseenFor, func() {
+		j.do(func() {
+			if j.question != q {
+				return
+			}
+			// The panel stays on top, and never has the focus.
+			window, covered := nativeID(j.window()), j.panel == nil && !j.shell.inFront
+			paused := j.status.Paused
+			go func() {
+				if paused || !covered && app.Visible(window) {
+					j.remind(q)
+				} else if desktopListens() {
+					j.shell.fyne.SendNotification(fyne.NewNotification(assets.Name, waitingNotice))
+				}
+			}()
+		})
+	})
+}

@@ -1,0 +1,5 @@
+//go:build darwin || windows
+
+package ui
+
+func desktopListens() bool { return true }

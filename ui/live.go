@@ -1,0 +1,54 @@
+package ui
+
+import (
+	"context"
+	"time"
+
+	"chaperone/internal/app"
+)
+
+// watch keeps the picture current between steps. On the user's screen, which
+// they can see for themselves, it looks only after each step.
+func (j *job) watch(ctx context.Context, run *app.Run) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		for {
+			var tick <-chan time.Time
+			if j.steering.Load() {
+				tick = time.After(60 * time.Millisecond)
+			} else if !j.onHost() {
+				tick = time.After(500 * time.Millisecond)
+			}
+			select {
+			case <-tick:
+			case <-j.changed:
+				j.lastSeen = "" // a step's own picture has replaced it
+			case <-ctx.Done():
+				return
+			}
+			if j.mayLook.Load() {
+				j.look(ctx, run)
+			}
+		}
+	}()
+	return func() {
+		cancel()
+		<-done
+	}
+}
+
+func (j *job) look(ctx context.Context, run *app.Run) {
+	frame, err := run.View(ctx)
+	if err != nil || frame.ID+frame.URL == j.lastSeen {
+		return // the last picture stays, and the next call reports any fault
+	}
+	j.lastSeen = frame.ID + frame.URL
+	if p := newPicture(frame); p != nil {
+		j.do(func() {
+			j.talk.story.latest = p
+			j.update()
+		})
+	}
+}
