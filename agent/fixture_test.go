@@ -121,7 +121,12 @@ func (d *desk) recorded(kind agent.EntryKind) []agent.Entry {
 // start runs with the desk as tools and record, and closes the run after the test.
 func (d *desk) start(t *testing.T, cfg agent.Config) *agent.Run {
 	t.Helper()
-	cfg.Tools, cfg.Recorder = []tool.Set{d}, d
+	return d.startWith(t, d, cfg)
+}
+
+func (d *desk) startWith(t *testing.T, set tool.Set, cfg agent.Config) *agent.Run {
+	t.Helper()
+	cfg.Tools, cfg.Recorder = []tool.Set{set}, d
 	if cfg.Model != nil && cfg.Task == "" {
 		cfg.Task = "the task"
 	}

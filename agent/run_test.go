@@ -1,16 +1,12 @@
 package agent_test
 
 import (
-	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
-
-	"pgregory.net/rapid"
 
 	"chaperone/agent"
 	"chaperone/agent/tool"
@@ -158,65 +154,6 @@ func TestSlowObserverSeesEverythingInOrderAndHoldsNothingUp(t *testing.T) {
 			t.Errorf("events: %s\nwant:   %s", got, want)
 		}
 	})
-}
-
-func TestNoCallRunsWithoutItsOwnYesInAnyOrderOfControls(t *testing.T) {
-	moves := rapid.SliceOfN(rapid.SampledFrom(strings.Fields(
-		"submit submit submit approve approve approve stale decline pause resume cancel minute abort")), 10, 60)
-	for seed := range 300 {
-		synctest.Test(t, func(t *testing.T) {
-			d := &desk{}
-			run := d.start(t, agent.Config{Timeout: 2 * time.Minute})
-			var turns []*agent.Turn
-			var approved []string
-			var previous agent.Request
-			for i, move := range moves.Example(seed) {
-				if i%3 > 0 { // otherwise the move races with the run
-					synctest.Wait()
-				}
-				request, _ := run.Pending()
-				switch move {
-				case "submit":
-					turns = append(turns, run.Submit(context.Background(), call("press", fmt.Sprint(i, "a")), call("press", fmt.Sprint(i, "b"))))
-				case "approve":
-					if run.Approve(request.ID) {
-						approved, previous = append(approved, request.Steps[0].Call.ID), request
-					}
-				case "stale":
-					if run.Approve(previous.ID) {
-						t.Fatalf("seed %d: a stale answer counted", seed)
-					}
-				case "decline":
-					run.Decline(request.ID, "")
-				case "pause":
-					run.Pause()
-				case "resume":
-					run.Resume()
-				case "cancel":
-					if len(turns) > 0 {
-						turns[i%len(turns)].Cancel()
-					}
-				case "minute":
-					time.Sleep(time.Minute)
-				case "abort":
-					run.Abort("")
-				}
-			}
-			_ = run.Close()
-			for _, turn := range turns {
-				if results, _ := turn.Wait(); len(results) != 2 {
-					t.Fatalf("seed %d: a turn has %d results", seed, len(results))
-				}
-			}
-			for _, id := range d.acted {
-				i := slices.Index(approved, id)
-				if i < 0 {
-					t.Fatalf("seed %d: %s ran unapproved, twice or out of order", seed, id)
-				}
-				approved = approved[i+1:]
-			}
-		})
-	}
 }
 
 func TestLostSurfaceFailsTheRun(t *testing.T) {

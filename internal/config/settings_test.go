@@ -80,7 +80,7 @@ browser:
   auto_screenshot: true
   enable: [run_script]
   files_dir: /data
-computer: {display: 2, refused_keys: []}
+computer: {display: 2, refused_keys: [], private_apps: [Signal]}
 keys: {approve: alt+a, decline: alt+d, take_over: alt+t, stop: alt+s, panel: alt+p}
 mcp_servers:
   Files: {command: npx, args: [-y, 010], env: {Mode: no}}
@@ -97,7 +97,7 @@ record: {keep_days: 0, url: "https://log.example"}
 			AllowPrivate: []string{"*"}, IdleTimeout: time.Hour, Timeout: 2 * time.Second,
 			AutoScreenshot: true, Enable: []string{"run_script"}, FilesDir: "/data",
 		},
-		Computer: Computer{Display: 2},
+		Computer: Computer{Display: 2, PrivateApps: []string{"Signal"}},
 		Keys:     Keys{tool.Chord{"alt", "a"}, tool.Chord{"alt", "d"}, tool.Chord{"alt", "t"}, tool.Chord{"alt", "s"}, tool.Chord{"alt", "p"}},
 		MCPServers: map[string]MCPServer{
 			"Files": {Command: "npx", Args: []string{"-y", "010"}, Env: map[string]string{"Mode": "no"}},
@@ -232,4 +232,13 @@ func FuzzSettingsNeverPanic(f *testing.F) {
 			t.Errorf("the message is not one plain line: %q", err)
 		}
 	})
+}
+
+func TestOnlyAnEmptyListTurnsOffTheDefaultPrivateApps(t *testing.T) {
+	for value, off := range map[string]bool{"[]": true, "": false, "null": false, `""`: false, `[""]`: false, "Signal": false} {
+		settings, err := load(t, "computer:\n  private_apps: "+value)
+		if apps := settings.Computer.PrivateApps; err == nil && (apps != nil && len(apps) == 0) != off || err != nil && off {
+			t.Errorf("%s gives %#v, %v", value, apps, err)
+		}
+	}
 }

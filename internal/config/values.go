@@ -145,8 +145,10 @@ func phrases(n node) (list []string, err error) {
 
 // applications reads a list that differs from none at all when it is empty.
 func applications(n node) ([]string, error) {
-	list, err := phrases(n)
-	return append([]string{}, list...), err
+	if len(n.items()) == 0 {
+		return []string{}, nil
+	}
+	return phrases(n)
 }
 
 // splitList cuts a word at commas and semicolons. A whole URL may hold those,

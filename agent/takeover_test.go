@@ -1,0 +1,128 @@
+package agent_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"chaperone/agent"
+	"chaperone/agent/tool"
+)
+
+func askUser(args string) tool.Call { return tool.Call{Name: "ask_user", ID: "q", Args: []byte(args)} }
+
+func TestTakeOverDropsWhatWaitsAndNothingRunsOrIsRecordedMeanwhile(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f, m := &form{}, says(asks(fills("a", "b")...), asks(call("look", "look")))
+		run := f.start(t, agent.Config{Model: m, Timeout: time.Minute})
+		stale := card(t, run, "a", "b")
+		input := tool.Input{Kind: tool.TextInput, Text: "hunter2"}
+		if run.Steer(t.Context(), input) == nil {
+			t.Error("input was taken before the take-over")
+		}
+		run.TakeOver()
+		synctest.Wait()
+		want(t, "steerable", run.Status().Steerable, true)
+		want(t, "the dropped card counts", run.Approve(stale.ID), false)
+		if err := run.Steer(t.Context(), input); err != nil {
+			t.Fatal(err)
+		}
+		time.Sleep(time.Hour)
+		want(t, "requests meanwhile", len(m.requests), 1)
+
+		run.Resume()
+		if _, err := run.Wait(); err != nil {
+			t.Fatal(err)
+		}
+		wantIn(t, strings.Join(f.log, ","), "take_over,LEND,INPUT hunter2,RETURN,hand_back")
+		f.wantActed(t, "look")
+		told := m.requests[1].Messages
+		wantIn(t, told[len(told)-1].Text, "has handed back")
+		if run.Steer(t.Context(), input) == nil {
+			t.Error("input was taken after the take-over")
+		}
+	})
+}
+
+func TestTakeOverEndsTheActionUnderWayBeforeItLends(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := &form{}
+		run := f.start(t, agent.Config{})
+		run.Submit(t.Context(), call("hold", "hold"))
+		run.Approve(pending(t, run, agent.AskCalls).ID)
+		f.wantActed(t, "hold")
+		run.TakeOver()
+		synctest.Wait()
+		queued := run.Submit(t.Context(), call("look", "look"))
+		f.wantActed(t, "hold")
+		wantIn(t, strings.Join(f.log, " "), "ACT result take_over LEND")
+		run.Resume()
+		results, _ := queued.Wait()
+		wantIn(t, results[0].Text, "has handed back")
+	})
+}
+
+func TestStopDuringTakeOverReturnsTheControls(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := &form{}
+		run := f.start(t, agent.Config{})
+		run.TakeOver()
+		synctest.Wait()
+		run.Abort("")
+		wantStop(t, run, agent.Aborted)
+		wantIn(t, strings.Join(f.log, " "), "LEND RETURN hand_back end")
+	})
+}
+
+func TestAgentAsksAQuestion(t *testing.T) {
+	for told, answer := range map[string]agent.Answer{
+		"The user says: the blue one": {Choice: agent.Yes, Text: "the blue one"},
+		"who declined":                {Choice: agent.No},
+		"nobody is there":             {Choice: agent.No, By: "--confirm none"},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			run := (&form{}).start(t, agent.Config{})
+			turn := run.Submit(t.Context(), askUser(`{"question":"Which?"}`))
+			request := pending(t, run, agent.AskQuestion)
+			want(t, "the question", request.Text, "Which?")
+			answer.ID = request.ID
+			run.Answer(answer)
+			results, _ := turn.Wait()
+			wantIn(t, results[0].Text, told)
+		})
+	}
+}
+
+func TestAgentAsksForATakeOverAndItsLaterCallsAreDropped(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := &form{}
+		run := f.start(t, agent.Config{Model: says(asks(askUser(`{"question":"Sign in.","take_over":true}`), call("look", "look")))})
+		run.Approve(pending(t, run, agent.AskTakeOver).ID)
+		synctest.Wait()
+		want(t, "taken over", run.Status().TakenOver, true)
+		run.Resume()
+		if _, err := run.Wait(); err != nil {
+			t.Fatal(err)
+		}
+		f.wantActed(t)
+	})
+}
+
+func TestInstructionReachesTheModelAndTheRecord(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f, m := &form{}, says(asks(fill("a", "x")))
+		run := f.start(t, agent.Config{Model: m})
+		request := card(t, run, "a")
+		want(t, "a blank instruction is taken", run.Tell(" "), false)
+		want(t, "an instruction is taken", run.Tell("Use the work address."), true)
+		run.Approve(request.ID)
+		if _, err := run.Wait(); err != nil {
+			t.Fatal(err)
+		}
+		want(t, "the last message", m.lastSent().Text, "The user adds: Use the work address.")
+		want(t, "it is recorded", slices.Contains(f.log, "instruction"), true)
+		want(t, "a late instruction is taken", run.Tell("More."), false)
+	})
+}
