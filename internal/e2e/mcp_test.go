@@ -45,33 +45,34 @@ func TestTypeScriptClientListsTheToolsAndOrdersThroughTheWindow(t *testing.T) {
 }
 
 // connect starts the program as an MCP server, and returns a way to call it in the background.
-func (s *seat) connect(args ...string) func(tool, input string) <-chan *mcp.CallToolResult {
+func (p *program) connect(args ...string) func(tool, input string) <-chan *mcp.CallToolResult {
 	cmd := exec.Command(binary, append([]string{"mcp"}, args...)...)
-	cmd.Env = s.env
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "Editor"}, nil).Connect(s.t.Context(), &mcp.CommandTransport{Command: cmd}, nil)
-	must(s.t, err)
-	s.t.Cleanup(func() {
+	cmd.Env, cmd.Stderr = p.env, &p.stderr
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "Editor"}, nil).Connect(p.t.Context(), &mcp.CommandTransport{Command: cmd}, nil)
+	must(p.t, err)
+	p.t.Cleanup(func() {
 		if err := session.Close(); err != nil {
-			s.t.Errorf("the server did not end with its input: %v", err)
+			p.t.Errorf("the server did not end with its input: %v", err)
 		}
 	})
 	return func(tool, input string) <-chan *mcp.CallToolResult {
 		done := make(chan *mcp.CallToolResult, 1)
 		go func() {
-			result, _ := session.CallTool(s.t.Context(), &mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(input)})
+			result, _ := session.CallTool(p.t.Context(), &mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(input)})
 			done <- result
 		}()
 		return done
 	}
 }
 
-func (s *seat) wantResult(call <-chan *mcp.CallToolResult, failed bool, text string) {
-	s.t.Helper()
-	xtest.Eventually(s.t, "the call's result", func() bool { return len(call) > 0 })
+func (p *program) wantResult(call <-chan *mcp.CallToolResult, failed bool, text string) *mcp.CallToolResult {
+	p.t.Helper()
+	xtest.Eventually(p.t, "the call's result", func() bool { return len(call) > 0 })
 	result := <-call
 	if result == nil || result.IsError != failed || !strings.Contains(result.Content[0].(*mcp.TextContent).Text, text) {
-		s.t.Fatalf("got %+v, want %q; the record:\n%s", result, text, s.summary())
+		p.t.Fatalf("got %+v, want %q; the record:\n%s", result, text, p.summary())
 	}
+	return result
 }
 
 func TestServedDesktopNeedsConsentAgainAfterStopOrAClosedWindow(t *testing.T) {

@@ -205,3 +205,14 @@ func (s *seat) enterTask(task string) {
 	s.user.Press("Tab Tab space shift+Tab shift+Tab Return") // the second place is "On my screen"
 	s.awaitConsent()
 }
+
+// drag moves in small steps, as a toolkit takes a jump for no drag.
+func (s *seat) drag(from, to image.Point) {
+	const steps = 8
+	s.user.Move(from)
+	release := s.user.HoldButton(1)
+	for i := 1; i <= steps; i++ {
+		s.user.Move(from.Add(to.Sub(from).Mul(i).Div(steps)))
+	}
+	release()
+}
