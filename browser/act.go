@@ -22,6 +22,9 @@ func (s *Set) Act(ctx context.Context, call tool.Call, target tool.Target, revea
 	if !ok || p.Set != s || !reflect.DeepEqual(p.request, r) {
 		return tool.Result{}, errors.New("the target was not measured for this call; inspect the call first")
 	}
+	if s.lent() != nil {
+		return tool.Result{}, errLent
+	}
 	defer s.hold()()
 	p.reveal, s.desk.inspected = reveal, nil
 	limit, caller := s.options.Timeout+r.duration(), ctx

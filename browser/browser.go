@@ -49,8 +49,9 @@ type Options struct {
 }
 
 // A Set is the browser tools, for one run. It is a [tool.Set], a [tool.Viewer],
-// a [tool.Finder] and a [tool.Guide]. View and Close may be called at any time;
-// Inspect, Act and Find are called one at a time.
+// a [tool.Finder], a [tool.Foreseer], a [tool.Concealer], a [tool.Lender] and a
+// [tool.Guide]. View and Close may be called at any time; Inspect, Act, Find,
+// Foresee and Lend are called one at a time.
 type Set struct {
 	options Options
 	specs   []tool.Spec
@@ -70,6 +71,7 @@ type Set struct {
 	notes    []string
 	refusals []guard.Refusal
 	lastTab  int
+	loan     *loan
 
 	desk    desk
 	refs    refs
@@ -98,7 +100,11 @@ func New(options Options) (*Set, error) {
 
 // View returns a picture of the tab that the agent last worked in. While that
 // cannot draw, as under a dialog, it returns the latest picture instead.
+// While the browser is lent, it shows what the user's input goes to.
 func (s *Set) View(ctx context.Context) (*tool.Frame, error) {
+	if l := s.lent(); l != nil {
+		return l.view(ctx)
+	}
 	s.mu.Lock()
 	tab := s.shown
 	s.mu.Unlock()

@@ -94,6 +94,12 @@ func (r *report) tellDownloads(ctx context.Context) {
 	}
 	r.desk.downloading = false
 	for _, download := range r.browser.TakeDownloads(ctx, limit) {
+		if download.Unwatched {
+			if download.Path != "" {
+				_, _ = r.keep(download) // the agent may hear nothing of it
+			}
+			continue
+		}
 		name := r.quote(download.Name)
 		r.result.Untrusted = true
 		switch {

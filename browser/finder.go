@@ -22,6 +22,9 @@ func (s *Set) Find(ctx context.Context, call tool.Call) (string, error) {
 	if call.Find == nil {
 		return "", errors.New("the call names no element to find")
 	}
+	if s.lent() != nil {
+		return "", errLent
+	}
 	defer s.hold()()
 	b, err := s.running(ctx)
 	if err != nil {

@@ -31,6 +31,9 @@ func (s *Set) Inspect(ctx context.Context, call tool.Call) (tool.Target, error) 
 	if err != nil {
 		return tool.Target{}, err
 	}
+	if s.lent() != nil {
+		return tool.Target{}, errLent
+	}
 	context.AfterFunc(ctx, s.hold())
 	b, err := s.running(ctx)
 	if err != nil {

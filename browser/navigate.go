@@ -154,6 +154,8 @@ func (p *plan) openTab(ctx context.Context) error {
 	return err
 }
 
+const resendWarning = "This page came from a form. Reloading sends the form again, which may repeat an order or a payment."
+
 func (p *plan) revisit(ctx context.Context, steps int) error {
 	if err := p.tab.Ready(ctx); err != nil && !errors.Is(err, page.ErrCrashed) {
 		return err
@@ -169,7 +171,7 @@ func (p *plan) revisit(ctx context.Context, steps int) error {
 	}
 	if visit.Posted {
 		p.target.Action, p.target.Effect = "Reload the page and send its form again", tool.Resend
-		p.warn("This page came from a form. Reloading sends the form again, which may repeat an order or a payment.")
+		p.warn(resendWarning)
 	}
 	p.checks = append(p.checks, func(ctx context.Context) error {
 		if now, err := p.tab.History(ctx, steps); err != nil || now != visit {

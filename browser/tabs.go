@@ -38,10 +38,10 @@ func isBlank(tab *page.Tab) bool {
 	return (info.URL == page.Blank || info.URL == "") && info.Opener == nil
 }
 
-// currentTab returns the current tab. If that has closed, its opener takes its
-// place, or else the newest that the agent may use, or else a blank one.
-func (s *Set) currentTab(ctx context.Context, b *page.Browser) (*page.Tab, error) {
-	tab, tabs := s.desk.current, b.Tabs()
+// survivor returns a tab, or if that has closed, its opener, or else the newest
+// that the agent may use, or else a blank one.
+func survivor(ctx context.Context, b *page.Browser, tab *page.Tab) (*page.Tab, error) {
+	tabs := b.Tabs()
 	for tab != nil && tab.Closed() {
 		tab = tab.Info().Opener
 	}
@@ -51,15 +51,17 @@ func (s *Set) currentTab(ctx context.Context, b *page.Browser) (*page.Tab, error
 		}
 	}
 	if tab == nil {
-		var err error
-		if tab, err = b.NewTab(ctx, false); err != nil {
-			return nil, err
-		}
-	}
-	if tab != s.desk.current {
-		s.makeCurrent(tab)
+		return b.NewTab(ctx, false)
 	}
 	return tab, nil
+}
+
+func (s *Set) currentTab(ctx context.Context, b *page.Browser) (*page.Tab, error) {
+	tab, err := survivor(ctx, b, s.desk.current)
+	if err == nil && tab != s.desk.current {
+		s.makeCurrent(tab)
+	}
+	return tab, err
 }
 
 func (s *Set) makeCurrent(tab *page.Tab) {

@@ -49,6 +49,9 @@ type Browser struct {
 	sessions  map[proto.TargetSessionID]*Tab
 	downloads []*Download
 	serial    int
+	// lent says that the user has the browser, and reclaimed when they last gave it back.
+	lent      bool
+	reclaimed time.Time
 }
 
 // Attach starts to follow a browser, which it then owns.

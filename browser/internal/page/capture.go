@@ -5,6 +5,7 @@ import (
 	"context"
 	"image"
 	"image/jpeg"
+	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 	"golang.org/x/image/draw"
@@ -78,6 +79,7 @@ func (t *Tab) LastFrame() *tool.Frame {
 }
 
 func (d *Doc) shoot(ctx context.Context) (Shot, error) {
+	b, began := d.tab.browser, time.Now()
 	layout, err := call[Layout](ctx, d, "layout", struct{}{})
 	if err != nil {
 		return Shot{}, err
@@ -88,7 +90,11 @@ func (d *Doc) shoot(ctx context.Context) (Shot, error) {
 	}
 	frame, err := frameOf(data, layout.Frame().Size, layout.Frame().Area)
 	if err == nil {
-		d.tab.browser.update(func() { d.tab.lastFrame = frame })
+		b.update(func() {
+			if !b.unwatched(began) {
+				d.tab.lastFrame = frame
+			}
+		})
 	}
 	return Shot{frame, data}, err
 }

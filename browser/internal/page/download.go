@@ -31,6 +31,8 @@ type Download struct {
 	// own browser, which keeps its downloads.
 	Path           string
 	Done, Canceled bool
+	// Unwatched says that it began while the browser was lent.
+	Unwatched bool
 
 	guid string
 }
@@ -44,7 +46,7 @@ func (b *Browser) downloadBegan(e *proto.BrowserDownloadWillBegin) {
 	}
 	// A popup that only downloads may be gone already.
 	if i >= 0 || b.options.Launched {
-		b.downloads = append(b.downloads, &Download{Name: e.SuggestedFilename, guid: e.GUID})
+		b.downloads = append(b.downloads, &Download{Name: e.SuggestedFilename, Unwatched: b.lent, guid: e.GUID})
 	}
 }
 
@@ -68,15 +70,18 @@ func (b *Browser) downloadProgressed(e *proto.BrowserDownloadProgress) {
 // AwaitDownload waits for a page to begin a download, and reports whether one did.
 func (t *Tab) AwaitDownload(ctx context.Context) bool {
 	b := t.browser
-	b.await(ctx, b.options.Patience, func() bool { return len(b.downloads) > 0 || t.free.Err() != nil })
-	return locked(b, func() bool { return len(b.downloads) > 0 })
+	begun := func() bool { return slices.ContainsFunc(b.downloads, func(d *Download) bool { return !d.Unwatched }) }
+	b.await(ctx, b.options.Patience, func() bool { return begun() || t.free.Err() != nil })
+	return locked(b, begun)
 }
 
 // TakeDownloads waits up to a limit for the downloads to end, and returns them.
 // One that has not ended is returned again next time.
 func (b *Browser) TakeDownloads(ctx context.Context, limit time.Duration) (all []Download) {
 	ended := func(d *Download) bool { return d.Done || d.Canceled }
-	b.await(ctx, limit, func() bool { return !slices.ContainsFunc(b.downloads, func(d *Download) bool { return !ended(d) }) })
+	b.await(ctx, limit, func() bool {
+		return !slices.ContainsFunc(b.downloads, func(d *Download) bool { return !ended(d) && !d.Unwatched })
+	})
 	b.update(func() {
 		for _, d := range b.downloads {
 			all = append(all, *d)

@@ -101,7 +101,7 @@ func (l link) hangs(ctx context.Context) bool {
 		case <-time.After(wait):
 		}
 		// Between a request and its page, the browser holds every message back.
-		if locked(b, func() bool { return t.leavingBy != "" }) {
+		if t.Leaving() {
 			continue
 		}
 		attempt++

@@ -72,11 +72,17 @@ func (t *Tab) handleConsole(m *rod.Message) {
 		for i, arg := range e.Args {
 			words[i] = describe(arg)
 		}
-		t.console = keepLast(t.console, t.loggable(fmt.Sprintf("[%s] %s", e.Type, strings.Join(words, " "))))
+		t.log(e.Timestamp, fmt.Sprintf("[%s] %s", e.Type, strings.Join(words, " ")))
 	})
 	when(m, func(e *proto.RuntimeExceptionThrown) {
-		t.console = keepLast(t.console, t.loggable("[exception] "+describeException(e.ExceptionDetails)))
+		t.log(e.Timestamp, "[exception] "+describeException(e.ExceptionDetails))
 	})
+}
+
+func (t *Tab) log(millis proto.RuntimeTimestamp, line string) {
+	if !t.browser.unwatched(time.UnixMicro(int64(millis * 1000))) {
+		t.console = keepLast(t.console, t.loggable(line))
+	}
 }
 
 func describe(value *proto.RuntimeRemoteObject) string {
@@ -115,7 +121,9 @@ func (t *Tab) handleNetwork(m *rod.Message) {
 			Method: e.Request.Method, URL: t.loggable(e.Request.URL), Kind: strings.ToLower(string(e.Type)),
 			id: e.RequestID, frame: e.FrameID, started: time.Now(),
 		}
-		t.inFlight[r.id], t.requests = r, keepLast(t.requests, r)
+		if t.inFlight[r.id] = r; !t.browser.unwatched(e.WallTime.Time()) {
+			t.requests = keepLast(t.requests, r)
+		}
 		if e.Type == proto.NetworkResourceTypeDocument {
 			t.requestDue = due{}
 			if e.FrameID == t.mainFrame() {

@@ -156,10 +156,13 @@ func (d *Doc) awaitLoad(ctx context.Context) (complete bool) {
 	return false
 }
 
+// Leaving reports whether the tab waits for its next page, and so answers nothing.
+func (t *Tab) Leaving() bool { return locked(t.browser, func() bool { return t.leavingBy != "" }) }
+
 // Abandon stops waiting for a page that has not begun to arrive, since the tab
 // answers nothing until then.
 func (t *Tab) Abandon() {
-	if locked(t.browser, func() bool { return t.leavingBy == "" }) {
+	if !t.Leaving() {
 		return
 	}
 	t.regardless(t.on(t.life).session, func(l link) error { return proto.PageStopLoading{}.Call(l) })

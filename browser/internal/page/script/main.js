@@ -5,6 +5,8 @@ const calls = {
   aim, at, focus, frameView, tabStops,
   field, enter, assign, offered,
   confide, shownText, boxesOf,
+  pose, reply, listOptions, chooseOption,
+  passwordsHere: () => passwordsIn(new Set([focused(), ...document.querySelectorAll('input')])),
   expect, release, breathe, progress, change,
   describe: ({ id }) => spotOf(element(id)),
   layout: () => ({ width: innerWidth, height: innerHeight, scroll: { x: scrollX, y: scrollY }, url: location.href }),

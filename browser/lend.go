@@ -1,0 +1,180 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"chaperone/agent/tool"
+	"chaperone/browser/guard"
+	"chaperone/browser/internal/page"
+)
+
+// asideLimit bounds what is asked of a page besides the user's input, which waits meanwhile.
+const asideLimit = time.Second
+
+var errLent = errors.New("the user has the browser; wait until they hand it back")
+
+// A loan is the browser while the user works it through the live view. It is
+// the [tool.Controls].
+type loan struct {
+	set     *Set
+	release func()
+	// refusals are those from before, which the agent has yet to hear of.
+	refusals []guard.Refusal
+
+	// mu guards the fields below, and the Set's desk.
+	mu      sync.Mutex
+	ended   bool
+	browser *page.Browser
+	// tab is the one in front, and known are all that have been.
+	tab   *page.Tab
+	known []*page.Tab
+	// picture is the latest of tab.
+	picture *tool.Frame
+	sheet   *sheet
+	hand    hand
+}
+
+// Lend implements [tool.Lender], and starts the browser if it has to. The guard
+// stays in force, and the browser does not count as idle.
+func (s *Set) Lend(ctx context.Context) (tool.Controls, error) {
+	l := &loan{set: s, release: s.hold()}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	s.mu.Lock()
+	twice := s.loan != nil
+	if !twice {
+		s.loan, l.refusals = l, slices.Clone(s.refusals)
+	}
+	s.mu.Unlock()
+	if twice {
+		l.release()
+		return nil, errLent
+	}
+	if err := l.begin(ctx); err != nil {
+		l.end()
+		return nil, err
+	}
+	return l, nil
+}
+
+func (s *Set) lent() *loan {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.loan
+}
+
+// begin takes up the running browser, or a new one.
+func (l *loan) begin(ctx context.Context) error {
+	b, err := l.set.running(ctx)
+	if err != nil {
+		return err
+	}
+	tab, err := l.set.currentTab(ctx, b)
+	if err != nil {
+		return err
+	}
+	b.Lend()
+	l.browser, l.tab, l.known, l.picture, l.sheet, l.hand = b, tab, b.Tabs(), tab.LastFrame(), nil, hand{}
+	l.set.desk.held, l.set.desk.pointer = nil, nil
+	return nil
+}
+
+// follow brings a new popup to the front, and its opener when it closes.
+func (l *loan) follow(ctx context.Context) error {
+	switch {
+	case l.ended:
+		return errors.New("the browser has been handed back")
+	case l.browser.Gone():
+		return errors.New("the browser is not running")
+	}
+	tab := l.tab
+	for _, other := range l.browser.Tabs() {
+		if other.Info().Claimed && !slices.Contains(l.known, other) {
+			l.known, tab = append(l.known, other), other
+		}
+	}
+	tab, err := survivor(ctx, l.browser, tab)
+	if err == nil {
+		l.turnTo(ctx, tab)
+	}
+	return err
+}
+
+// front returns the tab that the user sees and works: a sheet, or else the page.
+func (l *loan) front(ctx context.Context) (*page.Tab, error) {
+	if err := l.follow(ctx); err != nil {
+		return nil, err
+	}
+	if err := l.tendSheet(ctx); err != nil {
+		return nil, err
+	}
+	if l.sheet != nil {
+		return l.sheet.tab, nil
+	}
+	return l.tab, nil
+}
+
+func (l *loan) turnTo(ctx context.Context, tab *page.Tab) {
+	if tab != l.tab {
+		l.dropSheet(ctx)
+		l.tab, l.picture = tab, nil
+		_ = tab.Activate(ctx) // what is sent to it fails likewise
+	}
+}
+
+// view is View during the loan.
+func (l *loan) view(ctx context.Context) (*tool.Frame, error) {
+	ctx, cancel := context.WithTimeout(page.Patiently(ctx), l.set.patience())
+	defer cancel()
+	l.mu.Lock()
+	front, err := l.front(ctx)
+	tab := l.tab
+	l.mu.Unlock()
+	if err != nil {
+		return nil, err
+	}
+	shot, err := front.Peek(ctx)
+	if err != nil {
+		return nil, err
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if front == l.tab {
+		l.picture = shot.Frame
+	}
+	return l.set.addressed(shot.Frame, tab), nil
+}
+
+// Close implements [tool.Controls]. The tab in front becomes the current one.
+func (l *loan) Close() error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.ended {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(page.Patiently(context.Background()), 3*asideLimit)
+	defer cancel()
+	l.hand.drop()
+	l.dropSheet(ctx)
+	if l.follow(ctx) == nil {
+		l.learnPasswords(ctx)
+		l.set.makeCurrent(l.tab)
+		l.set.show(l.tab)
+	}
+	l.end()
+	return nil
+}
+
+func (l *loan) end() {
+	if l.ended = true; l.browser != nil {
+		l.browser.Reclaim()
+	}
+	l.set.mu.Lock()
+	l.set.loan, l.set.refusals = nil, l.refusals
+	l.set.mu.Unlock()
+	l.release()
+}

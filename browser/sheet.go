@@ -1,0 +1,131 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"chaperone/agent/tool"
+	"chaperone/browser/internal/page"
+	"chaperone/internal/plain"
+)
+
+// A sheet shows the user of a headless browser what a window would draw over the page.
+type sheet struct {
+	tab *page.Tab
+	// stands reports whether the question is still open.
+	stands func() bool
+	answer func(context.Context, page.Reply) error
+	// withdraw, if set, undoes what led to a question that gets no answer.
+	withdraw func(context.Context)
+}
+
+func (l *loan) pose(ctx context.Context, q page.Question, s sheet) (err error) {
+	if l.picture != nil {
+		q.Backdrop = l.picture.JPEG
+	}
+	if s.tab, err = l.browser.Pose(ctx, q); err == nil {
+		l.sheet = &s
+	}
+	return err
+}
+
+func (l *loan) dropSheet(ctx context.Context) {
+	if s := l.sheet; s != nil {
+		l.sheet = nil
+		_ = s.tab.Close(context.WithoutCancel(ctx)) // it is hidden, and goes with the browser
+		if s.withdraw != nil {
+			s.withdraw(ctx)
+		}
+	}
+}
+
+func (l *loan) takeReply(ctx context.Context) error {
+	s := l.sheet
+	reply, err := s.tab.Reply(ctx)
+	if err != nil || reply == nil {
+		return err
+	}
+	l.dropSheet(ctx)
+	if err := s.answer(ctx, *reply); !answered(err) {
+		return err
+	}
+	return nil
+}
+
+// tendSheet drops a sheet that is out of date, and puts one up for a dialog.
+func (l *loan) tendSheet(ctx context.Context) error {
+	if l.sheet != nil && (!l.sheet.stands() || l.sheet.tab.Err() != nil) {
+		l.dropSheet(ctx)
+	}
+	tab, dialog := l.tab, l.tab.Info().Dialog
+	if l.sheet != nil || dialog == nil || !l.browser.Headless() {
+		return nil
+	}
+	q := page.Question{
+		Title:     cmp.Or(tool.SiteOf(dialog.URL), "The page") + " says",
+		Message:   plain.Clip(l.set.secrets.Scrub(messageOf(dialog)), maxMessage),
+		Refusable: dialog.Kind != "alert",
+	}
+	if dialog.Kind == "prompt" {
+		q.Text = &dialog.Default
+	}
+	return l.pose(ctx, q, sheet{
+		stands: func() bool { return tab.Info().Dialog == dialog },
+		answer: func(ctx context.Context, reply page.Reply) error { return tab.Answer(ctx, reply.Accepted, reply.Text) },
+	})
+}
+
+// offerList puts up a sheet if the input has opened the list of a select.
+func (l *loan) offerList(ctx context.Context) error {
+	if l.sheet != nil || !l.browser.Headless() || l.tab.Leaving() {
+		return nil
+	}
+	tab := l.tab
+	brief, cancel := context.WithTimeout(ctx, asideLimit)
+	defer cancel()
+	spot, _ := tab.Focus(brief) // a page that cannot answer has no list open
+	if spot.Facts.Kind != page.Select || !spot.Facts.Expanded {
+		return nil
+	}
+	options, err := spot.Element.Options(brief)
+	if err != nil || len(options) == 0 {
+		return err
+	}
+	stands := func() bool { return !spot.Element.Doc.Gone() && tab.Err() == nil }
+	return l.pose(ctx, page.Question{Options: options, Box: spot.Box}, sheet{
+		stands: stands,
+		withdraw: func(ctx context.Context) {
+			if now, err := spot.Element.Describe(ctx); err == nil && now.Facts.Expanded {
+				_ = tab.Press(ctx, tool.Chord{"escape"}, 0) // the next click closes it too
+			}
+		},
+		answer: func(ctx context.Context, reply page.Reply) error {
+			if !reply.Accepted {
+				return nil
+			}
+			// A select that opens a page may be gone before it answers.
+			if err := spot.Element.Choose(ctx, reply.Option); stands() {
+				return err
+			}
+			return nil
+		},
+	})
+}
+
+// confirmResend asks before a reload that sends a form again.
+func (l *loan) confirmResend(ctx context.Context, visit page.Visit) error {
+	if !l.browser.Headless() {
+		return errors.New("reloading would send a form again; do that in the browser's own window")
+	}
+	tab := l.tab
+	return l.pose(ctx, page.Question{Title: "Reload the page?", Message: resendWarning, Refusable: true}, sheet{
+		stands: func() bool { return tab.Info().Dialog == nil },
+		answer: func(ctx context.Context, reply page.Reply) error {
+			if now, err := tab.History(ctx, 0); err != nil || now != visit || !reply.Accepted {
+				return err
+			}
+			return tab.Reload(ctx)
+		},
+	})
+}
