@@ -117,9 +117,11 @@ func (s *Set) View(ctx context.Context) (*tool.Frame, error) {
 	return nil, cmp.Or(ctx.Err(), errors.New("the page cannot be shown now"))
 }
 
+const peekLimit = 2 * time.Second
+
 // glimpse returns the best picture of a tab that can be had at once, or nil.
 func (s *Set) glimpse(ctx context.Context, tab *page.Tab) *tool.Frame {
-	limited, cancel := context.WithTimeout(ctx, 2*time.Second)
+	limited, cancel := context.WithTimeout(ctx, peekLimit)
 	defer cancel()
 	if shot, err := tab.Peek(limited); err == nil {
 		return s.addressed(shot.Frame, tab)

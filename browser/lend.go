@@ -137,6 +137,8 @@ func (l *loan) view(ctx context.Context) (*tool.Frame, error) {
 	if err != nil {
 		return nil, err
 	}
+	ctx, cancel = context.WithTimeout(ctx, peekLimit)
+	defer cancel()
 	shot, err := front.Peek(ctx)
 	if err != nil {
 		return nil, err

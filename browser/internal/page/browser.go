@@ -152,10 +152,14 @@ func (b *Browser) Tabs() []*Tab {
 
 // NewTab opens a blank tab. A hidden one is never listed, and opens no popups.
 func (b *Browser) NewTab(ctx context.Context, hidden bool) (*Tab, error) {
+	return b.create(ctx, proto.TargetCreateTarget{URL: Blank, Background: hidden}, hidden)
+}
+
+func (b *Browser) create(ctx context.Context, request proto.TargetCreateTarget, hidden bool) (*Tab, error) {
 	// Giving up half way would leave a tab that nobody closes.
 	creating, cancel := context.WithTimeout(context.WithoutCancel(ctx), b.options.Patience)
 	defer cancel()
-	created, err := proto.TargetCreateTarget{URL: Blank, Background: hidden}.Call(b.on(creating, ""))
+	created, err := request.Call(b.on(creating, ""))
 	if err != nil {
 		return nil, err
 	}

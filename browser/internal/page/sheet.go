@@ -3,6 +3,8 @@ package page
 import (
 	"context"
 	"errors"
+
+	"github.com/go-rod/rod/lib/proto"
 )
 
 // A Question stands for something that a browser draws outside the page, and so
@@ -42,7 +44,8 @@ type Reply struct {
 // Pose draws a Question in a hidden tab, which the caller shows to the user,
 // sends their input to, and closes. No page can reach it.
 func (b *Browser) Pose(ctx context.Context, q Question) (*Tab, error) {
-	t, err := b.NewTab(ctx, true)
+	// A tab behind another stops drawing, and one in front of it dismisses its dialog.
+	t, err := b.create(ctx, proto.TargetCreateTarget{URL: Blank, NewWindow: true}, true)
 	if err != nil {
 		return nil, err
 	}
