@@ -11,21 +11,24 @@ import (
 
 // A change is why an approved step was not done: its target as it was shown,
 // and as it then stood.
-type change struct{ before, after *picture }
+type change struct {
+	action        string
+	before, after *picture
+}
 
 func newChange(target tool.Target, before, after *picture) *change {
 	if before == nil || after == nil {
-		return &change{}
+		return &change{action: target.Action}
 	}
 	area := target.Box
 	for _, p := range target.Path {
 		area = area.Union(image.Rectangle{Min: p, Max: p.Add(image.Pt(1, 1))})
 	}
 	if area.Empty() || before.frame.Size != after.frame.Size {
-		return &change{before, after}
+		return &change{target.Action, before, after}
 	}
 	width := max(280, area.Dx()+40, 2*(area.Dy()+40))
-	return &change{before.around(area, image.Pt(width, width/2)), after.around(area, image.Pt(width, width/2))}
+	return &change{target.Action, before.around(area, image.Pt(width, width/2)), after.around(area, image.Pt(width, width/2))}
 }
 
 // view returns an empty slot for no change.
@@ -33,7 +36,7 @@ func (c *change) view() fyne.CanvasObject {
 	if c == nil {
 		return kit.Layers()
 	}
-	content := kit.Column(4, kit.Wrapped("The last step was not done: its target changed after it was shown.", kit.Font{Size: 13, Color: kit.Amber}))
+	content := kit.Column(4, kit.Clipped("Not done, as its target changed: "+c.action, kit.Font{Size: 13, Color: kit.Amber}, 2))
 	if c.before != nil {
 		side := func(label string, p *picture) fyne.CanvasObject {
 			return kit.Grow(1, kit.Column(2, kit.Label(label, kit.Font{Size: 12, Bold: true, Color: kit.Amber}), newShot(p, nil)))

@@ -61,9 +61,12 @@ func (j *job) OffList(site string) {
 		if j.run == nil || j.ending != nil {
 			return
 		}
-		run := j.run
-		j.talk.story.offer("Refused", site+" is not on your list of allowed sites.", &offer{label: "Allow for this run", take: func() { run.AllowSite(site) }})
-		j.update()
+		run, story := j.run, &j.talk.story
+		story.offList[site] = &offer{label: "Allow for this run", take: func() { run.AllowSite(site) }}
+		if j.status.TakenOver { // no result will tell of it
+			story.offerSites(site)
+			j.update()
+		}
 	})
 }
 

@@ -22,6 +22,8 @@ const doubleClick = 300 * time.Millisecond
 type question struct {
 	job     *job
 	request agent.Request
+	// rows are the request's steps as they are shown.
+	rows    []agent.Step
 	yes, no *kit.Button
 	reason  *kit.Field
 	// prepare, if set, runs in the background before a Yes is given.
@@ -49,7 +51,7 @@ var answerLabels = map[agent.Kind][2]string{
 }
 
 func (j *job) newQuestion(request agent.Request) *question {
-	q := &question{job: j, request: request, reason: kit.NewField("Tell it why, or what to do instead (optional)")}
+	q := &question{job: j, request: request, rows: rowsOf(request.Steps), reason: kit.NewField("Tell it why, or what to do instead (optional)")}
 	var hold time.Duration
 	if j.onHost() && request.Kind == agent.AskCalls {
 		hold = doubleClick

@@ -97,7 +97,7 @@ func (v *runView) wideLayout() fyne.CanvasObject {
 		}
 	}
 	side := kit.Column(10,
-		kit.Grow(2.4, v.card),
+		kit.Grow(2.7, v.card),
 		kit.Grow(1, kit.Box(kit.Style{Fill: kit.Paper, Stroke: kit.Edge, Radius: 10, PadX: 14, PadY: 10},
 			kit.Column(6, kit.Label("Activity", kit.Font{Size: 12, Bold: true}), kit.Grow(1, v.activity.scroll), v.instruction))))
 	return kit.Column(0,
@@ -137,8 +137,8 @@ func (v *runView) update() {
 		v.shot.set(story.latest, nil)
 	case v.aim != nil && v.aim.moved != nil:
 		v.shot.set(current.picture, v.aim.moved)
-	case q != nil && len(q.request.Steps) > 1:
-		v.shot.set(current.picture, &current.target, q.request.Steps[1:]...)
+	case q != nil && len(q.rows) > 1:
+		v.shot.set(current.picture, &q.rows[0].Target, q.rows[1:]...)
 	default:
 		v.shot.set(current.picture, &current.target)
 	}

@@ -15,7 +15,7 @@ import (
 
 // stepsCard asks about a run of steps, numbered as their markers are.
 func (v *runView) stepsCard(q *question) card {
-	steps := q.request.Steps
+	steps := q.rows
 	first := steps[0].Target
 	place := placeOf(first)
 	body := []fyne.CanvasObject{kit.Column(2, kit.Wrapped(fmt.Sprintf("Do these %d steps", len(steps)), kit.Title), kit.Wrapped(place, kit.Quiet))}
@@ -40,6 +40,26 @@ func (v *runView) stepsCard(q *question) card {
 		body: body,
 		foot: []fyne.CanvasObject{kit.Row(0, v.countdown, kit.Grow(1), singly), q.reason, v.grantChoice(q)},
 	}
+}
+
+// rowsOf returns a run's steps as the user is shown them. A click into a field
+// and the typing there make one, so that a whole form fits on the card.
+func rowsOf(steps []agent.Step) (rows []agent.Step) {
+	for i, step := range steps {
+		if i > 0 && entersField(steps[i-1].Target, step.Target) {
+			rows = rows[:len(rows)-1]
+		}
+		rows = append(rows, step)
+	}
+	if len(rows) == 1 {
+		return steps
+	}
+	return rows
+}
+
+func entersField(click, typing tool.Target) bool {
+	return click.Action == fmt.Sprintf("Click textbox '%s'", click.Name) && len(click.Warnings)+len(click.Keys) == 0 &&
+		typing.Gesture == tool.Type && typing.Name == click.Name && typing.Box == click.Box
 }
 
 // placeOf returns a Target's place without its point, which the marker shows.

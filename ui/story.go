@@ -2,6 +2,8 @@ package ui
 
 import (
 	"cmp"
+	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -45,9 +47,12 @@ type story struct {
 	// calling is the tool of the call under way, and zoom the last that a zoom showed.
 	calling string
 	zoom    *picture
-	// change stays until the user's next answer, and wish until they hand back.
+	// change stays until the user's next answer, and wish, which is what
+	// the agent asks of them, until it is settled.
 	change *change
 	wish   string
+	// offList holds the offers to allow a site, until a result tells of its refusal.
+	offList map[string]*offer
 }
 
 // A line is one item of the activity.
@@ -84,6 +89,7 @@ func (s *story) begin(task string, first bool) {
 		s.withdrawOffers(true)
 		s.change = nil
 	}
+	s.offList = map[string]*offer{}
 }
 
 func (s *story) say(who, text string) { s.offer(who, text, nil) }
@@ -91,6 +97,16 @@ func (s *story) say(who, text string) { s.offer(who, text, nil) }
 func (s *story) offer(who, text string, o *offer) {
 	if text != "" {
 		s.lines = append(s.lines, line{who, text, o})
+	}
+}
+
+// offerSites makes the offers for the sites that a text names.
+func (s *story) offerSites(text string) {
+	for _, site := range slices.Sorted(maps.Keys(s.offList)) {
+		if strings.Contains(text, site) {
+			s.offer("Site", site+" is not on your list.", s.offList[site])
+			delete(s.offList, site)
+		}
 	}
 }
 
@@ -106,7 +122,7 @@ func (s *story) withdrawOffers(all bool) {
 func (s *story) add(n news) {
 	s.draft += n.Piece
 	s.say("You", n.Told)
-	if request := n.Status.Pending; request != nil && request.Kind == agent.AskTakeOver {
+	if request := n.Status.Pending; request != nil && (request.Kind == agent.AskTakeOver || request.Kind == agent.AskQuestion) {
 		s.wish = request.Text
 	}
 	s.latest = cmp.Or(n.picture, s.latest)
@@ -123,9 +139,10 @@ func (s *story) add(n news) {
 		s.say("Problem", e.Text)
 	case agent.EntryAnswer:
 		if e.Asked == agent.AskQuestion || e.Asked == agent.AskTakeOver {
+			s.say("Agent", s.wish)
 			s.say("You", e.Text)
 		}
-		if e.Choice != agent.Yes {
+		if e.Choice != agent.Yes || e.Asked != agent.AskTakeOver {
 			s.wish = ""
 		}
 	case agent.EntryCall:
@@ -168,18 +185,24 @@ func (s *story) addVerdict(e agent.Entry) {
 	}
 }
 
+// refMark matches what only a model has a use for.
+var refMark = regexp.MustCompile(` \[ref_\d+\]`)
+
 func (s *story) addResult(result tool.Result, after *picture) {
 	c, who := s.current, "Step"
 	if c != nil && c.granted {
 		who = "Granted"
 	}
-	s.say(who, result.AuditLine())
+	if s.calling != "ask_user" || result.IsError {
+		s.say(who, refMark.ReplaceAllString(result.AuditLine(), ""))
+	}
 	if result.NoEffect {
 		s.say("Note", "Nothing visibly changed.")
 	}
 	for _, refusal := range result.Refused {
 		s.say("Refused", refusal)
 	}
+	s.offerSites(result.AuditLine() + " " + strings.Join(result.Refused, " "))
 	s.saved = s.saved || len(result.Files) > 0
 	if strings.HasSuffix(s.calling, "_zoom") && after != nil {
 		s.zoom = after

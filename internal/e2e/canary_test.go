@@ -91,12 +91,12 @@ func (p *program) wantNoLeak(requests []api.Request, results []*mcp.CallToolResu
 }
 
 // echoPage shows what is typed in every way that the tools can read.
-const echoPage = `<title>Echo</title><input aria-label="Code" style="position: fixed; left: 0; top: 0; width: 400px; height: 100px; font-size: 40px; color: #f0f">
+const echoPage = `<title>Echo</title><input aria-label="Code" style="position: fixed; left: 0; top: 0; width: 400px; height: 100px; font-size: 40px; color: #f0f; caret-color: #000">
 	<h1 style="margin-top: 120px; color: #f0f"></h1><script>
 	const input = document.querySelector('input');
 	input.oninput = () => {
 		if (!input.value.endsWith('7731')) return;
-		document.title = document.querySelector('h1').textContent = 'Hello ' + input.value;
+		document.title = document.querySelector('h1').textContent = input.value;
 		console.log(input.value);
 		history.replaceState(null, '', '?code=' + encodeURIComponent(input.value));
 		fetch('/' + input.value, {method: 'POST', body: input.value});
@@ -121,7 +121,7 @@ func TestSecretReachesItsSiteAndNoModelRecordOrLog(t *testing.T) {
 		does(api.Browser("screenshot", `{}`), api.Browser("zoom", `{"region": [0, 0, 600, 300]}`), api.Browser("read_page", `{}`), api.Browser("get_page_text", `{}`),
 			api.Browser("read_console", `{}`), api.Browser("read_network", `{}`), api.Browser("list_tabs", `{}`)),
 		api.Reply{Text: "Entered."})
-	p.useModel(server.URL + "\n" + browserSettings(t, `, "enable": ["read_console", "read_network"]`, host, other))
+	p.useModel(server.URL + "\n" + browserSettings(t, "", host, other))
 	p.start("run", "--confirm", "off", "enter my code")
 	p.wantExit(0)
 

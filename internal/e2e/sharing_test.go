@@ -94,27 +94,21 @@ func TestHeldDeclineKeyAnswersOneCard(t *testing.T) {
 	s.wantVerdicts("declined by user", "stopped by user")
 }
 
-func TestKeysPauseAndApproveOnlyACardThatIsOnScreen(t *testing.T) {
+func TestKeysTakeOverAndApproveOnlyACardThatIsOnScreen(t *testing.T) {
 	s := newSeat(t)
 	probe := s.probe()
-	s.onHost(clickAt(probe.Centre()))
+	s.onHost(clickAt(probe.Centre()), clickAt(probe.Centre()))
 	s.card()
 	panel, _ := s.desk.Find("Chaperone")
-	armed := func() bool {
-		_, ok := lowestPatch(s.desk.Screenshot(), panel.Area, primary)
-		return ok
-	}
 
 	s.desk.Run("xdotool", "windowminimize", "--sync", fmt.Sprint(panel.ID))
 	s.user.Press("ctrl+super+F9 ctrl+super+F7")
-	// Keys are handled in order, so a paused panel shows that F9 has been handled.
-	xtest.Eventually(t, "the minimised panel is gone", func() bool { return !armed() })
+	s.await(agent.EntryTakeOver, 1)
 	s.desk.Run("xdotool", "windowmap", "--sync", fmt.Sprint(panel.ID))
-	s.button(true, danger)
-	xtest.Eventually(t, "the panel is paused", func() bool { return !armed() })
+	s.awaitControls()
 	s.user.Press("ctrl+super+F9 ctrl+super+F7")
-	s.button(true, primary)
-	s.wantVerdicts()
+	s.card()
+	s.wantVerdicts("stopped by user")
 
 	s.user.Press("ctrl+super+F9")
 	s.wantExit(0)
@@ -196,14 +190,7 @@ func TestStopEndsInputAtOnceAndLeavesNothingHeld(t *testing.T) {
 
 // centreOf returns the middle of the pixels of a colour.
 func centreOf(picture image.Image, area image.Rectangle, match func(color.Color) bool) (x, y float64) {
-	var box image.Rectangle
-	for py := area.Min.Y; py < area.Max.Y; py++ {
-		for px := area.Min.X; px < area.Max.X; px++ {
-			if match(picture.At(px, py)) {
-				box = box.Union(image.Rect(px, py, px+1, py+1))
-			}
-		}
-	}
+	box := boundsOf(picture, area, match)
 	return float64(box.Min.X+box.Max.X) / 2, float64(box.Min.Y+box.Max.Y) / 2
 }
 
@@ -275,7 +262,7 @@ func TestPanelCanBeWorkedFromTheKeyboard(t *testing.T) {
 	s.user.Press("ctrl+super+F10")
 	xtest.Eventually(t, "the panel has the focus", func() bool { return s.desk.Focused().Title == "Chaperone" })
 	probe.Reset()
-	s.user.Press("Tab Tab Tab Tab n o Return") // past Pause, Stop and Details
+	s.user.Press("Tab Tab Tab Tab Tab n o Return") // past Take over, Stop, the marker and Details
 	s.wantExit(0)
 	if verdict := s.await(agent.EntryVerdict, 1); verdict.Fate != agent.Declined || verdict.Text != "no" || len(probe.Presses()) > 0 {
 		t.Errorf("verdict %+v, and the window got %+v", verdict, probe.Presses())
