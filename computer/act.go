@@ -7,22 +7,21 @@ import (
 	"image"
 	"reflect"
 	"time"
-	"unicode/utf8"
 
 	"chaperone/agent/tool"
-	"chaperone/internal/plain"
 	"chaperone/internal/screen"
-	"chaperone/internal/toolarg"
 )
 
 const (
 	heldBackNote = "\nNothing has been sent yet: the whole drag is performed at " + prefix + "left_mouse_up."
 	droppedNote  = "\nThe drag begun with " + prefix + "left_mouse_down was dropped, and none of it was sent."
+	noEffectNote = "\nNothing visibly changed. The application may be slow, so look before you try again."
+	blankedNote  = "\nThis window is black from now on, as it does not say where it shows the secret. It still takes input."
 )
 
-// Act performs a call that Inspect has measured. If the window under the
-// pointer, the focus or the monitor has changed since, it sends nothing and
-// returns [tool.ErrChanged] with a new frame.
+// Act performs a call that Inspect has measured. If the monitor, the window,
+// the element or the pixels around it have changed since, it presses nothing
+// and returns [tool.ErrChanged] with a new frame.
 func (s *Set) Act(ctx context.Context, call tool.Call, target tool.Target, reveal tool.Reveal) (tool.Result, error) {
 	r, lookOnly, err := s.read(call)
 	if err != nil {
@@ -35,76 +34,88 @@ func (s *Set) Act(ctx context.Context, call tool.Call, target tool.Target, revea
 	if !ok || seen.set != s || !reflect.DeepEqual(seen.request, r) {
 		return tool.Result{}, errors.New("the target was not measured for this call; inspect the call first")
 	}
-	p := seen.plan
-	dragging := s.held != nil
+	p, window := seen.plan, seen.spots[0].window
+	dragging, blanked := s.held != nil, s.secrets.fills(window)
 	s.held = nil
 
-	if err := s.perform(ctx, seen, reveal); err != nil {
+	noEffect, err := s.perform(ctx, seen, reveal)
+	if err != nil {
 		if dragging && (p.heldBack || !p.continues) {
 			err = fmt.Errorf("%w%s", err, droppedNote)
 		}
 		// The model needs to see what changed, or how far the input got.
 		s.settle(ctx, seen.layout.Area)
-		frame, _ := s.View(ctx)
-		return tool.Result{Frame: frame}, err
+		result, _ := s.look(ctx, request{name: "screenshot"})
+		return tool.Result{Frame: result.Frame}, err
 	}
-	text := p.did + place(seen.windows[0], p.usesPointer()) + "."
+	_, text := seen.describe()
+	text += "."
 	if dragging && !p.continues {
 		text += droppedNote
 	}
 	if p.heldBack {
 		text += heldBackNote
 	}
-	return tool.Result{Text: text}, nil
-}
-
-func place(w screen.Window, pointer bool) string {
-	switch {
-	case w.App != "":
-		return " in " + plain.Line(plain.Clip(w.App, maxName))
-	case w.ID == 0 && pointer:
-		return " on the desktop"
+	if noEffect {
+		text += noEffectNote
 	}
-	return ""
+	if !blanked && s.secrets.fills(window) {
+		text += blankedNote
+	}
+	return tool.Result{Text: text, NoEffect: noEffect}, nil
 }
 
-func (s *Set) perform(ctx context.Context, seen *evidence, reveal tool.Reveal) error {
+func (s *Set) perform(ctx context.Context, seen *evidence, reveal tool.Reveal) (noEffect bool, err error) {
 	p := seen.plan
-	if !p.heldBack {
-		if err := s.prepare(ctx); err != nil {
-			return err
-		}
-	}
-	if err := seen.Check(ctx); err != nil {
-		return err
-	}
 	if p.heldBack {
+		if _, err := seen.confirmWindows(ctx); err != nil {
+			return false, err
+		}
 		s.held, s.pointer = p.stroke.Path, &p.stroke.Path[len(p.stroke.Path)-1]
-		return nil
+		return false, nil
+	}
+	if err := s.undoAnswer(ctx, seen); err != nil {
+		return false, err
+	}
+	before, err := s.capture(ctx, seen.layout.Area)
+	if err != nil {
+		return false, err
+	}
+	now, err := seen.confirm(ctx, recoveryTime)
+	if err != nil {
+		return false, err
 	}
 	defer func() { s.acted = time.Now() }()
-	if p.usesPointer() {
-		if err := s.driver.Point(ctx, p.stroke); err != nil {
-			return fmt.Errorf("the gesture was not completed: %w", err)
-		}
-		s.pointer = &p.stroke.Path[len(p.stroke.Path)-1]
-		return nil
+	if !s.trail.leadsTo(now.stack.Menus()) {
+		s.trail = nil
 	}
+	switch {
+	case p.usesPointer():
+		err = s.point(ctx, seen, now)
+	case p.chords != nil:
+		err = s.press(ctx, seen, now)
+	default:
+		err = s.typeText(ctx, seen, reveal)
+	}
+	return err == nil && p.target.Gesture != tool.Move && s.staysAs(ctx, before), err
+}
 
-	if err := s.returnPointer(ctx, seen); err != nil {
+// undoAnswer puts the focus and the pointer back where they were before the
+// user answered. Some controls show only under the pointer, and some
+// applications send keys to whatever is there.
+func (s *Set) undoAnswer(ctx context.Context, seen *evidence) error {
+	if err := s.prepare(ctx); err != nil {
 		return err
 	}
-	if p.chords == nil {
-		return s.typeText(ctx, seen.windows[0], p.target.Text, reveal)
+	now, err := seen.confirmWindows(ctx)
+	if err != nil {
+		return err
 	}
-	sent, err := s.driver.Press(ctx, p.chords, p.hold)
-	switch {
-	case err == nil:
+	// In an open menu, the move would take the highlight along.
+	if seen.plan.continues || len(now.stack.Menus()) > 0 {
 		return nil
-	case p.hold > 0:
-		return fmt.Errorf("the keys were not held for the whole time: %w", err)
 	}
-	return fmt.Errorf("stopped after %d of %s: %w", sent, toolarg.Count(len(p.chords), "key press", "key presses"), err)
+	return s.returnPointer(ctx, s.pointer, seen.layout)
 }
 
 func (s *Set) prepare(ctx context.Context) error {
@@ -115,41 +126,38 @@ func (s *Set) prepare(ctx context.Context) error {
 	return err
 }
 
-// returnPointer undoes the user's move to Approve before keys are sent, since
-// some applications send keys to whatever is under the pointer.
-func (s *Set) returnPointer(ctx context.Context, seen *evidence) error {
-	if s.pointer == nil {
+func (s *Set) returnPointer(ctx context.Context, to *image.Point, layout *tool.Frame) error {
+	if to == nil || !to.In(layout.Area) {
 		return nil
 	}
-	err := s.driver.Point(ctx, screen.Stroke{Path: []image.Point{s.position(seen.layout)}})
-	if err != nil && !errors.Is(err, screen.ErrGuarded) {
+	if _, private := s.privateOn([]image.Point{*to}, nil); private {
+		return nil
+	}
+	err := s.driver.Point(ctx, screen.Stroke{Path: []image.Point{*to}})
+	if err != nil && !errors.Is(err, screen.ErrGuarded) && !errors.Is(err, screen.ErrPrivate) {
 		return err
 	}
 	// Where the focus follows the pointer, the move may have taken it along.
-	if err := s.prepare(ctx); err != nil {
-		return err
-	}
-	return seen.Check(ctx)
+	return s.prepare(ctx)
 }
 
-func (s *Set) typeText(ctx context.Context, into screen.Window, text string, reveal tool.Reveal) error {
-	revealed := text
-	if reveal != nil {
-		var err error
-		if revealed, err = reveal(text); err != nil {
-			return err
-		}
-		if revealed, err = toolarg.Typeable(revealed); err != nil {
-			return err
-		}
+func (s *Set) point(ctx context.Context, seen *evidence, now *scene) error {
+	if err := s.stroke(ctx, seen.plan.stroke, now); err != nil {
+		return err
 	}
-	typed, err := s.driver.Type(ctx, into, revealed)
-	switch {
-	case err == nil:
-		return nil
-	case revealed != text && typed > 0:
-		// A count would give away the length of a secret.
-		return fmt.Errorf("typing stopped part of the way through: %w", err)
+	s.pointer = &seen.plan.stroke.Path[len(seen.plan.stroke.Path)-1]
+	s.followStroke(ctx, seen, now.stack.Menus())
+	return nil
+}
+
+// stroke sends a gesture that may begin only on the window that was just confirmed.
+func (s *Set) stroke(ctx context.Context, stroke screen.Stroke, now *scene) error {
+	stroke.On = &now.spots[0].window
+	switch err := s.driver.Point(ctx, stroke); {
+	case errors.Is(err, screen.ErrCovered):
+		return changed(err.Error())
+	case err != nil:
+		return fmt.Errorf("the gesture was not completed: %w", err)
 	}
-	return fmt.Errorf("typing stopped after %d of %s: %w", typed, toolarg.Count(utf8.RuneCountInString(text), "character", "characters"), err)
+	return nil
 }

@@ -47,20 +47,25 @@ func Monitors(display string) ([]Monitor, error) {
 	return monitors, err
 }
 
-// A Set is the desktop tools on one monitor, for one run. It is a [tool.Set], a
-// [tool.Viewer] and a [tool.Guide]. View and Locate may be called at any time;
-// Inspect and Act are called one at a time.
+// A Set is the desktop tools on one monitor, for one run. It is a [tool.Set],
+// [tool.Viewer], [tool.Guide], [tool.Foreseer], [tool.Restorer], [tool.Concealer]
+// and [tool.Lender]. View, Locate and Protect may be called at any time; the
+// other methods are called one at a time.
 type Set struct {
 	driver  screen.Driver
 	surface tool.Surface
 	monitor int
-	private atomic.Pointer[Private]
+	// private holds the private areas. The driver knows the applications.
+	private atomic.Pointer[[]image.Rectangle]
+	secrets secrets
 
 	// pointer is where the agent last put the pointer, or nil. It is not read
 	// from the screen, as the user moves the real one to answer.
 	pointer *image.Point
 	// held is the path since left_mouse_down, none of which has been sent.
 	held []image.Point
+	// trail is how the agent opened the menus that it last left open.
+	trail trail
 	// acted is when input last ended, until the screen has settled.
 	acted time.Time
 }
@@ -122,7 +127,7 @@ const (
 		"what an action did. Coordinates are pixels of the whole screenshot, also after a zoom. Zoom in to read small " +
 		"text. Keys go to the focused window, so click a field before you type. "
 	hostGuide = "This is the user's own screen, and they may be using it too. Touch only what the task needs. " +
-		"A black rectangle is a window that is hidden from you and takes no input; do not try to move or close it."
+		"A black rectangle is hidden from you; do not try to uncover, move or close it."
 	virtualGuide = "This is a separate desktop, not the user's screen, but its applications have the user's files. " +
 		"To start an application, right-click the background or press super+space, and choose it from the menu. " +
 		"Alt+Tab switches between windows. There is no terminal."

@@ -3,23 +3,23 @@ package computer
 import (
 	"context"
 	"errors"
-	"fmt"
 	"image"
+	"slices"
 
 	"chaperone/agent/tool"
 	"chaperone/internal/plain"
 	"chaperone/internal/screen"
-	"chaperone/internal/toolarg"
 )
 
-// The size of a Target's Detail, in logical pixels.
+// detailSize is the size of a Target's Detail, in logical pixels.
+var detailSize = image.Pt(340, 110)
+
 const (
-	detailWidth  = 340
-	detailHeight = 110
+	// maxName bounds the names and titles that applications choose for themselves.
+	maxName = 200
+	// quotedLength is how much of a text a sentence quotes.
+	quotedLength = 60
 )
-
-// maxName bounds the names and titles that applications choose for themselves.
-const maxName = 200
 
 // Inspect measures what a call would touch. It sends no input.
 func (s *Set) Inspect(ctx context.Context, call tool.Call) (tool.Target, error) {
@@ -41,105 +41,134 @@ func (s *Set) Inspect(ctx context.Context, call tool.Call) (tool.Target, error) 
 	s.settle(ctx, layout.Area)
 	// Windows are measured first. One that arrives before the picture is taken
 	// then fails the check, where it would otherwise pass without being shown.
-	seen, err := s.measure(p, layout)
+	seen, err := s.measure(ctx, p, layout)
 	if err != nil {
 		return tool.Target{}, err
 	}
-	picture, err := s.driver.Capture(ctx, layout.Area)
+	if w := seen.spots[0].window; !p.usesPointer() && w.ID != 0 && !w.Area.Overlaps(layout.Area) {
+		return tool.Target{}, errors.New("the focused window is not in the screenshot; click where the keys should go first")
+	}
+	picture, shown, err := s.shoot(ctx, layout.Area)
 	if err != nil {
 		return tool.Target{}, err
+	}
+	e := &evidence{set: s, request: r, plan: p, layout: layout, scene: seen, picture: picture}
+	e.patches = e.choosePatches()
+	if seen.inMenu() && s.trail.leadsTo(seen.stack.Menus()) {
+		e.trail = s.trail
 	}
 
-	target, window := p.target, seen.windows[0]
-	seen.request, target.Evidence = r, seen
-	target.App, target.Window = plain.Clip(window.App, maxName), plain.Clip(window.Title, maxName)
-	if target.Frame, err = tool.NewFrame(picture, layout.Area); err != nil {
+	target, _ := e.describe()
+	target.Evidence = e
+	if target.Frame, err = tool.NewFrame(shown, layout.Area); err != nil {
 		return tool.Target{}, err
 	}
-	var detail image.Rectangle
-	switch shown := window.Area.Intersect(layout.Area); {
-	case p.usesPointer():
-		detail = around(p.stroke.Path[0], s.driver.Scale(), layout.Area)
-	case window.ID == 0:
-		target.Warnings = append(target.Warnings, "No window has the keyboard focus.")
-	case shown.Empty():
-		return tool.Target{}, errors.New("the focused window is not in the screenshot; click where the keys should go first")
-	default:
-		last := layout.FromSurface(shown.Max.Sub(image.Pt(1, 1)))
-		target.Box = image.Rectangle{Min: layout.FromSurface(shown.Min), Max: last.Add(image.Pt(1, 1))}
-	}
-	if !detail.Empty() {
-		target.Detail, err = tool.NewFrame(picture.SubImage(detail), detail)
+	if p.usesPointer() {
+		detail := around(p.stroke.Path[0], s.driver.Scale(), layout.Area)
+		target.Detail, err = tool.NewFrame(shown.SubImage(detail), detail)
 	}
 	return target, err
 }
 
+// describe returns the Target without its pictures, and the sentence for its result.
+func (e *evidence) describe() (t tool.Target, did string) {
+	s, at := e.set, e.spots[0]
+	t = e.plan.target
+	t.App, t.Role = s.shorten(at.window.App), at.element.Role
+	if !s.isPrivate(titleBar(at.window)) {
+		t.Window = s.shorten(at.window.Title)
+	}
+	t.Password, t.Shell = e.password(), e.shell()
+	t.Pastes, t.Clipboard = e.pastes, plain.Clip(s.secrets.scrub(e.clip.Text), maxClipboard)
+	t.Warnings = slices.Concat(t.Warnings, pasteWarnings(e.plan, e.scene), e.warnings())
+	t.Labels = slices.Clone(e.reach.maybe)
+
+	named, box := at.element, at.element.Box
+	if !e.plan.usesPointer() && box.Empty() {
+		if box = e.menu.Area; box.Empty() {
+			box = at.window.Area
+		}
+	}
+	t.Box = inFrame(e.layout, box)
+	if e.reach.beyond {
+		// A harmless name must not vouch for keys that work something else.
+		named = screen.Element{}
+	}
+	t.Name = s.nameOf(named)
+	t.Action, did = e.plan.words.about(s.label(named))
+	for i, touched := range e.spots {
+		t.Labels = append(t.Labels, touched.element.Labels...)
+		if name := touched.element.Name; (i > 0 || name != t.Name) && !touched.element.TakesText() {
+			t.Labels = append(t.Labels, name)
+		}
+		if label := s.label(touched.element); i > 0 && label != "" && touched.element.ID != at.element.ID {
+			t.Action += " to " + label
+		}
+	}
+	if t.Submit = s.nameOf(e.reach.presses); t.Submit != "" {
+		t.Action += ", which works " + s.label(e.reach.presses)
+	}
+	return t, did + e.place()
+}
+
+func (e *evidence) warnings() []string {
+	switch w := e.spots[0].window; {
+	case w.Invisible:
+		return []string{"An invisible window would get this, and not what the picture shows."}
+	case w.ID == 0 && !e.plan.usesPointer():
+		return []string{"No window has the keyboard focus."}
+	}
+	return nil
+}
+
+func (e *evidence) place() string {
+	switch w := e.spots[0].window; {
+	case w.App != "":
+		return " in " + plain.Line(e.set.shorten(w.App))
+	case w.ID == 0 && e.plan.usesPointer():
+		return " on the desktop"
+	}
+	return ""
+}
+
+func (s *Set) shorten(name string) string { return plain.Clip(s.secrets.scrub(name), maxName) }
+
+func (s *Set) quote(text string) string {
+	return "'" + plain.Line(plain.Clip(s.secrets.scrub(text), quotedLength)) + "'"
+}
+
+// nameOf withholds the name of an element that a private area may cover.
+func (s *Set) nameOf(element screen.Element) string {
+	if s.isPrivate(element.Box) {
+		return ""
+	}
+	return s.shorten(element.Name)
+}
+
+// label words an element, as in "button 'Save'". It is "" for one with no name.
+func (s *Set) label(element screen.Element) string {
+	if s.nameOf(element) == "" {
+		return ""
+	}
+	return element.Role + " " + s.quote(element.Name)
+}
+
+// inFrame returns the pixels of a frame that show a box of the surface.
+func inFrame(layout *tool.Frame, box image.Rectangle) image.Rectangle {
+	if box = box.Intersect(layout.Area); box.Empty() {
+		return image.Rectangle{}
+	}
+	one := image.Pt(1, 1)
+	return image.Rectangle{Min: layout.FromSurface(box.Min), Max: layout.FromSurface(box.Max.Sub(one)).Add(one)}
+}
+
+func centre(box image.Rectangle) image.Point { return box.Min.Add(box.Size().Div(2)) }
+
 // around returns the Detail's area: centred on p, but moved to stay on the monitor.
 func around(p image.Point, scale float64, monitor image.Rectangle) image.Rectangle {
-	size := image.Pt(min(int(detailWidth*scale), monitor.Dx()), min(int(detailHeight*scale), monitor.Dy()))
+	size := image.Pt(min(int(float64(detailSize.X)*scale), monitor.Dx()), min(int(float64(detailSize.Y)*scale), monitor.Dy()))
 	corner := p.Sub(size.Div(2))
 	corner.X = min(max(corner.X, monitor.Min.X), monitor.Max.X-size.X)
 	corner.Y = min(max(corner.Y, monitor.Min.Y), monitor.Max.Y-size.Y)
 	return image.Rectangle{Min: corner, Max: corner.Add(size)}
-}
-
-// evidence is what a plan would touch, as Inspect found it.
-type evidence struct {
-	set     *Set
-	request request
-	plan    plan
-	layout  *tool.Frame
-	// windows is the focused window, or those under the ends of the path.
-	windows []screen.Window
-}
-
-func (s *Set) measure(p plan, layout *tool.Frame) (*evidence, error) {
-	e := &evidence{set: s, plan: p, layout: layout}
-	if !p.usesPointer() {
-		focus, err := s.driver.Focus()
-		e.windows = []screen.Window{focus}
-		return e, err
-	}
-	stack, err := s.driver.Windows()
-	if err != nil {
-		return nil, err
-	}
-	path := p.stroke.Path
-	if at, blocked := stack.Blocks(path); blocked {
-		return nil, fmt.Errorf("at %s %w; work around the black rectangle, or ask the user to move that window",
-			toolarg.Spell(layout.FromSurface(at)), screen.ErrGuarded)
-	}
-	e.windows = []screen.Window{stack.At(path[0]), stack.At(path[len(path)-1])}
-	return e, nil
-}
-
-// Check implements tool.Evidence. Its errors name no window, since they reach
-// the model and the new one may be on a monitor that it is not shown.
-func (e *evidence) Check(ctx context.Context) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	changed := func(how string) error { return fmt.Errorf("%w: %s", tool.ErrChanged, how) }
-	layout, err := e.set.layout()
-	if err != nil {
-		return changed(err.Error())
-	}
-	if layout.Area != e.layout.Area {
-		return changed("the monitor's size or place is different")
-	}
-	now, err := e.set.measure(e.plan, layout)
-	if err != nil {
-		return changed(err.Error())
-	}
-	for i, before := range e.windows {
-		switch after := now.windows[i]; {
-		case !e.plan.usesPointer() && after.ID != before.ID:
-			return changed("another window has the keyboard focus")
-		case after.ID != before.ID:
-			return changed("another window is under the pointer")
-		case e.plan.usesPointer() && after.Area != before.Area:
-			return changed("the window has moved")
-		}
-	}
-	return nil
 }

@@ -31,7 +31,7 @@ func TestTypingShowsItsTextAndWarnsOfEnterAndTab(t *testing.T) {
 	if len(s.Warnings) != 2 || !strings.Contains(s.Warnings[0], "presses Enter") {
 		t.Errorf("warnings: %q", s.Warnings)
 	}
-	equal(t, "result", s.act().Text, "Typed 'Hi, you!¶‹tab›ok' in Note Pad.")
+	equal(t, "result", s.act().AuditLine(), "Typed 'Hi, you!¶‹tab›ok' in Note Pad.")
 	equal(t, "typed", app.Text(), "Hi, you!\n\tok")
 }
 
@@ -44,7 +44,7 @@ func TestOnlyTheWindowGetsTheRevealedText(t *testing.T) {
 	result, err := r.set.Act(t.Context(), s.call, s.Target, func(string) (string, error) { return "4711", nil })
 	must(t, err)
 	equal(t, "typed", app.Text(), "4711")
-	equal(t, "result", result.Text, "Typed '{{secret:pin}}' in Note Pad.")
+	equal(t, "result", result.AuditLine(), "Typed '{{secret:pin}}' in Note Pad.")
 }
 
 func TestKeysArriveInOrderWithTheirModifiers(t *testing.T) {
@@ -52,7 +52,7 @@ func TestKeysArriveInOrderWithTheirModifiers(t *testing.T) {
 	r, app := newRig(t)
 	s := r.inspect("key", `{"text":"ctrl+s Page_Down ctrl+plus F24 ř","repeat":2}`)
 	equal(t, "keys for the policy", fmt.Sprint(s.Keys), "[Ctrl+S PageDown Ctrl++ F24 Ř]")
-	equal(t, "result", s.act().Text, "Pressed Ctrl+S, then PageDown, then Ctrl++, then F24, then Ř 2 times in Note Pad.")
+	equal(t, "result", s.act().AuditLine(), "Pressed Ctrl+S, then PageDown, then Ctrl++, then F24, then Ř 2 times in Note Pad.")
 	var got string
 	for _, e := range app.Events(xtest.KeyDown) {
 		if e.Keysym < 0xffe1 || e.Keysym > 0xffee { // not a modifier
@@ -66,7 +66,7 @@ func TestKeysArriveInOrderWithTheirModifiers(t *testing.T) {
 func TestHeldKeyGoesUpAtTheEndOrAtStop(t *testing.T) {
 	t.Parallel()
 	r, app := newRig(t)
-	equal(t, "result", r.do("hold_key", `{"text":"shift","duration":0.05}`).Text, "Held Shift for 0.05 seconds in Note Pad.")
+	equal(t, "result", r.do("hold_key", `{"text":"shift","duration":0.05}`).AuditLine(), "Held Shift for 0.05 seconds in Note Pad.")
 	equal(t, "events", len(app.Events(xtest.KeyDown, xtest.KeyUp)), 2)
 
 	ctx, stop := context.WithCancel(t.Context())
@@ -229,31 +229,23 @@ func TestTypingEndsWhenAnotherApplicationTakesTheFocus(t *testing.T) {
 func TestNothingIsSentIfTheTargetChanged(t *testing.T) {
 	t.Parallel()
 	r, app := newRig(t)
-	refused := func(s step, why string) {
-		t.Helper()
-		result, err := s.try(t.Context())
-		if !errors.Is(err, tool.ErrChanged) || result.Frame == nil {
-			t.Errorf("got %v and the frame %v, want ErrChanged and a new frame", err, result.Frame != nil)
-		}
-		errorSays(t, err, why)
-	}
 	click, typing := r.inspect("left_click", at(underPanel)), r.inspect("type", text("a"))
 	other := r.Probe(xtest.ProbeOptions{Title: "Other", Area: panelArea})
-	refused(click, "another window is under the pointer")
-	refused(typing, "another window has the keyboard focus")
+	click.refused("another window is under the pointer")
+	typing.refused("another window has the keyboard focus")
 	untouched(t, other)
 
 	click = r.inspect("left_click", at(underPanel))
 	other.Close()
-	refused(click, "another window is under the pointer")
+	click.refused("another window is under the pointer")
 
 	click = r.inspect("left_click", at(underPanel))
 	r.Place(app.Window, appArea.Add(image.Pt(9, 9)))
-	refused(click, "has moved")
+	click.refused("has moved")
 
 	click = r.inspect("left_click", at(underPanel))
 	r.Run("xrandr", "--setmonitor", "*small", "600/160x400/100+0+0", "screen")
-	refused(click, "monitor")
+	click.refused("monitor")
 	untouched(t, app)
 }
 

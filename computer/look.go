@@ -17,6 +17,8 @@ const (
 	stillTime = 100 * time.Millisecond
 	// settleLimit bounds the wait, since a video never settles.
 	settleLimit = 1500 * time.Millisecond
+	// effectTime is how long input may take to show.
+	effectTime = 400 * time.Millisecond
 )
 
 func inspectLook(r request, layout *tool.Frame) (tool.Target, error) {
@@ -62,21 +64,32 @@ func (s *Set) look(ctx context.Context, r request) (tool.Result, error) {
 	return tool.Result{Text: text, Frame: frame}, nil
 }
 
-// View returns the monitor as the agent would see it now.
+// View returns the monitor for the user to watch. It looks for secrets only in
+// the windows that are known to have shown one.
 func (s *Set) View(ctx context.Context) (*tool.Frame, error) {
 	layout, err := s.layout()
 	if err != nil {
 		return nil, err
 	}
-	return s.frame(ctx, layout.Area)
-}
-
-func (s *Set) frame(ctx context.Context, area image.Rectangle) (*tool.Frame, error) {
-	picture, err := s.driver.Capture(ctx, area)
+	picture, err := s.capture(ctx, layout.Area)
 	if err != nil {
 		return nil, err
 	}
-	return tool.NewFrame(picture, area)
+	boxes, err := s.findSecrets(ctx, layout.Area, false)
+	if err != nil {
+		return nil, err
+	}
+	blacken(picture, boxes)
+	return tool.NewFrame(picture, layout.Area)
+}
+
+// frame returns an area as the agent may see it.
+func (s *Set) frame(ctx context.Context, area image.Rectangle) (*tool.Frame, error) {
+	_, shown, err := s.shoot(ctx, area)
+	if err != nil {
+		return nil, err
+	}
+	return tool.NewFrame(shown, area)
 }
 
 // settle waits, if input was just sent, until its effect has been drawn. It is
@@ -90,10 +103,27 @@ func (s *Set) settle(ctx context.Context, area image.Rectangle) {
 	s.driver.Drain(ctx)
 	var before []byte
 	for deadline := time.Now().Add(settleLimit); time.Now().Before(deadline); {
-		picture, err := s.driver.Capture(ctx, area)
+		picture, err := s.capture(ctx, area)
 		if err != nil || bytes.Equal(picture.Pix, before) || screen.Sleep(ctx, stillTime) != nil {
 			return // a failure shows again in the look itself
 		}
 		before = picture.Pix
+	}
+}
+
+// staysAs reports whether the screen, once applications have read their input,
+// goes on looking exactly like a picture.
+func (s *Set) staysAs(ctx context.Context, before *image.RGBA) bool {
+	s.driver.Drain(ctx)
+	for deadline := time.Now().Add(effectTime); ; {
+		late := time.Now().After(deadline)
+		picture, err := s.capture(ctx, before.Rect)
+		switch {
+		case err != nil || !bytes.Equal(picture.Pix, before.Pix):
+			return false
+		case late:
+			return true
+		}
+		_ = screen.Sleep(ctx, stillTime) // the next capture reports it
 	}
 }

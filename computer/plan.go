@@ -10,21 +10,16 @@ import (
 	"time"
 
 	"chaperone/agent/tool"
-	"chaperone/internal/plain"
 	"chaperone/internal/screen"
 	"chaperone/internal/toolarg"
 )
 
-// quotedLength is how much of a text a sentence quotes.
-const quotedLength = 60
-
 // A plan is the input that an acting call stands for. Making one reads nothing
 // from the screen and changes nothing.
 type plan struct {
-	// target has the words and the gesture; Inspect adds what it measures.
+	// target has the gesture; Inspect adds what it measures.
 	target tool.Target
-	// did is the Action in the past tense, with the coordinates.
-	did string
+	words  wording
 
 	// stroke is set for the pointer. With heldBack it is not sent yet.
 	stroke   screen.Stroke
@@ -38,6 +33,29 @@ type plan struct {
 }
 
 func (p plan) usesPointer() bool { return len(p.stroke.Path) > 0 }
+
+// clicks reports whether the plan is a click of this button, once or more.
+func (p plan) clicks(button screen.Button) bool {
+	return p.stroke.Button == button && p.stroke.Clicks > 0
+}
+
+// A wording is a plan's sentence, with a gap for the element.
+type wording struct {
+	// action and did begin it, in the present and in the past.
+	action, did string
+	// link leads to the element, if that has a name.
+	link string
+	// where gives the coordinates, in the past only.
+	where string
+	tail  string
+}
+
+func (w wording) about(label string) (action, did string) {
+	if label != "" {
+		label = w.link + label
+	}
+	return w.action + label + w.tail, w.did + label + w.where + w.tail
+}
 
 var clicks = map[string]struct {
 	action string
@@ -58,7 +76,7 @@ var wheel = map[string]screen.Button{
 func (s *Set) plan(r request, layout *tool.Frame) (plan, error) {
 	switch r.name {
 	case "type":
-		return planText(r)
+		return s.planText(r)
 	case "key", "hold_key":
 		return planKeys(r)
 	}
@@ -78,8 +96,7 @@ func (s *Set) plan(r request, layout *tool.Frame) (plan, error) {
 	p.choose(r)
 	if modifiers != nil {
 		p.target.Keys = []tool.Chord{modifiers}
-		p.target.Action += " with " + modifiers.String() + " held"
-		p.did += " with " + modifiers.String() + " held"
+		p.words.tail = " with " + modifiers.String() + " held"
 	}
 	return p, nil
 }
@@ -126,43 +143,46 @@ func (s *Set) position(layout *tool.Frame) image.Point {
 // choose fills in the button and the words of a pointer call.
 func (p *plan) choose(r request) {
 	start, end := toolarg.Spell(p.target.Path[0]), toolarg.Spell(p.target.Path[len(p.target.Path)-1])
-	say := func(gesture tool.Gesture, action, did string) {
-		p.target.Gesture, p.target.Action, p.did = gesture, action, did
+	say := func(gesture tool.Gesture, action, did, link, where string) {
+		p.target.Gesture, p.words = gesture, wording{action: action, did: did, link: link, where: where}
 	}
 	click, isClick := clicks[r.name]
 	switch {
 	case isClick:
 		p.stroke.Button, p.stroke.Clicks = click.button, click.count
-		say(tool.Click, click.action, click.action+"ed at "+end)
+		say(tool.Click, click.action, click.action+"ed", " ", " at "+end)
 	case r.name == "scroll":
 		p.stroke.Button, p.stroke.Clicks = wheel[r.Direction], cmp.Or(r.Amount, defaultNotches)
 		p.target.Direction = r.Direction
 		far := r.Direction + " " + toolarg.Count(p.stroke.Clicks, "notch", "notches")
-		say(tool.Scroll, "Scroll "+far, "Scrolled "+far+" at "+end)
+		say(tool.Scroll, "Scroll "+far, "Scrolled "+far, " over ", " at "+end)
 	case r.name == "left_mouse_down":
 		p.heldBack = true
-		say(tool.Click, "Begin a drag", "Began a drag at "+end)
+		say(tool.Click, "Begin a drag", "Began a drag", " on ", " at "+end)
 	case r.name == "mouse_move" && p.continues:
 		p.heldBack = true
-		say(tool.Drag, "Continue the drag", "Continued the drag to "+end)
+		say(tool.Drag, "Continue the drag", "Continued the drag", " of ", " to "+end)
 	case r.name == "mouse_move":
-		say(tool.Move, "Move the pointer", "Moved the pointer to "+end)
+		say(tool.Move, "Move the pointer", "Moved the pointer", " over ", " to "+end)
 	case len(p.stroke.Path) == 1:
 		p.stroke.Button, p.stroke.Clicks = screen.Left, 1
-		say(tool.Click, "Click", "Clicked at "+end)
+		say(tool.Click, "Click", "Clicked", " ", " at "+end)
 	default:
 		p.stroke.Button = screen.Left
-		say(tool.Drag, "Drag", "Dragged from "+start+" to "+end)
+		say(tool.Drag, "Drag", "Dragged", " ", " from "+start+" to "+end)
 	}
 }
 
-func planText(r request) (plan, error) {
+func (s *Set) planText(r request) (plan, error) {
 	text, err := toolarg.Typeable(r.Text)
 	if err != nil {
 		return plan{}, err
 	}
-	quoted := "'" + plain.Line(plain.Clip(text, quotedLength)) + "'"
-	p := plan{target: tool.Target{Action: "Type " + quoted, Gesture: tool.Type, Text: text}, did: "Typed " + quoted}
+	quoted := s.quote(text)
+	p := plan{
+		target: tool.Target{Gesture: tool.Type, Text: text},
+		words:  wording{action: "Type " + quoted, did: "Typed " + quoted, link: " into "},
+	}
 	if strings.Contains(text, "\n") {
 		p.target.Keys = append(p.target.Keys, tool.Chord{"enter"})
 		p.target.Warnings = append(p.target.Warnings, "A newline presses Enter, which may send or submit.")
@@ -191,12 +211,12 @@ func planKeys(r request) (plan, error) {
 		}
 		p.hold = r.duration()
 		words += " for " + toolarg.Count(r.Duration, "second", "seconds")
-		p.target.Action, p.did = "Hold "+words, "Held "+words
+		p.words = wording{action: "Hold " + words, did: "Held " + words, link: " on "}
 		return p, nil
 	}
 	if r.Repeat > 1 {
 		words += fmt.Sprintf(" %d times", r.Repeat)
 	}
-	p.target.Action, p.did = "Press "+words, "Pressed "+words
+	p.words = wording{action: "Press " + words, did: "Pressed " + words, link: " on "}
 	return p, nil
 }

@@ -50,7 +50,7 @@ func TestEachPointerToolReachesTheWindow(t *testing.T) {
 		equal(t, "events from Inspect", len(app.Events()), 0)
 		equal(t, "action", s.Action, c.action)
 		equal(t, "keys for the policy", len(s.Keys), strings.Count(c.args, "modifiers"))
-		equal(t, "result", s.act().Text, c.result+" in Note Pad.")
+		equal(t, "result", s.act().AuditLine(), c.result+" in Note Pad.")
 		equal(t, c.action, buttons(app), c.events)
 		r.nothingHeld()
 	}
@@ -99,7 +99,7 @@ func TestDragInStepsIsSentWholeAtMouseUp(t *testing.T) {
 	equal(t, "events before the release is approved", len(app.Events()), 0)
 	equal(t, "path", fmt.Sprint(up.Gesture, up.Path), "drag[(50,60) (200,60) (200,300)]")
 
-	equal(t, "result", up.act().Text, "Dragged from 50, 60 to 200, 300 in Note Pad.")
+	equal(t, "result", up.act().AuditLine(), "Dragged from 50, 60 to 200, 300 in Note Pad.")
 	equal(t, "buttons", buttons(app), "down 1 (50,60); up 1 (200,300)")
 	if !slices.ContainsFunc(app.Events(xtest.Motion), func(e xtest.Event) bool { return e.At == image.Pt(200, 60) }) {
 		t.Error("the drag cut the corner")

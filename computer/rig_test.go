@@ -3,6 +3,7 @@ package computer_test
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"image"
 	"image/color"
@@ -14,13 +15,18 @@ import (
 
 	"chaperone/agent/tool"
 	"chaperone/computer"
+	"chaperone/internal/screen"
 	"chaperone/internal/xtest"
 )
 
 var (
-	_ tool.Set    = (*computer.Set)(nil)
-	_ tool.Viewer = (*computer.Set)(nil)
-	_ tool.Guide  = (*computer.Set)(nil)
+	_ tool.Set       = (*computer.Set)(nil)
+	_ tool.Viewer    = (*computer.Set)(nil)
+	_ tool.Guide     = (*computer.Set)(nil)
+	_ tool.Foreseer  = (*computer.Set)(nil)
+	_ tool.Restorer  = (*computer.Set)(nil)
+	_ tool.Concealer = (*computer.Set)(nil)
+	_ tool.Lender    = (*computer.Set)(nil)
 )
 
 var (
@@ -52,6 +58,8 @@ type rig struct {
 	*xtest.Desktop
 	t   *testing.T
 	set *computer.Set
+	// driver is the test's own, once eyes has opened it.
+	driver screen.Driver
 }
 
 // newRig opens a small desktop with a green application at appArea.
@@ -119,6 +127,18 @@ func (s step) act() tool.Result {
 	s.rig.t.Helper()
 	result, err := s.try(s.rig.t.Context())
 	must(s.rig.t, err)
+	return result
+}
+
+// refused acts, and expects ErrChanged with a new frame.
+func (s step) refused(why string) tool.Result {
+	t := s.rig.t
+	t.Helper()
+	result, err := s.try(t.Context())
+	if !errors.Is(err, tool.ErrChanged) || result.Frame == nil {
+		t.Errorf("got %v and the frame %v, want ErrChanged and a new frame", err, result.Frame != nil)
+	}
+	errorSays(t, err, why)
 	return result
 }
 

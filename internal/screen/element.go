@@ -14,9 +14,12 @@ type Reader interface {
 	// Element where there is only a container.
 	ElementAt(ctx context.Context, w Window, p image.Point) (Element, error)
 	// FocusIn returns the element that has the focus or, in a Menu, the highlight.
+	// A window that lacks the focus itself may be unreadable.
 	FocusIn(ctx context.Context, w Window) (Element, error)
 	// DefaultIn returns the button that Enter stands for, or the zero Element.
 	DefaultIn(ctx context.Context, w Window) (Element, error)
+	// ControlsIn returns the controls that a window shows, but for a table's cells.
+	ControlsIn(ctx context.Context, w Window) ([]Element, error)
 	// TextsIn returns all that a window shows as text.
 	TextsIn(ctx context.Context, w Window) ([]Text, error)
 }
@@ -46,7 +49,12 @@ type Element struct {
 	// Labels are the names of other controls that the same input may work.
 	Labels []string
 
-	Password, Multiline, Checked bool
+	// Mnemonic is the underlined letter, in lower case. Only ControlsIn reads it.
+	Mnemonic string
+
+	Password, Multiline, Focusable bool
+	// Toggles marks a button that stays down, and Checked one that is.
+	Toggles, Checked bool
 	// Opens marks a control whose job is to open a menu.
 	Opens bool
 }

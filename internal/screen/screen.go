@@ -103,7 +103,7 @@ type Stroke struct {
 	Button    Button
 	Clicks    int
 	Modifiers tool.Chord
-	// On, if set, is the one window on which the button may first go down.
+	// On, if set, is the one window, in the one place, on which the button may first go down.
 	On *Window
 }
 

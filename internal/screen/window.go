@@ -45,6 +45,10 @@ type Window struct {
 	// Popup marks a window that the window manager leaves alone, and Menu one
 	// of those that is an open menu or the list of a drop-down.
 	Popup, Menu bool
+	// List marks a Menu that hangs from a field: a drop-down, or suggestions.
+	List bool
+	// Tooltip marks a Popup that goes away when the pointer moves. It has no Input.
+	Tooltip bool
 	// Invisible marks a window that takes input and draws nothing.
 	Invisible bool
 }

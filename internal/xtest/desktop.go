@@ -73,7 +73,7 @@ func Start(t testing.TB, width, height int, xvfbArgs ...string) *Desktop {
 // sessionVariables would lead a program to the developer's own desktop.
 var sessionVariables = []string{
 	"DISPLAY=", "XAUTHORITY=", "HOME=", "WINDOWID=", "SESSION_MANAGER=", "TMUX=", "STY=",
-	"WAYLAND_", "XDG_", "DBUS_", "GDK_", "GTK_", "XMODIFIERS=",
+	"AT_SPI_", "WAYLAND_", "XDG_", "DBUS_", "GDK_", "GTK_", "XMODIFIERS=",
 }
 
 // Attach joins the desktop that an environment's DISPLAY and XAUTHORITY name.

@@ -6,7 +6,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 
+	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
 )
 
@@ -121,26 +123,40 @@ func (d *Desktop) Mousepad(path string) Window {
 	must(d.t, err)
 	file.Close()
 
-	// A test's own folder can have a name too long for a socket.
-	home, err := os.MkdirTemp("", "mousepad")
-	must(d.t, err)
-	d.t.Cleanup(func() { os.RemoveAll(home) })
-	socket := filepath.Join(home, "bus")
-	env := append(d.Env(), "HOME="+home, "XDG_RUNTIME_DIR="+home, "DBUS_SESSION_BUS_ADDRESS=unix:path="+socket,
-		"LC_ALL=C.UTF-8", "GSETTINGS_BACKEND=memory", "GIO_USE_VFS=local", "GTK_USE_PORTAL=0")
-
-	bus := exec.Command("dbus-daemon", "--session", "--nofork", "--address=unix:path="+socket)
-	bus.Env = env
-	launch(d.t, bus)
-	Eventually(d.t, "the session bus", func() bool {
-		_, err := os.Stat(socket)
-		return err == nil
-	})
 	editor := exec.Command("mousepad", path)
-	editor.Env = env
+	editor.Env = d.session()
 	launch(d.t, editor)
 
 	w := d.Await(filepath.Base(path) + " - Mousepad")
 	d.Activate(w)
 	return w
+}
+
+// Overlay lays a window that draws nothing and takes the pointer's input over
+// an area, until remove is called. That reports how many presses it took.
+func (d *Desktop) Overlay(area image.Rectangle) (remove func() (presses int)) {
+	d.t.Helper()
+	c := d.dial()
+	id, err := xproto.NewWindowId(c.X)
+	must(d.t, err)
+	var presses atomic.Int32
+	gone := make(chan struct{})
+	c.OnEvent(func(event xgb.Event) {
+		switch event.(type) {
+		case xproto.ButtonPressEvent:
+			presses.Add(1)
+		case xproto.DestroyNotifyEvent:
+			close(gone)
+		}
+	})
+	xproto.CreateWindow(c.X, 0, id, c.Root, int16(area.Min.X), int16(area.Min.Y), uint16(area.Dx()), uint16(area.Dy()), 0,
+		xproto.WindowClassInputOnly, 0, xproto.CwOverrideRedirect|xproto.CwEventMask,
+		[]uint32{1, xproto.EventMaskButtonPress | xproto.EventMaskStructureNotify})
+	must(d.t, xproto.MapWindowChecked(c.X, id).Check())
+	return func() int {
+		d.t.Helper()
+		must(d.t, xproto.DestroyWindowChecked(c.X, id).Check())
+		<-gone
+		return int(presses.Load())
+	}
 }

@@ -52,6 +52,7 @@ func (v *view) element(n *node) screen.Element {
 	e := screen.Element{
 		ID: control.id(), Role: control.word(), Box: v.box(control),
 		Password: control.role == rolePassword, Multiline: control.is(stateMultiline), Checked: control.is(stateChecked),
+		Focusable: control.is(stateFocusable) && control.is(stateSensitive), Toggles: control.role == roleToggleButton,
 		Opens: control.role == roleMenu || control.role == roleComboBox || control.role == roleMenuButton || control.is(stateHasPopup),
 	}
 	if control.role == roleCell {
@@ -111,4 +112,10 @@ func (v *view) label(n *node) string {
 		}
 	}
 	return ""
+}
+
+// mnemonic reads the first part of a key binding such as "a;<Alt>f:a;<Primary>s".
+func (v *view) mnemonic(n *node) string {
+	key, _, _ := strings.Cut(call[string](v.query, n.ref, prefix+"Action.GetKeyBinding", int32(0)), ";")
+	return strings.ToLower(strings.TrimPrefix(key, "<Alt>"))
 }

@@ -101,10 +101,12 @@ func (v *view) hit(n *node, p image.Point) *node {
 
 // FocusIn implements screen.Reader.
 func (r *Reader) FocusIn(ctx context.Context, w screen.Window) (screen.Element, error) {
-	return read(ctx, r, w, func(v *view) screen.Element {
+	active := true
+	e, err := read(ctx, r, w, func(v *view) screen.Element {
 		if w.Menu {
 			return v.element(first(v.items, func(item *node) bool { return item.is(stateSelected | stateFocused) }))
 		}
+		active = v.top.is(stateActive)
 		nodes := v.walk([]*node{v.top}, outsideTables)
 		slices.Reverse(nodes) // the containers of the focused node may claim the focus too
 		focus := first(nodes, func(n *node) bool { return n.is(stateFocused) && n.word() != "" })
@@ -112,6 +114,25 @@ func (r *Reader) FocusIn(ctx context.Context, w screen.Window) (screen.Element, 
 			focus = v.node(call[ref](v.query, table.ref, prefix+"Selection.GetSelectedChild", int32(0)), table)
 		}
 		return v.element(focus)
+	})
+	if err == nil && e.ID == "" && !active {
+		return e, screen.ErrUnreadable
+	}
+	return e, err
+}
+
+// ControlsIn implements screen.Reader.
+func (r *Reader) ControlsIn(ctx context.Context, w screen.Window) ([]screen.Element, error) {
+	return read(ctx, r, w, func(v *view) []screen.Element {
+		nodes := v.items
+		if !w.Menu {
+			nodes = v.walk([]*node{v.top}, outsideTables)
+		}
+		return each(slices.DeleteFunc(nodes, func(n *node) bool { return n.word() == "" }), func(n *node) screen.Element {
+			e := v.element(n)
+			e.Mnemonic = v.mnemonic(n)
+			return e
+		})
 	})
 }
 

@@ -66,12 +66,15 @@ var captions = map[role]string{26: "icon", 27: "img", roleLabel: "text", 83: "he
 type states uint64
 
 const (
+	stateActive    states = 1 << 1
 	stateChecked   states = 1 << 4
 	stateEditable  states = 1 << 7
+	stateFocusable states = 1 << 11
 	stateFocused   states = 1 << 12
 	stateModal     states = 1 << 16
 	stateMultiline states = 1 << 17
 	stateSelected  states = 1 << 23
+	stateSensitive states = 1 << 24
 	stateShowing   states = 1 << 25
 	// stateManages marks an object that makes its children on demand.
 	stateManages  states = 1 << 31

@@ -28,9 +28,13 @@ func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
 	}
 	defer restore()
 
-	if err := d.moveTo(ctx, s.Path[0], s.On, 0); err != nil || s.Button == 0 {
+	if err := d.moveTo(ctx, s.Path[0], nil, 0); err != nil || s.Button == 0 {
 		return err
 	}
+	screen.Poll(ctx, briefPatience, func() bool {
+		w, _ := d.at(s.Path[0])
+		return !d.hasType(w.client, "TOOLTIP")
+	})
 	if err := screen.Sleep(ctx, hoverTime); err != nil {
 		return err
 	}
@@ -50,7 +54,8 @@ func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
 		if err := d.moveTo(ctx, s.Path[0], s.On, button, xproto.ButtonPress, xproto.ButtonRelease); err != nil {
 			return err
 		}
-		s.On = nil // the first click may itself have opened a window
+		// The first click may itself have opened a window.
+		s.On = nil
 		_ = screen.Sleep(ctx, stepTime) // the next click, if any, reports it
 	}
 	return nil
@@ -91,7 +96,7 @@ func (d *Driver) moveTo(ctx context.Context, p image.Point, on *screen.Window, b
 			return screen.ErrGuarded
 		case w.private:
 			return screen.ErrPrivate
-		case on != nil && uint64(w.client) != on.ID:
+		case on != nil && (uint64(w.client) != on.ID || w.area != on.Area):
 			return screen.ErrCovered
 		}
 		// Even a move of no length would reset the highlight in an open menu.

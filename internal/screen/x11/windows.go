@@ -173,11 +173,18 @@ func (f *finder) describe(w window) screen.Window {
 	}
 	described := screen.Window{
 		ID: uint64(w.client), Owner: w.owner, Area: w.area, Content: f.conn.Area(w.client), PID: w.pid,
-		Private: w.private, Popup: w.popup, Menu: w.popup && !w.invisible && f.isMenu(w.client), Invisible: w.invisible,
+		Private: w.private, Popup: w.popup, Invisible: w.invisible,
+	}
+	if w.popup && !w.invisible {
+		described.Menu = f.isMenu(w.client)
+		described.List, described.Tooltip = f.hasType(w.client, "COMBO"), f.hasType(w.client, "TOOLTIP")
 	}
 	if !w.private {
 		described.App, described.Title = appName(w.class), f.conn.Title(w.client)
 		described.Shell = isEmulator(w.class) || isRunBox(w.class, described.Title)
+	}
+	if described.Tooltip {
+		return described
 	}
 	visible := f.outline(w, shape.SkBounding)
 	for _, input := range f.outline(w, shape.SkInput) {
@@ -191,8 +198,12 @@ func (f *finder) describe(w window) screen.Window {
 }
 
 func (f *finder) isMenu(client xproto.Window) bool {
+	return f.hasType(client, "POPUP_MENU", "DROPDOWN_MENU", "COMBO", "MENU")
+}
+
+func (f *finder) hasType(client xproto.Window, kinds ...string) bool {
 	types := f.conn.Numbers(client, "_NET_WM_WINDOW_TYPE")
-	return slices.ContainsFunc([]string{"POPUP_MENU", "DROPDOWN_MENU", "COMBO", "MENU"}, func(kind string) bool {
+	return slices.ContainsFunc(kinds, func(kind string) bool {
 		return slices.Contains(types, uint32(f.conn.Atom("_NET_WM_WINDOW_TYPE_"+kind)))
 	})
 }

@@ -1,0 +1,174 @@
+package computer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+	"strings"
+	"time"
+
+	"chaperone/agent/tool"
+	"chaperone/internal/screen"
+)
+
+const (
+	// recoveryTime is how long a window may take to look as it did, once it has
+	// the focus and the pointer back.
+	recoveryTime = 700 * time.Millisecond
+	recoveryStep = 50 * time.Millisecond
+)
+
+// evidence is what a plan would touch, as Inspect found it.
+type evidence struct {
+	*scene
+	set     *Set
+	request request
+	plan    plan
+	layout  *tool.Frame
+	// picture is the monitor, secrets included. Its patches must stay the same.
+	picture *image.RGBA
+	patches []patch
+	// trail leads to the menu that the input goes to, if the agent opened it.
+	trail trail
+}
+
+// changed names no window and no element, since the error reaches the model
+// and the new one may be something that it is not shown.
+func changed(how string) error { return fmt.Errorf("%w: %s", tool.ErrChanged, how) }
+
+// Check implements tool.Evidence.
+func (e *evidence) Check(ctx context.Context) error {
+	_, err := e.confirm(ctx, recoveryTime)
+	return err
+}
+
+// confirm returns the scene as it is now, if it is the same or, for what is
+// inside the windows, becomes so within the time.
+func (e *evidence) confirm(ctx context.Context, patience time.Duration) (*scene, error) {
+	for deadline := time.Now().Add(patience); ; {
+		late := !time.Now().Before(deadline)
+		now, err := e.confirmWindows(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if err = e.confirmContents(ctx, now); err == nil {
+			return e.confirmWindows(ctx) // reading the contents took time
+		}
+		if late || !errors.Is(err, tool.ErrChanged) {
+			return nil, err
+		}
+		_ = screen.Sleep(ctx, recoveryStep) // the next round reports it
+	}
+}
+
+func (e *evidence) confirmWindows(ctx context.Context) (*scene, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	layout, err := e.set.layout()
+	if err != nil {
+		return nil, changed(err.Error())
+	}
+	if layout.Area != e.layout.Area {
+		return nil, changed("the monitor's size or place is different")
+	}
+	now, err := e.set.findWindows(e.plan, layout)
+	if err != nil {
+		return nil, changed(err.Error())
+	}
+	if how := e.windowsDiffer(now); how != "" {
+		return nil, changed(how)
+	}
+	return now, nil
+}
+
+func (e *evidence) confirmContents(ctx context.Context, now *scene) error {
+	if err := e.set.findElements(ctx, e.plan, now); ctx.Err() != nil {
+		return ctx.Err()
+	} else if err != nil {
+		return changed(err.Error())
+	}
+	if how := e.elementsDiffer(now); how != "" {
+		return changed(how)
+	}
+	for _, patch := range e.patches {
+		picture, err := e.set.capture(ctx, patch.area)
+		if err != nil {
+			return err
+		}
+		if e.patchDiffers(patch, picture, now.stack) {
+			return changed("what is drawn there is different")
+		}
+	}
+	return nil
+}
+
+// windowsDiffer says how the windows that the input goes to have changed, or "".
+func (e *evidence) windowsDiffer(now *scene) string {
+	for i, before := range e.spots {
+		switch before, after := before.window, now.spots[i].window; {
+		case before.Menu && sameMenu(before, after):
+		case before.Menu && !slices.ContainsFunc(now.stack, func(w screen.Window) bool { return sameMenu(before, w) }):
+			return "the menu has closed"
+		case after.ID != before.ID && e.plan.usesPointer():
+			return "another window is under the pointer"
+		case after.ID != before.ID:
+			return "another window has the keyboard focus"
+		case after.Area != before.Area:
+			return "the window has moved"
+		}
+	}
+	before, after := e.stack.Menus(), now.stack.Menus()
+	switch {
+	case e.menu.Menu && !sameMenus(before, after):
+		return "the menu has closed, or another is open"
+	case !e.inMenu() && !beginsWith(before, after):
+		return "a menu has opened"
+	}
+	return ""
+}
+
+// elementsDiffer says how what is inside those windows has changed, or "".
+func (e *evidence) elementsDiffer(now *scene) string {
+	for i, before := range e.spots {
+		after := now.spots[i]
+		switch same := sameElement(before.element, after.element, e.inMenu()); {
+		case before.element.ID == "" && !e.plan.usesPointer() && !sameTitle(before.window, after.window):
+			return "the window has another title"
+		case before.unread:
+			// It was approved as unknown, so learning its name changes nothing.
+		case after.unread && before.element.ID != "":
+			return "the application no longer says what is there"
+		case !same && e.plan.usesPointer():
+			return "the element under the pointer is different"
+		case !same:
+			return "the element with the keyboard focus is different"
+		}
+	}
+	switch {
+	case now.password() && !e.password():
+		return "the input would go to a password field"
+	case now.shell() && !e.shell():
+		return "the input would go to a terminal"
+	case now.pastes != e.pastes || now.clip.Mark != e.clip.Mark:
+		return "what would be pasted is different"
+	case !e.spots[0].unread && (now.reach.presses.Name != e.reach.presses.Name || !slices.Equal(now.reach.maybe, e.reach.maybe)):
+		return "the keys would work another control"
+	}
+	return ""
+}
+
+// sameElement compares a menu's items without their IDs, as a menu that is
+// opened again may be made anew.
+func sameElement(a, b screen.Element, inMenu bool) bool {
+	return (inMenu || a.ID == b.ID) && a.Role == b.Role && a.Name == b.Name && a.Box == b.Box &&
+		a.Password == b.Password && a.Checked == b.Checked && slices.Equal(a.Labels, b.Labels)
+}
+
+// sameTitle overlooks the sign of unsaved changes.
+func sameTitle(a, b screen.Window) bool {
+	const signs = "*•● "
+	return strings.Trim(a.Title, signs) == strings.Trim(b.Title, signs)
+}

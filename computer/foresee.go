@@ -1,0 +1,186 @@
+package computer
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"image"
+	"reflect"
+	"slices"
+	"time"
+
+	"chaperone/agent/tool"
+	"chaperone/internal/screen"
+)
+
+// foreseeLimit is how long a card may be kept back for the steps after its first.
+const foreseeLimit = 3 * time.Second
+
+var errUnforeseeable = errors.New("what the call will touch is not on the screen, or not known")
+
+// Foresee implements [tool.Foreseer]. It goes as far as the calls click and type
+// on what the first frame shows. Keys are bound to the element that the call
+// before leaves the focus on; after Tab, that is the next in reading order.
+func (s *Set) Foresee(ctx context.Context, first tool.Target, calls []tool.Call) (forecasts []tool.Forecast) {
+	last, ok := first.Evidence.(*evidence)
+	if !ok || last.set != s || s.held != nil {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, foreseeLimit)
+	defer cancel()
+	o := outlook{first: last}
+	for _, call := range calls {
+		next, err := o.after(ctx, last, call)
+		if err != nil || ctx.Err() != nil {
+			break
+		}
+		target, _ := next.describe()
+		target.Frame = first.Frame
+		forecasts, last = append(forecasts, tool.Forecast{Target: target, Holds: next.foretold}), next
+	}
+	return forecasts
+}
+
+// An outlook places later calls on the screen of the first.
+type outlook struct {
+	first *evidence
+	// stops has the controls that Tab visits, for each window that was asked.
+	stops map[uint64][]screen.Element
+}
+
+// leavesScreen reports whether a step is likely to leave the screen as it was.
+func (e *evidence) leavesScreen() bool {
+	if len(e.stack.Menus()) > 0 || e.spots[0].element.Opens && !e.spots[0].element.TakesText() {
+		return false
+	}
+	if e.plan.usesPointer() {
+		return e.plan.clicks(screen.Left)
+	}
+	return e.plan.hold == 0 && !slices.ContainsFunc(e.plan.keys(), func(chord tool.Chord) bool {
+		key, bare := keyOf(chord)
+		edits := slices.Contains(editKeys, key) && (tool.Chord{"ctrl", "shift", key}).Holds(chord)
+		return !edits && (!bare || !isCharacter(key) && key != "tab" && key != "space")
+	})
+}
+
+func (o *outlook) after(ctx context.Context, last *evidence, call tool.Call) (*evidence, error) {
+	s, layout := o.first.set, o.first.layout
+	r, lookOnly, err := s.read(call)
+	if err != nil || lookOnly || !last.leavesScreen() {
+		return nil, errUnforeseeable
+	}
+	p, err := s.plan(r, layout)
+	if err != nil {
+		return nil, err
+	}
+	next := &evidence{set: s, request: r, plan: p, layout: layout, picture: o.first.picture}
+	switch {
+	case p.clicks(screen.Left) && r.X != nil:
+		next.scene, err = o.click(ctx, p)
+	case !p.usesPointer() && p.hold == 0:
+		next.scene, err = o.keys(ctx, p, last)
+	default:
+		err = errUnforeseeable
+	}
+	if err == nil && p.usesPointer() {
+		next.patches = next.choosePatches()
+	}
+	return next, err
+}
+
+// click measures a later click, if it lands on what the first frame shows.
+func (o *outlook) click(ctx context.Context, p plan) (*scene, error) {
+	e, point := o.first, p.stroke.Path[0]
+	seen, err := e.set.measure(ctx, p, e.layout)
+	if err != nil {
+		return nil, err
+	}
+	then, now := e.stack.At(point), seen.spots[0].window
+	patch := e.patchAround(point, now)
+	picture, err := e.set.capture(ctx, patch.area)
+	if err != nil || then.ID != now.ID || then.Area != now.Area || e.patchDiffers(patch, picture, seen.stack) {
+		return nil, errUnforeseeable
+	}
+	return seen, nil
+}
+
+// keys returns the scene that later keys are expected to find.
+func (o *outlook) keys(ctx context.Context, p plan, last *evidence) (*scene, error) {
+	s, at := o.first.set, last.spots[0]
+	// A button may send the focus anywhere.
+	keeps := at.element.ID == "" || at.element.TakesText() || slices.Contains([]string{screen.RoleCell, "checkbox", "radio"}, at.element.Role)
+	if at.window.ID == 0 || last.plan.usesPointer() && !keeps {
+		return nil, errUnforeseeable
+	}
+	for _, chord := range last.plan.keys() {
+		if key, _ := keyOf(chord); key == "tab" && at.element.ID != "" && !at.element.Multiline {
+			if at.element = o.tab(ctx, at, len(chord) > 1); at.element.ID == "" {
+				return nil, errUnforeseeable
+			}
+		}
+	}
+	seen := &scene{stack: o.first.stack, spots: []spot{at}}
+	seen.reach = s.reachOf(ctx, p, seen)
+	return seen, errors.Join(s.refusePrivateKeys(seen), s.findPaste(ctx, p, seen))
+}
+
+// tab guesses the element that Tab or Shift+Tab leads to, or returns the zero Element.
+func (o *outlook) tab(ctx context.Context, from spot, back bool) screen.Element {
+	driver, box := o.first.set.driver, from.element.Box
+	step, beside := 1, image.Pt(box.Max.X+2*o.first.scale(), centre(box).Y)
+	if back {
+		step, beside.X = -1, box.Min.X-2*o.first.scale()
+	}
+	if from.element.Role == screen.RoleCell {
+		if cell, _ := driver.ElementAt(ctx, from.window, beside); cell.Role == screen.RoleCell {
+			return cell
+		}
+		return screen.Element{}
+	}
+	stops, known := o.stops[from.window.ID]
+	if !known {
+		controls, _ := driver.ControlsIn(ctx, from.window) // with none, nothing is foreseen
+		stops = inReadingOrder(controls)
+		o.stops = map[uint64][]screen.Element{from.window.ID: stops}
+	}
+	i := slices.IndexFunc(stops, func(stop screen.Element) bool { return stop.ID == from.element.ID })
+	if i < 0 || i+step < 0 || i+step >= len(stops) {
+		return screen.Element{}
+	}
+	return stops[i+step]
+}
+
+func inReadingOrder(controls []screen.Element) []screen.Element {
+	stops := slices.DeleteFunc(controls, func(c screen.Element) bool { return !c.Focusable || c.Box.Empty() })
+	slices.SortStableFunc(stops, func(a, b screen.Element) int { return cmp.Compare(centre(a.Box).Y, centre(b.Box).Y) })
+	for rest := stops; len(rest) > 0; {
+		n := 1
+		for n < len(rest) && centre(rest[n].Box).Y < rest[0].Box.Max.Y {
+			n++
+		}
+		slices.SortStableFunc(rest[:n], func(a, b screen.Element) int { return cmp.Compare(a.Box.Min.X, b.Box.Min.X) })
+		rest = rest[n:]
+	}
+	return slices.CompactFunc(stops, func(a, b screen.Element) bool { return a.ID == b.ID })
+}
+
+// foretold reports whether a call, inspected at its turn, is what was foreseen.
+func (e *evidence) foretold(inspected tool.Target) bool {
+	now, ok := inspected.Evidence.(*evidence)
+	if !ok || now.set != e.set || !reflect.DeepEqual(now.request, e.request) || now.layout.Area != e.layout.Area {
+		return false
+	}
+	// The element must be the one shown, even where that was none.
+	shown, found := e.spots[0].element, now.spots[0].element
+	if !e.plan.usesPointer() {
+		found.Checked = shown.Checked // the click before may well have checked it
+	}
+	scene := *now.scene
+	scene.spots = []spot{{window: now.spots[0].window, element: found, unread: now.spots[0].unread}}
+	if !sameElement(shown, found, false) || e.windowsDiffer(&scene) != "" || e.elementsDiffer(&scene) != "" {
+		return false
+	}
+	// The steps before change the pixels around a named element, as they should.
+	named := shown.Name != "" || shown.TakesText()
+	return named || !slices.ContainsFunc(e.patches, func(p patch) bool { return e.patchDiffers(p, now.picture, now.stack) })
+}

@@ -1,0 +1,130 @@
+package computer
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"unicode"
+	"unicode/utf8"
+
+	"chaperone/agent/tool"
+	"chaperone/internal/screen"
+)
+
+// A reach is what keys would work besides the focused element.
+type reach struct {
+	// beyond says that the focused element does not tell what the keys do.
+	beyond bool
+	// presses is the control that Enter or an underlined letter stands for.
+	presses screen.Element
+	// maybe names the controls of which the keys might press any.
+	maybe []string
+	// password says that text might go on into a password field.
+	password bool
+}
+
+var (
+	cursorKeys = []string{"up", "down", "left", "right", "home", "end", "pageup", "pagedown"}
+	// editKeys, with Ctrl, work on the focused field alone.
+	editKeys = append([]string{"a", "c", "v", "x", "y", "z", "backspace", "delete", "insert"}, cursorKeys[:6]...)
+)
+
+// keyOf returns a chord's last key, and whether at most Shift is held with it.
+func keyOf(chord tool.Chord) (key string, bare bool) {
+	last := len(chord) - 1
+	return chord[last], last == 0 || last == 1 && chord[0] == "shift"
+}
+
+func isCharacter(key string) bool { return utf8.RuneCountInString(key) == 1 }
+
+func isFunctionKey(key string) bool {
+	return key[0] == 'f' && len(key) > 1 && unicode.IsDigit(rune(key[1]))
+}
+
+// keys returns the chords of a plan, or those that its text amounts to.
+func (p plan) keys() []tool.Chord {
+	if p.chords != nil {
+		return p.chords
+	}
+	var chords []tool.Chord
+	names := map[rune]string{'\n': "enter", '\t': "tab", ' ': "space"}
+	for _, r := range p.target.Text {
+		chords = append(chords, tool.Chord{cmp.Or(names[r], string(unicode.ToLower(r)))})
+	}
+	return chords
+}
+
+// A route is what becomes of keys, as far as the focused element tells.
+type route struct {
+	// left says that the focus may have moved on, and beyond that a key was
+	// pressed after that or is a shortcut.
+	left, beyond bool
+	// submits and mnemonic say how a key finds another control.
+	submits  bool
+	mnemonic string
+	// activates and writes say what the keys do once the focus has moved on.
+	activates, writes bool
+}
+
+func routeOf(keys []tool.Chord, focus screen.Element, inMenu bool) (r route) {
+	page := focus.Multiline || focus.Role == screen.RoleTerminal
+	edits := page || focus.TakesText() || focus.Role == screen.RoleCell
+	for _, chord := range keys {
+		key, bare := keyOf(chord)
+		switch underlined := isCharacter(key) && (bare && inMenu || chord.Equal(tool.Chord{"alt", key})); {
+		case r.left:
+			r.beyond = true
+			r.activates = r.activates || key == "enter" || key == "space" || underlined
+			r.writes = r.writes || bare && isCharacter(key)
+		case underlined:
+			r.left, r.beyond, r.mnemonic = true, true, key
+		case !bare && edits && slices.Contains(editKeys, key) && (tool.Chord{"ctrl", "shift", key}).Holds(chord):
+		case !bare || isFunctionKey(key):
+			r.left, r.beyond, r.activates = true, true, key == "enter"
+		case page:
+		case key == "enter":
+			r.submits = !inMenu && focus.Role != screen.RoleButton && !focus.Opens
+			r.left = focus.Role != screen.RoleCell
+		case key == "tab":
+			r.left = focus.Role != screen.RoleCell
+		case !edits:
+			r.left = key == "space" || slices.Contains(cursorKeys, key)
+		}
+	}
+	return r
+}
+
+func (s *Set) reachOf(ctx context.Context, p plan, seen *scene) reach {
+	at := seen.spots[0]
+	route := routeOf(p.keys(), at.element, seen.menu.Menu)
+	found := reach{beyond: route.beyond}
+	if at.unread {
+		return found
+	}
+	if route.submits {
+		button, err := s.driver.DefaultIn(ctx, at.window)
+		found.presses, found.beyond = button, found.beyond || err != nil
+		// With no default button, as beside a chat's field, it could be any.
+		route.activates = route.activates || button.ID == "" && at.element.Role != screen.RoleCell
+	}
+	if route.mnemonic == "" && !route.activates && !route.writes {
+		return found
+	}
+	window := at.window
+	if menus := seen.stack.Menus(); seen.menu.Menu {
+		window = menus[len(menus)-1]
+	}
+	controls, err := s.driver.ControlsIn(ctx, window)
+	found.beyond = found.beyond || err != nil
+	for _, control := range controls {
+		underlined := route.mnemonic != "" && control.Mnemonic == route.mnemonic
+		works := control.Role == screen.RoleButton || control.Role == screen.RoleMenuItem
+		if underlined && found.presses.ID == "" {
+			found.presses = control
+		} else if underlined || route.activates && works {
+			found.maybe = append(found.maybe, control.Name)
+		}
+		found.password = found.password || route.writes && control.Password
+	}
+	return found
+}

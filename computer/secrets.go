@@ -1,0 +1,188 @@
+package computer
+
+import (
+	"context"
+	"image"
+	"slices"
+	"sync"
+
+	"chaperone/internal/screen"
+)
+
+// secrets knows where the run's secrets have been. It may be used from any goroutine.
+type secrets struct {
+	mu       sync.Mutex
+	scrubber func(string) string
+	// windows have shown a secret. They are true if they did not say where.
+	windows map[uint64]bool
+	// fields have held one. Each is blank until it is empty, since a secret
+	// that lacks a letter is no longer recognised.
+	fields map[string]bool
+}
+
+// Conceal implements [tool.Concealer].
+func (s *Set) Conceal(scrub func(string) string) {
+	s.secrets.mu.Lock()
+	defer s.secrets.mu.Unlock()
+	s.secrets.scrubber = scrub
+}
+
+func (c *secrets) scrub(text string) string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.scrubber == nil {
+		return text
+	}
+	return c.scrubber(text)
+}
+
+func (c *secrets) holdsOne(text string) bool { return c.scrub(text) != text }
+
+// enter notes that a secret is about to be typed at a spot.
+func (c *secrets) enter(at spot) {
+	if at.element.TakesText() || at.element.Role == screen.RoleCell {
+		c.note(at.window, at.element.ID)
+	} else {
+		c.note(at.window, "")
+	}
+}
+
+// note marks a field of a window or, given none, the whole window.
+func (c *secrets) note(w screen.Window, field string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.windows == nil {
+		c.windows, c.fields = map[uint64]bool{}, map[string]bool{}
+	}
+	c.windows[w.ID] = c.windows[w.ID] || field == ""
+	c.fields[field] = true
+}
+
+// recall says whether a window has shown a secret, and whether all of it is to be blank.
+func (c *secrets) recall(w screen.Window) (known, whole bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	whole, known = c.windows[w.ID]
+	return known, whole
+}
+
+func (c *secrets) fills(w screen.Window) bool {
+	_, whole := c.recall(w)
+	return whole
+}
+
+func (c *secrets) wasIn(field string) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.fields[field]
+}
+
+func (c *secrets) exist() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.scrubber != nil || c.windows != nil
+}
+
+// shoot returns a picture of an area, and the same with every secret blanked.
+func (s *Set) shoot(ctx context.Context, area image.Rectangle) (picture, shown *image.RGBA, err error) {
+	// A secret can move or go just after the picture, as it can come just before.
+	before, err := s.findSecrets(ctx, area, false)
+	if err != nil {
+		return nil, nil, err
+	}
+	if picture, err = s.capture(ctx, area); err != nil {
+		return nil, nil, err
+	}
+	after, err := s.findSecrets(ctx, area, true)
+	if err != nil || len(before)+len(after) == 0 {
+		return picture, picture, err
+	}
+	shown = &image.RGBA{Pix: slices.Clone(picture.Pix), Stride: picture.Stride, Rect: picture.Rect}
+	blacken(shown, slices.Concat(before, after))
+	return picture, shown, nil
+}
+
+// findSecrets returns the places that show a secret, in the windows that are
+// known to have shown one or in all.
+func (s *Set) findSecrets(ctx context.Context, area image.Rectangle, everywhere bool) ([]image.Rectangle, error) {
+	if !s.secrets.exist() {
+		return nil, nil
+	}
+	stack, err := s.driver.Windows()
+	if err != nil {
+		return nil, err
+	}
+	found := make([][]image.Rectangle, len(stack))
+	var all sync.WaitGroup
+	for i, w := range stack {
+		known, _ := s.secrets.recall(w)
+		if (known || everywhere) && w.Owner == screen.Application && len(uncovered(w.Area.Intersect(area), stack[:i])) > 0 {
+			all.Go(func() {
+				for _, box := range s.secretsIn(ctx, w) {
+					found[i] = append(found[i], uncovered(box, stack[:i])...)
+				}
+			})
+		}
+	}
+	all.Wait()
+	return slices.Concat(found...), ctx.Err()
+}
+
+func (s *Set) secretsIn(ctx context.Context, w screen.Window) (boxes []image.Rectangle) {
+	known, whole := s.secrets.recall(w)
+	if whole {
+		return []image.Rectangle{w.Area}
+	}
+	ctx, cancel := context.WithTimeout(ctx, readLimit)
+	defer cancel()
+	texts, err := s.driver.TextsIn(ctx, w)
+	if err != nil && known {
+		return []image.Rectangle{w.Area}
+	}
+	if s.secrets.holdsOne(w.Title) {
+		boxes = append(boxes, titleBar(w))
+	}
+	for _, t := range texts {
+		if s.secrets.holdsOne(t.Name) || s.secrets.holdsOne(t.Value) {
+			s.secrets.note(w, t.ID)
+			known, boxes = true, append(boxes, t.Box)
+		} else if t.Value != "" && s.secrets.wasIn(t.ID) {
+			boxes = append(boxes, t.Box)
+		}
+	}
+	for _, t := range texts {
+		if t.Partial && known {
+			boxes = append(boxes, t.Box)
+		}
+	}
+	return boxes
+}
+
+// uncovered returns the parts of a box that no ordinary window or menu hides.
+// Any other window may be one that can be seen through.
+func uncovered(box image.Rectangle, above screen.Stack) []image.Rectangle {
+	parts := []image.Rectangle{box}
+	for _, w := range above {
+		if w.Owner == screen.Own || w.Invisible || w.Popup && !w.Menu {
+			continue
+		}
+		for _, cover := range w.Input {
+			var rest []image.Rectangle
+			for _, part := range parts {
+				rest = append(rest, without(part, cover)...)
+			}
+			parts = rest
+		}
+	}
+	return slices.DeleteFunc(parts, image.Rectangle.Empty)
+}
+
+func without(box, hole image.Rectangle) []image.Rectangle {
+	if hole = hole.Intersect(box); hole.Empty() {
+		return []image.Rectangle{box}
+	}
+	return slices.DeleteFunc([]image.Rectangle{
+		image.Rect(box.Min.X, box.Min.Y, box.Max.X, hole.Min.Y), image.Rect(box.Min.X, hole.Max.Y, box.Max.X, box.Max.Y),
+		image.Rect(box.Min.X, hole.Min.Y, hole.Min.X, hole.Max.Y), image.Rect(hole.Max.X, hole.Min.Y, box.Max.X, hole.Max.Y),
+	}, image.Rectangle.Empty)
+}
