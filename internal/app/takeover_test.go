@@ -1,0 +1,41 @@
+package app
+
+import (
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"chaperone/agent"
+	"chaperone/agent/tool"
+)
+
+func TestUsersInputPausesOnlyWhatRunsUnaskedOnTheirScreen(t *testing.T) {
+	for name, c := range map[string]struct {
+		surface tool.Surface
+		gesture tool.Gesture
+		by      string
+		after   time.Duration
+		pauses  bool
+	}{
+		"granted":              {tool.Host, tool.Click, ByGrant, 2 * time.Second, true},
+		"by a rule":            {tool.Host, tool.Type, "policy", 2 * time.Second, true},
+		"approved":             {tool.Host, tool.Click, agent.ByUser, 2 * time.Second, false},
+		"a look":               {tool.Host, "", "policy", 2 * time.Second, false},
+		"in the browser":       {tool.Browser, tool.Click, ByGrant, 2 * time.Second, false},
+		"just after an answer": {tool.Host, tool.Click, ByGrant, time.Second, false},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			var y yielder
+			for _, e := range []agent.Event{
+				{Status: agent.Status{Pending: &agent.Request{}}},
+				{Entry: &agent.Entry{Kind: agent.EntryTarget, Target: &tool.Target{Gesture: c.gesture}}},
+				{Entry: &agent.Entry{Kind: agent.EntryVerdict, Fate: agent.Allowed, By: c.by}},
+			} {
+				y.follow(e, c.surface)
+			}
+			if time.Sleep(c.after); y.yield() != c.pauses || y.yield() {
+				t.Errorf("%s: want one pause: %t", name, c.pauses)
+			}
+		})
+	}
+}

@@ -1,0 +1,40 @@
+package ui
+
+import (
+	"image"
+	"slices"
+	"testing"
+
+	"chaperone/agent"
+	"chaperone/agent/tool"
+)
+
+func TestOnlyAPlainClickIntoTheSameFieldIsFoldedIntoItsTyping(t *testing.T) {
+	box := image.Rect(0, 0, 90, 20)
+	click := tool.Target{Action: "Click textbox 'A'", Gesture: tool.Click, Name: "A", Box: box}
+	typing := tool.Target{Action: "Type 'x' into textbox 'A'", Gesture: tool.Type, Name: "A", Box: box}
+	with := func(t tool.Target, change func(*tool.Target)) tool.Target {
+		change(&t)
+		return t
+	}
+	for name, c := range map[string]struct {
+		targets []tool.Target
+		rows    int
+	}{
+		"two fields":     {[]tool.Target{click, typing, click, typing}, 2},
+		"one field":      {[]tool.Target{click, typing}, 2},
+		"typing twice":   {[]tool.Target{click, typing, typing}, 2},
+		"a triple click": {[]tool.Target{with(click, func(t *tool.Target) { t.Action = "Triple-click textbox 'A'" }), typing, click}, 3},
+		"a warning":      {[]tool.Target{with(click, func(t *tool.Target) { t.Warnings = []string{"!"} }), typing, click}, 3},
+		"a namesake":     {[]tool.Target{with(click, func(t *tool.Target) { t.Box = box.Add(box.Max) }), typing, click}, 3},
+	} {
+		var steps []agent.Step
+		for _, target := range c.targets {
+			steps = append(steps, agent.Step{Target: target})
+		}
+		rows := rowsOf(steps)
+		if len(rows) != c.rows || !slices.ContainsFunc(rows, func(s agent.Step) bool { return s.Target.Action == typing.Action }) {
+			t.Errorf("%s: %d rows, want %d", name, len(rows), c.rows)
+		}
+	}
+}
