@@ -14,7 +14,6 @@ import (
 
 	"github.com/jezek/xgb/xproto"
 
-	"chaperone/agent/tool"
 	"chaperone/computer"
 	"chaperone/internal/screen"
 	"chaperone/internal/xtest"

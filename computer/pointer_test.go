@@ -190,3 +190,16 @@ func TestBadArgumentsGetAnErrorThatSaysWhatToChange(t *testing.T) {
 	errorSays(t, err, "not measured for this call")
 	equal(t, "events", len(app.Events()), 0)
 }
+
+func TestResultSaysWhenNothingVisiblyChanged(t *testing.T) {
+	t.Parallel()
+	r, form := plainFormRig(t)
+	equal(t, "typing into a field", r.do("type", text("abc")).NoEffect, false)
+	must(t, form.Process.Kill())
+	xtest.Eventually(t, "the form to go", func() bool { return len(r.Windows()) == 0 })
+	deaf := r.Probe(xtest.ProbeOptions{Area: appArea})
+	result := r.do("left_click", at(deaf.Centre()))
+	if !result.NoEffect || !strings.Contains(result.Text, "Nothing visibly changed") {
+		t.Errorf("a window that ignores input gives %+v", result)
+	}
+}
