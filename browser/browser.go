@@ -72,6 +72,9 @@ type Set struct {
 	refusals []guard.Refusal
 	lastTab  int
 	loan     *loan
+	// ordinary is the browser of SignIn while it is open. signedIn says that it was the last to run.
+	ordinary *ordinary
+	signedIn bool
 
 	desk    desk
 	refs    refs
@@ -119,12 +122,20 @@ func (s *Set) View(ctx context.Context) (*tool.Frame, error) {
 
 const peekLimit = 2 * time.Second
 
+// peek returns a new picture of a tab if that can be had at once, or nil.
+func peek(ctx context.Context, tab *page.Tab) *tool.Frame {
+	ctx, cancel := context.WithTimeout(ctx, peekLimit)
+	defer cancel()
+	if shot, err := tab.Peek(ctx); err == nil {
+		return shot.Frame
+	}
+	return nil
+}
+
 // glimpse returns the best picture of a tab that can be had at once, or nil.
 func (s *Set) glimpse(ctx context.Context, tab *page.Tab) *tool.Frame {
-	limited, cancel := context.WithTimeout(ctx, peekLimit)
-	defer cancel()
-	if shot, err := tab.Peek(limited); err == nil {
-		return s.addressed(shot.Frame, tab)
+	if frame := peek(ctx, tab); frame != nil {
+		return s.addressed(frame, tab)
 	}
 	if last := tab.LastFrame(); last != nil && ctx.Err() == nil {
 		return s.addressed(last, tab)

@@ -3,6 +3,7 @@ package browser_test
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 
 	"chaperone/agent/tool"
@@ -12,7 +13,7 @@ const stage = `<form id=f action=sent onsubmit="tell('submitted'); return false"
 	<button id=b style="` + at100 + `" onclick="tell('clicked')">Save</button></form><input id=j aria-label=Other oninput="tell('typed')">
 	<a id=a href=one onclick="tell('followed'); return false">Link</a><p id=clock>0</p>` + obedient
 
-const overlay = `document.body.insertAdjacentHTML('beforeend', '<div style="position:fixed;inset:0" onclick="tell(1)"></div>')`
+const overlay = `document.body.insertAdjacentHTML('beforeend', '<div style="position:fixed;inset:0" onmouseup="tell(0)" onclick="tell(1)"></div>')`
 
 func (r *rig) wantChanged(c card) {
 	r.Helper()
@@ -66,6 +67,7 @@ func TestChangeAtTheMomentOfTheEventStopsIt(t *testing.T) {
 	for name, trap := range map[string]string{
 		"relabelled on hover": `a.onmousemove = () => a.textContent = 'Delete'`,
 		"overlaid on hover":   `a.onmousemove = () => ` + overlay,
+		"relabelled on press": `a.onmousedown = () => a.textContent = 'Delete'`,
 		"swapped on press":    `a.onmousedown = () => a.href = 'two'`,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -73,6 +75,39 @@ func TestChangeAtTheMomentOfTheEventStopsIt(t *testing.T) {
 			r.open(stage + "<script>" + trap + "</script>")
 			r.wantChanged(r.inspect("left_click", "ref", r.ref("Link")))
 		})
+	}
+}
+
+func TestPressMayOpenAMenuButItsReleaseReachesNothingElse(t *testing.T) {
+	r := newRig(t)
+	r.open(stage + `<button id=m aria-expanded=false onmousedown="ariaExpanded = true; textContent = 'Close'" onclick="tell('menu')">Open</button>
+		<script>b.onmousedown = () => ` + overlay + `; j.onkeydown = () => i.focus()</script>`)
+	r.click("Open")
+	r.wantHeard("menu")
+	r.wantChanged(r.inspect("type", "ref", r.ref("Other"), "text", "xy"))
+	r.has(r.click("Save").Text, "its release was held back")
+	r.wantHeard()
+}
+
+func TestResultSaysWhenNothingVisiblyChanged(t *testing.T) {
+	r := newRig(t)
+	r.open(`<style>button:hover { background: yellow }</style><button>Dead</button><button onclick="style.color = 'red'">Star</button>
+		<button onclick="far.textContent = 'new'">Far</button><p id=far style="margin-top: 2000px"></p>
+		<input aria-label=Field style="position: fixed; top: 50px; outline: none; caret-color: transparent">`)
+	for _, c := range []struct {
+		what   string
+		result tool.Result
+		none   bool
+	}{
+		{"a dead button", r.click("Dead"), true},
+		{"a button that only changes colour", r.click("Star"), false},
+		{"a change out of view", r.click("Far"), false},
+		{"a click into a field", r.click("Field"), false},
+		{"a dead key", r.do("key", "text", "F2"), true},
+		{"typing", r.do("type", "text", "x"), false},
+	} {
+		equal(t, "NoEffect for "+c.what, c.result.NoEffect, c.none)
+		equal(t, "the words for "+c.what, strings.Contains(c.result.Text, "Nothing visibly changed"), c.none)
 	}
 }
 

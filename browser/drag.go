@@ -135,7 +135,7 @@ func (p *plan) dragAlong(ctx context.Context, path []image.Point) error {
 		if err := p.moveTo(ctx, points[0], held); err != nil {
 			return err
 		}
-		p.desk.pointer = &path[len(path)-1]
+		p.desk.pointer, p.untouched = &path[len(path)-1], p.target.Frame
 		// Only the press is checked, since a drag may rightly leave its frame.
 		return checked(ctx, *p.spot, false, func(check *page.Check) error {
 			return p.tab.Drag(ctx, p.spot.Element.Doc, points, held, func() error { return check.Finish(ctx) })

@@ -185,6 +185,9 @@ func (p *plan) typeText(ctx context.Context) error {
 				return err
 			}
 		}
+		if revealed == text { // a secret is blanked, so the picture would not tell
+			p.untouched = p.target.Frame
+		}
 		runes, secret := []rune(revealed), secretStarts(text, revealed)
 		return p.send(ctx, out, f, chordsOf(revealed), func(spot page.Spot, from int) (int, error) {
 			rest := runes[from:]
@@ -261,6 +264,7 @@ func (p *plan) pressKeys(ctx context.Context) error {
 	}
 	p.run = func(ctx context.Context, out *report) error {
 		out.say(did + what + " on " + p.cited(*p.spot) + onward + ".")
+		p.untouched = p.target.Frame
 		return p.send(ctx, out, f, chords, func(_ page.Spot, from int) (int, error) {
 			return 1, p.tab.Press(ctx, chords[from], p.duration())
 		})

@@ -83,6 +83,34 @@ func (l *loan) begin(ctx context.Context) error {
 	return nil
 }
 
+// resume takes up a new browser after SignIn, at the address that was opened.
+func (l *loan) resume(ctx context.Context, address string) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.ended {
+		return nil
+	}
+	if err := l.begin(ctx); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, l.set.patience())
+	defer cancel()
+	if l.tab.Ready(ctx) == nil {
+		_ = l.tab.Navigate(ctx, address, "") // the live view shows what came of it
+	}
+	return nil
+}
+
+// address returns that of the tab in front.
+func (l *loan) address() string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.tab == nil {
+		return ""
+	}
+	return l.tab.Info().URL
+}
+
 // follow brings a new popup to the front, and its opener when it closes.
 func (l *loan) follow(ctx context.Context) error {
 	switch {

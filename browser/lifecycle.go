@@ -22,6 +22,8 @@ const (
 	maxRefusals = 20
 )
 
+var errClosed = errors.New("the browser tools have been closed")
+
 // hold keeps the browser from being idle, until release is called.
 func (s *Set) hold() (release func()) {
 	s.mu.Lock()
@@ -50,11 +52,14 @@ func (s *Set) running(ctx context.Context) (*page.Browser, error) {
 	s.lifecycle.Lock()
 	defer s.lifecycle.Unlock()
 	s.mu.Lock()
-	b, closed, lastTab := s.browser, s.closed, s.lastTab
+	b, closed, lastTab, signingIn, signedIn := s.browser, s.closed, s.lastTab, s.ordinary != nil, s.signedIn
 	s.mu.Unlock()
-	if closed {
-		return nil, errors.New("the browser tools have been closed")
-	} else if b != nil {
+	switch {
+	case closed:
+		return nil, errClosed
+	case signingIn:
+		return nil, errSigningIn
+	case b != nil:
 		return b, nil
 	}
 
@@ -63,7 +68,7 @@ func (s *Set) running(ctx context.Context) (*page.Browser, error) {
 	o := s.options
 	started, err := chrome.Start(ctx, chrome.Options{
 		Path: o.Path, Args: o.Args, Headed: o.Headed, ProfileDir: o.ProfileDir, CDPURL: o.CDPURL,
-		Guard: o.Guard, OnRefusal: s.refuse,
+		Guard: o.Guard, OnRefusal: s.refuse, KeepSession: signedIn,
 	})
 	if err != nil {
 		return nil, err
@@ -77,7 +82,7 @@ func (s *Set) running(ctx context.Context) (*page.Browser, error) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.browser, s.notes, s.desk = b, append(s.notes, started.Notes...), desk{}
+	s.browser, s.notes, s.desk, s.signedIn = b, append(s.notes, started.Notes...), desk{}, false
 	return b, nil
 }
 
@@ -117,7 +122,12 @@ func (s *Set) Close() error {
 	if s.idle != nil {
 		s.idle.Stop()
 	}
+	open := s.ordinary
 	s.mu.Unlock()
+	if open != nil {
+		open.end()
+		<-open.closed
+	}
 	return s.stop("", func() bool { return true })
 }
 

@@ -45,6 +45,8 @@ type plan struct {
 	// reveal and action are set by Act.
 	reveal tool.Reveal
 	action *page.Action
+	// untouched, if set, is the page before the input, to tell whether that changed anything.
+	untouched *tool.Frame
 }
 
 // planners gives each tool's way of filling in a plan.

@@ -136,7 +136,16 @@ func (p *plan) clickOn(ctx context.Context, spot page.Spot, button page.Button, 
 	if err := p.moveTo(ctx, spot.Point, held); err != nil {
 		return err
 	}
-	return checked(ctx, spot, false, func(*page.Check) error { return p.tab.Click(ctx, spot.Point, button, times, held) })
+	// A field takes the caret or opens its list, which no picture may show.
+	if _, plain := clicks[p.name]; plain && spot.Facts.Kind == "" {
+		p.untouched = peek(ctx, p.tab) // only now, as a hover effect is none of the click's
+	}
+	err := checked(ctx, spot, false, func(*page.Check) error { return p.tab.Click(ctx, spot.Point, button, times, held) })
+	if mismatch, ok := errors.AsType[page.Mismatch](err); ok && mismatch.AfterPress() {
+		p.note("Once the button was pressed, something else came under the pointer, so its release was held back.")
+		return nil
+	}
+	return err
 }
 
 var clicks = map[string]struct {

@@ -27,6 +27,8 @@ type report struct {
 	before  page.Reading
 	// partial says that some input has arrived, so a failure is not "nothing was done".
 	partial bool
+	// same says that the page reads as it did before.
+	same bool
 	// all lists the user's tabs too.
 	all bool
 }
@@ -49,6 +51,7 @@ func (r *report) finish(ctx context.Context) tool.Result {
 		r.result.Untrusted = true
 	}
 	r.lines = append(r.lines, r.takeNotes()...)
+	told := len(r.lines)
 	tab := r.followTabs(ctx)
 	r.show(tab)
 	r.tellNews(tab)
@@ -61,6 +64,9 @@ func (r *report) finish(ctx context.Context) tool.Result {
 	}
 	r.tellDownloads(ctx)
 	r.tellRefusals()
+	if r.same && len(r.lines) == told+1 { // there was nothing else to tell
+		r.tellNoEffect(ctx, tab)
+	}
 	if r.options.AutoScreenshot && !r.lookOnly && r.result.Frame == nil && !isBlank(tab) {
 		r.result.Frame = r.glimpse(ctx, tab)
 	}
@@ -153,9 +159,21 @@ func (r *report) tellChanges(after page.Reading, moved bool, info page.Info) {
 		return
 	default:
 		r.say("No text or control is new.")
+		r.same = removed == 0
 		return
 	}
 	r.list(heading, added, changeBudget, "read the page with "+prefix+"read_page")
+}
+
+// tellNoEffect says so if the page also looks as it did before the input.
+func (r *report) tellNoEffect(ctx context.Context, tab *page.Tab) {
+	if r.untouched == nil {
+		return
+	}
+	if now := peek(ctx, tab); now != nil && now.ID == r.untouched.ID {
+		r.result.NoEffect = true
+		r.say("Nothing visibly changed. The page may be slow, or may have acted without showing it, so look before you try again.")
+	}
 }
 
 func (s *Set) heading(info page.Info) string {

@@ -46,13 +46,9 @@ func checkArgs(args []string) error {
 	return nil
 }
 
-// commandLine puts the guard's switches last, since the last of a name wins.
+// commandLine is that of the browser that the agent works.
 func commandLine(options Options, profileDir, webProxy, socketProxy string) []string {
 	args := []string{
-		"--no-first-run",
-		"--no-default-browser-check",
-		"--disable-search-engine-choice-screen",
-		"--hide-crash-restore-bubble",
 		// The agent works in tabs and windows that nobody is looking at.
 		"--disable-background-timer-throttling",
 		"--disable-backgrounding-occluded-windows",
@@ -62,18 +58,27 @@ func commandLine(options Options, profileDir, webProxy, socketProxy string) []st
 		// Only the proxy needs to look names up. A window would warn about this switch.
 		args = append(args, "--headless", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
 	}
+	return append(guardedArgs(append(args, options.Args...), profileDir, webProxy, socketProxy), debuggingArg, "about:blank")
+}
+
+// guardedArgs puts the guard's switches last, since the last of a name wins.
+func guardedArgs(own []string, profileDir, webProxy, socketProxy string) []string {
+	args := []string{
+		"--no-first-run",
+		"--no-default-browser-check",
+		"--disable-search-engine-choice-screen",
+		"--hide-crash-restore-bubble",
+	}
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox") // Chromium refuses to start as root with it
 	}
-	return slices.Concat(args, options.Args, []string{
+	return slices.Concat(args, own, []string{
 		"--user-data-dir=" + profileDir,
 		// "socks" names the proxy for all other schemes, which WebSockets prefer.
 		fmt.Sprintf("--proxy-server=http=%s;https=%[1]s;socks=http://%s", webProxy, socketProxy),
 		"--proxy-bypass-list=<-loopback>",
 		"--disable-quic",
 		"--webrtc-ip-handling-policy=disable_non_proxied_udp",
-		debuggingArg,
-		"about:blank",
 	})
 }
 

@@ -27,6 +27,8 @@ type Options struct {
 	Headed bool
 	// ProfileDir keeps sign-ins between runs. If empty, a temporary one is used.
 	ProfileDir string
+	// KeepSession keeps the cookies that would have ended with the profile's last browser.
+	KeepSession bool
 	// CDPURL, if set, is the loopback address of the user's own browser, and
 	// the fields above are ignored.
 	CDPURL string
@@ -42,6 +44,8 @@ type Chrome struct {
 	Rod *rod.Browser
 	// Notes are sentences for the user about how the browser was started.
 	Notes []string
+	// Temporary says that the profile will be deleted.
+	Temporary bool
 
 	link    *link
 	checker *checker

@@ -12,6 +12,9 @@ import (
 	"chaperone/browser/internal/proxy"
 )
 
+// quitLimit is how long a browser may take to save its profile.
+const quitLimit = 10 * time.Second
+
 func (c *Chrome) launch(ctx context.Context, options Options) error {
 	if err := checkArgs(options.Args); err != nil {
 		return err
@@ -25,7 +28,12 @@ func (c *Chrome) launch(ctx context.Context, options Options) error {
 		return err
 	}
 	c.onClose(profile.close)
-	c.Notes = profile.notes
+	c.Notes, c.Temporary = profile.notes, profile.temporary
+	if options.KeepSession {
+		if err := profile.keepSession(); err != nil {
+			return err
+		}
+	}
 
 	// Interception never sees a WebSocket. Giving them a proxy of their own
 	// tells them from the browser's background requests.
@@ -71,7 +79,7 @@ func (c *Chrome) startProxy(sockets bool, report func(*url.URL, error)) (addr st
 // quit asks the browser to end, which is when it saves its cookies, and kills
 // it if it will not.
 func (c *Chrome) quit(p *process) error {
-	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
+	ctx, cancel := context.WithTimeout(context.Background(), quitLimit)
 	defer cancel()
 	_ = proto.BrowserClose{}.Call(session{c.link, ctx, ""}) // it may end before it answers
 	select {

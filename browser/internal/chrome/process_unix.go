@@ -34,11 +34,18 @@ func spawn(_ context.Context, path string, args []string, _ string) (*process, e
 	p := newProcess(path, args)
 	p.wire = pipe{to: to, from: from, reader: bufio.NewReaderSize(from, 1<<16)}
 	p.cmd.ExtraFiles = []*os.File{commands, replies}
+	if err := p.startConfined(); err != nil {
+		p.wire.Close()
+		return nil, err
+	}
+	return p, nil
+}
+
+func (p *process) startConfined() error {
 	// In a group of its own, Ctrl+C does not end it before its cookies are saved.
 	p.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if err := p.start(); err != nil {
-		p.wire.Close()
-		return nil, err
+		return err
 	}
 	p.killAll = sync.OnceFunc(func() { _ = syscall.Kill(-p.cmd.Process.Pid, syscall.SIGKILL) })
 	// Later the group's number could be another's, so its stragglers go at once.
@@ -46,8 +53,11 @@ func spawn(_ context.Context, path string, args []string, _ string) (*process, e
 		<-p.exited
 		p.killAll()
 	}()
-	return p, nil
+	return nil
 }
+
+// askToQuit ends the browser as its own menu would.
+func (p *process) askToQuit() error { return p.cmd.Process.Signal(os.Interrupt) }
 
 // openElsewhere reports whether a browser that no run owns has the profile
 // open. If not, it removes the lock that a crashed one left, which the browser

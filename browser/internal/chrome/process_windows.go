@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -21,15 +23,9 @@ func spawn(ctx context.Context, path string, args []string, profileDir string) (
 	portFile := filepath.Join(profileDir, "DevToolsActivePort")
 	os.Remove(portFile)
 	p := newProcess(path, args)
-	if err := p.start(); err != nil {
+	if err := p.startConfined(); err != nil {
 		return nil, err
 	}
-	job, err := confine(p.cmd.Process.Pid)
-	if err != nil {
-		_ = p.cmd.Process.Kill()
-		return nil, fmt.Errorf("the browser cannot be tied to this program: %w; use connect mode", err)
-	}
-	p.killAll = sync.OnceFunc(func() { _ = windows.CloseHandle(job) })
 	address, err := p.awaitPort(ctx, portFile)
 	if err == nil {
 		p.wire, err = dialSocket(ctx, address)
@@ -38,6 +34,24 @@ func spawn(ctx context.Context, path string, args []string, profileDir string) (
 		return nil, p.failure(err)
 	}
 	return p, nil
+}
+
+func (p *process) startConfined() error {
+	if err := p.start(); err != nil {
+		return err
+	}
+	job, err := confine(p.cmd.Process.Pid)
+	if err != nil {
+		_ = p.cmd.Process.Kill()
+		return fmt.Errorf("the browser cannot be tied to this program: %w; use connect mode", err)
+	}
+	p.killAll = sync.OnceFunc(func() { _ = windows.CloseHandle(job) })
+	return nil
+}
+
+// askToQuit closes the browser's windows, as the user would.
+func (p *process) askToQuit() error {
+	return exec.Command("taskkill", "/PID", strconv.Itoa(p.cmd.Process.Pid)).Run()
 }
 
 // confine puts a process in a job that Windows ends when its handle closes,

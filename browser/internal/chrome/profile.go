@@ -98,12 +98,22 @@ func (p *profile) prepare() error {
 	if err := os.RemoveAll(filepath.Join(p.dir, "Default", "Sessions")); err != nil {
 		return err
 	}
+	return p.set(preferences)
+}
+
+// keepSession has the next browser keep session cookies, at its start and at
+// its end. It would restore the tabs too, but prepare has removed them.
+func (p *profile) keepSession() error {
+	return p.set(map[string]string{"session.restore_on_startup": `1`})
+}
+
+func (p *profile) set(values map[string]string) error {
 	file := filepath.Join(p.dir, "Default", "Preferences")
 	data, err := os.ReadFile(file)
 	if err != nil && !errors.Is(err, os.ErrNotExist) {
 		return err
 	}
-	for name, value := range preferences {
+	for name, value := range values {
 		data = setPreference(data, name, json.RawMessage(value))
 	}
 	if err := os.WriteFile(file+".new", data, 0o600); err != nil {

@@ -19,6 +19,10 @@ func (m Mismatch) Error() string { return string(m) }
 // AfterClick reports whether a whole click went through before input was held back.
 func (m Mismatch) AfterClick() bool { return strings.HasPrefix(string(m), "after the first click") }
 
+// AfterPress reports whether a press went through, and its release was held back
+// from what had come under the pointer, such as a menu.
+func (m Mismatch) AfterPress() bool { return strings.HasPrefix(string(m), "after the press") }
+
 // ErrUnheard means that input was sent, and the element did not get it.
 var ErrUnheard = errors.New("the input did not reach the element")
 

@@ -15,6 +15,7 @@ async function confide({ id, text }) {
     if (expected?.el !== el || expected.broken) return false;
     arrive(keyFault(new InputEvent('beforeinput')) || (focused() === el ? difference(el, expected.facts) : ''));
     if (expected.broken || !Document.prototype.execCommand.call(document, 'insertText', false, piece)) return false;
+    expected.served = true;
     if (piece !== text) await new Promise((done) => setTimeout(done));
   }
   return true;

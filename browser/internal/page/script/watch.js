@@ -5,7 +5,8 @@ const signal = (message) => globalThis.chaperoneSignal?.(JSON.stringify(message)
 
 /**
  * What the next input must land on. With no element, none may land in this document.
- * @type {?{el: ?Element, facts: object, keys: boolean, serial: number, until: number, met: boolean, broken: boolean}}
+ * met says that an event has arrived, and served that a whole click or key has.
+ * @type {?{el: ?Element, facts: object, keys: boolean, serial: number, until: number, met: boolean, served: boolean, broken: boolean}}
  */
 let expected = null;
 
@@ -19,7 +20,7 @@ function difference(el, facts) {
 
 /** @param {MouseEvent} event */
 function pointerFault(event) {
-  const { el, facts, met } = expected;
+  const { el, facts, met, served } = expected;
   const hit = () => hitAt({ x: event.clientX, y: event.clientY }) ?? document.documentElement;
   if (!met) return reaches(el, hit()) ? difference(el, facts) : 'another element is under the pointer';
   // The first press of a double click may have put another button under the second.
@@ -29,21 +30,27 @@ function pointerFault(event) {
     const control = role === 'clickable' || (controlRoles.has(role) && kind !== 'text');
     return control && difference(next, facts) ? 'after the first click, something else is under the pointer' : '';
   }
-  // A press may open a menu over its own button, but it may not redirect the click.
+  // Other elements may begin a drag when pressed, and lay something over the page to hear its end.
+  const labelled = !served && /^(button|link)$/.test(facts.role);
+  if (labelled && event.type === 'pointerup' && !holds(el, event.composedPath()[0]) && !reaches(el, hit()) && difference(actionable(hit()), facts)) {
+    return 'after the press, something else was under the pointer';
+  }
+  // A press may open a menu, and rename its button for that, but it may not redirect the click.
   if (!/click/.test(event.type) || !el.isConnected) return '';
   const now = factsOf(el);
+  if (labelled && now.name !== facts.name && now.expanded === facts.expanded) return 'the element has another name once pressed';
   return now.link !== facts.link || (now.form ?? '') !== facts.form ? 'the element leads somewhere else once pressed' : '';
 }
 
 /** @param {KeyboardEvent|InputEvent} event */
 function keyFault(event) {
-  const { el, facts, met } = expected;
+  const { el, facts, met, served } = expected;
   if (met && event.type !== 'keydown' && event.type !== 'beforeinput') return '';
   const now = focused();
   if (now === el) return !met || event.key === 'Enter' ? difference(el, facts) : '';
   // Pages pass the focus along a row of boxes, as for a code or a card number.
   const next = factsOf(now);
-  const flows = met && event.key !== 'Enter' && next.kind === 'text' && facts.kind === 'text' && next.password === facts.password;
+  const flows = served && event.key !== 'Enter' && next.kind === 'text' && facts.kind === 'text' && next.password === facts.password;
   if (flows && concealed.has(el)) concealed.add(now);
   return flows ? '' : 'another element has the keyboard focus';
 }
@@ -63,6 +70,8 @@ function inspectEvent(event) {
   if (expected.broken) {
     event.preventDefault();
     event.stopImmediatePropagation();
+  } else if (/click|keyup|beforeinput/.test(event.type)) {
+    expected.served = true;
   }
 }
 
@@ -105,7 +114,7 @@ function awake() {
  */
 function expect({ id, facts, keys, serial, millis }) {
   listen();
-  expected = { el: id ? element(id) : null, facts, keys, serial, until: performance.now() + millis, met: false, broken: false };
+  expected = { el: id ? element(id) : null, facts, keys, serial, until: performance.now() + millis, met: false, served: false, broken: false };
   return awake();
 }
 
