@@ -112,7 +112,7 @@ func headline(step agent.Step) (objects []fyne.CanvasObject) {
 		objects = append(objects, kit.Row(0, kit.Pill(capital(strings.TrimPrefix(verdict.Reason, "it ")), kit.Amber, kit.AmberFill)))
 	}
 	target := step.Target
-	lines := []fyne.CanvasObject{kit.Clipped(target.Action, kit.Title, 2)}
+	lines := []fyne.CanvasObject{kit.Clipped(target.Action, kit.Title, 3)}
 	if boxesText(target) { // the headline makes room for the box, and so loses the element
 		lines[0] = kit.Clipped(target.Action, kit.Title, 1)
 		if target.Name != "" {
@@ -161,7 +161,7 @@ func (v *runView) input(q *question, step agent.Step) (objects []fyne.CanvasObje
 	case q.edit != nil:
 	case boxesText(target):
 		kit.Fill(v.text, kit.Box(inset, v.unfolding(target.Text, kit.Body)))
-	case utf8.RuneCountInString(target.Action) > 44: // such as a long run of keys, whose last may matter most
+	case utf8.RuneCountInString(target.Action) > 62: // such as a long run of keys, whose last may matter most
 		kit.Fill(v.text, kit.Box(inset, kit.Wrapped(target.Action, kit.Body)))
 	}
 	return append(objects, v.text)

@@ -7,6 +7,7 @@ package ui
 
 import (
 	"context"
+	"log"
 	"os"
 	"runtime"
 	"sync/atomic"
@@ -46,6 +47,7 @@ func newFyneApp() fyne.App {
 		// and open the window on another desktop than DISPLAY's.
 		_ = os.Setenv("FYNE_PLATFORM", "x11")
 	}
+	log.SetOutput(&quietLog{out: log.Writer()})
 	fyneapp.SetMetadata(fyne.AppMetadata{
 		ID: assets.ID, Name: assets.Name, Version: assets.Version,
 		Icon:       icon,

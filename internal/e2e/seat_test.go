@@ -77,6 +77,7 @@ var (
 	primary = near(color.RGBA{R: 0x2b, G: 0x67, B: 0xec}, 14)
 	ground  = near(color.RGBA{R: 0x14, G: 0x17, B: 0x1c}, 2)
 	danger  = near(color.RGBA{R: 0x51, G: 0x29, B: 0x2d}, 10)
+	grey    = near(color.RGBA{R: 0x2e, G: 0x34, B: 0x42}, 2)
 )
 
 // lowestPatch returns a point in the lowest solid patch of a colour.
