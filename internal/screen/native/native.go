@@ -32,8 +32,9 @@ func WatchKeys(chords []tool.Chord, fire func(index int)) (Keys, error) {
 }
 
 // A Panel is a window that is on every workspace and takes clicks without taking
-// the focus. Its methods may be called from any goroutine. Dock and Close wait
-// for the window manager.
+// the focus, even the user's click that closes another program's menu. Its
+// methods may be called from any goroutine. Dock and Close wait for the window
+// manager.
 type Panel interface {
 	// Dock moves the panel to the top right of a monitor's work area.
 	Dock(monitor image.Rectangle)
@@ -50,3 +51,14 @@ type Panel interface {
 // NewPanel makes a Panel of a window, given its native id just after it is first
 // shown, and gives the focus back to the user's application.
 func NewPanel(window uintptr) (Panel, error) { return newPanel(window) }
+
+// Visible reports whether a window is on the user's screen, and not minimised.
+// It is false when that cannot be told.
+func Visible(window uintptr) bool { return visible(window) }
+
+// WatchUser calls active when the user presses a key or a button, turns the
+// wheel or moves the pointer on their display. Modifiers alone, the chords of
+// WatchKeys, this process's own input and input on Chaperone's windows do not
+// count. All calls come on one goroutine, and stop waits for one that is under
+// way, so active must not call it.
+func WatchUser(active func()) (stop func(), err error) { return watchUser(active) }

@@ -59,3 +59,7 @@ func newPanel(window uintptr) (Panel, error) {
 	}
 	return panel, nil
 }
+
+func visible(window uintptr) bool { return x11.Visible("", window) }
+
+func watchUser(active func()) (func(), error) { return x11.WatchUser("", active) }

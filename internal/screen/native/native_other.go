@@ -20,3 +20,7 @@ func monitors(string) ([]image.Rectangle, error) { return nil, errUnsupported }
 func watchKeys([]tool.Chord, func(int)) (Keys, error) { return nil, errUnsupported }
 
 func newPanel(uintptr) (Panel, error) { return nil, errUnsupported }
+
+func visible(uintptr) bool { return false }
+
+func watchUser(func()) (func(), error) { return nil, errUnsupported }

@@ -28,13 +28,26 @@ type Keys struct {
 	fire     func(index int)
 
 	keymap atomic.Pointer[xconn.Keymap]
-	down   [256]bool
+	down   keyState
 	// grabbed holds, for each chord, the keycode that is grabbed, or 0.
 	grabbed []atomic.Uint32
 
 	stop    chan struct{}
 	closing sync.Once
 	workers sync.WaitGroup
+}
+
+// watching holds this process's Keys.
+var watching struct {
+	sync.Mutex
+	all []*Keys
+}
+
+// isWatched reports whether a press completes a chord of any of them.
+func isWatched(pressed xproto.Keycode, down *keyState) bool {
+	watching.Lock()
+	defer watching.Unlock()
+	return slices.ContainsFunc(watching.all, func(k *Keys) bool { return k.match(pressed, down) >= 0 })
 }
 
 // WatchKeys calls fire, on one goroutine, for each press of one of the chords.
@@ -69,19 +82,18 @@ func (k *Keys) start(address xconn.Address) error {
 	if err := k.readKeymap(); err != nil {
 		return err
 	}
-	// The repeats of a key that is already down are not presses.
-	held, _, err := k.conn.Held()
+	err := k.down.read(k.conn)
 	if err != nil {
 		return err
 	}
-	for _, code := range held {
-		k.down[code] = true
+	if k.recorder, err = startRecorder(k.conn, address, listener{last: xproto.KeyRelease, input: k.notice}); err != nil {
+		return fmt.Errorf("%w, so the global keys cannot work; use the buttons", err)
 	}
-	if k.recorder, err = startRecorder(k.conn, address); err != nil {
-		return err
-	}
+	watching.Lock()
+	watching.all = append(watching.all, k)
+	watching.Unlock()
 	k.grabAll()
-	k.workers.Go(func() { k.recorder.run(k.notice) })
+	k.workers.Go(k.recorder.run)
 	k.workers.Go(func() {
 		for retry := time.Tick(grabRetry); ; {
 			select {
@@ -103,29 +115,32 @@ func (k *Keys) readKeymap() error {
 	return err
 }
 
-func (k *Keys) notice(e keyEvent, ours bool) {
-	repeat := k.down[e.code]
-	k.down[e.code] = e.down
-	if !e.down || repeat || ours {
+func (k *Keys) notice(e inputEvent) {
+	if !k.down.note(e) || e.signed {
 		return
 	}
+	if i := k.match(xproto.Keycode(e.detail), &k.down); i >= 0 {
+		k.fire(i)
+	}
+}
+
+// match returns the chord that a press completes, or -1.
+func (k *Keys) match(pressed xproto.Keycode, down *keyState) int {
 	// A modifier counts whoever holds it. While the agent holds Ctrl the server
 	// drops the user's press of it, and Stop has to work all the same.
 	keymap := k.keymap.Load()
 	isUp := func(name string) bool {
-		return !slices.ContainsFunc(keymap.Keys(name), func(code xproto.Keycode) bool { return k.down[code] })
+		return !slices.ContainsFunc(keymap.Keys(name), func(code xproto.Keycode) bool { return down[code] })
 	}
 	best := -1
 	for i, chord := range k.chords {
-		matches := slices.Contains(keymap.Keys(chord[len(chord)-1]), e.code) && !slices.ContainsFunc(chord, isUp)
+		matches := slices.Contains(keymap.Keys(chord[len(chord)-1]), pressed) && !slices.ContainsFunc(chord, isUp)
 		// Ctrl+Shift+F9 is not also Ctrl+F9, where both are watched.
 		if matches && (best < 0 || len(chord) > len(k.chords[best])) {
 			best = i
 		}
 	}
-	if best >= 0 {
-		k.fire(best)
-	}
+	return best
 }
 
 // grabAll takes the chords that are free, and follows a change of layout.
@@ -192,6 +207,9 @@ func (k *Keys) Owns(index int) bool { return k.grabbed[index].Load() != 0 }
 // Close frees the chords and waits for a call of fire that is under way.
 func (k *Keys) Close() {
 	k.closing.Do(func() {
+		watching.Lock()
+		watching.all = slices.DeleteFunc(watching.all, func(other *Keys) bool { return other == k })
+		watching.Unlock()
 		close(k.stop)
 		k.recorder.stream.Close()
 		k.workers.Wait()

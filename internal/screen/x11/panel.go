@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"image"
+	"log/slog"
 	"slices"
 	"sync"
 
+	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
 
 	"chaperone/internal/screen"
@@ -27,6 +29,7 @@ type Panel struct {
 	conn    *xconn.Conn
 	focus   focusMemory
 	id      xproto.Window
+	relay   *clickRelay
 	closing sync.Once
 	// protocols are the window's own, to be put back.
 	protocols []uint32
@@ -34,7 +37,8 @@ type Panel struct {
 
 // NewPanel makes a panel of a window that has just been shown.
 func NewPanel(display string, id uintptr) (*Panel, error) {
-	f, err := dialFinder(xconn.Address{Display: display})
+	address := xconn.Address{Display: display}
+	f, err := dialFinder(address)
 	if err != nil {
 		return nil, err
 	}
@@ -43,8 +47,15 @@ func NewPanel(display string, id uintptr) (*Panel, error) {
 		p.conn.Close()
 		return nil, errors.New("the window is not on the X display; show it before making it a panel")
 	}
-	p.conn.OnEvent(p.focus.notice)
-	p.focus.watch(0)
+	p.relay = &clickRelay{finder: f, window: p.id, popups: map[xproto.Window]popupWindow{}}
+	p.conn.OnEvent(func(event xgb.Event) {
+		p.focus.notice(event)
+		p.relay.notice(event)
+	})
+	p.focus.watch(xproto.EventMaskSubstructureNotify)
+	if err := p.relay.start(address); err != nil {
+		slog.Warn("while a menu is open, the panel's buttons will take two clicks", "error", err)
+	}
 
 	// Until the window manager has taken the window on, it ignores requests
 	// about it, and is yet to give it the focus.
@@ -96,14 +107,12 @@ func (p *Panel) TakeFocus() {
 func (p *Panel) ReturnFocus() { _ = p.focus.giveBack() }
 
 // Visible reports whether the panel is mapped and not minimised.
-func (p *Panel) Visible() bool {
-	hidden := uint32(p.conn.Atom("_NET_WM_STATE_HIDDEN"))
-	return p.conn.Viewable(p.id) && !slices.Contains(p.conn.Numbers(p.id, "_NET_WM_STATE"), hidden)
-}
+func (p *Panel) Visible() bool { return visible(p.conn, p.id) }
 
 // Close makes the window, if it still exists, an ordinary one again.
 func (p *Panel) Close() {
 	p.closing.Do(func() {
+		p.relay.stop()
 		p.configure(1, p.protocols, p.conn.Number(p.conn.Root, "_NET_CURRENT_DESKTOP"))
 		p.conn.Close()
 	})

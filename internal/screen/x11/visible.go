@@ -1,6 +1,8 @@
 package x11
 
 import (
+	"slices"
+
 	"github.com/jezek/xgb/xproto"
 
 	"chaperone/internal/screen/xconn"
@@ -13,5 +15,10 @@ func Visible(display string, id uintptr) bool {
 		return false
 	}
 	defer conn.Close()
-	return (&Panel{conn: conn, id: xproto.Window(id)}).Visible()
+	return visible(conn, xproto.Window(id))
+}
+
+func visible(conn *xconn.Conn, w xproto.Window) bool {
+	hidden := uint32(conn.Atom("_NET_WM_STATE_HIDDEN"))
+	return conn.Viewable(w) && !slices.Contains(conn.Numbers(w, "_NET_WM_STATE"), hidden)
 }

@@ -1,3 +1,0 @@
-package native
-
-func watchUser(func()) (func(), error) { return func() {}, nil }

@@ -1,5 +1,0 @@
-//go:build !linux
-
-package native
-
-func watchUser(func()) (func(), error) { return nil, errUnsupported }
