@@ -38,9 +38,8 @@ func TestTaskTypedInTheWindowEndsUpInMousepadsFile(t *testing.T) {
 
 	s.enterTask("write a greeting")
 	s.pressPrimary()
-	for range 3 {
-		s.approve()
-	}
+	s.approve() // the click and the typing
+	s.approve()
 
 	if end := s.await(agent.EntryEnd, 1); end.Fate != agent.Finished || end.Text != "Saved." {
 		t.Fatalf("the run ended with %+v", end)
@@ -108,7 +107,7 @@ func TestRefusedConsentSendsAndKeepsNothing(t *testing.T) {
 	s.useModel(server.URL)
 	s.start("run", "--on", "host", "look")
 	s.awaitConsent()
-	s.user.Press("Tab space") // Cancel comes first
+	s.user.Press("Tab Tab space") // Cancel comes after the preview
 	s.wantExit(3)
 	s.wantAnswer(1, agent.AskConsent, agent.No)
 	if len(server.Requests()) > 0 || len(s.files("*.jpg")) > 0 {
