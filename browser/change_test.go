@@ -78,6 +78,18 @@ func TestChangeAtTheMomentOfTheEventStopsIt(t *testing.T) {
 	}
 }
 
+func TestEnterIsHeldBackIfItsOwnListenerRedirectsIt(t *testing.T) {
+	for _, trap := range []string{
+		`i.focus(); i.onkeydown = () => { f.action = 'OTHER/sent' }`,
+		`j.focus(); j.onkeydown = () => b.focus()`,
+		`a.focus(); a.onkeydown = () => { a.href = 'two' }`,
+	} {
+		r := rigOn(t, web.shared)
+		r.open(stage + "<script>" + trap + "</script>")
+		r.wantChanged(r.inspect("key", "text", "Enter"))
+	}
+}
+
 func TestPressMayOpenAMenuButItsReleaseReachesNothingElse(t *testing.T) {
 	r := newRig(t)
 	r.open(stage + `<button id=m aria-expanded=false onmousedown="ariaExpanded = true; textContent = 'Close'" onclick="tell('menu')">Open</button>

@@ -42,9 +42,18 @@ function pointerFault(event) {
   return now.link !== facts.link || (now.form ?? '') !== facts.form ? 'the element leads somewhere else once pressed' : '';
 }
 
+/** A key's own listeners run before it works a form or link, and may have changed which. @param {Element} worked */
+function activationFault(worked) {
+  const { el, facts } = expected;
+  const now = factsOf(worked);
+  if (worked !== el && now.kind !== 'text') return now.role === 'page' ? '' : 'another element has the keyboard focus';
+  return now.link !== facts.link || (now.form ?? '') !== facts.form ? 'the element leads somewhere else once pressed' : '';
+}
+
 /** @param {KeyboardEvent|InputEvent} event */
 function keyFault(event) {
   const { el, facts, met, served } = expected;
+  if (met && event.key === 'Enter' && event.type === 'keypress') return activationFault(focused());
   if (met && event.type !== 'keydown' && event.type !== 'beforeinput') return '';
   const now = focused();
   if (now === el) return !met || event.key === 'Enter' ? difference(el, facts) : '';
@@ -65,8 +74,11 @@ function arrive(fault) {
 /** @param {Event} event */
 function inspectEvent(event) {
   if (!expected || !event.isTrusted || performance.now() > expected.until) return;
-  if (expected.keys === event instanceof MouseEvent || (!expected.el && event.type === 'keyup')) return;
-  if (!expected.broken) arrive(!expected.el ? 'the input reached another frame' : expected.keys ? keyFault(event) : pointerFault(event));
+  const { el, facts, keys, met } = expected;
+  // A key that follows a link does so by a click.
+  const followed = keys && met && el !== null && event.type === 'click' && event.detail === 0 && facts.link !== '';
+  if ((keys === event instanceof MouseEvent && !followed) || (!el && event.type === 'keyup')) return;
+  if (!expected.broken) arrive(!el ? 'the input reached another frame' : followed ? activationFault(el) : keys ? keyFault(event) : pointerFault(event));
   if (expected.broken) {
     event.preventDefault();
     event.stopImmediatePropagation();
