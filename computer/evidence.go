@@ -121,8 +121,10 @@ func (e *evidence) windowsDiffer(now *scene) string {
 		}
 	}
 	before, after := e.stack.Menus(), now.stack.Menus()
+	// The submenu of a highlighted item opens after a delay. Where the highlight
+	// can be read, that tells whether the keys would go into it.
 	switch {
-	case e.menu.Menu && !sameMenus(before, after):
+	case e.menu.Menu && (!beginsWith(after, before) || e.spots[0].unread && len(after) > len(before)):
 		return "the menu has closed, or another is open"
 	case !e.inMenu() && !beginsWith(before, after):
 		return "a menu has opened"

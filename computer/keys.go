@@ -46,6 +46,9 @@ func (s *Set) pressInTurn(ctx context.Context, seen *evidence, now *scene) (sent
 		}
 		menus = s.followChord(ctx, m, menus)
 	}
+	if len(menus) > 0 && seen.spots[0].unread {
+		s.awaitOpening(ctx, guessTime, menus) // the next look should have a submenu that is on its way
+	}
 	return len(p.chords), nil
 }
 

@@ -31,7 +31,7 @@ func (r *rig) closeMenus() {
 	user, corner := r.User(), r.Conn.Area(r.Conn.Root).Max.Sub(image.Pt(3, 3))
 	xtest.Eventually(r.t, "the menus to close", func() bool {
 		user.Click(corner)
-		r.Sync()
+		r.eyes().Drain(r.t.Context())
 		return len(r.stack().Menus()) == 0
 	})
 }
@@ -94,8 +94,8 @@ func TestSaveAsFinishesWhetherOrNotApprovingClosesTheMenu(t *testing.T) {
 		approve := func(s step) {
 			t.Helper()
 			want := 0
-			if c.closes {
-				want = len(r.stack().Menus())
+			if c.closes && r.MenuOpen() {
+				want = 1
 				r.closeMenus()
 			}
 			equal(t, c.name+": restores for "+s.Action, s.approve(), want)

@@ -111,8 +111,8 @@ func (s *Set) reachOf(ctx context.Context, p plan, seen *scene) reach {
 		return found
 	}
 	window := at.window
-	if menus := seen.stack.Menus(); seen.menu.Menu {
-		window = menus[len(menus)-1]
+	if seen.menu.Menu {
+		window = seen.menu
 	}
 	controls, err := s.driver.ControlsIn(ctx, window)
 	found.beyond = found.beyond || err != nil

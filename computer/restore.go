@@ -40,11 +40,18 @@ func (s *Set) Restore(ctx context.Context, target tool.Target, announce func(wha
 	if err := s.closeMenus(ctx, open); err != nil {
 		return err
 	}
-	for _, m := range e.trail {
+	for i, m := range e.trail {
 		if err := s.repeat(ctx, m, e.layout); err != nil {
 			return err
 		}
-		asBefore := func(menus []screen.Window) bool { return sameMenus(menus, m.menus) }
+		next, wanted := e, m.menus
+		if i+1 < len(e.trail) {
+			next = e.trail[i+1].from
+		}
+		if next != nil {
+			wanted = next.stack.Menus()
+		}
+		asBefore := func(menus []screen.Window) bool { return beginsWith(menus, wanted) }
 		if !asBefore(s.awaitMenus(ctx, reopenTime, asBefore)) {
 			return errNotRestored
 		}

@@ -126,7 +126,9 @@ func (s step) try(ctx context.Context) (tool.Result, error) {
 func (s step) act() tool.Result {
 	s.rig.t.Helper()
 	result, err := s.try(s.rig.t.Context())
-	must(s.rig.t, err)
+	if err != nil {
+		s.rig.t.Fatalf("%s %s: %v", s.Action, s.Place(), err)
+	}
 	return result
 }
 

@@ -34,8 +34,9 @@ type move struct {
 // A trail is the moves that lead from no open menu to the present ones.
 type trail []move
 
+// leadsTo allows for a submenu that opened by itself a little after the last move.
 func (t trail) leadsTo(menus []screen.Window) bool {
-	return len(t) > 0 && sameMenus(t[len(t)-1].menus, menus)
+	return len(t) > 0 && beginsWith(menus, t[len(t)-1].menus)
 }
 
 // sameMenu goes by place, as a menu that is opened again may be a new window.

@@ -116,6 +116,9 @@ func (v *view) label(n *node) string {
 
 // mnemonic reads the first part of a key binding such as "a;<Alt>f:a;<Primary>s".
 func (v *view) mnemonic(n *node) string {
+	if !v.offers(n, "Action") {
+		return ""
+	}
 	key, _, _ := strings.Cut(call[string](v.query, n.ref, prefix+"Action.GetKeyBinding", int32(0)), ";")
 	return strings.ToLower(strings.TrimPrefix(key, "<Alt>"))
 }

@@ -160,7 +160,7 @@ func (r *Reader) TextsIn(ctx context.Context, w screen.Window) ([]screen.Text, e
 
 func (v *view) text(n *node) screen.Text {
 	t := screen.Text{ID: n.id(), Name: v.name(n.ref), Partial: n.partial, Masked: n.role == rolePassword}
-	if !t.Masked && slices.Contains(call[[]string](v.query, n.ref, prefix+"Accessible.GetInterfaces"), prefix+"Text") {
+	if !t.Masked && v.offers(n, "Text") {
 		count := property[int32](v.query, n.ref, "Text", "CharacterCount")
 		t.Value = call[string](v.query, n.ref, prefix+"Text.GetText", int32(0), min(count, maxCharacters))
 		t.Partial = t.Partial || count > maxCharacters

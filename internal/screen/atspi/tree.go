@@ -86,6 +86,12 @@ func (q *query) name(object ref) string {
 	return strings.TrimSpace(property[string](q, object, "Accessible", "Name"))
 }
 
+// offers reports whether a node has an interface. Using one that it lacks makes
+// the application log an error.
+func (q *query) offers(n *node, iface string) bool {
+	return slices.Contains(call[[]string](q, n.ref, prefix+"Accessible.GetInterfaces"), prefix+iface)
+}
+
 // extents returns an object's box in the toolkit's own pixels.
 func (q *query) extents(object ref) image.Rectangle {
 	const onScreen = uint32(0)
