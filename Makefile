@@ -2,7 +2,7 @@ GOLANGCI_VERSION := v2.15.0
 GOLANGCI := bin/golangci-lint-$(GOLANGCI_VERSION)
 MCP_CLIENT := internal/e2e/testdata/mcpclient
 
-.PHONY: build demo test lint
+.PHONY: build demo test trial lint
 
 build:
 	@.ci/packages build
@@ -21,6 +21,13 @@ test:
 	@$(MAKE) --no-print-directory $(MCP_CLIENT)/node_modules
 	@$(MAKE) --no-print-directory build
 	go test -race -tags ci -p 1 -timeout 15m ./...
+
+# The checks that are too slow, or need too much, for every change.
+trial:
+	@.ci/packages trial
+	@$(MAKE) --no-print-directory build
+	TRIAL_SIZE=100 go test -count 1 -p 1 -v -run Trial ./computer ./browser
+	go test -count 1 -tags calc -v -run Calc ./internal/e2e
 
 # Other systems have no C compiler here, so they are vetted without the packages
 # that need Fyne.

@@ -95,9 +95,6 @@ func Start(ctx context.Context, cfg Config) (*Run, error) {
 		done:   make(chan struct{}),
 		status: Status{MaxSteps: cfg.MaxSteps},
 	}
-	if len(cfg.Tools) > 0 {
-		r.lastSet = cfg.Tools[0]
-	}
 	if cfg.AskUser {
 		r.cfg.Tools = append(cfg.Tools, asker{r})
 	}
@@ -115,6 +112,9 @@ func Start(ctx context.Context, cfg Config) (*Run, error) {
 			r.tools[spec.Name] = declared{spec, set}
 			r.specs = append(r.specs, spec)
 		}
+	}
+	if len(r.specs) > 0 {
+		r.status.Surface = r.specs[0].Surface
 	}
 	r.ctx, r.cancel = context.WithCancelCause(ctx)
 	r.stretch, r.endStretch = context.WithCancelCause(r.ctx)

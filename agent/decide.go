@@ -16,12 +16,17 @@ type work struct {
 	measured tool.Target
 	// corrected says that the call is no longer the caller's own.
 	corrected bool
+	// despite is how many unread instructions there were when the user answered.
+	despite int
 }
 
 func (w work) what() string { return strings.TrimSpace(w.Target.Action + " " + w.Target.Place()) }
 
 // decide inspects the call, has it judged, and gets an answer if a hook asks for one.
 func (r *Run) decide(ctx context.Context, w *work, seq *sequence) ruling {
+	if r.proceed(ctx) == nil && r.unread() > 0 {
+		return skipped(byAgent, w.Call.Name, outdated)
+	}
 	by, refusal := r.examine(ctx, w)
 	if refusal != nil {
 		return *refusal
@@ -45,6 +50,7 @@ func (r *Run) examine(ctx context.Context, w *work) (by string, refusal *ruling)
 	if err := r.proceed(ctx); err != nil {
 		return "", new(stopped(name, err))
 	}
+	r.turnTo(r.tools[name])
 	target, err := guarded(func() (tool.Target, error) { return r.tools[name].set.Inspect(ctx, w.Call) })
 	r.endIfLost(err)
 	if cause := r.interrupted(ctx); cause != nil {
@@ -85,6 +91,7 @@ func (r *Run) askAbout(ctx context.Context, w *work, seq *sequence) ruling {
 			request.Steps = append(request.Steps, f.step)
 		}
 		answer, err := r.put(ctx, request)
+		w.despite = r.unread()
 		switch {
 		case err != nil:
 			return stopped(w.what(), err)

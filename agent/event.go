@@ -4,6 +4,8 @@ import (
 	"log/slog"
 	"sync"
 	"time"
+
+	"chaperone/agent/tool"
 )
 
 // An Event tells an observer where the run stands, and what is new.
@@ -27,6 +29,8 @@ type Status struct {
 	Thinking, Paused, Ended bool
 	// TakenOver says that the user has the surface, and Steerable that Steer reaches it.
 	TakenOver, Steerable bool
+	// Surface is where the agent last worked, and so what a take-over steers.
+	Surface tool.Surface
 
 	Steps, MaxSteps int
 	// Cost is the sum of Config.Cost so far.

@@ -54,7 +54,7 @@ func (r *Run) converse() error {
 		switch {
 		case len(reply.Message.Calls) > 0:
 			idle = 0
-			results, err := r.submit(r.ctx, stretch, reply.Message.Text, callsOf(reply, r.hasNews())).Wait()
+			results, err := r.submit(r.ctx, stretch, reply.Message.Text, callsOf(reply)).Wait()
 			talk.Messages = append(talk.Messages, model.Message{Role: model.User, Results: results})
 			if err != nil && !errors.Is(err, errTakenOver) {
 				return err
@@ -72,15 +72,12 @@ func (r *Run) converse() error {
 	return fmt.Errorf("the model replied %d times without finishing or acting; try a smaller task", maxIdleReplies)
 }
 
-// callsOf returns a reply's calls. None of them runs if they may be incomplete,
-// or if the user has since said something that may forbid them.
-func callsOf(reply model.Reply, outdated bool) []tool.Call {
+// callsOf returns a reply's calls. None of them runs if they may be incomplete.
+func callsOf(reply model.Reply) []tool.Call {
 	calls := slices.Clone(reply.Message.Calls)
 	for i := range calls {
 		if reply.Stop != model.ToolUse {
 			calls[i].Fault = "the reply was cut off before its calls were complete; send them again, in smaller pieces"
-		} else if outdated {
-			calls[i].Fault = "the user has added an instruction; read it, then send the calls that still fit"
 		}
 	}
 	return calls

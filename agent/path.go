@@ -36,9 +36,7 @@ func (r *Run) perform(ctx context.Context, call tool.Call, seq *sequence) tool.R
 	w := work{Step: step}
 	r.update(func() {
 		r.status.Steps++
-		if w.Number = r.status.Steps; step.Spec.Surface != "" {
-			r.lastSet = r.tools[call.Name].set
-		}
+		w.Number = r.status.Steps
 	})
 	_ = r.record(Entry{Kind: EntryCall, Step: w.Number, Call: new(w.Call)})
 
@@ -115,6 +113,9 @@ func (r *Run) act(ctx context.Context, w work) tool.Result {
 	what, set := w.Target.Action, r.tools[w.Call.Name].set
 	if err := r.proceed(ctx); err != nil {
 		return notRun(what, err)
+	}
+	if r.unread() > w.despite {
+		return failed("Not done", what, outdated)
 	}
 	if err := r.record(Entry{Kind: EntryStart, Step: w.Number}); err != nil {
 		return notRun(what, err)

@@ -27,7 +27,7 @@ type Run struct {
 	pending  *pending
 	resumed  chan struct{} // closed by Resume; nil unless paused
 	lastTurn <-chan struct{}
-	lastSet  tool.Set // of the last call on a surface
+	used     []declared // one tool of each surface that was worked, the latest last
 	// A stretch lasts until the user takes over, or the run ends.
 	stretch    context.Context
 	endStretch context.CancelCauseFunc

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"slices"
+	"strings"
 
 	"chaperone/agent/tool"
 )
@@ -56,8 +57,18 @@ func (r *Run) scrubFrame(frame *tool.Frame) *tool.Frame {
 	return &copied
 }
 
+// scrubAddress scrubs the site by itself, as in a Target's Site.
+func (r *Run) scrubAddress(address string) string {
+	site := tool.SiteOf(address)
+	if scheme, rest, ok := strings.Cut(address, "://"+site); ok && site != "" && r.scrub(site) == site && r.scrub(site+"/") != site+"/" {
+		return r.scrub(scheme) + "://" + site + r.scrub(rest)
+	}
+	return r.scrub(address)
+}
+
 func (r *Run) scrubTarget(t tool.Target) tool.Target {
-	r.scrubEach(&t.Action, &t.Text, &t.Role, &t.Name, &t.App, &t.Window, &t.Site, &t.Destination, &t.Submit, &t.Clipboard)
+	r.scrubEach(&t.Action, &t.Text, &t.Role, &t.Name, &t.App, &t.Window, &t.Site, &t.Submit, &t.Clipboard)
+	t.Destination = r.scrubAddress(t.Destination)
 	t.Labels, t.Warnings = r.scrubList(t.Labels), r.scrubList(t.Warnings)
 	t.Frame, t.Detail = r.scrubFrame(t.Frame), r.scrubFrame(t.Detail)
 	return t

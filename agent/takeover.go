@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 
 	"chaperone/agent/tool"
@@ -36,23 +37,46 @@ func (r *Run) TakeOver() {
 		r.stretch, r.endStretch = context.WithCancelCause(r.ctx)
 		ctx, end := context.WithCancel(r.ctx)
 		r.handover = &handover{ctx: ctx, end: end, done: make(chan struct{})}
-		go r.lend(r.handover, r.lastTurn, r.lastSet)
+		used := slices.Clone(r.used)
+		if len(used) == 0 && len(r.specs) > 0 {
+			used = []declared{r.tools[r.specs[0].Name]}
+		}
+		go r.lend(r.handover, r.lastTurn, used)
 	})
 }
 
-func (r *Run) lend(h *handover, lastTurn <-chan struct{}, set tool.Set) {
+// turnTo notes the surface that is about to be inspected.
+func (r *Run) turnTo(next declared) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if surface := next.spec.Surface; surface != "" && r.handover == nil {
+		r.used = append(slices.DeleteFunc(r.used, func(d declared) bool { return d.spec.Surface == surface }), next)
+		r.status.Surface = surface
+	}
+}
+
+// lend has every surface that was used stop watching, as the user may go to any
+// that they can reach. Their input through Steer goes to the last.
+func (r *Run) lend(h *handover, lastTurn <-chan struct{}, used []declared) {
 	defer close(h.done)
 	<-lastTurn
 	if r.ctx.Err() == nil && r.record(Entry{Kind: EntryTakeOver, By: ByUser}) == nil {
 		var controls tool.Controls
-		if lender, ok := set.(tool.Lender); ok {
-			// Without controls the user still has the surface, where they can reach it.
-			controls, _ = guarded(func() (tool.Controls, error) { return lender.Lend(h.ctx) })
+		var lent []tool.Controls
+		for _, d := range used {
+			controls = nil // without controls the user still has the surface, where they can reach it
+			if lender, ok := d.set.(tool.Lender); ok {
+				controls, _ = guarded(func() (tool.Controls, error) { return lender.Lend(h.ctx) })
+			}
+			if controls != nil {
+				lent = append(lent, controls)
+			}
 		}
-		h.swap(controls)
+		h.set(controls)
 		r.update(func() { r.status.TakenOver, r.status.Steerable = true, controls != nil })
 		<-h.ctx.Done()
-		if h.swap(nil) != nil {
+		h.set(nil)
+		for _, controls := range lent {
 			_, err := guarded(func() (struct{}, error) { return struct{}{}, controls.Close() })
 			r.endIfLost(err)
 		}
@@ -64,11 +88,10 @@ func (r *Run) lend(h *handover, lastTurn <-chan struct{}, set tool.Set) {
 	})
 }
 
-func (h *handover) swap(controls tool.Controls) (before tool.Controls) {
+func (h *handover) set(controls tool.Controls) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	before, h.controls = h.controls, controls
-	return before
+	h.controls = controls
 }
 
 // Steer sends the user's own input to the surface while Status.Steerable is

@@ -126,3 +126,55 @@ func TestInstructionReachesTheModelAndTheRecord(t *testing.T) {
 		want(t, "a late instruction is taken", run.Tell("More."), false)
 	})
 }
+
+func TestInstructionStopsTheCallsThatWereWrittenWithoutIt(t *testing.T) {
+	for _, first := range []string{"approve", "tell"} {
+		synctest.Test(t, func(t *testing.T) {
+			f := &form{}
+			run := f.start(t, agent.Config{Model: says(asks(fills("a", "b", "c")...))})
+			request, ran := card(t, run, "a", "b", "c"), []string{"a"}
+			run.Pause()
+			if first == "approve" {
+				run.Approve(request.ID)
+				synctest.Wait()
+				ran = nil
+			}
+			run.Tell("Fill in nothing more.")
+			run.Approve(request.ID)
+			run.Resume()
+			if _, err := run.Wait(); err != nil {
+				t.Fatal(err)
+			}
+			f.wantActed(t, ran...)
+		})
+	}
+}
+
+// elsewhere is a form on another surface.
+type elsewhere struct{ form }
+
+func (*elsewhere) Specs() []tool.Spec {
+	return []tool.Spec{{Name: "peek", Surface: tool.Virtual, LookOnly: true}}
+}
+
+func TestTakeOverLendsEverySurfaceUsedAndStaysWithTheLast(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f, other := &form{}, &elsewhere{}
+		run, err := agent.Start(t.Context(), agent.Config{Tools: []tool.Set{f, other}, Hooks: allowAll})
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer run.Close()
+		_, _ = run.Submit(t.Context(), fill("a", "x"), call("peek", "peek")).Wait()
+		run.TakeOver()
+		run.Submit(t.Context(), fill("b", "y"))
+		synctest.Wait()
+		want(t, "the surface", string(run.Status().Surface), string(tool.Virtual))
+		want(t, "steering fails", run.Steer(t.Context(), tool.Input{Text: "z"}) != nil, false)
+		run.Resume()
+		synctest.Wait()
+		wantIn(t, strings.Join(f.log, ","), "LEND,RETURN")
+		wantIn(t, strings.Join(other.log, ","), "LEND,INPUT z,RETURN")
+		want(t, "the surface afterwards", string(run.Status().Surface), string(tool.Browser))
+	})
+}

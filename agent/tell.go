@@ -8,7 +8,8 @@ import (
 
 // Tell adds an instruction from the user, and reports whether the run took it.
 // The model gets it with its next request, and calls that it wrote without it
-// do not start. An outside agent gets it with its next result.
+// do not start, but for one that the user approves afterwards. An outside agent
+// gets it with its next result.
 func (r *Run) Tell(text string) bool {
 	if text = strings.TrimSpace(text); text == "" {
 		return false
@@ -40,10 +41,16 @@ func (r *Run) takeNews() string {
 	return strings.Join(parts, "\n")
 }
 
-func (r *Run) hasNews() bool {
+const outdated = "the user has added an instruction; read it, then send the calls that still fit"
+
+// unread counts the instructions that the run's model has yet to be given.
+func (r *Run) unread() int {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return len(r.news) > 0
+	if r.cfg.Model == nil {
+		return 0
+	}
+	return len(r.news)
 }
 
 // passOnNews adds what the user has said to the conversation.

@@ -257,6 +257,7 @@ func (p *plan) pressKeys(ctx context.Context) error {
 	for _, chord := range once {
 		switch command := has(chord, "ctrl", "super"); {
 		case command && has(chord, "v") || has(chord, "shift") && has(chord, "insert"):
+			p.target.Pastes = true
 			p.warn("This pastes the clipboard into the page, and the clipboard may hold something of yours.")
 		case command && has(chord, "c", "x", "insert") || has(chord, "shift") && has(chord, "delete"):
 			p.warn("This may replace what is on the clipboard.")

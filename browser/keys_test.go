@@ -36,6 +36,7 @@ func TestChordsEditTextAndPasteIsAnnounced(t *testing.T) {
 	r.has(r.do("key", "text", "x", "repeat", 3).Text, `value="Axxxc"`)
 	for _, paste := range []string{"ctrl+v", "Home cmd+shift+V", "shift+Insert"} {
 		r.has(strings.Join(r.inspect("key", "text", paste).Warnings, " "), "pastes the clipboard")
+		equal(t, paste+" pastes", r.inspect("key", "text", paste).Pastes, true)
 	}
 	r.has(r.refused("key", "text", "Entre"), "unknown key")
 }

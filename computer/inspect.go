@@ -91,8 +91,8 @@ func (e *evidence) describe() (t tool.Target, did string) {
 	}
 	t.Box = inFrame(e.layout, box)
 	if e.reach.beyond {
-		// A harmless name must not vouch for keys that work something else.
-		named = screen.Element{}
+		// A harmless name or role must not vouch for keys that work something else.
+		named, t.Role = screen.Element{}, ""
 	}
 	t.Name = s.nameOf(named)
 	t.Action, did = e.plan.words.about(s.label(named))

@@ -94,7 +94,8 @@ func TestKeysAreNamedByWhatTheyWouldWork(t *testing.T) {
 	} {
 		s := r.named(c.tool, text(c.text), c.name)
 		equal(t, "action", s.Action, c.action)
-		equal(t, "role and button of "+c.text, s.Role+" "+s.Submit, "textbox "+c.submit)
+		equal(t, "the button of "+c.text, s.Submit, c.submit)
+		equal(t, "a field vouches for "+c.text, s.Role == "textbox", c.name != "")
 		equal(t, c.text+" may pay", slices.Contains(s.Labels, "Pay"), c.mayPay)
 		equal(t, c.text+" may enter a password", s.Password, c.password)
 	}

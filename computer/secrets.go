@@ -3,6 +3,7 @@ package computer
 import (
 	"context"
 	"image"
+	"maps"
 	"slices"
 	"sync"
 
@@ -25,6 +26,14 @@ func (s *Set) Conceal(scrub func(string) string) {
 	s.secrets.mu.Lock()
 	defer s.secrets.mu.Unlock()
 	s.secrets.scrubber = scrub
+}
+
+// Inherit keeps blank what an earlier Set on the same desktop had blanked. It is
+// called before the first call.
+func (s *Set) Inherit(earlier *Set) {
+	earlier.secrets.mu.Lock()
+	defer earlier.secrets.mu.Unlock()
+	s.secrets.windows, s.secrets.fields = maps.Clone(earlier.secrets.windows), maps.Clone(earlier.secrets.fields)
 }
 
 func (c *secrets) scrub(text string) string {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"chaperone/agent/tool"
+	"chaperone/computer"
 )
 
 const canary, placeholder = "c4nary-Secret", "{{secret:key}}"
@@ -85,4 +86,8 @@ func TestWindowWithNoNamesIsBlankOnceItHasASecret(t *testing.T) {
 	equal(t, "blank after", r.blanks(app.Area), true)
 	r.do("key", text("Return"))
 	equal(t, "typed", app.Text(), canary+"\n")
+
+	next := openHost(t, r.Desktop, computer.Options{})
+	next.set.Inherit(r.set)
+	equal(t, "blank in the next run", next.blanks(app.Area), true)
 }

@@ -166,9 +166,8 @@ func (tr *trial) disturb(kind int) (s step, what string) {
 	switch kind {
 	case 0:
 		s, field := tr.typing()
-		// The caret is off while another control has the focus, and on when it is back.
-		tr.form.Focus("Back")
-		tr.user.Click(tr.form.At(field))
+		// A field has no caret while its text is selected, as after two quick clicks.
+		tr.user.Press("End")
 		if tr.random.IntN(2) == 0 {
 			s = tr.card("left_click", at(tr.form.At(field)), field)
 		}

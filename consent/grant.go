@@ -53,7 +53,7 @@ func kindOf(t tool.Target) string {
 		return "typing"
 	case len(keys) > 0:
 		return ""
-	case t.Gesture == tool.Type && !strings.ContainsAny(t.Text, leavesField):
+	case t.Gesture == tool.Type && (takesText(t) || t.Role == "cell") && !strings.ContainsAny(t.Text, leavesField):
 		return "typing"
 	case t.Gesture == tool.Click || t.Gesture == tool.Move:
 		return "clicks"

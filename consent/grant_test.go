@@ -64,6 +64,7 @@ func TestNoGrantForATerminalAPasswordOrAKeyThatWorksAButton(t *testing.T) {
 		"a password":            {func(t *tool.Target) { t.Password = true }, false},
 		"a terminal":            {func(t *tool.Target) { t.Shell = true }, false},
 		"a click in a terminal": {func(t *tool.Target) { t.Shell, t.Gesture = true, tool.Click }, false},
+		"a space on a button":   {func(t *tool.Target) { t.Role, t.Name, t.Text = "button", "OK", " " }, false},
 		"an unknown element":    {func(t *tool.Target) { t.Role = "" }, false},
 		"no application":        {func(t *tool.Target) { t.App = "" }, false},
 	} {

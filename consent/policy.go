@@ -6,7 +6,6 @@ package consent
 import (
 	"context"
 	"fmt"
-	"net/url"
 	"slices"
 
 	"chaperone/agent"
@@ -106,7 +105,7 @@ func (p Policy) refusal(step agent.Step) string {
 	if p.Secrets != nil {
 		text := target.Text
 		if target.Effect == tool.Open {
-			text, _ = url.PathUnescape(target.Destination) // one that is not valid has nothing to fill in
+			text = placeholdersIn(step.Call.Args) // the Destination may have them from scrubbing
 		}
 		if _, err := p.Secrets.Reveal(step, text); err != nil {
 			return err.Error()

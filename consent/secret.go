@@ -33,6 +33,12 @@ var (
 	secretName  = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$`)
 )
 
+// placeholdersIn returns those in a call's arguments, also where they are encoded for an address.
+func placeholdersIn(args []byte) string {
+	text := strings.NewReplacer("%7B", "{", "%7b", "{", "%7D", "}", "%7d", "}", "%3A", ":", "%3a", ":").Replace(string(args))
+	return strings.Join(placeholder.FindAllString(text, -1), "")
+}
+
 // Placeholder returns what the model writes for the value.
 func (s Secret) Placeholder() string { return "{{secret:" + s.Name + "}}" }
 
@@ -109,8 +115,17 @@ func NewSecrets(list []Secret) *Secrets {
 	return &Secrets{slices.Clone(list), scrub.New(hidden)}
 }
 
-// Scrub implements agent.Secrets.
-func (s *Secrets) Scrub(text string) string { return s.replacer.Replace(text) }
+// Scrub implements agent.Secrets. A text that is just one of the secrets' places
+// stays: the Guide names it anyway, and a user name may well be part of it.
+func (s *Secrets) Scrub(text string) string {
+	for _, secret := range s.list {
+		names := func(place string) bool { return strings.EqualFold(place, text) || "www."+place == text }
+		if slices.ContainsFunc(secret.Sites, names) || slices.ContainsFunc(secret.Apps, names) {
+			return text
+		}
+	}
+	return s.replacer.Replace(text)
+}
 
 // Guide implements agent.Secrets.
 func (s *Secrets) Guide() string {

@@ -56,7 +56,9 @@ func TestSecretAlwaysAsksAndIsRefusedElsewhere(t *testing.T) {
 	}
 	typing.Site = "other.test"
 	for _, target := range []tool.Target{typing, opens("https://shop.test/?p=%7B%7Bsecret:shop%7D%7D")} {
-		if got := policy.Judge(inBrowser(target), consent.Memory{}); got.Decision != agent.Skip {
+		step := inBrowser(target)
+		step.Call.Args = []byte(`{"url": "` + target.Destination + `"}`)
+		if got := policy.Judge(step, consent.Memory{}); got.Decision != agent.Skip {
 			t.Errorf("%+v: %+v", target, got)
 		}
 	}
@@ -79,5 +81,19 @@ func TestSecretIsCheckedBeforeItIsStored(t *testing.T) {
 		if err := (consent.Secret{Value: value}).CheckValue(); (err == nil) != good {
 			t.Errorf("%.20q: %v", value, err)
 		}
+	}
+}
+
+func TestSecretThatIsPartOfItsOwnSiteLeavesTheSiteUsable(t *testing.T) {
+	secrets := consent.NewSecrets([]consent.Secret{{Name: "user", Value: "Admin", Sites: []string{"admin.example.com"}}})
+	if site, text := secrets.Scrub("admin.example.com"), secrets.Scrub("Hello, Admin"); site != "admin.example.com" || text != "Hello, {{secret:user}}" {
+		t.Errorf("scrubbed to %q and %q", site, text)
+	}
+	step := agent.Step{
+		Call: tool.Call{Args: []byte(`{"url": "example.com/admin"}`)}, Spec: tool.Spec{Surface: tool.Browser},
+		Target: tool.Target{Effect: tool.Open, Destination: secrets.Scrub("https://example.com/admin")},
+	}
+	if verdict := (consent.Policy{Secrets: secrets}).Judge(step, consent.Memory{}); verdict.Decision == agent.Skip {
+		t.Errorf("the verdict is %+v", verdict)
 	}
 }

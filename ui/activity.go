@@ -20,10 +20,12 @@ type activity struct {
 	draft  *kit.Text
 	typing fyne.CanvasObject
 	offers map[*offer]*kit.Button
+	// rows have an offer, and stay for as long as it stands.
+	rows map[fyne.CanvasObject]*offer
 }
 
 func newActivity() *activity {
-	a := &activity{list: kit.Column(6), draft: kit.Wrapped("", kit.Small), offers: map[*offer]*kit.Button{}}
+	a := &activity{list: kit.Column(6), draft: kit.Wrapped("", kit.Small), offers: map[*offer]*kit.Button{}, rows: map[fyne.CanvasObject]*offer{}}
 	a.typing = activityRow("Agent", a.draft)
 	a.scroll = kit.NewScroll(kit.Column(6, a.list, a.typing))
 	a.scroll.Follow = true
@@ -37,7 +39,10 @@ func activityRow(who string, text fyne.CanvasObject) fyne.CanvasObject {
 func (a *activity) update(s *story) {
 	const longest = 4000
 	rows := a.list.Objects
-	for _, l := range s.lines[max(a.told, len(s.lines)-shownLines):] {
+	for i, l := range s.lines[a.told:] {
+		if a.told+i < len(s.lines)-shownLines && (l.offer == nil || l.offer.gone) {
+			continue
+		}
 		text := kit.Column(0, kit.Wrapped(plain.Clip(l.text, longest), kit.Small))
 		if o := l.offer; o != nil && !o.gone {
 			a.offers[o] = kit.NewButton(o.label, kit.Link, func() {
@@ -48,6 +53,9 @@ func (a *activity) update(s *story) {
 			text.Add(kit.Row(0, a.offers[o]))
 		}
 		rows = append(rows, activityRow(l.who, text))
+		if l.offer != nil {
+			a.rows[rows[len(rows)-1]] = l.offer
+		}
 	}
 	for o, button := range a.offers {
 		if o.gone {
@@ -56,7 +64,9 @@ func (a *activity) update(s *story) {
 		}
 	}
 	a.told = len(s.lines)
-	kit.Fill(a.list, slices.Delete(rows, 0, max(0, len(rows)-shownLines))...)
+	old := max(0, len(rows)-shownLines)
+	kept := slices.DeleteFunc(slices.Clone(rows[:old]), func(row fyne.CanvasObject) bool { return a.rows[row] == nil || a.rows[row].gone })
+	kit.Fill(a.list, append(kept, rows[old:]...)...)
 
 	a.draft.Set(plain.Clip(s.draft, longest))
 	if s.draft == "" {

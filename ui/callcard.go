@@ -147,7 +147,7 @@ func (v *runView) input(q *question, step agent.Step) (objects []fyne.CanvasObje
 	for _, warning := range target.Warnings {
 		objects = append(objects, notice(warning, kit.Amber, kit.AmberFill))
 	}
-	if target.Pastes {
+	if target.Pastes && target.Site == "" { // a browser does not tell its clipboard
 		label, text := "On the clipboard", v.unfolding(target.Clipboard, kit.Body)
 		if target.Clipboard == "" {
 			text = kit.Wrapped("Nothing that can be shown as text.", kit.Quiet)

@@ -61,7 +61,7 @@ func (v *runView) framed(edge kit.Color, content fyne.CanvasObject) fyne.CanvasO
 func (v *runView) busyCard() fyne.CanvasObject {
 	v.doing, v.body = kit.Clipped("", kit.Title, 2), v.activity.scroll
 	if v.narrow {
-		return kit.Column(8, v.doing, v.job.talk.story.change.view(), v.stage, kit.Grow(1, v.activity.scroll), v.instruction)
+		return kit.Column(8, v.doing, v.resume, v.job.talk.story.change.view(), v.stage, kit.Grow(1, v.activity.scroll), v.instruction)
 	}
 	note := "When an action needs your approval, it appears here."
 	options := v.job.talk.session.Options

@@ -27,6 +27,7 @@ type runView struct {
 	ticking     bool
 	pause, take *kit.Button
 	stop        *kit.Button
+	resume      *kit.Button // the panel's, which has no room for Pause
 
 	address  *fyne.Container
 	shownURL string
@@ -63,9 +64,7 @@ func (j *job) showIn(w fyne.Window) {
 		shot: newShot(nil, nil), activity: newActivity(),
 	}
 	v.take = kit.NewButton("Take over", kit.Plain, j.takeOverOrHandBack)
-	if v.narrow {
-		v.take = kit.NewButton("Take over", kit.Plain, j.toggleTakeOver)
-	}
+	v.resume = kit.NewButton("Resume", kit.Plain, j.togglePause)
 	v.stage, v.strip, v.instruction = kit.Layers(v.shot), newStrip(j, v.update), j.instructionField()
 	j.view = v
 	page := func() *kit.Scroll { return v.body }
@@ -161,12 +160,15 @@ func (v *runView) updateControls() {
 	status, take := v.job.status, "Take over"
 	if status.TakenOver {
 		take = "Hand back"
-	} else if status.Paused && v.narrow {
-		take = "Resume"
 	}
 	v.take.SetLabel(take)
 	v.pause.SetLabel(map[bool]string{false: "Pause", true: "Resume"}[status.Paused && !status.TakenOver])
 	v.pause.SetEnabled(!status.TakenOver)
+	if status.Paused {
+		v.resume.Show()
+	} else {
+		v.resume.Hide()
+	}
 }
 
 // rebuildCard leaves the keyboard with an instruction that is being written,

@@ -11,7 +11,7 @@ import (
 	"chaperone/ui/internal/kit"
 )
 
-// toggleTakeOver is the key's job, and that of the panel's one button.
+// toggleTakeOver is the key's job.
 func (j *job) toggleTakeOver() {
 	if j.run != nil {
 		run := j.run
@@ -19,7 +19,6 @@ func (j *job) toggleTakeOver() {
 	}
 }
 
-// takeOverOrHandBack takes over a paused run too.
 func (j *job) takeOverOrHandBack() {
 	if j.status.TakenOver {
 		j.errands.add(false, j.run.Resume)

@@ -7,10 +7,15 @@ import (
 
 	"chaperone/agent"
 	"chaperone/agent/tool"
+	"chaperone/internal/screen"
 )
 
-// CanMove reports whether the user can give a step another point.
+// CanMove reports whether the user can give a step another point. On their
+// screen they cannot in a menu, which closes as they touch the panel.
 func CanMove(step agent.Step) bool {
+	if step.Spec.Surface == tool.Host && step.Target.Role == screen.RoleMenuItem {
+		return false
+	}
 	return len(step.Target.Path) > 0 && takes(step, "x") && (len(step.Target.Path) == 1 || takes(step, "start_x"))
 }
 

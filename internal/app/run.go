@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"image"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -48,8 +47,7 @@ type Run struct {
 	unwatch func()
 	started chan struct{} // closed once the fields above are set
 
-	inBrowser atomic.Bool // the last call on a surface was the browser's
-	tainted   atomic.Bool
+	tainted atomic.Bool
 
 	yielder     yielder
 	signIn      signIn
@@ -61,12 +59,7 @@ type Run struct {
 func (r *Run) RecordDir() string { return r.record.Dir() }
 
 // Surface returns where the agent last worked.
-func (r *Run) Surface() tool.Surface {
-	if r.desktop == nil || r.inBrowser.Load() {
-		return r.session.BrowserSurface()
-	}
-	return r.session.Options.Desktop
-}
+func (r *Run) Surface() tool.Surface { return r.Status().Surface }
 
 // View returns the Surface as it is now, for the user's eyes only.
 func (r *Run) View(ctx context.Context) (*tool.Frame, error) {
@@ -81,12 +74,10 @@ func (r *Run) follow(e agent.Event) {
 	case entry == nil:
 	case entry.Kind == agent.EntryHandBack:
 		r.handedBack.Store(&entry.Time)
-	case entry.Call != nil && entry.Call.Name != "ask_user":
-		r.inBrowser.Store(r.browser != nil && !strings.HasPrefix(entry.Call.Name, "computer_"))
 	case entry.Result != nil && (consent.Memory{}).After(tool.Target{}, *entry.Result).Tainted:
 		r.tainted.Store(true)
 	}
-	r.yielder.follow(e, r.Surface())
+	r.yielder.follow(e, e.Status.Surface)
 }
 
 // Protect makes areas of the desktop private, with the applications of the settings.

@@ -35,6 +35,7 @@ type Session struct {
 	// tainted says that the model has read untrusted content in an earlier run.
 	tainted bool
 
+	desktop  *computer.Set // of the last run
 	virtual  *computer.Virtual
 	urls     *guard.Guard
 	browser  *browser.Set

@@ -47,7 +47,10 @@ func (s *Session) Start(ctx context.Context, task Task, front Front) (_ *Run, er
 		if run.desktop, err = s.openDesktop(ctx); err != nil {
 			return nil, err
 		}
-		cfg.Tools = append(cfg.Tools, run.desktop)
+		if s.desktop != nil {
+			run.desktop.Inherit(s.desktop)
+		}
+		cfg.Tools, s.desktop = append(cfg.Tools, run.desktop), run.desktop
 		run.Protect(nil)
 	}
 	if s.Options.Browser {

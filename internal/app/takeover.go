@@ -12,11 +12,12 @@ import (
 	"chaperone/internal/screen/native"
 )
 
-// ToggleTakeOver takes over a run that works, and hands back or resumes one that does not.
+// ToggleTakeOver takes over, or hands back. It never ends a mere pause, which
+// the user may have caused by reaching for the controls.
 func (r *Run) ToggleTakeOver() {
 	switch status := r.Status(); {
 	case status.Pending != nil && status.Pending.Kind == agent.AskConsent:
-	case status.Paused:
+	case status.TakenOver:
 		r.Resume()
 	default:
 		r.TakeOver()

@@ -31,10 +31,7 @@ func TestSaveAsFinishesWithEveryStepApproved(t *testing.T) {
 		restores int
 	}{
 		"by mouse": {(*seat).approve, 1},
-		"by keys": {func(s *seat) {
-			s.card()
-			s.user.Press("ctrl+super+F9")
-		}, 0},
+		"by keys": {(*seat).approveByKey, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s, dir := seatWithMousepad(t)
@@ -70,9 +67,9 @@ func TestUsersOwnInputPausesActionsThatRunUnasked(t *testing.T) {
 		return grey(pill)
 	})
 	done := len(s.entries(agent.EntryResult))
-	s.user.Press("ctrl+super+F7")
+	s.user.Press("ctrl+super+F7") // reaching for the controls must not end the pause
+	s.await(agent.EntryTakeOver, 1)
+	_, handBack := s.button(true, primary)
+	s.user.Click(handBack)
 	s.await(agent.EntryResult, done+2)
-	if len(s.entries(agent.EntryTakeOver)) > 0 {
-		t.Error("the key took over, so the run was not paused")
-	}
 }

@@ -157,6 +157,12 @@ func (s *seat) approve() {
 	s.user.Click(at)
 }
 
+func (s *seat) approveByKey() {
+	s.t.Helper()
+	s.card()
+	s.user.Press("ctrl+super+F9")
+}
+
 // pressPrimary clicks the main window's lowest blue button.
 func (s *seat) pressPrimary() {
 	s.t.Helper()

@@ -74,7 +74,7 @@ func (f *front) describeStep(number string, step agent.Step) {
 	if target.Text != "" {
 		f.say("  Text: ", target.Text)
 	}
-	if target.Pastes {
+	if target.Pastes && target.Site == "" { // a browser does not tell its clipboard
 		f.say("  Clipboard: ", target.Clipboard)
 	}
 	if target.Destination != "" {

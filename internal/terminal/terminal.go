@@ -140,7 +140,7 @@ func (f *front) Observe(run *app.Run, e agent.Event) {
 	if f.paused != e.Status.Paused {
 		key := app.KeyName(f.session.Settings.Keys.TakeOver)
 		if f.paused = e.Status.Paused; f.paused && run.Yielded() {
-			f.say("Paused, because you used the mouse or the keyboard. ", key, " resumes.")
+			f.say("Paused, because you used the mouse or the keyboard. ", key, " takes over, and a second press resumes.")
 		} else if f.paused {
 			f.say("Paused. ", key, " resumes.")
 		} else if !e.Status.Ended {
