@@ -1,5 +1,5 @@
-GOLANGCI_VERSION := v2.15.0
-GOLANGCI := bin/golangci-lint-$(GOLANGCI_VERSION)
+GOLANGCI_VERSION := 2.12.2
+GOLANGCI := bin/lint-$(GOLANGCI_VERSION)/bin/golangci-lint
 MCP_CLIENT := internal/e2e/testdata/mcpclient
 
 .PHONY: build demo test trial lint
@@ -42,9 +42,11 @@ lint: $(GOLANGCI)
 			grep -v 'fyne.io/fyne' | cut -d ' ' -f 1) || exit 1; \
 	done
 
+# conda-forge has it built, which saves minutes.
 $(GOLANGCI):
-	GOBIN="$(CURDIR)/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
-	mv bin/golangci-lint $@
+	{ command -v micromamba >/dev/null && \
+		micromamba create -q -y -p "$(abspath $(@D)/..)" -c conda-forge golangci-lint=$(GOLANGCI_VERSION); } || \
+		GOBIN="$(abspath $(@D))" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_VERSION)
 
 # An MCP client that shares no code with ours.
 $(MCP_CLIENT)/node_modules: $(MCP_CLIENT)/package-lock.json

@@ -106,8 +106,10 @@ func TestSecretIsScrubbedBeforeAnyTextIsShortened(t *testing.T) {
 		add('p', {textContent: across(2000)})
 		console.log(across(494)); console.log({key: across(50) + across(100)})
 		history.replaceState(0, '', '?' + 'a'.repeat(290 - location.href.length) + encodeURIComponent('` + canary + `'))</script>`)
-	said := []string{opened.Text, fmt.Sprint(opened.Tabs), r.do("find", "query", "twin").Text, r.do("read_page", "filter", "all").Text,
-		r.do("get_page_text").Text, r.do("read_console").Text, r.refused("form_input", "ref", r.ref("List"), "value", "none")}
+	said := []string{
+		opened.Text, fmt.Sprint(opened.Tabs), r.do("find", "query", "twin").Text, r.do("read_page", "filter", "all").Text,
+		r.do("get_page_text").Text, r.do("read_console").Text, r.refused("form_input", "ref", r.ref("List"), "value", "none"),
+	}
 	for _, c := range []card{r.inspect("left_click", "ref", r.ref("Short")), r.inspect("left_click", "x", 20, "y", 15)} {
 		said = append(said, c.Action, c.Name, c.approve().Text)
 	}

@@ -73,19 +73,19 @@ func (r *rig) menuItem(name string) step {
 	return r.named("left_click", at(xtest.Window{Area: found.Box}.Centre()), found.Name)
 }
 
-func editorRig(t *testing.T, named bool) (r *rig, editor xtest.Window, dir string) {
+func editorRig(t *testing.T, named bool) (r *rig, dir string) {
 	d := xtest.Start(t, 1000, 700)
 	if named {
 		d.Accessibility()
 	}
 	dir = t.TempDir()
-	editor = d.Place(d.Mousepad(filepath.Join(dir, "notes.txt")), image.Rect(10, 30, 610, 430))
-	return openHost(t, d, computer.Options{}), editor, dir
+	d.Place(d.Mousepad(filepath.Join(dir, "notes.txt")), image.Rect(10, 30, 610, 430))
+	return openHost(t, d, computer.Options{}), dir
 }
 
 func TestSaveAsFinishesWhetherOrNotApprovingClosesTheMenu(t *testing.T) {
 	t.Parallel()
-	r, _, dir := editorRig(t, true)
+	r, dir := editorRig(t, true)
 	r.do("type", text("figures"))
 	for _, c := range []struct {
 		name         string
@@ -132,7 +132,7 @@ func TestSaveAsFinishesWhetherOrNotApprovingClosesTheMenu(t *testing.T) {
 
 func TestNestedMenuIsOpenedAgain(t *testing.T) {
 	t.Parallel()
-	r, _, dir := editorRig(t, true)
+	r, dir := editorRig(t, true)
 	r.do("type", text("abc"))
 	r.do("key", text("ctrl+a"))
 	r.menuItem("Edit").approve()
@@ -147,7 +147,7 @@ func TestNestedMenuIsOpenedAgain(t *testing.T) {
 
 func TestKeysInAMenuWithNoNamesAreBoundToItsHighlight(t *testing.T) {
 	t.Parallel()
-	r, _, _ := editorRig(t, false)
+	r, _ := editorRig(t, false)
 	r.do("key", text("alt+f Down"))
 	enter := r.inspect("key", text("Return"))
 	equal(t, "name", enter.Name, "")

@@ -70,8 +70,13 @@ func TestSecretIsCheckedBeforeItIsStored(t *testing.T) {
 		t.Errorf("%+v, %v; want %s", clean, err, want)
 	}
 	for _, bad := range []consent.Secret{
-		{Name: "a}}", Apps: []string{"x"}}, {Apps: []string{"x"}}, {Name: "a"}, {Name: "a", Apps: []string{" "}},
-		{Name: "a", Sites: []string{"*"}}, {Name: "a", Sites: []string{"*.com"}}, {Name: "a", Sites: []string{"shop.test@other.test"}},
+		{Name: "a}}", Apps: []string{"x"}},
+		{Apps: []string{"x"}},
+		{Name: "a"},
+		{Name: "a", Apps: []string{" "}},
+		{Name: "a", Sites: []string{"*"}},
+		{Name: "a", Sites: []string{"*.com"}},
+		{Name: "a", Sites: []string{"shop.test@other.test"}},
 	} {
 		if _, err := bad.Clean(); err == nil {
 			t.Errorf("%+v was taken", bad)

@@ -102,32 +102,33 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+func reject(status int, kind, message string) Fault {
+	return Fault{Status: status, Type: kind, Message: message}
+}
+
 func (s *Server) receive(r *http.Request) (*wireRequest, Request, Fault) {
-	reject := func(status int, kind, message string) (*wireRequest, Request, Fault) {
-		return nil, Request{}, Fault{Status: status, Type: kind, Message: message}
-	}
 	data, err := io.ReadAll(io.LimitReader(r.Body, maxRequestBytes+1))
 	switch {
 	case r.Method != http.MethodPost || r.URL.Path != "/v1/messages":
-		return reject(404, "not_found_error", "Not found")
+		return nil, Request{}, reject(404, "not_found_error", "Not found")
 	case r.Header.Get("X-Api-Key")+strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ") != Key: // in one, not both
-		return reject(401, "authentication_error", "invalid API key")
+		return nil, Request{}, reject(401, "authentication_error", "invalid API key")
 	case len(data) > maxRequestBytes:
-		return reject(413, "request_too_large", "Request exceeds the maximum allowed number of bytes.")
+		return nil, Request{}, reject(413, "request_too_large", "Request exceeds the maximum allowed number of bytes.")
 	case r.Header.Get("Anthropic-Version") == "":
-		return reject(400, "invalid_request_error", "anthropic-version: header is required")
+		return nil, Request{}, reject(400, "invalid_request_error", "anthropic-version: header is required")
 	}
 	body := new(wireRequest)
 	if err := errors.Join(err, json.Unmarshal(data, body)); err != nil {
-		return reject(400, "invalid_request_error", fmt.Sprintf("The request body is not valid: %v", err))
+		return nil, Request{}, reject(400, "invalid_request_error", fmt.Sprintf("The request body is not valid: %v", err))
 	}
 	if _, known := models[body.Model]; !known {
-		return reject(404, "not_found_error", "model: "+body.Model)
+		return nil, Request{}, reject(404, "not_found_error", "model: "+body.Model)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if err := body.check(s.thoughtful, s.last.Stop == "pause_turn"); err != nil {
-		return reject(400, "invalid_request_error", err.Error())
+		return nil, Request{}, reject(400, "invalid_request_error", err.Error())
 	}
 	return body, body.view(r.Header, data), Fault{}
 }

@@ -18,7 +18,7 @@ import (
 )
 
 // Where Calc's parts are, once it has been placed.
-var calcCell, calcFileMenu, calcSaveAs = image.Pt(90, 300), image.Pt(20, 38), image.Pt(70, 300)
+var calcCell, calcFileMenu, calcSave = image.Pt(90, 300), image.Pt(20, 38), image.Pt(70, 300)
 
 const calcSettings = `<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 <item oor:path="/org.openoffice.Office.Common/Misc"><prop oor:name="ShowTipOfTheDay"><value>false</value></prop></item>
@@ -61,7 +61,7 @@ func TestRowOfFiguresIsEnteredInCalcAndSaved(t *testing.T) {
 			s, file := seatWithCalc(t), filepath.Join(t.TempDir(), "row.ods")
 			// A script is blind, so it waits where a model would look.
 			const wait = `wait {"duration": 4}`
-			s.onHost(wait, clickAt(calcCell), `type {"text": "12.5\t7\t1250\n"}`, clickAt(calcFileMenu), clickAt(calcSaveAs), wait,
+			s.onHost(wait, clickAt(calcCell), `type {"text": "12.5\t7\t1250\n"}`, clickAt(calcFileMenu), clickAt(calcSave), wait,
 				`key {"text": "ctrl+a"}`, `type {"text": "`+file+`"}`, `key {"text": "Return"}`)
 			for range 7 {
 				approve(s)

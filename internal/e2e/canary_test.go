@@ -148,8 +148,13 @@ func TestSecretReachesNoMCPClient(t *testing.T) {
 	call := p.connect("--confirm", "off")
 	var results []*mcp.CallToolResult
 	for _, c := range [][2]string{
-		{"navigate", `{"url": "http://` + host + `/"}`}, {"left_click", `{"x": 50, "y": 50}`}, {"type", `{"text": "{{secret:code}}"}`},
-		{"screenshot", `{}`}, {"zoom", `{"region": [0, 0, 600, 300]}`}, {"read_page", `{}`}, {"list_tabs", `{}`},
+		{"navigate", `{"url": "http://` + host + `/"}`},
+		{"left_click", `{"x": 50, "y": 50}`},
+		{"type", `{"text": "{{secret:code}}"}`},
+		{"screenshot", `{}`},
+		{"zoom", `{"region": [0, 0, 600, 300]}`},
+		{"read_page", `{}`},
+		{"list_tabs", `{}`},
 	} {
 		results = append(results, p.wantResult(call("browser_"+c[0], c[1]), false, ""))
 	}

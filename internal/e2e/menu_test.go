@@ -31,7 +31,7 @@ func TestSaveAsFinishesWithEveryStepApproved(t *testing.T) {
 		restores int
 	}{
 		"by mouse": {(*seat).approve, 1},
-		"by keys": {(*seat).approveByKey, 0},
+		"by keys":  {(*seat).approveByKey, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s, dir := seatWithMousepad(t)

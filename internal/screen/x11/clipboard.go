@@ -42,7 +42,7 @@ func (d *Driver) Clip(ctx context.Context, which screen.Selection) screen.Clip {
 	// The time at which the owner took the selection tells one picture from the next.
 	var taken head
 	d.fetch(ctx, selection, "TIMESTAMP", &taken)
-	return screen.Clip{Opaque: true, Mark: fmt.Sprint(reply.Owner, taken)}
+	return screen.Clip{Opaque: true, Mark: fmt.Sprintf("%d %x", reply.Owner, []byte(taken))}
 }
 
 // A head keeps the first bytes written to it.
