@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"chaperone/agent/model"
 	"chaperone/agent/tool"
 )
 
@@ -35,6 +36,8 @@ type Status struct {
 	Steps, MaxSteps int
 	// Cost is the sum of Config.Cost so far.
 	Cost float64
+	// Usage is the sum of the model's tokens so far.
+	Usage model.Usage
 }
 
 func (r *Run) emit(e Event) {

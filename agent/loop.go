@@ -126,7 +126,12 @@ func (r *Run) respond(talk Conversation) (model.Reply, error) {
 	if r.cfg.Cost != nil {
 		cost = r.cfg.Cost(reply.Usage)
 	}
-	r.update(func() { r.status.Thinking, r.status.Cost = false, r.status.Cost+cost })
+	r.update(func() {
+		sum := &r.status.Usage
+		sum.Input, sum.Output = sum.Input+reply.Usage.Input, sum.Output+reply.Usage.Output
+		sum.CacheWrite, sum.CacheRead = sum.CacheWrite+reply.Usage.CacheWrite, sum.CacheRead+reply.Usage.CacheRead
+		r.status.Thinking, r.status.Cost = false, r.status.Cost+cost
+	})
 	if err = cmp.Or(causeOf(r.ctx), err); err != nil {
 		return model.Reply{}, err
 	}
