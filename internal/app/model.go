@@ -18,22 +18,26 @@ func (a *App) Key(m config.Model) (string, bool) {
 }
 
 func (a *App) enteredKey(m config.Model) (string, bool) {
-	m.Name = ""
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	key, ok := a.keys[m]
+	key, ok := a.keys[keyHolder(m)]
 	return key, ok
+}
+
+// keyHolder keeps of a model only what a key belongs to.
+func keyHolder(m config.Model) config.Model {
+	return config.Model{Provider: m.Provider, BaseURL: strings.TrimRight(m.BaseURL, "/")}
 }
 
 // SetKey uses a key until the program ends, and saves it in the keyring. An
 // error means only that it was not saved.
 func (a *App) SetKey(m config.Model, key string) error {
-	m.Name, key = "", strings.TrimSpace(key)
+	key = strings.TrimSpace(key)
 	a.mu.Lock()
 	if a.keys == nil {
 		a.keys = map[config.Model]string{}
 	}
-	a.keys[m] = key
+	a.keys[keyHolder(m)] = key
 	a.mu.Unlock()
 	return config.SaveKey(m, key)
 }
@@ -75,9 +79,9 @@ func (p *provider) Respond(ctx context.Context, request model.Request) (model.Re
 	return p.adapter.Respond(ctx, request)
 }
 
-// costOf returns the pricing of a model, or nil if its price is unknown.
-func costOf(name string) func(model.Usage) float64 {
-	price, ok := config.PriceOf(name)
+// costOf returns the pricing of the model, or nil if its price is unknown.
+func costOf(settings config.Settings) func(model.Usage) float64 {
+	price, ok := settings.PriceOf(settings.Model.Name)
 	if !ok {
 		return nil
 	}
@@ -85,4 +89,28 @@ func costOf(name string) func(model.Usage) float64 {
 		return (float64(u.Input)*price.Input + float64(u.CacheWrite)*price.CacheWrite +
 			float64(u.CacheRead)*price.CacheRead + float64(u.Output)*price.Output) / 1e6
 	}
+}
+
+// Priced reports whether the cost of the session's runs is known.
+func (s *Session) Priced() bool {
+	_, served := s.model.(*provider)
+	return served && costOf(s.Settings) != nil
+}
+
+// TryModel tests the connection with one tiny request. An empty key stands for
+// the stored one.
+func (a *App) TryModel(ctx context.Context, m config.Model, key string) error {
+	if key == "" {
+		key, _ = a.Key(m)
+	}
+	_, err := anthropic.New(anthropic.Options{Name: m.Name, BaseURL: m.BaseURL, APIKey: key}).Respond(ctx, model.Request{
+		Messages: []model.Message{{Role: model.User, Text: "Say OK."}},
+	})
+	return err
+}
+
+// ListModels returns the names of the server's models. An empty key stands for
+// the stored one.
+func (a *App) ListModels(_ context.Context, m config.Model, _ string) ([]string, error) {
+	return m.Preset().Models, nil
 }

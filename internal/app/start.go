@@ -145,7 +145,7 @@ func (s *Session) config(task Task, grants *grantBook) agent.Config {
 		cfg.Secrets = policy.Secrets
 	}
 	if !s.Options.Serve {
-		cfg.MaxSteps, cfg.MaxCost, cfg.Cost = settings.Limits.MaxSteps, settings.Limits.MaxCost, costOf(settings.Model.Name)
+		cfg.MaxSteps, cfg.MaxCost, cfg.Cost = settings.Limits.MaxSteps, settings.Limits.MaxCost, costOf(settings)
 	}
 	if s.needsConsent() || task.Again {
 		cfg.Consent = s.terms(task, policy, grants.list())

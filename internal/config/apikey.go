@@ -18,11 +18,18 @@ const (
 	savePatience = time.Minute
 )
 
-// providers gives each provider's variable and own address. A chat server has
-// neither: it is somebody else's, so it must not get one of these keys.
-var providers = map[string]struct{ variable, origin string }{
-	"anthropic": {"ANTHROPIC_API_KEY", "https://api.anthropic.com"},
-	"openai":    {"OPENAI_API_KEY", "https://api.openai.com"},
+// origins gives each provider's own address.
+var origins = map[string]string{"anthropic": "https://api.anthropic.com", "openai": "https://api.openai.com"}
+
+// KeyVariable names the environment variable that may hold the model's key, if
+// one may. At a known server it is that server's own, whichever API is spoken.
+// Elsewhere the provider's goes to what is taken for the user's gateway, and a
+// chat server gets none.
+func (m Model) KeyVariable() string {
+	if owner, ok := m.owner(); ok {
+		return owner.Variable
+	}
+	return m.Preset().Variable
 }
 
 // A vault is a place for keys. Its functions may block for ever.
@@ -34,7 +41,7 @@ type vault struct {
 
 var systemVault = vault{reach: reachKeyring, get: keyring.Get, set: keyring.Set}
 
-// LoadKey returns the API key from the provider's environment variable, or
+// LoadKey returns the API key from the model's environment variable, or
 // else the one saved for this provider and address. It gives a keyring three
 // seconds to answer.
 func LoadKey(m Model) (key string, found bool) { return systemVault.load(m) }
@@ -44,7 +51,7 @@ func LoadKey(m Model) (key string, found bool) { return systemVault.load(m) }
 func SaveKey(m Model, key string) error { return systemVault.save(m, key) }
 
 func (v vault) load(m Model) (string, bool) {
-	if key := strings.TrimSpace(os.Getenv(providers[m.Provider].variable)); key != "" {
+	if key := strings.TrimSpace(os.Getenv(m.KeyVariable())); key != "" {
 		return key, true
 	}
 	key, err := v.within(loadPatience, func() (string, error) { return v.get(keyringService, m.account()) })
@@ -61,7 +68,7 @@ func (v vault) save(m Model, key string) error {
 		return nil
 	}
 	remedy := "unlock or install one"
-	if variable := providers[m.Provider].variable; variable != "" {
+	if variable := m.KeyVariable(); variable != "" {
 		remedy += ", or set " + variable + " before you start Chaperone"
 	}
 	return fmt.Errorf("the key was not saved, because no system keyring took it (%w); %s", err, remedy)
@@ -92,7 +99,7 @@ func (v vault) within(patience time.Duration, use func() (string, error)) (strin
 // account names the keyring entry. It holds the address, so that a change of
 // base_url cannot send a saved key somewhere new.
 func (m Model) account() string {
-	origin := providers[m.Provider].origin
+	origin := origins[m.Provider]
 	if m.BaseURL != "" {
 		origin = m.BaseURL
 		if u, err := url.Parse(m.BaseURL); err == nil && u.Host != "" {

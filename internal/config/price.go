@@ -1,5 +1,11 @@
 package config
 
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
 // A Price is in US dollars for a million tokens.
 type Price struct {
 	Input, CacheWrite, CacheRead, Output float64
@@ -17,4 +23,58 @@ var prices = map[string]Price{
 func PriceOf(name string) (Price, bool) {
 	price, ok := prices[name]
 	return price, ok
+}
+
+// PriceOf returns the user's price for a model, or else its list price.
+func (s Settings) PriceOf(name string) (Price, bool) {
+	if price, ok := s.Prices[name]; ok {
+		return price, true
+	}
+	for _, given := range slices.Sorted(maps.Keys(s.Prices)) {
+		if strings.EqualFold(strings.TrimSpace(given), name) {
+			return s.Prices[given], true
+		}
+	}
+	return PriceOf(name)
+}
+
+func priceTable(n node) (map[string]Price, error) { return named(price)(n) }
+
+func price(n node) (Price, error) {
+	const unset = -1
+	p := Price{unset, unset, unset, unset}
+	err := field{fields: []field{
+		value("input", &p.Input, rate),
+		value("output", &p.Output, rate),
+		value("cache_read", &p.CacheRead, rate),
+		value("cache_write", &p.CacheWrite, rate),
+	}}.read(n)
+	if err != nil {
+		return Price{}, err
+	}
+	if p.Input == unset || p.Output == unset {
+		return Price{}, n.mistake("needs both input and output, in US dollars for a million tokens")
+	}
+	// The fallbacks err high, so that the cost limit comes early rather than late.
+	if p.CacheRead == unset {
+		p.CacheRead = p.Input
+	}
+	if p.CacheWrite == unset {
+		p.CacheWrite = 1.25 * p.Input
+	}
+	return p, nil
+}
+
+func rate(n node) (float64, error) {
+	s, err := lowerText(n)
+	if err != nil {
+		return 0, err
+	}
+	digits := strings.TrimSpace(strings.NewReplacer("$", "", "usd", "").Replace(s))
+	// No price is in the thousands, so here a comma always marks decimals.
+	amount, ok := decimal(strings.Replace(digits, ",", ".", 1))
+	if !ok {
+		return 0, n.mistake("must be US dollars for a million tokens, such as 0.075, not %.40q", s)
+	}
+	return amount, nil
 }

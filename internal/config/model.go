@@ -1,0 +1,100 @@
+package config
+
+import (
+	"cmp"
+	"net/netip"
+	"net/url"
+	"regexp"
+	"strings"
+)
+
+// Model names the model and where it is served.
+type Model struct {
+	// Provider is anthropic, openai or chat.
+	Provider string
+	Name     string
+	// BaseURL is empty for the provider's own address.
+	BaseURL string
+	// TextOnly says that the model takes no pictures.
+	TextOnly bool
+	// Coordinates is pixels, grid, or empty for what the name suggests.
+	Coordinates string
+	// Context is how many tokens the model holds, or zero for the usual number.
+	Context int
+}
+
+// NeedsKey reports whether the server is known to refuse a request without a key.
+func (m Model) NeedsKey() bool {
+	if owner, ok := m.owner(); ok {
+		return owner.KeyPage != ""
+	}
+	return m.Provider != "chat"
+}
+
+// UsesGrid reports whether the model gives points on a grid from 0 to 1000
+// rather than in pixels.
+func (m Model) UsesGrid() bool {
+	if m.Coordinates != "" {
+		return m.Coordinates == "grid"
+	}
+	return gridModels.MatchString(m.Name)
+}
+
+// Qwen2.5-VL and UI-TARS 1.5 give pixels, unlike the versions around them.
+var gridModels = regexp.MustCompile(`(?i)gemini|qwen-?(2-?vl|3)|ui-tars-\d+b`)
+
+func (m *Model) schema() field {
+	return field{key: "model", check: m.check, fields: []field{
+		value("provider", &m.Provider, oneOf(providerNames()...)),
+		value("name", &m.Name, modelName),
+		value("base_url", &m.BaseURL, baseURL),
+		value("text_only", &m.TextOnly, boolean),
+		value("coordinates", &m.Coordinates, oneOf("pixels", "grid")),
+		value("context", &m.Context, limit("token")),
+	}}
+}
+
+func modelName(n node) (string, error) {
+	name, err := text(n)
+	// Other providers' names are case-sensitive.
+	if lower := strings.ToLower(name); strings.HasPrefix(lower, "claude-") {
+		name = lower
+	}
+	return name, err
+}
+
+func baseURL(n node) (string, error) {
+	s, err := address("https", "http")(n)
+	if err == nil && strings.ContainsAny(s, "@?#") {
+		return "", n.mistake("must not hold a user name, a password, ? or #; give only the server and its path")
+	}
+	return strings.TrimRight(s, "/"), err
+}
+
+func (m *Model) check(lines map[string]int) error {
+	if m.Provider != "anthropic" && lines["name"] == 0 {
+		return mistakeAt(lines["provider"], "the provider %s needs model.name", m.Provider)
+	}
+	for _, p := range Presets() {
+		if p.shorthand() == m.Provider {
+			m.Provider, m.BaseURL = p.Provider, cmp.Or(m.BaseURL, p.BaseURL)
+		}
+	}
+	if owner, ok := m.owner(); m.Provider == "chat" && (!ok || owner.KeyPage == "") {
+		if m.BaseURL == "" {
+			return mistakeAt(lines["provider"], "the provider chat needs model.base_url, such as http://localhost:11434/v1")
+		}
+		return nil // a model on the local network rarely has a certificate
+	}
+	if u, err := url.Parse(m.BaseURL); err == nil && u.Scheme == "http" && !isLoopback(u.Hostname()) {
+		return mistakeAt(lines["base_url"], "model.base_url would send your key and screenshots unencrypted to %s; "+
+			"use https, or http only for localhost", u.Host)
+	}
+	return nil
+}
+
+func isLoopback(host string) bool {
+	ip, err := netip.ParseAddr(host)
+	return host == "localhost" || err == nil && ip.IsLoopback()
+}
+
