@@ -2,9 +2,6 @@ package config
 
 import (
 	"errors"
-	"net/netip"
-	"net/url"
-	"strings"
 
 	"chaperone/agent/tool"
 	"chaperone/browser/guard"
@@ -13,11 +10,8 @@ import (
 // schema lists every key of the file, bound to its place in s.
 func (s *Settings) schema() field {
 	return field{fields: []field{
-		{key: "model", check: s.Model.check, fields: []field{
-			value("provider", &s.Model.Provider, oneOf("anthropic", "openai", "chat")),
-			value("name", &s.Model.Name, modelName),
-			value("base_url", &s.Model.BaseURL, baseURL),
-		}},
+		s.Model.schema(),
+		value("prices", &s.Prices, priceTable),
 		value("instructions", &s.Instructions, text),
 		{key: "limits", fields: []field{
 			value("max_steps", &s.Limits.MaxSteps, limit("step")),
@@ -64,23 +58,6 @@ func (s *Settings) schema() field {
 	}}
 }
 
-func modelName(n node) (string, error) {
-	name, err := text(n)
-	// Other providers' names are case-sensitive.
-	if lower := strings.ToLower(name); strings.HasPrefix(lower, "claude-") {
-		name = lower
-	}
-	return name, err
-}
-
-func baseURL(n node) (string, error) {
-	s, err := address("https", "http")(n)
-	if err == nil && strings.ContainsAny(s, "@?#") {
-		return "", n.mistake("must not hold a user name, a password, ? or #; give only the server and its path")
-	}
-	return strings.TrimRight(s, "/"), err
-}
-
 func urlPattern(n node) (string, error) {
 	s, err := text(n)
 	if err != nil {
@@ -90,28 +67,6 @@ func urlPattern(n node) (string, error) {
 		return "", n.mistake("cannot hold %.100q: %v", s, errors.Unwrap(err))
 	}
 	return s, nil
-}
-
-func (m *Model) check(lines map[string]int) error {
-	if m.Provider != "anthropic" && lines["name"] == 0 {
-		return mistakeAt(lines["provider"], "the provider %s needs model.name", m.Provider)
-	}
-	if m.Provider == "chat" {
-		if m.BaseURL == "" {
-			return mistakeAt(lines["provider"], "the provider chat needs model.base_url, such as http://localhost:11434/v1")
-		}
-		return nil // a model on the local network rarely has a certificate
-	}
-	if u, err := url.Parse(m.BaseURL); err == nil && u.Scheme == "http" && !isLoopback(u.Hostname()) {
-		return mistakeAt(lines["base_url"], "model.base_url would send your key and screenshots unencrypted to %s; "+
-			"use https, or http only for localhost", u.Host)
-	}
-	return nil
-}
-
-func isLoopback(host string) bool {
-	ip, err := netip.ParseAddr(host)
-	return host == "localhost" || err == nil && ip.IsLoopback()
 }
 
 func (k *Keys) check(lines map[string]int) error {

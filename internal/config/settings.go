@@ -13,6 +13,8 @@ import (
 // means that there is none.
 type Settings struct {
 	Model Model
+	// Prices are the user's own, by model name. They win over the built-in ones.
+	Prices map[string]Price
 	// Instructions are added to every task.
 	Instructions string
 	Limits       Limits
@@ -22,15 +24,6 @@ type Settings struct {
 	Keys         Keys
 	MCPServers   map[string]MCPServer
 	Record       Record
-}
-
-// Model names the model and where it is served.
-type Model struct {
-	// Provider is anthropic, openai or chat.
-	Provider string
-	Name     string
-	// BaseURL is empty for the provider's own address.
-	BaseURL string
 }
 
 // Limits bounds one run.

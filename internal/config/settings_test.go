@@ -87,7 +87,7 @@ mcp_servers:
   far: {url: "https://mcp.example/x"}
 record: {keep_days: 0, url: "https://log.example"}
 `, Settings{
-		Model:        Model{"chat", "Qwen3-VL", "http://192.0.2.1:11434/v1"},
+		Model:        Model{Provider: "chat", Name: "Qwen3-VL", BaseURL: "http://192.0.2.1:11434/v1"},
 		Instructions: "Be brief: two lines.\n# Not a comment.",
 		Limits:       Limits{7, 0.5},
 		Approval:     Approval{"risky", 90 * time.Second, []string{"go ahead", "launch*"}},
