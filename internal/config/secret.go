@@ -10,6 +10,15 @@ import (
 // ErrNoSecret says that the keyring answered, and has no such entry.
 var ErrNoSecret = keyring.ErrNotFound
 
+// CheckKeyring says why the system's keyring cannot be used, if it cannot.
+func CheckKeyring() error {
+	_, err := systemVault.within(loadPatience, func() (string, error) { return keyring.Get(keyringService, "check") })
+	if errors.Is(err, keyring.ErrNotFound) {
+		return nil
+	}
+	return err
+}
+
 // LoadSecret returns the value in the system's keyring under an account. A
 // locked keyring asks to be unlocked, so it can block for a minute.
 func LoadSecret(account string) (string, error) {

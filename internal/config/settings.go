@@ -124,15 +124,22 @@ func Default() Settings {
 // Load reads a settings file. What it leaves out keeps its default. The error
 // for a missing file wraps fs.ErrNotExist; any mistake is named with its line.
 func Load(path string) (Settings, error) {
-	const maxMegabytes = 1
-	settings := Default()
-	err := textfile.Parse(path, maxMegabytes, func(text string) error {
-		root, err := parseYAML(text)
-		if err != nil {
-			return err
-		}
-		return settings.schema().read(root)
+	var settings Settings
+	err := textfile.Parse(path, maxMegabytes, func(text string) (err error) {
+		settings, err = read(text)
+		return err
 	})
+	return settings, err
+}
+
+const maxMegabytes = 1
+
+func read(text string) (Settings, error) {
+	root, err := parseYAML(text)
+	settings := Default()
+	if err == nil {
+		err = settings.schema().read(root)
+	}
 	if err != nil {
 		return Settings{}, err
 	}

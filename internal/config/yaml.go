@@ -36,6 +36,9 @@ type node struct {
 	key, path string
 	text      string
 	children  []node
+	// column is where the key starts, from 1. flow marks [] and {}.
+	column int
+	flow   bool
 }
 
 type kind int
@@ -56,8 +59,12 @@ func (n node) mistake(format string, args ...any) error {
 	return mistakeAt(n.line, "%s %s", plain.Clip(n.path, 80), fmt.Sprintf(format, args...))
 }
 
+func plainLayout(text string) string {
+	return layout.ReplaceAllStringFunc(text, func(s string) string { return strings.ReplaceAll(s, "\u00a0", " ") })
+}
+
 func parseYAML(text string) (node, error) {
-	text = layout.ReplaceAllStringFunc(text, func(s string) string { return strings.ReplaceAll(s, "\u00a0", " ") })
+	text = plainLayout(text)
 	if err := checkTabs(text); err != nil {
 		return node{}, err
 	}
@@ -165,7 +172,7 @@ func convert(from ast.Node, n node) (node, error) {
 	case ast.ScalarNode:
 		n.kind, n.text = scalar, from.GetToken().Value
 	case *ast.SequenceNode:
-		n.kind = sequence
+		n.kind, n.flow = sequence, from.IsFlowStyle
 		for _, value := range from.Values {
 			child, err := convert(value, node{line: value.GetToken().Position.Line, path: n.path})
 			if err != nil {
@@ -174,12 +181,13 @@ func convert(from ast.Node, n node) (node, error) {
 			n.children = append(n.children, child)
 		}
 	case ast.MapNode:
-		n.kind = mapping
+		whole, ok := from.(*ast.MappingNode)
+		n.kind, n.flow = mapping, ok && whole.IsFlowStyle
 		for pairs := from.MapRange(); pairs.Next(); {
 			name := pairs.Key().GetToken()
 			key := strings.TrimSpace(name.Value)
 			path := strings.TrimPrefix(n.path+"."+key, ".")
-			child, err := convert(pairs.Value(), node{line: name.Position.Line, key: key, path: path})
+			child, err := convert(pairs.Value(), node{line: name.Position.Line, column: name.Position.Column, key: key, path: path})
 			if err != nil {
 				return n, err
 			}

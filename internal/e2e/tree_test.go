@@ -25,7 +25,7 @@ var mayImport = map[string]string{
 	"browser/guard":      "",
 	"computer":           "agent/tool internal/screen/... internal/scrub internal/toolarg",
 	"internal/screen":    "agent/tool",
-	"internal/config":    "agent/tool browser/guard internal/textfile",
+	"internal/config":    "agent/tool browser/guard internal/store internal/textfile",
 	"internal/demo":      "agent agent/model agent/tool assets internal/practice",
 	"internal/terminal":  "agent agent/tool internal/app",
 	"internal/xtest":     "agent/tool internal/screen/...",

@@ -1,4 +1,4 @@
-// Package store keeps a short list in a JSON file that several processes share.
+// Package store keeps small files that several processes share.
 package store
 
 import (
@@ -7,9 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
-
-	"github.com/gofrs/flock"
 )
 
 const format = 1
@@ -43,35 +40,16 @@ func (l List[T]) Load() ([]T, error) {
 
 // Update replaces the items with what change returns, whole or not at all. A
 // file that cannot be read is left as it is.
-func (l List[T]) Update(change func([]T) ([]T, error)) (err error) {
-	path := string(l)
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	lock := flock.New(path + ".lock")
-	if err := lock.Lock(); err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, lock.Unlock()) }()
-
-	items, err := l.Load()
-	if err != nil {
-		return err
-	}
-	if items, err = change(items); err != nil {
-		return err
-	}
-	data, err := json.MarshalIndent(content[T]{format, append([]T{}, items...)}, "", "  ")
-	if err != nil {
-		return err
-	}
-	file, err := os.OpenFile(path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(append(data, '\n'))
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
+func (l List[T]) Update(change func([]T) ([]T, error)) error {
+	return Rewrite(string(l), func() ([]byte, error) {
+		items, err := l.Load()
+		if err != nil {
+			return nil, err
+		}
+		if items, err = change(items); err != nil {
+			return nil, err
+		}
+		data, err := json.MarshalIndent(content[T]{format, append([]T{}, items...)}, "", "  ")
+		return append(data, '\n'), err
+	})
 }
