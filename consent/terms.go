@@ -17,7 +17,11 @@ type Sharing struct {
 	// Recipient receives the frames. It is empty if they stay in the program.
 	Recipient string
 	// Outside says that Recipient is an agent of the user's, with tools of its own.
-	Outside    bool
+	Outside bool
+	// Elicited says that the user answers in that agent's own program.
+	Elicited bool
+	// Servers names the attached MCP servers.
+	Servers    []string
 	Policy     Policy
 	Unattended Unattended
 	// Grants are the saved ones that apply.
@@ -45,6 +49,9 @@ func (h Sharing) Terms() *agent.Terms {
 		terms.Clauses = append(terms.Clauses, h.frames(), agent.Clause{Heading: "It can move the pointer and type as you", Detail: h.asks()})
 	}
 	terms.Clauses = append(terms.Clauses, h.pages()...)
+	if len(h.Servers) > 0 {
+		terms.Clauses = append(terms.Clauses, h.servers())
+	}
 	if len(h.Grants) > 0 {
 		scopes := make([]string, len(h.Grants))
 		for i, g := range h.Grants {
@@ -57,6 +64,12 @@ func (h Sharing) Terms() *agent.Terms {
 	}
 	if h.Outside {
 		terms.Clauses = append(terms.Clauses, agent.Clause{Heading: h.Recipient + " has tools of its own", Detail: OutsideNote})
+	}
+	if h.Elicited {
+		terms.Clauses = append(terms.Clauses, agent.Clause{
+			Heading: "You answer in " + h.Recipient,
+			Detail:  "Chaperone cannot tell your answers from any that it gives by itself.",
+		})
 	}
 	terms.Clauses = append(terms.Clauses, h.record())
 	return terms
@@ -94,6 +107,24 @@ func (h Sharing) pages() []agent.Clause {
 		}}
 	}
 	return nil
+}
+
+func (h Sharing) servers() agent.Clause {
+	clause := agent.Clause{Heading: "It has the tools of your MCP servers: " + strings.Join(h.Servers, ", ")}
+	switch h.Unattended {
+	case Deny:
+		clause.Detail = "Nobody is asked, so every call to them is skipped."
+		return clause
+	case Off:
+		clause.Detail = "Every call to them runs without asking you."
+	default:
+		clause.Detail = "You approve each call to them first."
+	}
+	if clause.Detail += " A call can pass them what the agent has seen"; h.Recipient != "" {
+		clause.Detail += ", and their replies are sent to " + h.Recipient
+	}
+	clause.Detail += "."
+	return clause
 }
 
 func (h Sharing) asks() string {

@@ -17,10 +17,14 @@ import (
 // canonical form, so that the policy, the user and the tool all read the same
 // call. Numbers and booleans written as strings are read, and null counts as
 // left out. Nothing is clamped. An error says what the caller should change.
+// With an InputSchema, any object is accepted and its values are kept.
 func (s Spec) Normalize(args json.RawMessage) (json.RawMessage, error) {
 	var given map[string]json.RawMessage
 	if len(bytes.TrimSpace(args)) > 0 && json.Unmarshal(args, &given) != nil {
 		return nil, fmt.Errorf("the arguments of %s are not a JSON object; send the call again", s.Name)
+	}
+	if s.InputSchema != nil {
+		return canonical(args)
 	}
 	maps.DeleteFunc(given, func(_ string, v json.RawMessage) bool { return string(v) == "null" })
 
@@ -47,6 +51,22 @@ func (s Spec) Normalize(args json.RawMessage) (json.RawMessage, error) {
 		}
 	}
 	return json.Marshal(out)
+}
+
+// canonical writes an object with each key once, at every depth: of two, the
+// user might be shown one and the tool read the other.
+func canonical(object json.RawMessage) (json.RawMessage, error) {
+	var values map[string]any
+	decoder := json.NewDecoder(bytes.NewReader(object))
+	decoder.UseNumber()
+	if _ = decoder.Decode(&values); values == nil { // it is an object, null or nothing
+		return json.RawMessage("{}"), nil
+	}
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(values)
+	return bytes.TrimSpace(out.Bytes()), err
 }
 
 func (p Param) normalize(raw json.RawMessage) (json.RawMessage, error) {

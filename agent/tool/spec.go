@@ -13,6 +13,9 @@ type Spec struct {
 	Surface     Surface
 	// LookOnly marks a tool that changes nothing.
 	LookOnly bool
+	// InputSchema, if set, is a JSON Schema from elsewhere, in place of Params and
+	// "intent". Whoever wrote it checks the arguments against it.
+	InputSchema json.RawMessage
 }
 
 // A Param declares one argument.
@@ -69,6 +72,9 @@ type schema struct {
 
 // Schema returns the JSON Schema of the tool's arguments.
 func (s Spec) Schema() json.RawMessage {
+	if s.InputSchema != nil {
+		return s.InputSchema
+	}
 	object := schema{Type: "object", Properties: map[string]schema{}, Additional: new(false)}
 	for _, p := range s.params() {
 		object.Properties[p.Name] = p.schema()

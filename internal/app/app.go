@@ -29,15 +29,23 @@ func (e *UsageError) Unwrap() error { return e.Err }
 // Usagef returns a *UsageError.
 func Usagef(format string, args ...any) error { return &UsageError{fmt.Errorf(format, args...)} }
 
+// SettingsPath returns the settings file, which need not exist.
+func (a *App) SettingsPath() (string, error) {
+	if a.ConfigPath != "" {
+		return a.ConfigPath, nil
+	}
+	home, err := config.FindHome()
+	if err != nil {
+		return "", &UsageError{err}
+	}
+	return home.Config, nil
+}
+
 // Settings reads the settings as they are now.
 func (a *App) Settings() (config.Settings, error) {
-	path := a.ConfigPath
-	if path == "" {
-		home, err := config.FindHome()
-		if err != nil {
-			return config.Settings{}, &UsageError{err}
-		}
-		path = home.Config
+	path, err := a.SettingsPath()
+	if err != nil {
+		return config.Settings{}, err
 	}
 	settings, err := config.Load(path)
 	switch {
@@ -45,8 +53,6 @@ func (a *App) Settings() (config.Settings, error) {
 		return config.Default(), nil
 	case err != nil:
 		return config.Settings{}, &UsageError{err}
-	case len(settings.MCPServers) > 0:
-		return config.Settings{}, Usagef("%s: this version cannot attach mcp_servers; remove them", path)
 	case settings.Record.URL != "":
 		return config.Settings{}, Usagef("%s: this version cannot post steps to record.url; remove it", path)
 	}

@@ -46,6 +46,7 @@ type Confirm string
 const (
 	InWindow   Confirm = "window"
 	InTerminal Confirm = "terminal"
+	Elicit     Confirm = "elicit" // in the MCP client
 	Deny       Confirm = "deny"
 	Off        Confirm = "off"
 )

@@ -7,6 +7,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"chaperone/agent"
 	"chaperone/agent/journal"
 	"chaperone/agent/tool"
@@ -45,6 +47,8 @@ type Run struct {
 	grants  *grantBook
 	sites   *guard.Exceptions
 	unwatch func()
+	screen  *flock.Flock
+	changed chan struct{} // has a value after any event
 	started chan struct{} // closed once the fields above are set
 
 	tainted atomic.Bool
@@ -78,6 +82,10 @@ func (r *Run) follow(e agent.Event) {
 		r.tainted.Store(true)
 	}
 	r.yielder.follow(e, e.Status.Surface)
+	select {
+	case r.changed <- struct{}{}:
+	default:
+	}
 }
 
 // Protect makes areas of the desktop private, with the applications of the settings.
@@ -137,5 +145,8 @@ func (r *Run) release() {
 	if r.unwatch != nil {
 		r.unwatch()
 		r.unwatch = nil
+	}
+	if r.screen != nil {
+		_ = r.screen.Unlock() // at worst it lasts until the program ends
 	}
 }

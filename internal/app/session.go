@@ -6,6 +6,7 @@ import (
 	"image"
 
 	"chaperone/agent"
+	"chaperone/agent/bridge"
 	"chaperone/agent/model"
 	"chaperone/agent/model/script"
 	"chaperone/agent/tool"
@@ -41,6 +42,9 @@ type Session struct {
 	browser  *browser.Set
 	practice *demo.Window
 	shop     *demo.Shop
+
+	attached   *bridge.Attached
+	unattached []error
 }
 
 // NewSession checks the options against the settings. It starts no desktop and no browser.
@@ -132,6 +136,9 @@ func (s *Session) Close() (err error) {
 	}
 	if s.browser != nil {
 		err = s.browser.Close()
+	}
+	if s.attached != nil {
+		err = errors.Join(err, s.attached.Close())
 	}
 	if s.shop != nil {
 		err = errors.Join(err, s.shop.Close())

@@ -32,7 +32,11 @@ type viewedSet interface {
 
 // Start begins a run. The run before it must have been closed.
 func (s *Session) Start(ctx context.Context, task Task, front Front) (_ *Run, err error) {
-	run := &Run{session: s, record: journal.New(s.home.Runs), grants: &grantBook{grants: s.savedGrants()}, started: make(chan struct{})}
+	s.attach(ctx, attachLimit)
+	run := &Run{
+		session: s, record: journal.New(s.home.Runs), grants: &grantBook{grants: s.savedGrants()},
+		started: make(chan struct{}), changed: make(chan struct{}, 1),
+	}
 	cfg := s.config(task, run.grants)
 	defer func() {
 		close(run.started)
@@ -43,6 +47,11 @@ func (s *Session) Start(ctx context.Context, task Task, front Front) (_ *Run, er
 			}
 		}
 	}()
+	if s.Options.Desktop == tool.Host {
+		if run.screen, err = lockScreen(); err != nil {
+			return nil, err
+		}
+	}
 	if s.Options.Desktop != "" {
 		if run.desktop, err = s.openDesktop(ctx); err != nil {
 			return nil, err
@@ -62,6 +71,9 @@ func (s *Session) Start(ctx context.Context, task Task, front Front) (_ *Run, er
 			run.sites = s.urls.Except(front.OffList)
 		}
 	}
+	if s.attached != nil {
+		cfg.Tools = append(cfg.Tools, lentServers{s.attached})
+	}
 	if err := run.watchKeys(front); err != nil {
 		return nil, err
 	}
@@ -71,8 +83,11 @@ func (s *Session) Start(ctx context.Context, task Task, front Front) (_ *Run, er
 		s.stageDemo(&cfg, run.desktop)
 	}
 	cfg.Recorder = run.record
+	unattached := s.unattached
 	cfg.Observe = func(e agent.Event) {
 		<-run.started
+		tellUnattached(run, front, unattached)
+		unattached = nil
 		run.follow(e)
 		front.Observe(run, e)
 	}
@@ -168,6 +183,7 @@ func (s *Session) terms(task Task, policy consent.Policy, grants []consent.Grant
 		Browser:    s.BrowserSurface(),
 		Recipient:  task.Client,
 		Outside:    s.Options.Serve,
+		Elicited:   s.Options.Confirm == Elicit,
 		Policy:     policy,
 		Unattended: s.Options.Confirm.unattended(),
 		Grants:     grants,
@@ -177,6 +193,9 @@ func (s *Session) terms(task Task, policy consent.Policy, grants []consent.Grant
 	}
 	if s.model != nil {
 		sharing.Recipient = cmp.Or(sharing.Recipient, s.model.Info().Recipient)
+	}
+	if s.attached != nil {
+		sharing.Servers = s.attached.Servers()
 	}
 	if s.Options.Desktop == tool.Host {
 		sharing.Display = s.Settings.Computer.Display

@@ -178,6 +178,8 @@ func (f *front) report(e agent.Entry) {
 		if e.By == app.ByGrant {
 			f.say("Granted: ", e.Text, ".")
 		}
+	case agent.EntryNote:
+		f.say("Note: ", e.Text)
 	case agent.EntryRestore:
 		f.say("Step ", fmt.Sprint(e.Step), ": ", e.Text)
 	case agent.EntryResult:
