@@ -124,3 +124,9 @@ func TestAnyTextIsSavedIntoAnyLayout(t *testing.T) {
 		}
 	}
 }
+
+func TestEmptyNameDoesNotBringAnotherProvidersModel(t *testing.T) {
+	if _, err := Preview(fileWith(t, ""), set("model.provider", "openai"), set("model.name", "")); err == nil || !strings.Contains(err.Error(), "model.name") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -13,7 +13,7 @@ type field struct {
 	key    string
 	set    func(node) error
 	fields []field
-	// check judges a section once its keys are read. It gets their lines.
+	// check judges a section once its keys are read. It gets the lines of those that are not empty.
 	check func(lines map[string]int) error
 }
 
@@ -25,9 +25,13 @@ func value[T any](key string, into *T, read func(node) (T, error)) field {
 	}}
 }
 
+func (n node) empty() bool {
+	return n.kind == null || n.kind == scalar && strings.TrimSpace(n.text) == ""
+}
+
 func (f field) read(n node) error {
 	switch {
-	case n.kind == null || n.kind == scalar && strings.TrimSpace(n.text) == "":
+	case n.empty():
 		return nil // a key with nothing after it must not switch a safe default off
 	case f.set != nil:
 		return f.set(n)
@@ -35,7 +39,7 @@ func (f field) read(n node) error {
 		return mistakeAt(n.line, `%s must hold lines of the form "key: value", with a space after the colon; its keys are %s`,
 			cmp.Or(n.path, "the file"), strings.Join(f.keys(), ", "))
 	}
-	lines := map[string]int{}
+	lines, given := map[string]int{}, map[string]int{}
 	for _, child := range n.children {
 		i := textfile.Match(child.key, f.keys())
 		if i < 0 {
@@ -45,7 +49,9 @@ func (f field) read(n node) error {
 		if first, ok := lines[known.key]; ok {
 			return doubled(child, first)
 		}
-		lines[known.key] = child.line
+		if lines[known.key] = child.line; !child.empty() {
+			given[known.key] = child.line
+		}
 		if err := known.read(child); err != nil {
 			return err
 		}
@@ -53,7 +59,7 @@ func (f field) read(n node) error {
 	if f.check == nil {
 		return nil
 	}
-	return f.check(lines)
+	return f.check(given)
 }
 
 func doubled(n node, first int) error {
@@ -71,7 +77,7 @@ func (f field) keys() []string {
 // advice says what to do about a key that the section does not have.
 func (f field) advice(key string) string {
 	if textfile.Match(key, []string{"api_key"}) == 0 {
-		return "API keys do not go in this file; enter yours in the window, or set ANTHROPIC_API_KEY"
+		return "API keys do not go in this file; enter yours in the window, or set your provider's variable, such as ANTHROPIC_API_KEY"
 	}
 	if section, rest, dotted := strings.Cut(key, "."); dotted && slices.Contains(f.keys(), section) {
 		return `write "` + section + `:" with "` + rest + `:" indented on the next line`
