@@ -1,5 +1,5 @@
-// Package bridge connects Chaperone's tools to other agents over the Model
-// Context Protocol.
+// Package bridge speaks the Model Context Protocol in both directions: a Server
+// offers tools to another agent, and Attach brings in those of other servers.
 package bridge
 
 import (
@@ -23,6 +23,13 @@ type Server struct {
 	// concurrently, with the name that the client gives itself, and its context
 	// is done when the client cancels the call or leaves.
 	Call func(ctx context.Context, client string, call tool.Call) tool.Result
+	// Converse, if set, takes the place of Call, and may put questions to the
+	// client's user. It runs once for a call, however many requests the answers
+	// take. A client that cannot elicit has all its calls refused.
+	Converse func(ctx context.Context, client string, call tool.Call, ask Ask) tool.Result
+	// Waiting, if set, says what calls are waiting for, or "" if for nothing. It is
+	// sent each second as progress, and is called concurrently.
+	Waiting func() string
 }
 
 // Serve speaks MCP over a pair of streams until the client leaves or the context is done.
@@ -32,12 +39,18 @@ func (s Server) Serve(ctx context.Context, in io.ReadCloser, out io.WriteCloser)
 	calls, leave := context.WithCancel(ctx)
 	defer leave()
 	server := mcp.NewServer(&mcp.Implementation{Name: s.Name, Version: s.Version}, &mcp.ServerOptions{Instructions: s.Instructions})
+	asking := &exchanges{ctx: calls, converse: s.Converse, parked: map[string]*exchange{}}
 	for _, spec := range s.Specs {
 		server.AddTool(describe(spec), func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			ctx, cancel := context.WithCancel(ctx)
 			defer cancel()
 			defer context.AfterFunc(calls, cancel)()
-			return encode(s.Call(ctx, clientName(request), tool.Call{Name: spec.Name, Args: request.Params.Arguments})), nil
+			defer s.report(ctx, request)()
+			call := tool.Call{Name: spec.Name, Args: request.Params.Arguments}
+			if s.Converse != nil {
+				return asking.answer(ctx, request, call), nil
+			}
+			return encode(s.Call(ctx, clientName(request), call)), nil
 		})
 	}
 	err := server.Run(ctx, &mcp.IOTransport{Reader: watchedReader{in, leave}, Writer: out})

@@ -3,7 +3,10 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
+	"io"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,6 +18,7 @@ import (
 
 func newMCP(a *app.App) *cobra.Command {
 	flags := runFlags{opts: app.Options{Serve: true}}
+	var setup bool
 	cmd := &cobra.Command{
 		Use:   "mcp",
 		Short: "Serve the tools to another agent on stdio",
@@ -25,10 +29,12 @@ func newMCP(a *app.App) *cobra.Command {
 			switch {
 			case err != nil:
 				return err
+			case setup:
+				return printSetups(cmd.OutOrStdout(), flags.on)
 			case opts.Confirm == app.InTerminal:
-				return app.Usagef("the client has the terminal's input, so under mcp --confirm must be window, deny or off")
+				return app.Usagef("the client has the terminal's input, so under mcp --confirm must be window, elicit, deny or off")
 			case opts.Confirm == app.InWindow && !app.HasDisplay():
-				return app.Usagef("there is no display for the window; pass DISPLAY and XAUTHORITY in the client's settings for this server, or use --confirm deny")
+				return app.Usagef("there is no display for the window; pass DISPLAY and XAUTHORITY in the client's settings for this server, or use --confirm elicit or deny")
 			}
 			session, err := a.NewSession(opts)
 			if err != nil {
@@ -45,5 +51,15 @@ func newMCP(a *app.App) *cobra.Command {
 		},
 	}
 	flags.add(cmd, "browser", string(app.InWindow))
+	cmd.Flags().BoolVar(&setup, "setup", false, "print how to add this server, with its --on, to the well-known clients")
 	return cmd
+}
+
+func printSetups(out io.Writer, on string) error {
+	var parts []string
+	for _, setup := range app.ClientSetups(on) {
+		parts = append(parts, fmt.Sprintf("# %s: %s\n%s\n", setup.Client, setup.Where, setup.Text))
+	}
+	_, err := io.WriteString(out, strings.Join(parts, "\n"))
+	return err
 }

@@ -24,8 +24,12 @@ type runFlags struct {
 
 func (f *runFlags) add(cmd *cobra.Command, on, confirm string) {
 	cmd.Flags().StringVar(&f.on, "on", on, "the `place` to work in: browser, host (your screen) or virtual (a separate desktop); or browser and one desktop, with a comma")
+	elsewhere := "terminal"
+	if f.opts.Serve {
+		elsewhere = "elicit (in the client)"
+	}
 	cmd.Flags().StringVar(&f.confirm, "confirm", confirm,
-		"the `mode` of asking: window, terminal, deny (ask nobody, skip what is doubtful) or off (ask nobody, run all)")
+		"the `mode` of asking: window, "+elsewhere+", deny (ask nobody, skip what is doubtful) or off (ask nobody, run all)")
 	cmd.Flags().BoolVar(&f.opts.HostConsent, "host-consent", false, "agree now that the agent may see and use your screen, or your own Chrome in connect mode")
 	if !f.opts.Demo {
 		cmd.Flags().StringVar(&f.opts.Profile, "profile", "", "use the browser profile of this `name`")
@@ -36,6 +40,9 @@ func (f *runFlags) parse() (opts app.Options, err error) {
 	opts = f.opts
 	if opts.Confirm, err = app.ParseConfirm(f.confirm); err != nil {
 		return opts, err
+	}
+	if opts.Confirm == app.Elicit && !opts.Serve {
+		return opts, app.Usagef("--confirm elicit asks in an MCP client, so it goes only with `chaperone mcp`; use window, terminal, deny or off")
 	}
 	err = cmp.Or(opts.ParseOn(f.on), app.CheckProfile(opts.Profile))
 	return opts, err

@@ -58,10 +58,10 @@ func (c Confirm) unattended() consent.Unattended {
 // ParseConfirm reads the value of --confirm.
 func ParseConfirm(value string) (Confirm, error) {
 	switch c := Confirm(strings.ToLower(strings.TrimSpace(value))); c {
-	case InWindow, InTerminal, Deny, Off:
+	case InWindow, InTerminal, Elicit, Deny, Off:
 		return c, nil
 	}
-	return "", Usagef("--confirm must be window, terminal, deny or off, not %q", value)
+	return "", Usagef("--confirm must be window, terminal, elicit, deny or off, not %q", value)
 }
 
 // ParseOn reads the value of --on.

@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"chaperone/agent"
@@ -36,11 +37,17 @@ func (s *Session) Serve(ctx context.Context, in io.ReadCloser, out io.WriteClose
 		specs, guide := computer.Describe(s.Options.Desktop)
 		server.Specs, guides = append(server.Specs, specs...), append(guides, guide)
 	}
+	if s.attach(ctx, servedAttachLimit); s.attached != nil {
+		server.Specs, guides = append(server.Specs, s.attached.Specs()...), append(guides, s.attached.Guide())
+	}
 	if len(s.secrets) > 0 {
 		guides = append(guides, consent.NewSecrets(s.secrets).Guide())
 	}
-	runs := &servedRuns{ctx: ctx, start: start, attended: s.attended()}
-	server.Instructions, server.Call = strings.Join(guides, "\n\n"), runs.call
+	runs := &servedRuns{ctx: ctx, start: start, attended: s.attended(), floor: make(chan struct{}, 1)}
+	server.Instructions, server.Call, server.Waiting = strings.Join(guides, "\n\n"), runs.call, runs.waiting
+	if s.Options.Confirm == Elicit {
+		server.Converse = runs.converse
+	}
 	defer runs.end("the client has left")
 	return server.Serve(ctx, in, out)
 }
@@ -51,6 +58,8 @@ type servedRuns struct {
 	ctx      context.Context
 	start    Starter
 	attended bool
+	floor    chan struct{}       // held by the call that may elicit
+	latest   atomic.Pointer[Run] // run, for those who cannot wait while one starts
 
 	mu     sync.Mutex
 	run    *Run
@@ -60,16 +69,40 @@ type servedRuns struct {
 }
 
 func (s *servedRuns) call(ctx context.Context, client string, call tool.Call) tool.Result {
-	turn, err := s.submit(ctx, client, call)
+	_, turn, err := s.submit(ctx, client, call)
 	if err != nil {
-		return tool.Result{Text: "Not done: " + call.Name + ": " + err.Error() + ".", IsError: true}
+		return notDone(call, err)
 	}
+	return s.result(turn)
+}
+
+func notDone(call tool.Call, why error) tool.Result {
+	return tool.Result{Text: "Not done: " + call.Name + ": " + why.Error() + ".", IsError: true}
+}
+
+func (s *servedRuns) waiting() string {
+	run := s.latest.Load()
+	if run == nil {
+		return ""
+	}
+	switch status := run.Status(); {
+	case status.TakenOver:
+		return "Waiting for the user, who has taken over."
+	case status.Pending != nil:
+		return "Waiting for the user's answer."
+	case status.Paused:
+		return "Waiting for the user to resume."
+	}
+	return ""
+}
+
+func (s *servedRuns) result(turn *agent.Turn) tool.Result {
 	defer s.rest()
 	results, _ := turn.Wait() // the result says why it was cut short
 	return results[0].Result
 }
 
-func (s *servedRuns) submit(ctx context.Context, client string, call tool.Call) (*agent.Turn, error) {
+func (s *servedRuns) submit(ctx context.Context, client string, call tool.Call) (*Run, *agent.Turn, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.run == nil || s.run.Over() {
@@ -77,7 +110,7 @@ func (s *servedRuns) submit(ctx context.Context, client string, call tool.Call) 
 		if s.run != nil {
 			_, err := s.run.Wait()
 			if stop, ok := errors.AsType[*agent.StopError](err); ok && stop.By == agent.ByUser && !s.attended {
-				return nil, errors.New("the user stopped the run, and nobody can be asked to start again; they must restart Chaperone's server")
+				return nil, nil, errors.New("the user stopped the run, and nobody can be asked to start again; they must restart Chaperone's server")
 			}
 			s.cancel(nil)
 		}
@@ -85,14 +118,15 @@ func (s *servedRuns) submit(ctx context.Context, client string, call tool.Call) 
 		run, err := s.start(runCtx, task)
 		if err != nil {
 			cancel(nil)
-			return nil, err
+			return nil, nil, err
 		}
 		s.run, s.cancel = run, cancel
+		s.latest.Store(run)
 	}
 	if s.busy++; s.idle != nil {
 		s.idle.Stop()
 	}
-	return s.run.Submit(ctx, call), nil
+	return s.run, s.run.Submit(ctx, call), nil
 }
 
 // rest starts the idle time once no call is under way.

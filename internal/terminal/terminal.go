@@ -30,7 +30,7 @@ func Run(ctx context.Context, session *app.Session, task string, in *os.File, ou
 }
 
 // Serve reports the runs that a server starts, and returns when the server
-// does. It asks nobody.
+// does. It asks nothing itself.
 func Serve(ctx context.Context, session *app.Session, out io.Writer, serve func(context.Context, app.Starter) error) error {
 	var last sync.WaitGroup
 	defer last.Wait()
@@ -148,7 +148,7 @@ func (f *front) Observe(run *app.Run, e agent.Event) {
 		}
 	}
 	id, ask := "", func(context.Context) {}
-	if request := e.Status.Pending; request != nil {
+	if request := e.Status.Pending; request != nil && f.session.Options.Confirm != app.Elicit {
 		id, ask = request.ID, func(ctx context.Context) { f.ask(ctx, run, *request) }
 	} else if e.Status.TakenOver {
 		id, ask = "take-over", func(ctx context.Context) { f.awaitHandBack(ctx, run) }

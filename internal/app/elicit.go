@@ -1,0 +1,82 @@
+package app
+
+import (
+	"context"
+	"strings"
+	"sync"
+
+	"chaperone/agent"
+	"chaperone/agent/bridge"
+	"chaperone/agent/tool"
+	"chaperone/internal/plain"
+)
+
+// converse answers a call under --confirm elicit. It has the run to itself, so
+// every request that comes up meanwhile is about this call.
+func (s *servedRuns) converse(ctx context.Context, client string, call tool.Call, ask bridge.Ask) tool.Result {
+	select {
+	case s.floor <- struct{}{}:
+		defer func() { <-s.floor }()
+	case <-ctx.Done():
+		return notDone(call, context.Cause(ctx))
+	}
+	run, turn, err := s.submit(ctx, client, call)
+	if err != nil {
+		return notDone(call, err)
+	}
+	var relaying sync.WaitGroup
+	defer relaying.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	relaying.Go(func() { run.relay(ctx, client, ask) })
+	return s.result(turn)
+}
+
+// relay puts the run's requests to the client, and withdraws each when the run does.
+func (r *Run) relay(ctx context.Context, client string, ask bridge.Ask) {
+	var asking sync.WaitGroup
+	defer asking.Wait()
+	open, withdraw := "", func() {}
+	for {
+		if request, pending := r.Pending(); request.ID != open {
+			withdraw()
+			asking.Wait()
+			if open = request.ID; pending {
+				question, cancel := context.WithCancel(ctx)
+				withdraw = cancel
+				asking.Go(func() {
+					defer cancel()
+					if reply := ask(question, r.elicitation(client, request)); question.Err() == nil {
+						r.Answer(answerOf(request, client, reply))
+					}
+				})
+			}
+		}
+		select {
+		case <-r.changed:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func (r *Run) elicitation(client string, request agent.Request) string {
+	lines := r.Lines(request)
+	if request.Kind == agent.AskCalls {
+		lines = append([]string{client + " asks Chaperone for this. Accept to approve it."}, lines...)
+	}
+	for i, line := range lines { // with the gutter, no foreign text can pass for a line of ours
+		lines[i] = strings.ReplaceAll(plain.Text(strings.TrimSpace(line)), "\n", "\n  | ")
+	}
+	return strings.Join(lines, "\n")
+}
+
+func answerOf(request agent.Request, client string, reply bridge.Reply) agent.Answer {
+	switch {
+	case reply.Approved:
+		return agent.Answer{ID: request.ID, Choice: agent.Yes, Text: "answered in " + client}
+	case reply.Declined:
+		return agent.Answer{ID: request.ID, Choice: agent.No, Text: reply.Reason}
+	}
+	return agent.Answer{ID: request.ID, Choice: agent.No, By: "--confirm " + string(Elicit), Text: "the question came back with no answer from the user"}
+}
