@@ -28,7 +28,8 @@ type Info struct {
 
 // A Request is a conversation so far. From one request to the next, System and
 // Tools stay the same and Messages only grows, because providers bind a
-// model's thinking to all that came before it.
+// model's thinking to all that came before it. Only a Bounded model also sees
+// a conversation start anew.
 type Request struct {
 	System string
 	Tools  []tool.Spec

@@ -43,6 +43,8 @@ type Call struct {
 	Find *Locator `json:"find,omitempty"`
 	// Fault, if set, says why the call arrived unusable. Such a call never runs.
 	Fault string `json:"fault,omitempty"`
+	// Flag, if set, is why the model's provider wants the user to confirm the call.
+	Flag string `json:"flag,omitempty"`
 }
 
 // A Locator names an element by what it is, which outlasts a ref.

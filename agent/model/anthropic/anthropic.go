@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"net/http"
-	"net/url"
 	"regexp"
 	"strconv"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"github.com/anthropics/anthropic-sdk-go/v2/option"
 
 	"chaperone/agent/model"
+	"chaperone/agent/model/internal/service"
 )
 
 // Options configures a Model. Nothing is read from the environment, except the
@@ -33,71 +33,71 @@ type Options struct {
 
 // A Model is one Claude model. It is safe for concurrent use.
 type Model struct {
-	options  Options
-	host     string
+	service  service.Service
 	messages sdk.MessageService
 }
 
 // New returns a model. It sends nothing; Respond reports any fault in the options.
 func New(options Options) *Model {
-	options.APIKey = strings.TrimSpace(options.APIKey)
-	options.Timeout = cmp.Or(max(options.Timeout, 0), 90*time.Second)
 	// The SDK adds /v1 itself, and other products teach people to include it.
-	options.BaseURL = strings.TrimRight(cmp.Or(options.BaseURL, "https://api.anthropic.com"), "/")
-	options.BaseURL = strings.TrimSuffix(options.BaseURL, "/v1") + "/"
-
-	m := &Model{options: options}
-	if u, err := url.Parse(options.BaseURL); err == nil {
-		m.host = u.Host
-	}
+	base := strings.TrimRight(cmp.Or(options.BaseURL, "https://api.anthropic.com"), "/")
+	m := &Model{service: service.Service{
+		API: "the Anthropic API", Console: "platform.claude.com", Variable: "ANTHROPIC_API_KEY",
+		Model:   options.Name,
+		BaseURL: strings.TrimSuffix(base, "/v1") + "/",
+		Key:     strings.TrimSpace(options.APIKey),
+		Timeout: cmp.Or(max(options.Timeout, 0), 90*time.Second),
+	}}
 	m.messages = sdk.NewClient(
 		option.WithoutEnvironmentDefaults(),
 		option.WithoutOpenTelemetry(),
-		option.WithBaseURL(options.BaseURL),
-		option.WithAPIKey(options.APIKey),
-		option.WithMaxRetries(maxRetries),
-		option.WithHTTPClient(&http.Client{
-			// A redirect would take the key and the frames to a host that the
-			// user never agreed to.
-			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-		}),
+		option.WithBaseURL(m.service.BaseURL),
+		option.WithAPIKey(m.service.Key),
+		option.WithMaxRetries(service.MaxRetries),
+		option.WithHTTPClient(service.Client),
 	).Messages
 	return m
 }
 
 // Info returns the model's name and the host of its base URL.
 func (m *Model) Info() model.Info {
-	return model.Info{Name: m.options.Name, Recipient: m.host}
+	return model.Info{Name: m.service.Model, Recipient: m.service.Host()}
+}
+
+// Limits returns what every Claude model takes. Some take more, but each step
+// pays for all that came before it.
+func (m *Model) Limits() model.Limits {
+	return model.Limits{Tokens: 200_000, Images: 100, Bytes: 32_000_000}
+}
+
+// Models returns the names of the server's models.
+func (m *Model) Models(ctx context.Context) ([]string, error) {
+	return m.service.Models(ctx, "v1/models?limit=1000", http.Header{"X-Api-Key": {m.service.Key}, "Anthropic-Version": {"2023-06-01"}})
 }
 
 // Respond streams the model's next message. A failure before the reply begins
 // is retried twice, within a few seconds; OnText never gets a piece twice.
 func (m *Model) Respond(ctx context.Context, req model.Request) (model.Reply, error) {
-	if err := m.checkOptions(); err != nil {
+	if err := m.service.Check(); err != nil {
 		return model.Reply{}, err
 	}
-	watched, link := watch(ctx, m.options.Timeout)
-	defer link.close()
-	stream := m.messages.NewStreaming(watched, m.params(req), option.WithMiddleware(link.attempt))
+	ctx, link := m.service.Watch(ctx)
+	defer link.Close()
+	stream := m.messages.NewStreaming(ctx, m.params(req), through(link))
 	defer stream.Close()
 
 	reply, err := readReply(stream, req.OnText)
-	switch {
-	case err == nil:
-		return reply, nil
-	case ctx.Err() != nil:
-		return model.Reply{}, ctx.Err()
-	case watched.Err() != nil:
-		err = context.Cause(watched)
+	if err != nil {
+		return model.Reply{}, link.Explain(translate(err))
 	}
-	return model.Reply{}, m.explain(err, link.response)
+	return reply, nil
 }
 
 func (m *Model) params(req model.Request) sdk.MessageNewParams {
 	const firstAdaptive, firstToolset = 406, 408
-	generation := generationOf(m.options.Name)
+	generation := generationOf(m.service.Model)
 	params := sdk.MessageNewParams{
-		Model:     m.options.Name,
+		Model:     m.service.Model,
 		MaxTokens: 8192,
 		Tools:     declare(req.Tools, generation >= firstToolset),
 		Messages:  history(req.Messages),

@@ -3,7 +3,6 @@ package anthropic
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -12,9 +11,8 @@ import (
 	"github.com/anthropics/anthropic-sdk-go/v2/packages/ssestream"
 
 	"chaperone/agent/model"
+	"chaperone/agent/model/internal/service"
 )
-
-var errUnusable = errors.New("unusable reply")
 
 // A draft is a reply that is still arriving.
 type draft struct {
@@ -32,7 +30,7 @@ func readReply(stream *ssestream.Stream[sdk.MessageStreamEventUnion], onText fun
 	for stream.Next() {
 		event := stream.Current()
 		if err := d.message.Accumulate(event); err != nil {
-			return model.Reply{}, fmt.Errorf("%w: %w", errUnusable, err)
+			return model.Reply{}, service.Unusable(err)
 		}
 		if event.Type == "message_stop" {
 			return d.finish()
@@ -82,12 +80,12 @@ func (d *draft) finish() (model.Reply, error) {
 		reply.Stop = model.Refused
 		reply.Explanation = cmp.Or(d.message.StopDetails.Explanation, string(d.message.StopDetails.Category))
 	default: // schema_enforcement_failed, whose reply is to be discarded, or a reason from the future
-		return model.Reply{}, fmt.Errorf("%w: it stopped with %q", errUnusable, d.message.StopReason)
+		return model.Reply{}, fmt.Errorf("%w: it stopped with %q", service.ErrUnusable, d.message.StopReason)
 	}
 
 	var err error
 	if reply.Message, err = d.assemble(reply.Stop); err != nil {
-		return model.Reply{}, fmt.Errorf("%w: %w", errUnusable, err)
+		return model.Reply{}, service.Unusable(err)
 	}
 	if len(reply.Message.Calls) > 0 && reply.Stop != model.CutOff {
 		reply.Stop = model.ToolUse
@@ -130,7 +128,7 @@ func (d *draft) assemble(stop model.Stop) (model.Message, error) {
 				out.OfToolUse.Input = json.RawMessage("{}")
 			}
 			if stop == model.CutOff {
-				call.Fault = "the reply was cut off by the output limit, so none of its calls ran; send them again, shorter"
+				call.Fault = service.CutOff
 			}
 			message.Calls = append(message.Calls, call)
 		}

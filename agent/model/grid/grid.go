@@ -1,0 +1,115 @@
+// Package grid adapts a model that gives points on a grid from 0 to 1000, as
+// Gemini and Qwen3-VL do, to tools that work in pixels.
+package grid
+
+import (
+	"context"
+	"image"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"chaperone/agent/model"
+	"chaperone/agent/tool"
+)
+
+const side = 1000
+
+const guide = "Wherever a tool speaks of pixels or coordinates, use a grid from 0 to 1000 across and down the whole " +
+	"screenshot: 0, 0 is its top left corner and 1000, 1000 its bottom right."
+
+// Wrap returns a model that sees only the grid, while its calls are in pixels.
+func Wrap(m model.Bounded) model.Bounded { return adapter{m} }
+
+type adapter struct{ model.Bounded }
+
+func (a adapter) Respond(ctx context.Context, req model.Request) (model.Reply, error) {
+	surfaces := map[string]tool.Surface{}
+	req.Tools = slices.Clone(req.Tools)
+	for i, spec := range req.Tools {
+		if surfaces[spec.Name] = spec.Surface; spec.Surface != "" {
+			req.Tools[i] = describe(spec)
+		}
+	}
+	req.System += "\n\n" + guide
+
+	// Each result is converted by the screenshots up to it, so history never changes.
+	sizes := map[tool.Surface]image.Point{}
+	req.Messages = slices.Clone(req.Messages)
+	for i := range req.Messages {
+		results := slices.Clone(req.Messages[i].Results)
+		for j, result := range results {
+			surface := surfaces[result.Call.Name]
+			if surface != "" && showsAll(result) {
+				sizes[surface] = result.Frame.Size
+			}
+			if size, known := sizes[surface]; known {
+				results[j].Text = retell(result.Text, size)
+			}
+		}
+		req.Messages[i].Results = results
+	}
+
+	reply, err := a.Bounded.Respond(ctx, req)
+	for i, call := range reply.Message.Calls {
+		if surface := surfaces[call.Name]; surface != "" && call.Fault == "" {
+			if args, fault := convert(call.Args, toPixels(sizes[surface])); fault != nil {
+				reply.Message.Calls[i].Fault = fault.Error()
+			} else {
+				reply.Message.Calls[i].Args = args
+			}
+		}
+	}
+	return reply, err
+}
+
+var zoomStep = regexp.MustCompile(`"tool\\?":\s*\\?"\w*zoom`)
+
+// showsAll reports whether a result has a whole screenshot, and not a zoom.
+func showsAll(result model.Result) bool {
+	return result.Frame != nil && !strings.HasSuffix(result.Call.Name, "_zoom") && !zoomStep.Match(result.Call.Args)
+}
+
+var wording = strings.NewReplacer(
+	"Pixels from", "0 to 1000, from", "pixels from", "0 to 1000, from",
+	"in the screenshot's pixels", "each from 0 to 1000", "is a pixel of it", "is from 0 to 1000 across or down it",
+)
+
+func describe(spec tool.Spec) tool.Spec {
+	spec.Description, spec.Params = wording.Replace(spec.Description), slices.Clone(spec.Params)
+	for i := range spec.Params {
+		spec.Params[i].Description = wording.Replace(spec.Params[i].Description)
+	}
+	return spec
+}
+
+var (
+	// A quoted name is matched only so that it is passed over.
+	points     = regexp.MustCompile(`'[^']*'|\b(at|from|to) (\d+), (\d+)\b`)
+	dimensions = regexp.MustCompile(`^(Took a screenshot)(?: of|,) \d+×\d+(?: pixels)?`)
+)
+
+// retell puts on the grid the points in our own words, and none in a page's.
+func retell(text string, size image.Point) string {
+	line, rest, more := strings.Cut(text, "\n")
+	line = points.ReplaceAllStringFunc(dimensions.ReplaceAllString(line, "$1"), func(found string) string {
+		match := points.FindStringSubmatch(found)
+		if match[1] == "" {
+			return found
+		}
+		x, _ := strconv.Atoi(match[2])
+		y, _ := strconv.Atoi(match[3])
+		return match[1] + " " + strconv.Itoa(onGrid(x, size.X)) + ", " + strconv.Itoa(onGrid(y, size.Y))
+	})
+	if !more {
+		return line
+	}
+	const correction = "Its arguments became: "
+	if i := strings.LastIndex(rest, correction); i >= 0 {
+		if args, err := convert([]byte(rest[i+len(correction):]), toGrid(size)); err == nil {
+			rest = rest[:i] + correction + string(args)
+		}
+	}
+	return line + "\n" + rest
+}

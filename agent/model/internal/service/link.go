@@ -1,0 +1,100 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"strconv"
+	"time"
+)
+
+// The user has a Retry button, which is better than a window that seems stuck.
+const (
+	MaxRetries   = 2
+	maxRetryWait = 2 * time.Second
+)
+
+var errSilent = errors.New("no data arrived in time")
+
+// A Link watches over the HTTP attempts of one request.
+type Link struct {
+	service         Service
+	caller, watched context.Context
+	silence         *time.Timer
+	cancel          context.CancelCauseFunc
+	// response is that of the latest attempt, if it got one.
+	response *http.Response
+}
+
+// Watch returns a context that ends once no byte has moved in either direction
+// for the Timeout. The caller must close the Link.
+func (s Service) Watch(ctx context.Context) (context.Context, *Link) {
+	l := &Link{service: s, caller: ctx}
+	l.watched, l.cancel = context.WithCancelCause(ctx)
+	l.silence = time.AfterFunc(s.Timeout, func() { l.cancel(errSilent) })
+	l.silence.Stop()
+	return l.watched, l
+}
+
+// Close ends the watch and the request.
+func (l *Link) Close() {
+	l.silence.Stop()
+	l.cancel(nil)
+}
+
+// Attempt sends a request once.
+func (l *Link) Attempt(req *http.Request, send func(*http.Request) (*http.Response, error)) (*http.Response, error) {
+	if req.Body != nil && req.Body != http.NoBody {
+		req.Body = upload{req.Body, l}
+	}
+	l.silence.Reset(l.service.Timeout)
+	res, err := send(req)
+	l.silence.Stop()
+	l.response = res
+	if err == nil {
+		res.Body = download{res.Body, l}
+	}
+	return res, err
+}
+
+// Final reports a response that must not be retried unasked.
+func Final(res *http.Response) bool {
+	wait, told := retryAfter(res.Header)
+	// A 429 with no time is a spending cap, which a retry does not lift.
+	return wait > maxRetryWait || !told && res.StatusCode == http.StatusTooManyRequests || res.StatusCode < 400
+}
+
+func retryAfter(header http.Header) (wait time.Duration, told bool) {
+	value := header.Get("Retry-After")
+	if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds >= 0 {
+		return time.Duration(min(seconds, 1e9) * float64(time.Second)), true
+	}
+	if when, err := http.ParseTime(value); err == nil {
+		return max(0, time.Until(when)), true
+	}
+	return 0, false
+}
+
+// An upload counts as activity: many frames take long on a slow line.
+type upload struct {
+	io.ReadCloser
+	link *Link
+}
+
+func (u upload) Read(p []byte) (int, error) {
+	u.link.silence.Reset(u.link.service.Timeout)
+	return u.ReadCloser.Read(p)
+}
+
+// A download runs the clock only while it waits for the server.
+type download struct {
+	io.ReadCloser
+	link *Link
+}
+
+func (d download) Read(p []byte) (int, error) {
+	d.link.silence.Reset(d.link.service.Timeout)
+	defer d.link.silence.Stop()
+	return d.ReadCloser.Read(p)
+}

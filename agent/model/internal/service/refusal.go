@@ -1,0 +1,155 @@
+package service
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"chaperone/agent/model"
+)
+
+// A Refusal is an error as the server states it.
+type Refusal struct {
+	// Status is below 400 for an error that arrives within a stream.
+	Status              int
+	Type, Code, Message string
+}
+
+func (r *Refusal) Error() string {
+	return fmt.Sprintf("status %d %s %s: %s", r.Status, r.Type, r.Code, r.Message)
+}
+
+// ReadRefusal reads an error in any of the forms that servers give it: an
+// object or a string, bare, under "error" or in a list.
+func ReadRefusal(status int, data []byte) *Refusal {
+	var list []json.RawMessage
+	if json.Unmarshal(data, &list) == nil && len(list) > 0 {
+		data = list[0]
+	}
+	var body struct {
+		Error, Code           json.RawMessage
+		Type, Message, Detail string
+	}
+	r := &Refusal{Status: status}
+	if json.Unmarshal(data, &r.Message) == nil {
+		return r
+	}
+	_ = json.Unmarshal(data, &body) // the status alone says enough
+	if Given(body.Error) {
+		return ReadRefusal(status, body.Error)
+	}
+	r.Type, r.Message = body.Type, cmp.Or(body.Message, body.Detail)
+	if Given(body.Code) {
+		r.Code = string(bytes.Trim(body.Code, `"`))
+	}
+	return r
+}
+
+// Given reports whether a JSON value is there, and not null.
+func Given(value json.RawMessage) bool { return len(value) > 0 && string(value) != "null" }
+
+// streamStatus gives the status for an error that arrives after the 200.
+var streamStatus = map[string]int{
+	"invalid_request_error":   http.StatusBadRequest,
+	"invalid_prompt":          http.StatusBadRequest,
+	"context_length_exceeded": http.StatusBadRequest,
+	"authentication_error":    http.StatusUnauthorized,
+	"billing_error":           http.StatusPaymentRequired,
+	"insufficient_quota":      http.StatusPaymentRequired,
+	"permission_error":        http.StatusForbidden,
+	"not_found_error":         http.StatusNotFound,
+	"request_too_large":       http.StatusRequestEntityTooLarge,
+	"rate_limit_error":        http.StatusTooManyRequests,
+	"rate_limit_exceeded":     http.StatusTooManyRequests,
+	"timeout_error":           http.StatusGatewayTimeout,
+}
+
+func (r *Refusal) status() int {
+	number, _ := strconv.Atoi(r.Code)
+	switch {
+	case r.Status >= 400:
+		return r.Status
+	case number >= 400 && number < 600:
+		return number
+	case strings.Contains(r.Code, "policy"):
+		return http.StatusBadRequest
+	}
+	return cmp.Or(streamStatus[r.Code], streamStatus[r.Type], http.StatusInternalServerError)
+}
+
+// mentions is for causes that have no status or code of their own, only their wording.
+func (r *Refusal) mentions(phrases ...string) bool {
+	said := strings.ToLower(r.Code + " " + r.Message)
+	return slices.ContainsFunc(phrases, func(p string) bool { return strings.Contains(said, p) })
+}
+
+func (s Service) explainRefusal(r *Refusal, res *http.Response) *model.Error {
+	host, status := s.Host(), r.status()
+	console := cmp.Or(s.Console, "your provider's site")
+	switch {
+	case status == http.StatusUnauthorized && s.Key == "":
+		return failure(model.BadKey, host+" wants an API key.", s.enterKey())
+	case status == http.StatusUnauthorized, status == http.StatusBadRequest && r.mentions("api key not valid", "valid api key"):
+		return failure(model.BadKey, host+" refused the API key.", s.enterKey())
+	case status == http.StatusPaymentRequired,
+		status < 500 && r.mentions("credit balance", "spend_limit", "spend limit", "usage limit", "insufficient_quota"):
+		return failure(model.NoCredit, "The account of this API key is out of credit, or has reached its spending limit.",
+			"Add credit or raise the limit at "+console+", then try again.")
+	case status == http.StatusForbidden:
+		return failure(model.BadKey, host+" does not allow this API key to do that"+s.reason(r),
+			"Check the key's permissions at "+console+", or enter another key.")
+	case status == http.StatusTooManyRequests:
+		return failure(model.RateLimited, "This API key has reached its rate limit at "+host+".", waitRemedy(res))
+	case r.mentions("support image", "image input", "not a multimodal", "only supported by certain models", "support vision"):
+		return failure(model.Rejected, fmt.Sprintf("The model %q does not take pictures.", s.Model),
+			"Choose one that does, or mark it as text only (model.text_only) and use the browser.")
+	case r.mentions("/v1/responses", "responses api"):
+		return failure(model.Rejected, fmt.Sprintf("The model %q takes tools only through the Responses API.", s.Model),
+			"Set model.provider to openai.")
+	case r.mentions("support tool", "--jinja", "--enable-auto-tool-choice"):
+		return failure(model.Rejected, host+" cannot give this model tools"+s.reason(r),
+			"Choose a model that can call tools, and start its server with them on.")
+	case status == http.StatusNotFound && s.Model == "":
+		return failure(model.Rejected, host+" has no list of models.", "Check the address, or type the model's name.")
+	case status == http.StatusNotFound:
+		return failure(model.Rejected, fmt.Sprintf("%s has no model called %q.", host, s.Model),
+			"Check model.name and model.base_url in the settings.")
+	case status == http.StatusRequestEntityTooLarge, r.mentions("prompt is too long", "too much media", "too many images", "image(s) may be",
+		"context_length_exceeded", "context length", "context size", "context window", "maximum number of tokens"):
+		e := failure(model.Rejected, "The conversation has grown too large to send.", "Start a new task for the rest of the work.")
+		if s.Keyless {
+			e.Remedy = "Give the model a context of 32,000 tokens or more, or start a new task."
+		}
+		e.Err = model.ErrTooLarge
+		return e
+	case status == http.StatusRequestTimeout, status == http.StatusGatewayTimeout:
+		return failure(model.Slow, host+" took too long to answer.", waitRemedy(res))
+	case status >= 500 && s.Keyless: // the user may run this server, and so can mend it
+		return failure(model.Overloaded, host+" is overloaded or has a fault"+s.reason(r), waitRemedy(res))
+	case status >= 500:
+		return failure(model.Overloaded, host+" is overloaded or has a fault.", waitRemedy(res))
+	}
+	return failure(model.Rejected, host+" rejected the request"+s.reason(r), "Check the model settings, or start a new task.")
+}
+
+// reason ends a sentence with the server's own words.
+func (s Service) reason(r *Refusal) string {
+	if strings.TrimSpace(r.Message) == "" {
+		return fmt.Sprintf(" (status %d).", r.status())
+	}
+	return ": " + strings.TrimRight(s.quote(r.Message), ".") + "."
+}
+
+func waitRemedy(res *http.Response) string {
+	if res != nil {
+		if wait, _ := retryAfter(res.Header); wait > maxRetryWait {
+			return "Wait " + inWords(wait) + ", then try again."
+		}
+	}
+	return "Wait a moment, then try again."
+}

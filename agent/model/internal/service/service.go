@@ -1,0 +1,75 @@
+// Package service holds what the adapters share: the connection to a provider,
+// the wording of its failures, and the reading of calls.
+package service
+
+import (
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"chaperone/agent/model"
+)
+
+// A Service is one model at one address.
+type Service struct {
+	// API names the protocol, as in "the Anthropic API".
+	API                 string
+	Model, BaseURL, Key string
+	// Keyless says that the server may need no key.
+	Keyless bool
+	// Console is the site where keys and credit are managed, and Variable is
+	// where else a key can be put. Either may be empty.
+	Console, Variable string
+	// Timeout is the longest silence to wait out.
+	Timeout time.Duration
+}
+
+// Client follows no redirect, which would take the key and the frames to a
+// host that the user never agreed to.
+var Client = &http.Client{
+	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+}
+
+// Base returns the address under which an API in OpenAI's style has its
+// endpoints. People paste it with the endpoint, or without the /v1.
+func Base(address, endpoint string) string {
+	address = strings.TrimRight(strings.TrimSpace(address), "/")
+	if base, whole := strings.CutSuffix(address, endpoint); whole {
+		return base
+	}
+	if u, err := url.Parse(address); err == nil && u.Host != "" && u.Path == "" {
+		return address + "/v1"
+	}
+	return address
+}
+
+// Host is who receives the requests. It is empty if BaseURL is no URL.
+func (s Service) Host() string {
+	u, err := url.Parse(s.BaseURL)
+	if err != nil {
+		return ""
+	}
+	return u.Host
+}
+
+// Check reports a fault that is plain before anything is sent.
+func (s Service) Check() error {
+	switch {
+	case s.Host() == "":
+		return failure(model.Rejected, "The model's address is not a full URL.", checkAddress)
+	case s.Key == "" && !s.Keyless:
+		return failure(model.BadKey, "There is no API key for "+s.Host()+".", s.enterKey())
+	case strings.ContainsFunc(s.Key, func(r rune) bool { return r <= ' ' || r > '~' }):
+		return failure(model.BadKey, "The API key has a space or another stray character in it.", s.enterKey())
+	}
+	return nil
+}
+
+// Bearer returns the header that carries the key, if there is one.
+func (s Service) Bearer() http.Header {
+	if s.Key == "" {
+		return http.Header{}
+	}
+	return http.Header{"Authorization": {"Bearer " + s.Key}}
+}
