@@ -1,20 +1,19 @@
 package ui
 
 import (
-	"net/url"
 	"strings"
 
 	"fyne.io/fyne/v2"
 
+	"chaperone/agent/tool"
 	"chaperone/internal/config"
 	"chaperone/ui/internal/kit"
 )
 
-var keyPage = &url.URL{Scheme: "https", Host: "platform.claude.com", Path: "/settings/keys"}
-
-const aboutKeys = "For a task of your own you need an API key: a long password that lets Chaperone use Anthropic's AI models. " +
-	"You make one at platform.claude.com. Anthropic bills what you use to credit that you buy there; " +
-	"a Claude subscription does not cover it. Chaperone shows the cost as it goes."
+func aboutKeys(preset config.Preset) string {
+	return "For a task of your own you need an API key: a long password that lets Chaperone use " + preset.Title + "'s AI models. " +
+		"You make one at " + tool.SiteOf(preset.KeyPage) + ". " + preset.Advice
+}
 
 // keyCard greets a first start: it offers the demo, and takes an API key.
 func keyCard(s *shell, model config.Model, demo func(), done func(outcome fyne.CanvasObject)) fyne.CanvasObject {
@@ -43,8 +42,9 @@ func keyCard(s *shell, model config.Model, demo func(), done func(outcome fyne.C
 		kit.Row(10,
 			kit.Grow(1, kit.Column(1, kit.Label("New here?", kit.Strong), kit.Wrapped("The demo takes a minute, and needs no key and no network.", kit.Body))),
 			kit.NewButton("Try the demo", kit.Primary, demo)),
-		kit.Wrapped(aboutKeys, kit.Font{Size: 13, Color: kit.Muted}),
-		kit.Row(10, kit.Grow(1, key), save, kit.NewButton("Get a key", kit.Link, func() { _ = s.fyne.OpenURL(keyPage) })))) // the text names the address too
+		kit.Wrapped(aboutKeys(model.Preset()), kit.Font{Size: 13, Color: kit.Muted}),
+		kit.Row(10, kit.Grow(1, key), save, kit.NewButton("Get a key", kit.Link, func() { s.openKeyPage(model.Preset()) }),
+			kit.NewButton("Use another provider", kit.Link, func() { s.showSettings(modelPage) }))))
 }
 
 func keyField(placeholder string) *kit.Field {

@@ -47,6 +47,9 @@ func (v *runView) newCard() fyne.CanvasObject {
 	if q != nil {
 		c.foot = append(c.foot, q.settling(kit.Row(10, kit.Grow(1, q.no), kit.Grow(1, q.yes))))
 	}
+	if client := v.job.client; q != nil && client != "" {
+		c.body = append([]fyne.CanvasObject{kit.Clipped("Asked by "+client, kit.Caption, 1)}, c.body...)
+	}
 	v.body = kit.NewScroll(kit.Column(8, c.body...))
 	return v.framed(c.edge, kit.Column(8, append([]fyne.CanvasObject{kit.Grow(1, v.body)}, c.foot...)...))
 }

@@ -3,8 +3,6 @@ package ui
 import (
 	"cmp"
 	"errors"
-	"net/url"
-	"path/filepath"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -41,9 +39,7 @@ func (v *runView) endCard(e ending) card {
 	c.body = append(c.body, j.talk.story.change.view())
 	if j.talk.story.saved {
 		folder := j.talk.session.Settings.Browser.FilesDir
-		c.body = append(c.body, kit.Wrapped("Files were saved in "+folder, kit.Caption), kit.Row(0, kit.NewButton("Show files", kit.Plain, func() {
-			_ = s.fyne.OpenURL(&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(folder), "/")}) // the line above names it too
-		})))
+		c.body = append(c.body, kit.Wrapped("Files were saved in "+folder, kit.Caption), kit.Row(0, kit.NewButton("Show files", kit.Plain, func() { s.openFile(folder) })))
 	}
 	options := j.talk.session.Options
 	if options.Serve {

@@ -17,6 +17,7 @@ type job struct {
 	shell  *shell
 	talk   *talk
 	task   string
+	client string // the outside agent, if the run serves one
 	cancel context.CancelCauseFunc
 
 	run    *app.Run // nil until its first event
@@ -57,7 +58,7 @@ func (s *shell) startJobIn(ctx context.Context, task app.Task, started func(*app
 		t.job.abandon() // a server's next run can come before the window has heard of the last one's end
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
-	j := &job{shell: s, talk: t, task: task.Text, cancel: cancel, changed: make(chan struct{}, 1), removeKeys: func() {}}
+	j := &job{shell: s, talk: t, task: task.Text, client: task.Client, cancel: cancel, changed: make(chan struct{}, 1), removeKeys: func() {}}
 	t.job = j
 	t.story.begin(task.Text, !t.begun)
 	for _, note := range t.session.Notes {

@@ -3,6 +3,7 @@ package ui
 import (
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 	"time"
 
@@ -164,11 +165,7 @@ func (v *runView) updateControls() {
 	v.take.SetLabel(take)
 	v.pause.SetLabel(map[bool]string{false: "Pause", true: "Resume"}[status.Paused && !status.TakenOver])
 	v.pause.SetEnabled(!status.TakenOver)
-	if status.Paused {
-		v.resume.Show()
-	} else {
-		v.resume.Hide()
-	}
+	kit.Show(v.resume, status.Paused)
 }
 
 // rebuildCard leaves the keyboard with an instruction that is being written,
@@ -250,10 +247,27 @@ func (v *runView) tallyText() string {
 	} else if status.Steps > 0 {
 		parts = append(parts, fmt.Sprintf("Step %d", status.Steps))
 	}
-	if status.Cost > 0 {
-		parts = append(parts, fmt.Sprintf("$%.2f", max(status.Cost, 0.01)))
+	tokens := status.Usage.Input + status.Usage.CacheWrite + status.Usage.CacheRead + status.Usage.Output
+	if tokens > 0 && (!v.narrow || !session.Priced()) {
+		parts = append(parts, spellCount(tokens)+" tokens")
+	}
+	switch {
+	case tokens > 0 && session.Priced():
+		parts = append(parts, fmt.Sprintf("$%.2f", math.Ceil(status.Cost*100)/100))
+	case tokens > 0 && !v.narrow:
+		parts = append(parts, "cost unknown")
 	}
 	return strings.Join(parts, " · ")
+}
+
+func spellCount(n int64) string {
+	switch {
+	case n >= 1e6:
+		return fmt.Sprintf("%.1fM", float64(n)/1e6)
+	case n >= 1e4:
+		return fmt.Sprintf("%dk", n/1e3)
+	}
+	return fmt.Sprint(n)
 }
 
 // tick keeps the countdown going. No timer runs while there is none.

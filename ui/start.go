@@ -24,13 +24,15 @@ type draft struct {
 	place       tool.Surface
 }
 
-var models = []string{"claude-sonnet-5-5", "claude-opus-5-5", "claude-haiku-5-5", "claude-fable-5-2"}
+// A warning is an error that stops nothing.
+type warning struct{ error }
 
 // A startView is the start screen.
 type startView struct {
 	*shell
 	root             fyne.CanvasObject
 	problem, account *fyne.Container
+	findings         *fyne.Container
 	places, hint     *fyne.Container
 	model            *widget.Select
 	task             *kit.Field
@@ -43,7 +45,7 @@ type startView struct {
 
 // showStart shows the start screen, with what went wrong, if anything did.
 func (s *shell) showStart(problem error) {
-	v := &startView{shell: s, problem: kit.Layers(), account: kit.Layers(), places: kit.TallRow(10), hint: kit.Layers()}
+	v := &startView{shell: s, problem: kit.Layers(), findings: kit.Column(6), account: kit.Layers(), places: kit.TallRow(10), hint: kit.Layers()}
 	v.task = kit.NewField("For example: find a train from Leeds to York on Friday morning")
 	v.task.MultiLine, v.task.Wrapping = true, fyne.TextWrapWord
 	v.task.SetText(s.draft.task)
@@ -52,20 +54,21 @@ func (s *shell) showStart(problem error) {
 		v.report(nil)
 	}
 	v.task.OnSubmitted = func(string) { v.start() }
-	v.model = widget.NewSelect(models, func(name string) { s.draft.model = name })
+	v.model = widget.NewSelect(nil, func(name string) { s.draft.model = name })
 
 	logo := &canvas.Image{Resource: icon, FillMode: canvas.ImageFillContain}
 	page := kit.NewScroll(kit.Centered(760, kit.Pad(24, 20, kit.Column(14,
 		kit.Grow(1),
 		kit.Row(14, kit.Sized(52, 52, logo), kit.Grow(1, kit.Column(0,
 			kit.Label("Chaperone", kit.Font{Size: 24, Bold: true}),
-			kit.Wrapped("An AI agent does the clicking and typing. You stay in charge.", kit.Quiet)))),
-		v.problem,
+			kit.Wrapped("An AI agent does the clicking and typing. You stay in charge.", kit.Quiet))),
+			kit.NewButton("Settings", kit.Plain, func() { s.showSettings(modelPage) })),
+		v.problem, v.findings,
 		v.account,
 		kit.Card(kit.Edge, kit.Column(10,
 			kit.Label("What should the agent do?", kit.Strong), v.task,
 			v.places, v.hint,
-			kit.Row(10, kit.Label("Model", kit.Quiet), kit.Sized(200, 0, v.model), kit.Grow(1),
+			kit.Row(10, kit.Label("Model", kit.Quiet), kit.Sized(230, 0, v.model), kit.Grow(1),
 				kit.NewButton("Watch the demo", kit.Plain, v.demo), kit.Sized(110, 0, kit.NewButton("Start", kit.Primary, v.start))))),
 		kit.Grow(1.4)))))
 	v.root = page
@@ -74,6 +77,10 @@ func (s *shell) showStart(problem error) {
 	s.show(page, func() *kit.Scroll { return page })
 	s.main.Canvas().Focus(v.task)
 	go v.check()
+	if !s.examined {
+		s.examined = true
+		s.background(v.examine)
+	}
 }
 
 // check reads the settings and looks for the key, which can take seconds.
@@ -84,25 +91,55 @@ func (v *startView) check() {
 		v.noHost = noHost
 		if err != nil {
 			v.report(err)
+			v.offerFile()
 			return
 		}
 		if settings.Browser.Mode == "connect" {
 			v.connect = app.ConnectCommand(settings.Browser)
 			v.choose(v.draft.place)
 		}
-		if name := settings.Model.Name; !slices.Contains(models, name) {
-			v.model.SetOptions(append([]string{name}, models...))
+		names := settings.Model.Preset().Models
+		if !slices.Contains(names, settings.Model.Name) {
+			names = append([]string{settings.Model.Name}, names...)
 		}
+		v.model.SetOptions(names)
 		v.model.SetSelected(cmp.Or(v.draft.model, settings.Model.Name))
 	})
-	if _, ok := v.app.Key(settings.Model); !ok && err == nil {
+	if _, ok := v.app.Key(settings.Model); !ok && err == nil && settings.Model.NeedsKey() {
 		v.do(func() { v.askForKey(settings.Model) })
+	}
+}
+
+// examine runs the doctor's checks on a first start, and shows what would stop a task.
+func (v *startView) examine() {
+	if !app.FirstStart() {
+		return
+	}
+	v.app.Doctor(v.ctx, false, func(f app.Finding) {
+		if f.Health == app.Broken && f.Name != app.SettingsCheck && f.Name != app.ModelCheck { // check tells of those
+			v.do(func() {
+				v.findings.Add(kit.Row(8, kit.Grow(1, notice(sentence(f.Text), kit.Amber, kit.AmberFill)),
+					kit.NewButton("Check-up", kit.Link, func() { v.showSettings(checkPage) })))
+				kit.Relayout(v.root)
+			})
+		}
+	})
+}
+
+func (v *startView) offerFile() {
+	if path, err := v.app.SettingsPath(); err == nil {
+		kit.Fill(v.account, kit.Row(8, kit.Grow(1, kit.Wrapped(path, kit.Caption)),
+			kit.NewButton("Open the file", kit.Plain, func() { v.openFile(path) }),
+			kit.NewButton("Read it again", kit.Plain, func() { v.showStart(nil) })))
+		kit.Relayout(v.root)
 	}
 }
 
 func (v *startView) report(problem error) {
 	kit.Fill(v.problem)
-	if problem != nil {
+	if errors.As(problem, new(warning)) {
+		kit.Fill(v.problem, notice(problem.Error(), kit.Amber, kit.AmberFill))
+	} else if problem != nil {
 		kit.Fill(v.problem, notice(sentence(problem.Error()), kit.Red, kit.RedFill))
 	}
 	kit.Relayout(v.root)

@@ -10,6 +10,7 @@ import (
 	"log"
 	"os"
 	"runtime"
+	"sync"
 	"sync/atomic"
 
 	"fyne.io/fyne/v2"
@@ -79,9 +80,12 @@ type shell struct {
 	page func() *kit.Scroll
 
 	// do runs a function on the main goroutine, unless the window has closed.
-	do     func(func())
-	closed atomic.Bool
-	chores chan struct{} // closed when the last chore is done
+	do      func(func())
+	closed  atomic.Bool
+	chores  chan struct{} // closed when the last chore is done
+	working sync.WaitGroup
+	// examined says that the checks of a first start have begun.
+	examined bool
 
 	// The last run's result belongs to the chores.
 	answer string
@@ -138,6 +142,7 @@ func (s *shell) finish() {
 	s.cancel(errWindowClosed)
 	s.endTalk()
 	<-s.chores
+	s.working.Wait()
 }
 
 // later runs a chore in the background, after all earlier ones. Every use of a
@@ -151,6 +156,9 @@ func (s *shell) later(chore func()) {
 		chore()
 	}()
 }
+
+// background runs work that must have ended before the program does, as it starts other programs.
+func (s *shell) background(work func()) { s.working.Go(work) }
 
 // show replaces what the main window shows.
 func (s *shell) show(content fyne.CanvasObject, page func() *kit.Scroll) {

@@ -146,6 +146,9 @@ func (r *Reader) DefaultIn(ctx context.Context, w screen.Window) (screen.Element
 	})
 }
 
+// Reachable reports whether there is a bus to ask.
+func (r *Reader) Reachable(ctx context.Context) bool { return r.connection(ctx) != nil }
+
 // TextsIn implements screen.Reader.
 func (r *Reader) TextsIn(ctx context.Context, w screen.Window) ([]screen.Text, error) {
 	return read(ctx, r, w, func(v *view) []screen.Text {

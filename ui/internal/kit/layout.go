@@ -148,3 +148,12 @@ func share(objects []fyne.CanvasObject, room, gap float32, natural func(fyne.Can
 	}
 	return lengths
 }
+
+// Show shows or hides an object. The caller lays the tree out again.
+func Show(o fyne.CanvasObject, shown bool) {
+	if !shown {
+		o.Hide()
+	} else if !o.Visible() {
+		o.Show()
+	}
+}

@@ -1,0 +1,38 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"chaperone/internal/app"
+	"chaperone/internal/plain"
+)
+
+func newDoctor(a *app.App) *cobra.Command {
+	var offline bool
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: "Check the display, permissions, browser, model and settings",
+		Long: "Check the display, permissions, browser, model and settings. The model gets one tiny request.\n" +
+			"Exit status: 0 a task can run, perhaps with warnings; 1 it cannot; 2 the settings have a mistake.",
+		Args: usage(cobra.NoArgs),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			var failure error
+			a.Doctor(cmd.Context(), !offline, func(f app.Finding) {
+				_, err := fmt.Fprintf(cmd.OutOrStdout(), "%-8s %s: %s\n", f.Health, plain.Line(f.Name), plain.Line(f.Text))
+				if f.Health == app.Broken && f.Name == app.SettingsCheck {
+					err = app.Usagef("the settings have a mistake; see above")
+				} else if f.Health == app.Broken {
+					err = errors.New("a task cannot run until the problems above are mended")
+				}
+				failure = cmp.Or(failure, err)
+			})
+			return cmp.Or(cmd.Context().Err(), failure)
+		},
+	}
+	cmd.Flags().BoolVar(&offline, "offline", false, "send nothing to the model, and start no MCP server")
+	return cmd
+}
