@@ -13,6 +13,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -24,7 +25,9 @@ import (
 
 func attach(t *testing.T, sources ...bridge.Source) *bridge.Attached {
 	t.Helper()
-	a, problems := bridge.Attach(t.Context(), sources...)
+	starting, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	a, problems := bridge.Attach(starting, sources...)
 	t.Cleanup(func() { _ = a.Close() })
 	if len(problems) > 0 {
 		t.Fatal(problems)
@@ -32,11 +35,17 @@ func attach(t *testing.T, sources ...bridge.Source) *bridge.Attached {
 	return a
 }
 
-func serveHTTP(t *testing.T) (bridge.Source, *httptest.Server) {
-	source := newSource()
-	server := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return source }, nil))
+func serveHTTP(t *testing.T) (_ bridge.Source, down *atomic.Bool) {
+	source, down := newSource(), new(atomic.Bool)
+	handler := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return source }, nil)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if down.Load() {
+			panic(http.ErrAbortHandler)
+		}
+		handler.ServeHTTP(w, r)
+	}))
 	t.Cleanup(server.Close)
-	return bridge.Source{Name: "kit", URL: server.URL + "/?token=hush"}, server
+	return bridge.Source{Name: "kit", URL: server.URL + "/?token=hush"}, down
 }
 
 func specOf(a *bridge.Attached, name string) tool.Spec {
@@ -147,25 +156,27 @@ func TestServerThatHangsOrDiesFailsOnlyItsCall(t *testing.T) {
 		textOf(t, a, "env")
 	}
 
-	remote, server := serveHTTP(t)
+	remote, down := serveHTTP(t)
 	a = attach(t, remote)
-	server.Config.Handler = http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
+	down.Store(true)
 	if _, result, err := use(t, a, specOf(a, "env"), ""); err == nil || strings.Contains(err.Error()+result.Text, "hush") {
 		t.Errorf("%+v, %v", result, err)
 	}
+	down.Store(false)
+	textOf(t, a, "env")
 }
 
 func TestServersThatDoNotStartAreExplainedAndTheOthersWork(t *testing.T) {
 	t.Parallel()
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Second)
 	defer cancel()
-	dropping := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
-	defer dropping.Close()
+	dropping, down := serveHTTP(t)
+	down.Store(true)
 	a, problems := bridge.Attach(ctx, childSource(),
 		bridge.Source{Name: "missing", Command: "no-such-server"},
 		bridge.Source{Name: "quitter", Command: "sh", Args: []string{"-c", "echo no token >&2"}},
 		bridge.Source{Name: "mute", Command: "sleep", Args: []string{"60"}},
-		bridge.Source{Name: "remote", URL: dropping.URL + "/?token=hush"})
+		bridge.Source{Name: "remote", URL: dropping.URL})
 	defer a.Close()
 	said := errors.Join(problems...).Error()
 	for _, want := range []string{"not found", "last words were: no token", "'mute' did not start: it gave no answer", "'remote' did not start"} {

@@ -100,8 +100,9 @@ func (s *Session) Start(ctx context.Context, task Task, front Front) (_ *Run, er
 func (s *Session) openDesktop(ctx context.Context) (_ *computer.Set, err error) {
 	if s.Options.Desktop == tool.Host {
 		return computer.OpenHost(computer.Options{
-			Monitor:       s.Settings.Computer.Display,
-			GuardTerminal: s.Options.Confirm == InTerminal,
+			Monitor: s.Settings.Computer.Display,
+			// A client's window is found as a terminal's is, and holds the controls too.
+			GuardTerminal: s.Options.Confirm == InTerminal || s.Options.Confirm == Elicit,
 		})
 	}
 	if s.virtual != nil {
