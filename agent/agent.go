@@ -68,6 +68,8 @@ type Config struct {
 type Conversation struct {
 	System   string
 	Messages []model.Message
+	// Kept is what the user has said and decided, which outlasts every summary.
+	Kept []string
 }
 
 // An Outcome is what a run leaves, whether or not it finished.

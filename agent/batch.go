@@ -29,7 +29,7 @@ func (r *Run) expand(ctx context.Context, batch Step) tool.Result {
 	prefix, _, _ := strings.Cut(batch.Call.Name, "_")
 	for i := range calls {
 		call := &calls[i]
-		call.ID = fmt.Sprintf("%s.%d", batch.Call.ID, i+1)
+		call.ID, call.Flag = fmt.Sprintf("%s.%d", batch.Call.ID, i+1), batch.Call.Flag
 		if _, ok := r.tools[prefix+"_"+call.Name]; ok { // models know some tools by their bare names
 			call.Name = prefix + "_" + call.Name
 		}

@@ -65,6 +65,7 @@ const (
 	EntryInstruction EntryKind = "instruction" // Text, By
 	EntryTakeOver    EntryKind = "take_over"   // By
 	EntryHandBack    EntryKind = "hand_back"   // By
+	EntrySummary     EntryKind = "summary"     // Text, Thinking, Usage: the notes that replace a long conversation
 )
 
 // A Fate is what became of a call or a run.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"chaperone/agent/model"
@@ -15,47 +16,100 @@ import (
 // which the step limit would never see.
 const maxIdleReplies = 5
 
-// converse lets the model work on the task until it answers.
-func (r *Run) converse() error {
-	talk := &r.outcome.Conversation
-	if talk.System == "" {
-		talk.System = systemPrompt(time.Now(), r.cfg.Tools, r.cfg.Secrets, r.scrub(r.cfg.Instructions))
-	}
-	talk.Messages = append(slices.Clone(talk.Messages), model.Message{Role: model.User, Text: r.scrub(r.cfg.Task)})
-	defer r.passOnNews(talk) // for a follow-up
+const stuck = "Your last turns repeated earlier ones and changed nothing. Try another way, or stop and say what you need."
 
-	allowance, idle, sent := r.cfg.MaxCost, 0, 0
+// A dialogue is the run's side of the conversation with its model.
+type dialogue struct {
+	run   *Run
+	talk  *Conversation
+	specs []tool.Spec
+	room  room
+	// sent counts the messages whose frames the record has as sent.
+	sent int
+	// notes are the model's, from the last restart.
+	notes string
+	// overflows counts the requests that were too large since results last got through.
+	overflows int
+}
+
+// converse lets the model work on the task until it answers.
+func (r *Run) converse() (err error) {
+	talk := &r.outcome.Conversation
+	d := &dialogue{run: r, talk: talk, specs: r.specs}
+	if talk.System == "" {
+		talk.System = systemPrompt(time.Now(), r.cfg.Tools, r.cfg.Secrets, r.scrub(r.cfg.Instructions), textOnly(r.cfg.Model))
+	}
+	if textOnly(r.cfg.Model) {
+		if d.specs, err = withoutPictures(r.specs); err != nil {
+			return err
+		}
+	}
+	if d.room, err = roomOf(r.cfg.Model, talk.System, d.specs); err != nil {
+		return err
+	}
+	r.memo.recall(*talk)
+	r.memo.keep("The user's task: " + r.scrub(r.cfg.Task))
+	talk.Messages = append(slices.Clone(talk.Messages), model.Message{Role: model.User, Text: r.scrub(r.cfg.Task)})
+	defer func() { // for a follow-up
+		r.passOnNews(talk)
+		talk.Kept, _ = r.memo.read()
+	}()
+	return d.work()
+}
+
+func (d *dialogue) work() error {
+	r, talk := d.run, d.talk
+	allowance, idle := r.cfg.MaxCost, 0
 	for idle < maxIdleReplies {
 		var err error
 		if allowance, err = r.checkCost(allowance); err != nil {
 			return err
 		}
+		repeats, err := r.checkProgress()
+		if err == nil && d.canRestart() && d.room.full(talk.Messages) {
+			err = d.restart(false)
+		}
+		if err != nil {
+			return err
+		}
 		if err := r.proceed(r.ctx); err != nil {
 			return err
+		}
+		if repeats {
+			talk.Messages = append(talk.Messages, model.Message{Role: model.User, Text: stuck})
 		}
 		r.mu.Lock()
 		stretch := r.stretch
 		r.mu.Unlock()
 		r.passOnNews(talk)
-		reply, err := r.nextReply(*talk, talk.Messages[sent:])
-		if err != nil {
+		reply, err := d.ask(talk.Messages, EntryReply)
+		switch {
+		case tooLarge(reply, err) && d.canRestart():
+			d.overflows++
+			d.room.shrink(talk.Messages)
+			if err := d.restart(true); err != nil {
+				return err
+			}
+			continue
+		case err != nil:
 			return err
-		}
-		sent = len(talk.Messages)
-		switch reply.Stop {
-		case model.Refused:
+		case reply.Stop == model.Refused:
 			return fmt.Errorf("the model refused to go on: %s", cmp.Or(reply.Explanation, "it gave no reason; try wording the task differently"))
-		case model.ContextFull:
+		case reply.Stop == model.ContextFull:
 			return errors.New("the conversation has grown too long for the model; start a new task")
 		}
+		if len(talk.Messages[len(talk.Messages)-1].Results) > 0 {
+			d.overflows = 0
+		}
 		talk.Messages = append(talk.Messages, reply.Message)
+		d.room.measure(talk.Messages, reply.Usage)
 
 		idle++
 		switch {
 		case len(reply.Message.Calls) > 0:
 			idle = 0
-			results, err := r.submit(r.ctx, stretch, reply.Message.Text, callsOf(reply)).Wait()
-			talk.Messages = append(talk.Messages, model.Message{Role: model.User, Results: results})
+			results, err := r.submit(r.ctx, stretch, reply.Message.Text, r.callsOf(reply)).Wait()
+			talk.Messages = append(talk.Messages, model.Message{Role: model.User, Results: d.room.fit(results)})
 			if err != nil && !errors.Is(err, errTakenOver) {
 				return err
 			}
@@ -73,9 +127,12 @@ func (r *Run) converse() error {
 }
 
 // callsOf returns a reply's calls. None of them runs if they may be incomplete.
-func callsOf(reply model.Reply) []tool.Call {
+func (r *Run) callsOf(reply model.Reply) []tool.Call {
 	calls := slices.Clone(reply.Message.Calls)
 	for i := range calls {
+		if calls[i].Flag != "" {
+			calls[i].Flag = fmt.Sprintf("%.500s", oneLine(r.scrub(calls[i].Flag)))
+		}
 		if reply.Stop != model.ToolUse {
 			calls[i].Fault = "the reply was cut off before its calls were complete; send them again, in smaller pieces"
 		}
@@ -83,18 +140,30 @@ func callsOf(reply model.Reply) []tool.Call {
 	return calls
 }
 
-// nextReply asks the model, and offers to retry for as long as it fails.
-func (r *Run) nextReply(talk Conversation, unsent []model.Message) (model.Reply, error) {
+// withFlag puts a provider's flag into the audit line, so that the user gets it
+// even if nobody was asked.
+func withFlag(result tool.Result, call tool.Call) tool.Result {
+	if line := result.AuditLine(); call.Flag != "" && !strings.Contains(line, strings.TrimSuffix(call.Flag, ".")) {
+		result.Text = line + " The model's provider flagged this call: " + call.Flag + result.Text[len(line):]
+	}
+	return result
+}
+
+// ask gets the model's reply, which it records as the given kind of entry. It
+// offers to retry for as long as that fails, unless a restart is the remedy.
+func (d *dialogue) ask(messages []model.Message, kind EntryKind) (model.Reply, error) {
+	r := d.run
 	if err := r.proceed(r.ctx); err != nil {
 		return model.Reply{}, err
 	}
-	if err := r.recordSent(r.cfg.Model.Info().Recipient, unsent...); err != nil {
+	if err := r.recordSent(r.cfg.Model.Info().Recipient, messages[min(d.sent, len(messages)):]...); err != nil {
 		return model.Reply{}, err
 	}
+	d.sent = max(d.sent, len(messages))
 	for {
-		reply, err := r.respond(talk)
+		reply, err := r.respond(model.Request{System: d.talk.System, Tools: d.specs, Messages: messages}, kind)
 		failure, retryable := errors.AsType[*model.Error](err)
-		if !retryable {
+		if !retryable || tooLarge(reply, err) && d.canRestart() {
 			return reply, err
 		}
 		_ = r.record(Entry{Kind: EntryNote, By: "model", Text: failure.Error()}) // a failure stops the run
@@ -112,16 +181,14 @@ func (r *Run) nextReply(talk Conversation, unsent []model.Message) (model.Reply,
 	}
 }
 
-func (r *Run) respond(talk Conversation) (model.Reply, error) {
+func (r *Run) respond(request model.Request, kind EntryKind) (model.Reply, error) {
 	r.update(func() { r.status.Thinking = true })
-	reply, err := guarded(func() (model.Reply, error) {
-		return r.cfg.Model.Respond(r.ctx, model.Request{
-			System:   talk.System,
-			Tools:    r.specs,
-			Messages: talk.Messages,
-			OnText:   func(piece string) { r.emit(Event{Piece: piece}) },
-		})
-	})
+	request.OnText = func(piece string) {
+		if kind == EntryReply {
+			r.emit(Event{Piece: piece})
+		}
+	}
+	reply, err := guarded(func() (model.Reply, error) { return r.cfg.Model.Respond(r.ctx, request) })
 	var cost float64
 	if r.cfg.Cost != nil {
 		cost = r.cfg.Cost(reply.Usage)
@@ -136,7 +203,7 @@ func (r *Run) respond(talk Conversation) (model.Reply, error) {
 		return model.Reply{}, err
 	}
 	reply.Message.Role = model.Assistant
-	return reply, r.record(Entry{Kind: EntryReply, Text: reply.Message.Text, Thinking: reply.Message.Thinking, Usage: &reply.Usage})
+	return reply, r.record(Entry{Kind: kind, Text: reply.Message.Text, Thinking: reply.Message.Thinking, Usage: &reply.Usage})
 }
 
 // recordSent notes who is about to receive the frames in the messages, if anyone is.

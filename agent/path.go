@@ -64,7 +64,8 @@ func (r *Run) perform(ctx context.Context, call tool.Call, seq *sequence) tool.R
 	if w.corrected {
 		result.Text += "\nThe user corrected this call before they answered. Its arguments became: " + string(w.Call.Args)
 	}
-	result = r.scrubResult(result)
+	result = r.scrubResult(withFlag(result, w.Call))
+	r.remember(w, ruled, result)
 	_ = r.record(Entry{Kind: EntryResult, Step: w.Number, Result: &result})
 	r.announce(ctx, w.Step, result)
 	return result

@@ -3,8 +3,10 @@ package agent
 import (
 	"cmp"
 	_ "embed"
+	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -18,7 +20,7 @@ var basePrompt string
 
 var systemNames = map[string]string{"linux": "Linux", "darwin": "macOS", "windows": "Windows"}
 
-func systemPrompt(now time.Time, sets []tool.Set, secrets Secrets, instructions string) string {
+func systemPrompt(now time.Time, sets []tool.Set, secrets Secrets, instructions string, textOnly bool) string {
 	language, _ := locale.GetLocale() // unknown is an answer too
 	parts := []string{
 		strings.TrimSpace(basePrompt),
@@ -30,6 +32,9 @@ func systemPrompt(now time.Time, sets []tool.Set, secrets Secrets, instructions 
 			parts = append(parts, guide.Guide())
 		}
 	}
+	if textOnly {
+		parts = append(parts, "You cannot see pictures. Read the page, and act on elements by their refs.")
+	}
 	if secrets != nil {
 		parts = append(parts, secrets.Guide())
 	}
@@ -37,4 +42,14 @@ func systemPrompt(now time.Time, sets []tool.Set, secrets Secrets, instructions 
 		parts = append(parts, "The user's standing instructions:\n"+instructions)
 	}
 	return strings.Join(parts, "\n\n")
+}
+
+// withoutPictures returns the tools for a model that takes only text.
+func withoutPictures(specs []tool.Spec) ([]tool.Spec, error) {
+	if slices.ContainsFunc(specs, func(s tool.Spec) bool { return s.Surface == tool.Host || s.Surface == tool.Virtual }) {
+		return nil, errors.New("the model takes only text, and a desktop can be worked only by sight; use the browser, or another model")
+	}
+	return slices.DeleteFunc(slices.Clone(specs), func(s tool.Spec) bool {
+		return s.Name == "browser_screenshot" || s.Name == "browser_zoom"
+	}), nil
 }

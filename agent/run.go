@@ -37,6 +37,9 @@ type Run struct {
 	handedBack bool
 	finishing  bool
 
+	memo memo
+	rut  rut
+
 	done    chan struct{}
 	outcome Outcome
 	err     error

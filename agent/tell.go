@@ -56,6 +56,7 @@ func (r *Run) unread() int {
 // passOnNews adds what the user has said to the conversation.
 func (r *Run) passOnNews(talk *Conversation) {
 	if news := r.takeNews(); news != "" {
+		r.memo.keep(news)
 		talk.Messages = append(talk.Messages, model.Message{Role: model.User, Text: news})
 	}
 }

@@ -56,6 +56,9 @@ func (p Policy) Judge(step agent.Step, memory Memory) agent.Verdict {
 	if reason := p.refusal(step); reason != "" {
 		return agent.Verdict{Decision: agent.Skip, Reason: reason}
 	}
+	if step.Call.Flag != "" {
+		return ask(agent.Risky, p.flagged(step))
+	}
 	if target.Effect == tool.SwitchTab && target.Foreign {
 		return ask(agent.Unknown, "that tab is the user's own")
 	}

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"chaperone/agent"
 	"chaperone/agent/tool"
 )
 
@@ -35,6 +36,15 @@ var hazards = sync.OnceValue(func() (all []hazard) {
 	}
 	return all
 })
+
+// flagged gives the provider's reason, behind our own so that it cannot hide that.
+func (p Policy) flagged(step agent.Step) string {
+	reason := "the model's provider flagged it: " + strings.TrimSuffix(step.Call.Flag, ".")
+	if own := p.risk(step.Target); own != "" {
+		return own + ", and " + reason
+	}
+	return reason
+}
 
 // risk says why a call is risky, or returns "". It is a heuristic.
 func (p Policy) risk(target tool.Target) string {

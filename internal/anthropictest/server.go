@@ -21,7 +21,7 @@ const Key = "sk-ant-test-only-0123456789"
 
 const maxRequestBytes = 32 << 20
 
-// A Server answers POST /v1/messages. Its methods are safe for concurrent use.
+// A Server answers POST /v1/messages and GET /v1/models. Its methods are safe for concurrent use.
 type Server struct {
 	// URL is the base URL to give the adapter.
 	URL string
@@ -86,6 +86,10 @@ func (s *Server) Rejections() []string {
 }
 
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
+	if r.Method == http.MethodGet && r.URL.Path == "/v1/models" {
+		listModels(w, r)
+		return
+	}
 	body, request, rejection := s.receive(r)
 	if rejection.Status != 0 {
 		s.mu.Lock()
@@ -100,6 +104,18 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	} else if !s.interrupt(r, reply.Fault) {
 		reply.Fault.writeStatus(w)
 	}
+}
+
+func listModels(w http.ResponseWriter, r *http.Request) {
+	if r.Header.Get("X-Api-Key") != Key || r.Header.Get("Anthropic-Version") == "" {
+		KeyRefused.writeStatus(w)
+		return
+	}
+	var data []object
+	for name := range models {
+		data = append(data, object{"type": "model", "id": name})
+	}
+	_ = json.NewEncoder(w).Encode(object{"data": data, "has_more": false}) // the client may have left
 }
 
 func reject(status int, kind, message string) Fault {

@@ -1,11 +1,17 @@
 package app
 
 import (
+	"cmp"
 	"context"
+	"image"
 	"strings"
 
 	"chaperone/agent/model"
 	"chaperone/agent/model/anthropic"
+	"chaperone/agent/model/chat"
+	"chaperone/agent/model/grid"
+	"chaperone/agent/model/openai"
+	"chaperone/agent/tool"
 	"chaperone/internal/config"
 )
 
@@ -42,6 +48,25 @@ func (a *App) SetKey(m config.Model, key string) error {
 	return config.SaveKey(m, key)
 }
 
+// An adapter speaks one provider's API.
+type adapter interface {
+	model.Bounded
+	Models(context.Context) ([]string, error)
+}
+
+func adapterFor(m config.Model, key string) adapter {
+	if key == "" && m.Provider != "chat" && !m.NeedsKey() {
+		key = "not-needed" // a local server that speaks their API
+	}
+	switch m.Provider {
+	case "anthropic":
+		return anthropic.New(anthropic.Options{Name: m.Name, BaseURL: m.BaseURL, APIKey: key})
+	case "openai":
+		return openai.New(openai.Options{Name: m.Name, BaseURL: m.BaseURL, APIKey: key})
+	}
+	return chat.New(chat.Options{Name: m.Name, BaseURL: m.BaseURL, APIKey: key})
+}
+
 // provider is the model of the settings, with the key that is current at each
 // request, so that Retry uses a key that the user has just corrected.
 type provider struct {
@@ -49,28 +74,44 @@ type provider struct {
 	settings config.Model
 
 	key     string
-	adapter model.Model
+	adapter model.Bounded
 }
 
-func (a *App) newProvider(settings config.Model) (*provider, error) {
-	if settings.Provider != "anthropic" {
-		return nil, Usagef("this version works only with model.provider anthropic, not %q", settings.Provider)
+func (a *App) newProvider(settings config.Model, desktop tool.Surface) (*provider, error) {
+	if settings.TextOnly && desktop != "" {
+		return nil, Usagef("%s takes only text (model.text_only), and a desktop can be worked only by sight; "+
+			"use the browser, or choose a model that takes pictures", settings.Name)
+	}
+	key, ok := a.Key(settings)
+	if !ok && settings.NeedsKey() {
+		return nil, Usagef("there is no API key; enter one in Chaperone's window or set %s, or try `chaperone demo`, which needs none", settings.KeyVariable())
 	}
 	p := &provider{app: a, settings: settings}
-	key, ok := a.Key(settings)
-	if !ok {
-		return nil, Usagef("there is no API key; enter one in Chaperone's window or set ANTHROPIC_API_KEY, or try `chaperone demo`, which needs none")
-	}
 	p.use(key)
 	return p, nil
 }
 
 func (p *provider) use(key string) {
-	p.key = key
-	p.adapter = anthropic.New(anthropic.Options{Name: p.settings.Name, BaseURL: p.settings.BaseURL, APIKey: key})
+	p.key, p.adapter = key, adapterFor(p.settings, key)
+	if p.settings.UsesGrid() && !p.settings.TextOnly {
+		p.adapter = grid.Wrap(p.adapter)
+	}
 }
 
 func (p *provider) Info() model.Info { return p.adapter.Info() }
+
+func (p *provider) Limits() model.Limits {
+	const hostedContext = 128_000
+	limits := p.adapter.Limits()
+	if p.settings.Provider == "chat" && p.settings.NeedsKey() {
+		limits.Tokens = hostedContext
+	}
+	limits.Tokens = cmp.Or(p.settings.Context, limits.Tokens)
+	if p.settings.TextOnly {
+		limits.Images = 0
+	}
+	return limits
+}
 
 func (p *provider) Respond(ctx context.Context, request model.Request) (model.Reply, error) {
 	if key, ok := p.app.enteredKey(p.settings); ok && key != p.key {
@@ -97,20 +138,51 @@ func (s *Session) Priced() bool {
 	return served && costOf(s.Settings) != nil
 }
 
-// TryModel tests the connection with one tiny request. An empty key stands for
-// the stored one.
+// TryModel tests the connection with one tiny request, which has a tool and,
+// unless the model takes only text, a picture. An empty key stands for the
+// stored one.
 func (a *App) TryModel(ctx context.Context, m config.Model, key string) error {
-	if key == "" {
-		key, _ = a.Key(m)
+	if strings.TrimSpace(m.Name) == "" {
+		return &model.Error{Problem: model.Rejected, Message: "No model is named.", Remedy: "Choose one, or type its name."}
 	}
-	_, err := anthropic.New(anthropic.Options{Name: m.Name, BaseURL: m.BaseURL, APIKey: key}).Respond(ctx, model.Request{
-		Messages: []model.Message{{Role: model.User, Text: "Say OK."}},
-	})
+	request := model.Request{
+		Tools: []tool.Spec{{Name: "confirm", Description: "Confirm that the connection works."}},
+		// Pictures travel in results. The user speaks last because Gemini wants a
+		// signature on every call since they did.
+		Messages: []model.Message{{Role: model.User, Text: "This is a test of the connection."}},
+	}
+	if !m.TextOnly {
+		area := image.Rect(0, 0, 64, 64)
+		frame, err := tool.NewFrame(image.NewGray(area), area)
+		if err != nil {
+			return err
+		}
+		call := tool.Call{ID: "test00001", Name: "confirm"}
+		request.Messages = append(request.Messages,
+			model.Message{Role: model.Assistant, Calls: []tool.Call{call}},
+			model.Message{Role: model.User, Results: []model.Result{{Call: call, Result: tool.Result{Text: "Here is a picture.", Frame: frame}}}},
+			model.Message{Role: model.Assistant, Text: "I have the picture."})
+	}
+	request.Messages = append(request.Messages, model.Message{Role: model.User, Text: "Call the tool confirm now."})
+	reply, err := adapterFor(m, a.keyOr(m, key)).Respond(ctx, request)
+	if err == nil && len(reply.Message.Calls) == 0 {
+		return &model.Error{
+			Problem: model.Rejected, Message: m.Name + " answered, but did not call the tool that it was asked to.",
+			Remedy: "Choose a model that can call tools, and start its server with them on.",
+		}
+	}
 	return err
 }
 
 // ListModels returns the names of the server's models. An empty key stands for
 // the stored one.
-func (a *App) ListModels(_ context.Context, m config.Model, _ string) ([]string, error) {
-	return m.Preset().Models, nil
+func (a *App) ListModels(ctx context.Context, m config.Model, key string) ([]string, error) {
+	return adapterFor(m, a.keyOr(m, key)).Models(ctx)
+}
+
+func (a *App) keyOr(m config.Model, key string) string {
+	if key = strings.TrimSpace(key); key == "" {
+		key, _ = a.Key(m)
+	}
+	return key
 }

@@ -105,7 +105,7 @@ func (s *Session) chooseModel(a *App) (err error) {
 		if name := s.Settings.Model.Name; s.Settings.Limits.MaxCost > 0 && costOf(s.Settings) == nil {
 			s.Notes = append(s.Notes, "The price of "+name+" is not known, so no cost is shown and only the step limit applies.")
 		}
-		s.model, err = a.newProvider(s.Settings.Model)
+		s.model, err = a.newProvider(s.Settings.Model, s.Options.Desktop)
 	}
 	return err
 }
