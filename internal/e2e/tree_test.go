@@ -29,6 +29,7 @@ var mayImport = map[string]string{
 	"internal/demo":      "agent agent/model agent/tool assets internal/practice",
 	"internal/terminal":  "agent agent/tool internal/app",
 	"internal/xtest":     "agent/tool internal/screen/...",
+	"internal/modeltest": "internal/anthropictest internal/openaitest",
 	"internal/app":       "agent/... assets browser browser/guard computer consent internal/config internal/demo internal/screen/... internal/store",
 	"ui":                 "agent agent/model agent/tool assets consent internal/app internal/config internal/practice",
 	"cmd/chaperone":      "agent agent/tool assets consent ui internal/app internal/demo internal/terminal",
