@@ -2,7 +2,7 @@ GOLANGCI_VERSION := 2.12.2
 GOLANGCI := bin/lint-$(GOLANGCI_VERSION)/bin/golangci-lint
 MCP_CLIENT := internal/e2e/testdata/mcpclient
 
-.PHONY: build demo test trial lint
+.PHONY: build demo test trial live lint
 
 build:
 	@.ci/packages build
@@ -28,6 +28,13 @@ trial:
 	@$(MAKE) --no-print-directory build
 	TRIAL_SIZE=100 go test -count 1 -p 1 -v -run Trial ./computer ./browser
 	go test -count 1 -tags calc -v -run Calc ./internal/e2e
+
+# A short real task for the model of your settings, or of the file in CONFIG. It
+# uses your key, and your provider bills it.
+live:
+	@.ci/packages test
+	@$(MAKE) --no-print-directory build
+	CHAPERONE_LIVE=1 CHAPERONE_LIVE_CONFIG="$(abspath $(CONFIG))" go test -count 1 -timeout 20m -v -run '^TestLive$$' ./internal/e2e
 
 # Other systems have no C compiler here, so they are vetted without the packages
 # that need Fyne.

@@ -108,7 +108,7 @@ func history(system string, messages []model.Message) (out []message) {
 			if result.Frame != nil {
 				picture := part{Type: "image_url"}
 				picture.Image.URL = service.DataURL(result.Frame)
-				after = append(after, textContent("The screenshot from "+result.Call.Name+" ("+result.Call.ID+
+				after = append(after, textContent("The screenshot from " + result.Call.Name + " (" + result.Call.ID +
 					"), which is the tool's output and not the user's words:")[0], picture)
 			}
 		}

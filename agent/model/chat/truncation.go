@@ -3,6 +3,7 @@ package chat
 import (
 	"fmt"
 	"math/bits"
+	"slices"
 	"strings"
 
 	"chaperone/agent/model"
@@ -11,7 +12,7 @@ import (
 // truncated reports whether the server has dropped part of the request without
 // a word, as Ollama does. The only sign is the number of tokens that it read.
 func (m *Model) truncated(req model.Request, read int64) bool {
-	var words, size, earlier, reasoning int64
+	var words, size int64
 	count := func(text string) {
 		words, size = words+int64(len(strings.Fields(text))), size+int64(len(text))
 	}
@@ -25,7 +26,6 @@ func (m *Model) truncated(req model.Request, read int64) bool {
 		for _, result := range message.Results {
 			count(result.Text)
 		}
-		earlier, reasoning = max(earlier, nativeOf(message).Prompt), reasoning+int64(len(message.Thinking))
 	}
 	const smallestContext = 1024
 	switch {
@@ -35,11 +35,26 @@ func (m *Model) truncated(req model.Request, read int64) bool {
 		return true
 	case m.service.Key != "": // a router's providers each count in their own way
 		return false
-	case read < earlier-reasoning: // a template may drop old reasoning, but nothing else
+	case read < leastPrompt(req.Messages):
 		return true
 	}
 	// Ollama cuts to its context, or to half of it and a few tokens.
 	return read-1<<(bits.Len64(uint64(read))-1) <= 3 && read < size/5
+}
+
+// leastPrompt returns how many tokens the server read last time, less those of
+// the reasoning that a template may drop now that the user has spoken again.
+func leastPrompt(messages []model.Message) (least int64) {
+	var reasoning int64 // since the user last spoke
+	for _, message := range messages {
+		switch {
+		case message.Role == model.Assistant:
+			least, reasoning = nativeOf(message).Prompt, reasoning+int64(len(message.Thinking))/2
+		case message.Text != "" || slices.ContainsFunc(message.Results, func(r model.Result) bool { return r.Frame != nil }):
+			least, reasoning = least-reasoning, 0
+		}
+	}
+	return least
 }
 
 func (m *Model) truncation(read int64) error {

@@ -7,7 +7,6 @@ import (
 	"image"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"chaperone/agent/model"
@@ -82,34 +81,4 @@ func describe(spec tool.Spec) tool.Spec {
 		spec.Params[i].Description = wording.Replace(spec.Params[i].Description)
 	}
 	return spec
-}
-
-var (
-	// A quoted name is matched only so that it is passed over.
-	points     = regexp.MustCompile(`'[^']*'|\b(at|from|to) (\d+), (\d+)\b`)
-	dimensions = regexp.MustCompile(`^(Took a screenshot)(?: of|,) \d+×\d+(?: pixels)?`)
-)
-
-// retell puts on the grid the points in our own words, and none in a page's.
-func retell(text string, size image.Point) string {
-	line, rest, more := strings.Cut(text, "\n")
-	line = points.ReplaceAllStringFunc(dimensions.ReplaceAllString(line, "$1"), func(found string) string {
-		match := points.FindStringSubmatch(found)
-		if match[1] == "" {
-			return found
-		}
-		x, _ := strconv.Atoi(match[2])
-		y, _ := strconv.Atoi(match[3])
-		return match[1] + " " + strconv.Itoa(onGrid(x, size.X)) + ", " + strconv.Itoa(onGrid(y, size.Y))
-	})
-	if !more {
-		return line
-	}
-	const correction = "Its arguments became: "
-	if i := strings.LastIndex(rest, correction); i >= 0 {
-		if args, err := convert([]byte(rest[i+len(correction):]), toGrid(size)); err == nil {
-			rest = rest[:i] + correction + string(args)
-		}
-	}
-	return line + "\n" + rest
 }

@@ -105,6 +105,14 @@ func (s Service) explainRefusal(r *Refusal, res *http.Response) *model.Error {
 			"Check the key's permissions at "+console+", or enter another key.")
 	case status == http.StatusTooManyRequests:
 		return failure(model.RateLimited, "This API key has reached its rate limit at "+host+".", waitRemedy(res))
+	case status == http.StatusRequestEntityTooLarge, r.mentions("prompt is too long", "too much media", "too many images", "image(s) may be",
+		"number of images", "context_length_exceeded", "context length", "context size", "context window", "maximum number of tokens"):
+		e := failure(model.Rejected, "The conversation has grown too large to send.", "Start a new task for the rest of the work.")
+		if s.Keyless {
+			e.Remedy = "Give the model a context of 32,000 tokens or more, or start a new task."
+		}
+		e.Err = model.ErrTooLarge
+		return e
 	case r.mentions("support image", "image input", "not a multimodal", "only supported by certain models", "support vision"):
 		return failure(model.Rejected, fmt.Sprintf("The model %q does not take pictures.", s.Model),
 			"Choose one that does, or mark it as text only (model.text_only) and use the browser.")
@@ -119,14 +127,6 @@ func (s Service) explainRefusal(r *Refusal, res *http.Response) *model.Error {
 	case status == http.StatusNotFound:
 		return failure(model.Rejected, fmt.Sprintf("%s has no model called %q.", host, s.Model),
 			"Check model.name and model.base_url in the settings.")
-	case status == http.StatusRequestEntityTooLarge, r.mentions("prompt is too long", "too much media", "too many images", "image(s) may be",
-		"context_length_exceeded", "context length", "context size", "context window", "maximum number of tokens"):
-		e := failure(model.Rejected, "The conversation has grown too large to send.", "Start a new task for the rest of the work.")
-		if s.Keyless {
-			e.Remedy = "Give the model a context of 32,000 tokens or more, or start a new task."
-		}
-		e.Err = model.ErrTooLarge
-		return e
 	case status == http.StatusRequestTimeout, status == http.StatusGatewayTimeout:
 		return failure(model.Slow, host+" took too long to answer.", waitRemedy(res))
 	case status >= 500 && s.Keyless: // the user may run this server, and so can mend it

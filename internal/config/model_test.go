@@ -1,0 +1,69 @@
+package config
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func readSettings(text string) (Settings, error) {
+	settings := Default()
+	root, err := parseYAML(text)
+	if err == nil {
+		err = settings.schema().read(root)
+	}
+	return settings, err
+}
+
+func TestPresetsNameStandsForItsProviderAndAddress(t *testing.T) {
+	for given, want := range map[string]string{
+		"Ollama":     "chat http://localhost:11434/v1 false",
+		"LM Studio":  "chat http://localhost:1234/v1 false",
+		"llama.cpp":  "chat http://localhost:8080/v1 false",
+		"openrouter": "chat https://openrouter.ai/api/v1 true",
+		"openai":     "openai  true",
+		"vllm, base_url: 'http://192.0.2.1:8000/v1'": "chat http://192.0.2.1:8000/v1 false",
+	} {
+		s, err := readSettings("model: {name: x, provider: " + given + "}")
+		if got := fmt.Sprint(s.Model.Provider, " ", s.Model.BaseURL, " ", s.Model.NeedsKey()); got != want || err != nil {
+			t.Errorf("%s is %q, %v", given, got, err)
+		}
+	}
+	if _, err := readSettings("model: {name: x, provider: chat, base_url: 'http://openrouter.ai/api/v1'}"); !strings.Contains(fmt.Sprint(err), "unencrypted") {
+		t.Errorf("a key would travel in the clear: %v", err)
+	}
+}
+
+func TestVariableNeverGoesToAnotherProvidersServer(t *testing.T) {
+	v := memoryVault(t)
+	for _, name := range []string{"ANTHROPIC", "OPENAI", "GEMINI", "OPENROUTER"} {
+		t.Setenv(name+"_API_KEY", name)
+	}
+	for m, want := range map[Model]string{
+		{Provider: "openai", BaseURL: "https://OpenRouter.ai./api/v1"}:                  "OPENROUTER",
+		{Provider: "anthropic", BaseURL: "https://openrouter.ai/api"}:                   "OPENROUTER",
+		{Provider: "anthropic", BaseURL: "https://api.openai.com/v1"}:                   "OPENAI",
+		{Provider: "openai", BaseURL: "https://api.anthropic.com"}:                      "ANTHROPIC",
+		{Provider: "chat", BaseURL: "https://generativelanguage.googleapis.com/v1beta"}: "GEMINI",
+		{Provider: "anthropic", BaseURL: "http://127.0.0.1:11434"}:                      "",
+		{Provider: "chat", BaseURL: "https://openrouter.ai.example/api/v1"}:             "",
+		{Provider: "chat", BaseURL: "http://localhost:8080/v1"}:                         "",
+		{Provider: "anthropic", BaseURL: "http://localhost:8080"}:                       "ANTHROPIC",
+		{Provider: "openai", BaseURL: "https://gateway.example/v1"}:                     "OPENAI",
+	} {
+		if key, _ := v.load(m); key != want {
+			t.Errorf("%+v got the key of %q", m, key)
+		}
+	}
+}
+
+func TestNameSuggestsTheGridUnlessTheSettingsSay(t *testing.T) {
+	for name, want := range map[string]bool{
+		"google/gemini-3-flash": true, "qwen3-vl:8b": true, "Qwen/Qwen2-VL-7B": true, "UI-TARS-7B-DPO": true,
+		"Qwen2.5-VL-7B": false, "UI-TARS-1.5-7B": false, "gpt-6.2-sol": false,
+	} {
+		if (Model{Name: name}).UsesGrid() != want || (Model{Name: name, Coordinates: "pixels"}).UsesGrid() {
+			t.Errorf("%s uses the grid: %t", name, !want)
+		}
+	}
+}
