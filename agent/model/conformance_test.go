@@ -10,6 +10,7 @@ import (
 
 	"chaperone/agent"
 	"chaperone/agent/model"
+	"chaperone/agent/model/script"
 	"chaperone/agent/tool"
 	"chaperone/consent"
 	"chaperone/internal/modeltest"
@@ -102,6 +103,14 @@ func TestLoopGoesOnAfterAYesAndRepeatsThatChangeTheScreenNeverAsk(t *testing.T) 
 			t.Errorf("the answers are %+v, and the model was told %q", answers, r.requests[5].Last().Text)
 		}
 	})
+}
+
+func TestScriptMayRepeatItself(t *testing.T) {
+	r := bareRig(t)
+	turns := slices.Repeat([]script.Turn{{Calls: []tool.Call{{Name: click, Args: []byte(at(0))}}}}, 30)
+	r.model = script.New(append(turns, script.Turn{Say: done.Text})...)
+	r.finish()
+	r.wantActed(slices.Repeat([]string{"(0,5)"}, 30)...)
 }
 
 func TestRefusalEndsTheRunWithItsReason(t *testing.T) {

@@ -84,9 +84,10 @@ func (r *Request) addItem(it item, calls *pairs) error {
 		m.Results, m.Images = append(m.Results, output.Text), append(m.Images, output.Images...)
 		return err
 	case "message":
-		if it.Role == "user" {
+		switch it.Role {
+		case "user":
 			return cmp.Or(calls.settled(), r.turn("user").addParts(it))
-		} else if it.Role == "assistant" {
+		case "assistant":
 			return r.turn("assistant").addParts(it)
 		}
 	}
