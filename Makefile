@@ -15,11 +15,13 @@ demo:
 
 # The end-to-end tests build the program too; building it first keeps the minutes
 # that Fyne takes out of their time limit. The ci tag spares a second build of
-# Fyne's GL driver, and -p 1 keeps compilers from starving tests that drive a screen.
+# Fyne's GL driver. -p 1 keeps compilers from starving tests that drive a screen,
+# so all is compiled before, on every core.
 test:
 	@.ci/packages test
 	@$(MAKE) --no-print-directory $(MCP_CLIENT)/node_modules
 	@$(MAKE) --no-print-directory build
+	go build -race -tags ci ./...
 	go test -race -tags ci -p 1 -timeout 15m ./...
 
 # The checks that are too slow, or need too much, for every change.

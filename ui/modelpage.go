@@ -154,7 +154,7 @@ func (m *modelForm) describeKey(found, noKeyring bool, server config.Model) {
 	} else if !server.NeedsKey() {
 		hint = "Only if the server needs one"
 	}
-	switch variable := m.preset.Variable; {
+	switch variable := server.KeyVariable(); {
 	case variable != "" && os.Getenv(variable) != "":
 		about = variable + " is set, and is used whenever Chaperone starts."
 	case noKeyring && variable != "":

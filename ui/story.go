@@ -134,6 +134,8 @@ func (s *story) add(n news) {
 	case agent.EntryReply:
 		s.draft = ""
 		s.say("Agent", e.Text)
+	case agent.EntrySummary:
+		s.say("Note", "The conversation has grown long, so the agent goes on from its notes.")
 	case agent.EntryNote:
 		s.draft = ""
 		s.say("Problem", e.Text)

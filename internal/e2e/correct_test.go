@@ -67,7 +67,7 @@ func (s *seat) pressActivityLink() {
 func TestGrantIsGivenOnTheCardAndRevokedInTheActivity(t *testing.T) {
 	s := newSeat(t)
 	s.wide = true
-	host, posted := formSite(t, buttonsPage)
+	host, posted := formSite(t, buttonsPage+`<script>onclick = () => document.body.append('!')</script>`) // or notes of no effect fill the activity
 	s.write("config.yaml", browserSettings(t, "", host))
 	more := clickButton("More")
 	s.start("run", "--script", s.browserScript(navigate(host), more, more, clickButton("Delete all"), more))

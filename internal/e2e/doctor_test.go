@@ -10,7 +10,7 @@ import (
 
 func TestDoctorPassesAWorkingSetUpAndNamesEachRemedy(t *testing.T) {
 	t.Parallel()
-	p, server := newProgram(t, nil), api.New(t, api.Reply{Text: "OK"})
+	p, server := newProgram(t, nil), api.New(t, does(api.Tool("confirm", "{}")))
 	p.useModel(server.URL)
 	wantIn(t, p.do("", 0, "doctor"), "ok       Browser", "ok       Separate desktop", "ok       Model", "warning  Window", "--confirm terminal")
 	if len(server.Requests()) != 1 || len(p.files("*")) > 0 {

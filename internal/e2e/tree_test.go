@@ -27,6 +27,7 @@ var mayImport = map[string]string{
 	"internal/screen":    "agent/tool",
 	"internal/config":    "agent/tool browser/guard internal/store internal/textfile",
 	"internal/demo":      "agent agent/model agent/tool assets internal/practice",
+	"internal/history":   "agent agent/journal agent/model agent/tool",
 	"internal/terminal":  "agent agent/tool internal/app",
 	"internal/xtest":     "agent/tool internal/screen/...",
 	"internal/modeltest": "internal/anthropictest internal/openaitest",
