@@ -84,7 +84,8 @@ func (a *App) newProvider(settings config.Model, desktop tool.Surface) (*provide
 	}
 	key, ok := a.Key(settings)
 	if !ok && settings.NeedsKey() {
-		return nil, Usagef("there is no API key; enter one in Chaperone's window or set %s, or try `chaperone demo`, which needs none", settings.KeyVariable())
+		remedy := strings.TrimSuffix("enter one in Chaperone's window or set "+settings.KeyVariable(), " or set ")
+		return nil, Usagef("there is no API key; %s, or try `chaperone demo`, which needs none", remedy)
 	}
 	p := &provider{app: a, settings: settings}
 	p.use(key)

@@ -24,12 +24,22 @@ var origins = map[string]string{"anthropic": "https://api.anthropic.com", "opena
 // KeyVariable names the environment variable that may hold the model's key, if
 // one may. At a known server it is that server's own, whichever API is spoken.
 // Elsewhere the provider's goes to what is taken for the user's gateway, and a
-// chat server gets none.
+// chat server gets none. OpenAI's goes only to a gateway on this computer, since
+// many other providers say to give their address for OpenAI's.
 func (m Model) KeyVariable() string {
 	if owner, ok := m.owner(); ok {
 		return owner.Variable
 	}
+	if m.Provider == "openai" && m.atStranger() {
+		return ""
+	}
 	return m.Preset().Variable
+}
+
+// atStranger reports an address that is neither a known server's nor this computer's.
+func (m Model) atStranger() bool {
+	_, known := m.owner()
+	return !known && m.BaseURL != "" && !strings.HasPrefix(serverOf(m.BaseURL), "localhost:")
 }
 
 // A vault is a place for keys. Its functions may block for ever.
@@ -42,8 +52,9 @@ type vault struct {
 var systemVault = vault{reach: reachKeyring, get: keyring.Get, set: keyring.Set}
 
 // LoadKey returns the API key from the model's environment variable, or
-// else the one saved for this provider and address. It gives a keyring three
-// seconds to answer.
+// else the one saved for this provider and address. At an unknown address the
+// saved one comes first, as that may be another provider. It gives a keyring
+// three seconds to answer.
 func LoadKey(m Model) (key string, found bool) { return systemVault.load(m) }
 
 // SaveKey stores an API key in the system's keyring, for this provider and
@@ -51,11 +62,14 @@ func LoadKey(m Model) (key string, found bool) { return systemVault.load(m) }
 func SaveKey(m Model, key string) error { return systemVault.save(m, key) }
 
 func (v vault) load(m Model) (string, bool) {
-	if key := strings.TrimSpace(os.Getenv(m.KeyVariable())); key != "" {
-		return key, true
+	key := strings.TrimSpace(os.Getenv(m.KeyVariable()))
+	if key == "" || m.atStranger() {
+		saved, err := v.within(loadPatience, func() (string, error) { return v.get(keyringService, m.account()) })
+		if err == nil && saved != "" {
+			key = saved
+		}
 	}
-	key, err := v.within(loadPatience, func() (string, error) { return v.get(keyringService, m.account()) })
-	return key, err == nil && key != ""
+	return key, key != ""
 }
 
 func (v vault) save(m Model, key string) error {

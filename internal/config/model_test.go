@@ -49,11 +49,24 @@ func TestVariableNeverGoesToAnotherProvidersServer(t *testing.T) {
 		{Provider: "chat", BaseURL: "https://openrouter.ai.example/api/v1"}:             "",
 		{Provider: "chat", BaseURL: "http://localhost:8080/v1"}:                         "",
 		{Provider: "anthropic", BaseURL: "http://localhost:8080"}:                       "ANTHROPIC",
-		{Provider: "openai", BaseURL: "https://gateway.example/v1"}:                     "OPENAI",
+		{Provider: "openai", BaseURL: "https://other.example/v1"}:                       "",
+		{Provider: "openai", BaseURL: "http://127.0.0.1:4000"}:                          "OPENAI",
+		{Provider: "anthropic", BaseURL: "https://gateway.example"}:                     "ANTHROPIC",
 	} {
 		if key, _ := v.load(m); key != want {
 			t.Errorf("%+v got the key of %q", m, key)
 		}
+	}
+}
+
+func TestKeySavedForAnUnknownAddressComesBeforeTheVariable(t *testing.T) {
+	v, m := memoryVault(t), Model{Provider: "anthropic", BaseURL: "https://other.example/anthropic"}
+	t.Setenv("ANTHROPIC_API_KEY", "anthropic's")
+	if err := v.save(m, "theirs"); err != nil {
+		t.Fatal(err)
+	}
+	if key, _ := v.load(m); key != "theirs" {
+		t.Errorf("another provider got %q", key)
 	}
 }
 

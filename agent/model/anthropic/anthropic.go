@@ -47,7 +47,7 @@ func New(options Options) *Model {
 		BaseURL: strings.TrimSuffix(base, "/v1") + "/",
 		Key:     strings.TrimSpace(options.APIKey),
 		Timeout: cmp.Or(max(options.Timeout, 0), 90*time.Second),
-	}}
+	}.HomedAt("api.anthropic.com")}
 	m.messages = sdk.NewClient(
 		option.WithoutEnvironmentDefaults(),
 		option.WithoutOpenTelemetry(),

@@ -43,7 +43,7 @@ func New(options Options) *Model {
 		BaseURL: service.Base(cmp.Or(options.BaseURL, "https://api.openai.com"), endpoint),
 		Key:     strings.TrimSpace(options.APIKey),
 		Timeout: cmp.Or(max(options.Timeout, 0), 5*time.Minute),
-	}}
+	}.HomedAt("api.openai.com")}
 }
 
 // Info returns the model's name and the host of its base URL.

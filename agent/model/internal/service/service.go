@@ -3,6 +3,7 @@
 package service
 
 import (
+	"net"
 	"net/http"
 	"net/url"
 	"strings"
@@ -42,6 +43,19 @@ func Base(address, endpoint string) string {
 		return address + "/v1"
 	}
 	return address
+}
+
+// HomedAt returns the service without its Console and Variable if it is neither at
+// the provider's own host nor on this computer, so that no remedy asks for one
+// provider's key at another's address.
+func (s Service) HomedAt(home string) Service {
+	if u, err := url.Parse(s.BaseURL); err == nil {
+		host := strings.ToLower(u.Hostname())
+		if host != home && host != "localhost" && !net.ParseIP(host).IsLoopback() {
+			s.Console, s.Variable = "", ""
+		}
+	}
+	return s
 }
 
 // Host is who receives the requests. It is empty if BaseURL is no URL.
