@@ -96,14 +96,12 @@ func Start(ctx context.Context, cfg Config) (*Run, error) {
 		floor:  make(chan struct{}, 1),
 		done:   make(chan struct{}),
 		status: Status{MaxSteps: cfg.MaxSteps},
+		tasks:  []string{cfg.Task},
 	}
 	if cfg.AskUser {
 		r.cfg.Tools = append(cfg.Tools, asker{r})
 	}
 	for _, set := range r.cfg.Tools {
-		if concealer, ok := set.(tool.Concealer); ok && cfg.Secrets != nil {
-			concealer.Conceal(cfg.Secrets.Scrub)
-		}
 		for _, spec := range set.Specs() {
 			if _, twice := r.tools[spec.Name]; twice {
 				return nil, fmt.Errorf("two tools are named %q", spec.Name)
@@ -114,6 +112,9 @@ func Start(ctx context.Context, cfg Config) (*Run, error) {
 			r.tools[spec.Name] = declared{spec, set}
 			r.specs = append(r.specs, spec)
 		}
+	}
+	if cfg.Secrets != nil {
+		r.adopt(cfg.Secrets)
 	}
 	if len(r.specs) > 0 {
 		r.status.Surface = r.specs[0].Surface
@@ -157,6 +158,7 @@ func (r *Run) live(opened chan<- struct{}) {
 	}
 
 	if recorded {
+		r.endRun()
 		r.takeNews() // what nobody heard is still part of the record
 		if failure := r.record(endEntry(r.outcome.Answer, err)); err == nil {
 			err = failure

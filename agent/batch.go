@@ -21,7 +21,7 @@ func batchParam(spec tool.Spec) string {
 }
 
 // expand takes a batch's calls along the path as a turn, and joins their results.
-func (r *Run) expand(ctx context.Context, batch Step) tool.Result {
+func (r *Run) expand(ctx context.Context, batch Step, from origin) tool.Result {
 	var args map[string]json.RawMessage
 	var calls []tool.Call
 	_ = json.Unmarshal(batch.Call.Args, &args) // both have been normalised
@@ -38,7 +38,8 @@ func (r *Run) expand(ctx context.Context, batch Step) tool.Result {
 		}
 	}
 
-	results, _ := r.play(ctx, batch.Intent, calls) // the results say why it ended early
+	from.said = batch.Intent
+	results, _ := r.play(ctx, from, calls) // the results say why it ended early
 	var joint tool.Result
 	var lines, newTabs []string
 	done := 0

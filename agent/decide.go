@@ -24,10 +24,10 @@ func (w work) what() string { return strings.TrimSpace(w.Target.Action + " " + w
 
 // decide inspects the call, has it judged, and gets an answer if a hook asks for one.
 func (r *Run) decide(ctx context.Context, w *work, seq *sequence) ruling {
-	if r.proceed(ctx) == nil && r.unread() > 0 {
+	if r.proceed(ctx) == nil && w.Hook == "" && r.unread() > 0 {
 		return skipped(byAgent, w.Call.Name, outdated)
 	}
-	by, refusal := r.examine(ctx, w)
+	by, refusal := r.examine(ctx, w, seq)
 	if refusal != nil {
 		return *refusal
 	}
@@ -45,7 +45,7 @@ func (r *Run) decide(ctx context.Context, w *work, seq *sequence) ruling {
 }
 
 // examine inspects and judges a call. The ruling is set if it must not run.
-func (r *Run) examine(ctx context.Context, w *work) (by string, refusal *ruling) {
+func (r *Run) examine(ctx context.Context, w *work, seq *sequence) (by string, refusal *ruling) {
 	name := w.Call.Name
 	if err := r.proceed(ctx); err != nil {
 		return "", new(stopped(name, err))
@@ -62,7 +62,7 @@ func (r *Run) examine(ctx context.Context, w *work) (by string, refusal *ruling)
 	w.measured, w.Target, w.Verdict = target, r.scrubTarget(target), Verdict{}
 	_ = r.record(Entry{Kind: EntryTarget, Step: w.Number, Target: new(w.Target)})
 
-	w.Verdict, by = r.judge(ctx, w.Step)
+	w.Verdict, by = r.judge(ctx, w.Step, seq)
 	if cause := r.interrupted(ctx); cause != nil {
 		return "", new(stopped(w.what(), cause))
 	}
@@ -107,7 +107,7 @@ func (r *Run) askAbout(ctx context.Context, w *work, seq *sequence) ruling {
 
 		shown := *w
 		seq.covered = nil // they were foreseen after another call
-		refusal := r.correct(ctx, w, answer)
+		refusal := r.correct(ctx, w, seq, answer)
 		switch {
 		case refusal == nil && answer.Choice == Yes && onlyTextDiffers(ctx, shown, *w):
 			return settle(*w, answer)
@@ -118,7 +118,7 @@ func (r *Run) askAbout(ctx context.Context, w *work, seq *sequence) ruling {
 		default: // a slip of the user's must not cost them the call
 			*w, problem = shown, refusal.reason
 			_ = r.record(Entry{Kind: EntryCorrection, Step: w.Number, By: byAgent, Text: "undone, as " + problem, Call: new(w.Call)})
-			if _, refusal := r.examine(ctx, w); refusal != nil {
+			if _, refusal := r.examine(ctx, w, seq); refusal != nil {
 				return *refusal
 			}
 		}
@@ -126,7 +126,7 @@ func (r *Run) askAbout(ctx context.Context, w *work, seq *sequence) ruling {
 }
 
 // correct gives a step the arguments of the user's edit, and examines it again.
-func (r *Run) correct(ctx context.Context, w *work, answer Answer) (refusal *ruling) {
+func (r *Run) correct(ctx context.Context, w *work, seq *sequence, answer Answer) (refusal *ruling) {
 	_ = r.record(Entry{Kind: EntryCorrection, Step: w.Number, By: answer.By, Call: answer.Edited}) // a failure stops the run
 	if answer.Edited.Name != w.Call.Name {
 		return new(skipped(byAgent, w.Call.Name, "a correction cannot change the tool"))
@@ -136,7 +136,7 @@ func (r *Run) correct(ctx context.Context, w *work, answer Answer) (refusal *rul
 		return new(skipped(byAgent, w.Call.Name, err.Error()))
 	}
 	w.Call.Args, w.Call.Find, w.corrected = args, nil, true
-	_, refusal = r.examine(ctx, w)
+	_, refusal = r.examine(ctx, w, seq)
 	return refusal
 }
 

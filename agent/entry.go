@@ -51,7 +51,7 @@ const (
 	EntryAnswer  EntryKind = "answer"  // Asked, Choice, By: any answer but one about a call
 	EntrySent    EntryKind = "sent"    // Frames, To
 	EntryReply   EntryKind = "reply"   // Text, Thinking, Usage
-	EntryCall    EntryKind = "call"    // Call
+	EntryCall    EntryKind = "call"    // Call, By (the hook that made it, if one did)
 	EntryTarget  EntryKind = "target"  // Target
 	EntryVerdict EntryKind = "verdict" // Fate, By, Text (the reason)
 	EntryStart   EntryKind = "start"   // the action begins
@@ -104,7 +104,7 @@ func (r *Run) record(e Entry) error {
 	defer r.recordMu.Unlock()
 	e = r.scrubEntry(e)
 	e.Time = time.Now()
-	defer r.emit(Event{Entry: &e})
+	defer r.emit(Event{Entry: &e, Preview: previewOf(e.Result)})
 	if r.cfg.Recorder == nil {
 		return nil
 	}

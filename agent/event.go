@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"fmt"
 	"log/slog"
 	"sync"
 	"time"
@@ -14,10 +15,30 @@ type Event struct {
 	Status Status
 	// Entry, if set, has just gone to the record.
 	Entry *Entry
+	// Preview is the start of the text, if Entry is a result. Result has the whole.
+	Preview string
 	// Piece, if set, is the next piece of the text that the model is writing.
 	Piece string
 	// Told, if set, is an instruction that Tell has just taken.
 	Told string
+}
+
+// Result returns the whole result that the event tells of, if it tells of one.
+func (e Event) Result() (tool.Result, bool) {
+	if e.Entry == nil || e.Entry.Result == nil {
+		return tool.Result{}, false
+	}
+	return *e.Entry.Result, true
+}
+
+func previewOf(result *tool.Result) string {
+	if result == nil {
+		return ""
+	}
+	if start := fmt.Sprintf("%.200s", result.Text); len(start) < len(result.Text) {
+		return start + "…"
+	}
+	return result.Text
 }
 
 // Status is where a run stands.

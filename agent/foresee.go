@@ -13,7 +13,8 @@ const maxTogether = 24
 
 // A sequence is a turn as it is played.
 type sequence struct {
-	said string
+	origin
+	scrubbedCalls []tool.Call
 	// later are the calls after the current one.
 	later []tool.Call
 	// broken says that an earlier call did not succeed.
@@ -53,7 +54,7 @@ func (r *Run) foresee(ctx context.Context, first work, seq *sequence) (ahead []f
 		if call.Find != nil {
 			call, _ = r.resolve(ctx, call) // an interruption shows when the user is asked
 		}
-		step, err := r.validate(call, seq.said)
+		step, err := r.validate(call, seq.origin)
 		if err != nil {
 			break
 		}

@@ -9,10 +9,14 @@ import (
 )
 
 // A Hook takes part in every call. Any of its functions may be nil. They are called
-// for one call at a time, and must return once their context is done.
+// for one call at a time, and must return once their context is done. That
+// context has the values of Start's, and gives the run to RunOf.
 type Hook struct {
 	// Name stands in the record beside the hook's verdicts.
 	Name string
+	// StepStart sees a valid call before it is inspected, so its Target is
+	// empty. If it fails or panics, the call is skipped.
+	StepStart func(context.Context, Step) error
 	// BeforeToolCall judges an inspected call. If it fails, panics or decides
 	// nothing, the call is skipped.
 	BeforeToolCall func(context.Context, Step) (Verdict, error)
@@ -23,6 +27,11 @@ type Hook struct {
 	// ToolCallResult sees the result of every call whose turn came, also of one
 	// that did not run. Its failure is recorded, and the run goes on.
 	ToolCallResult func(context.Context, Step, tool.Result) error
+	// StepEnd follows every ToolCallResult, and fails as harmlessly.
+	StepEnd func(context.Context, Report) error
+	// RunEnd is called before the record's last entry, however the run ended.
+	// Its context is never done, so it must set its own limit.
+	RunEnd func(context.Context) error
 }
 
 // A Step is a call on its way along the path. Hooks must not change what it refers to.
@@ -36,6 +45,8 @@ type Step struct {
 	Intent string
 	// Verdict is the hooks' joint verdict, once they have given it.
 	Verdict Verdict
+	// Hook names the hook that made the call, if one did.
+	Hook string
 }
 
 // A Verdict is a hook's judgement of a call.
@@ -72,13 +83,17 @@ const (
 )
 
 // judge asks every hook, and returns the strictest verdict and who gave it.
-func (r *Run) judge(ctx context.Context, step Step) (joint Verdict, by string) {
+func (r *Run) judge(ctx context.Context, step Step, seq *sequence) (joint Verdict, by string) {
 	for i, hook := range r.cfg.Hooks {
 		if hook.BeforeToolCall == nil {
 			continue
 		}
 		name := hookName(hook, i)
-		v, err := guarded(func() (Verdict, error) { return hook.BeforeToolCall(ctx, step) })
+		var v Verdict
+		err := r.visit(ctx, &visit{hook: name, step: step, seq: seq}, func(ctx context.Context) (err error) {
+			v, err = hook.BeforeToolCall(ctx, step)
+			return err
+		})
 		if err != nil {
 			v = Verdict{Decision: Skip, Reason: fmt.Sprintf("the check %q failed: %v", name, err)}
 		} else if v.Decision < Continue || v.Decision > Abort {
@@ -95,18 +110,6 @@ func (r *Run) judge(ctx context.Context, step Step) (joint Verdict, by string) {
 		return Verdict{Decision: Continue, Reason: "it only looks"}, byAgent
 	default:
 		return Verdict{Decision: Pause, Concern: Unknown, Reason: "no rule covers it"}, byAgent
-	}
-}
-
-func (r *Run) announce(ctx context.Context, step Step, result tool.Result) {
-	for i, hook := range r.cfg.Hooks {
-		if hook.ToolCallResult == nil {
-			continue
-		}
-		_, err := guarded(func() (struct{}, error) { return struct{}{}, hook.ToolCallResult(ctx, step, result) })
-		if err != nil {
-			_ = r.record(Entry{Kind: EntryNote, Step: step.Number, By: hookName(hook, i), Text: err.Error()}) // a failure stops the run
-		}
 	}
 }
 

@@ -37,7 +37,7 @@ func (r *Run) converse() (err error) {
 	talk := &r.outcome.Conversation
 	d := &dialogue{run: r, talk: talk, specs: r.specs}
 	if talk.System == "" {
-		talk.System = systemPrompt(time.Now(), r.cfg.Tools, r.cfg.Secrets, r.scrub(r.cfg.Instructions), textOnly(r.cfg.Model))
+		talk.System = systemPrompt(time.Now(), r.cfg.Tools, r.Secrets(), r.scrub(r.cfg.Instructions), textOnly(r.cfg.Model))
 	}
 	if textOnly(r.cfg.Model) {
 		if d.specs, err = withoutPictures(r.specs); err != nil {
@@ -48,8 +48,7 @@ func (r *Run) converse() (err error) {
 		return err
 	}
 	r.memo.recall(*talk)
-	r.memo.keep("The user's task: " + r.scrub(r.cfg.Task))
-	talk.Messages = append(slices.Clone(talk.Messages), model.Message{Role: model.User, Text: r.scrub(r.cfg.Task)})
+	r.setTask(talk)
 	defer func() { // for a follow-up
 		r.passOnNews(talk)
 		talk.Kept, _ = r.memo.read()
@@ -108,7 +107,8 @@ func (d *dialogue) work() error {
 		switch {
 		case len(reply.Message.Calls) > 0:
 			idle = 0
-			results, err := r.submit(r.ctx, stretch, reply.Message.Text, r.callsOf(reply)).Wait()
+			from := origin{said: reply.Message.Text, output: reply.Message.Text, thinking: reply.Message.Thinking}
+			results, err := r.submit(r.ctx, stretch, from, r.callsOf(reply)).Wait()
 			talk.Messages = append(talk.Messages, model.Message{Role: model.User, Results: d.room.fit(results)})
 			if err != nil && !errors.Is(err, errTakenOver) {
 				return err
@@ -121,6 +121,7 @@ func (d *dialogue) work() error {
 			return nil
 		default:
 			idle = 0
+			r.nextTask(talk)
 		}
 	}
 	return fmt.Errorf("the model replied %d times without finishing or acting; try a smaller task", maxIdleReplies)

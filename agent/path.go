@@ -32,13 +32,17 @@ func (r *Run) perform(ctx context.Context, call tool.Call, seq *sequence) tool.R
 			call, refusal = r.resolve(ctx, call)
 		}
 	}
-	step, invalid := r.validate(call, seq.said)
+	step, invalid := r.validate(call, seq.origin)
 	w := work{Step: step}
 	r.update(func() {
 		r.status.Steps++
 		w.Number = r.status.Steps
 	})
-	_ = r.record(Entry{Kind: EntryCall, Step: w.Number, Call: new(w.Call)})
+	_ = r.record(Entry{Kind: EntryCall, Step: w.Number, By: w.Hook, Call: new(w.Call)})
+	var blocked *ruling
+	if !seq.broken && refusal == nil && invalid == nil {
+		blocked = r.startStep(ctx, w.Step, seq)
+	}
 
 	var ruled ruling
 	switch {
@@ -48,6 +52,8 @@ func (r *Run) perform(ctx context.Context, call tool.Call, seq *sequence) tool.R
 		ruled = stopped(call.Name, refusal)
 	case invalid != nil:
 		ruled = skipped(byAgent, call.Name, invalid.Error())
+	case blocked != nil:
+		ruled = *blocked
 	case batchParam(w.Spec) != "":
 		ruled = ruling{fate: Allowed, by: byAgent, reason: "each of its steps is judged by itself"}
 	default:
@@ -57,7 +63,7 @@ func (r *Run) perform(ctx context.Context, call tool.Call, seq *sequence) tool.R
 
 	result := ruled.result
 	if ruled.fate == Allowed && batchParam(w.Spec) != "" {
-		result = r.expand(ctx, w.Step)
+		result = r.expand(ctx, w.Step, seq.origin)
 	} else if ruled.fate == Allowed {
 		result = r.act(ctx, w)
 	}
@@ -67,7 +73,7 @@ func (r *Run) perform(ctx context.Context, call tool.Call, seq *sequence) tool.R
 	result = r.scrubResult(withFlag(result, w.Call))
 	r.remember(w, ruled, result)
 	_ = r.record(Entry{Kind: EntryResult, Step: w.Number, Result: &result})
-	r.announce(ctx, w.Step, result)
+	r.endStep(ctx, w.Step, seq, ruled, result)
 	return result
 }
 
@@ -94,9 +100,9 @@ func (r *Run) resolve(ctx context.Context, call tool.Call) (tool.Call, error) {
 }
 
 // validate checks and normalises a call.
-func (r *Run) validate(call tool.Call, said string) (Step, error) {
+func (r *Run) validate(call tool.Call, from origin) (Step, error) {
 	known, ok := r.tools[call.Name]
-	step := Step{Call: call, Spec: known.spec, Intent: r.scrub(cmp.Or(call.Intent(), said))}
+	step := Step{Call: call, Spec: known.spec, Intent: r.scrub(cmp.Or(call.Intent(), from.said)), Hook: from.hook}
 	if call.Fault != "" {
 		return step, errors.New(call.Fault)
 	}
@@ -115,7 +121,7 @@ func (r *Run) act(ctx context.Context, w work) tool.Result {
 	if err := r.proceed(ctx); err != nil {
 		return notRun(what, err)
 	}
-	if r.unread() > w.despite {
+	if w.Hook == "" && r.unread() > w.despite {
 		return failed("Not done", what, outdated)
 	}
 	if err := r.record(Entry{Kind: EntryStart, Step: w.Number}); err != nil {

@@ -12,6 +12,11 @@ import (
 // asker is the Set of the ask_user tool.
 type asker struct{ run *Run }
 
+func isAsker(set tool.Set) bool {
+	_, is := set.(asker)
+	return is
+}
+
 func (asker) Specs() []tool.Spec {
 	return []tool.Spec{{
 		Name: "ask_user", LookOnly: true,

@@ -5,12 +5,14 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 
 	"chaperone/agent/tool"
 )
 
 // A Run is the handle on a live run. Its methods may be called from any
-// goroutine, and all but Wait, Close and Steer return at once.
+// goroutine, and all but Wait, Close, Steer, Picture, HTML and a hook's Submit
+// return at once.
 type Run struct {
 	cfg    Config
 	tools  map[string]declared
@@ -36,6 +38,16 @@ type Run struct {
 	news       []string
 	handedBack bool
 	finishing  bool
+	// guide tells the model of secrets that have changed.
+	guide string
+	// tasks are the current one and those that are queued.
+	tasks   []string
+	history []Report
+	address string // of the browser's page, as last seen
+
+	// secrets are the current ones, then all that must still be scrubbed.
+	secrets   atomic.Pointer[[]Secrets]
+	secretsMu sync.Mutex // held while they change
 
 	memo memo
 	rut  rut

@@ -18,20 +18,73 @@ type Secrets interface {
 	Guide() string
 }
 
+// An heir can take over the scrubbing of earlier Secrets. One pass over a text
+// hides all of a value that holds another, where two passes may hide only part.
+type heir interface {
+	Inherit(earlier Secrets) (joint Secrets, ok bool)
+}
+
+// Secrets returns those that the run now reveals, or nil.
+func (r *Run) Secrets() Secrets {
+	if all := r.allSecrets(); len(all) > 0 {
+		return all[0]
+	}
+	return nil
+}
+
+// SetSecrets replaces the secrets that calls may have, and tells the model of
+// them. All earlier values stay hidden. To leave none, give an empty set: nil
+// changes nothing.
+func (r *Run) SetSecrets(secrets Secrets) {
+	if secrets == nil {
+		return
+	}
+	r.adopt(secrets)
+	guide := "The secrets have changed. " + secrets.Guide()
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.guide = guide
+}
+
+func (r *Run) adopt(secrets Secrets) {
+	r.secretsMu.Lock()
+	defer r.secretsMu.Unlock()
+	earlier := r.allSecrets()
+	first := len(earlier) == 0
+	if h, ok := secrets.(heir); ok && !first {
+		if joint, ok := h.Inherit(earlier[0]); ok {
+			secrets, earlier = joint, earlier[1:]
+		}
+	}
+	r.secrets.Store(new(append([]Secrets{secrets}, earlier...)))
+	for _, set := range r.cfg.Tools {
+		if concealer, ok := set.(tool.Concealer); ok && first {
+			concealer.Conceal(r.scrub)
+		}
+	}
+}
+
+func (r *Run) allSecrets() []Secrets {
+	if all := r.secrets.Load(); all != nil {
+		return *all
+	}
+	return nil
+}
+
 func (r *Run) revealFor(step Step) tool.Reveal {
 	return func(text string) (string, error) {
-		if r.cfg.Secrets == nil {
-			return text, nil
+		if secrets := r.Secrets(); secrets != nil {
+			return secrets.Reveal(step, text)
 		}
-		return r.cfg.Secrets.Reveal(step, text)
+		return text, nil
 	}
 }
 
 func (r *Run) scrub(text string) string {
-	if r.cfg.Secrets == nil {
-		return text
+	for _, secrets := range r.allSecrets() {
+		text = secrets.Scrub(text)
 	}
-	return r.cfg.Secrets.Scrub(text)
+	return text
 }
 
 func (r *Run) scrubEach(texts ...*string) {
@@ -88,12 +141,15 @@ func (r *Run) scrubResult(result tool.Result) tool.Result {
 func (r *Run) scrubEntry(e Entry) Entry {
 	r.scrubEach(&e.Text, &e.Thinking)
 	if e.Call != nil {
-		call := *e.Call
-		call.Args, call.Fault = []byte(r.scrub(string(call.Args))), r.scrub(call.Fault)
-		if call.Find != nil {
-			call.Find = &tool.Locator{Role: call.Find.Role, Name: r.scrub(call.Find.Name)}
-		}
-		e.Call = recordable(call)
+		e.Call = r.scrubCall(*e.Call)
 	}
 	return e
+}
+
+func (r *Run) scrubCall(call tool.Call) *tool.Call {
+	call.Args, call.Fault = []byte(r.scrub(string(call.Args))), r.scrub(call.Fault)
+	if call.Find != nil {
+		call.Find = &tool.Locator{Role: call.Find.Role, Name: r.scrub(call.Find.Name)}
+	}
+	return recordable(call)
 }

@@ -49,7 +49,7 @@ func (m *memo) read() (kept, recent []string) {
 
 // remember notes a finished call, whose result has been scrubbed.
 func (r *Run) remember(w work, ruled ruling, result tool.Result) {
-	if r.cfg.Model == nil {
+	if r.cfg.Model == nil || w.Hook != "" {
 		return
 	}
 	_, asked := r.tools[w.Call.Name].set.(asker)

@@ -27,12 +27,15 @@ func (r *Run) Tell(text string) bool {
 // takeNews records and returns what the user has added since it was last called.
 func (r *Run) takeNews() string {
 	r.mu.Lock()
-	news, back := r.news, r.handedBack
-	r.news, r.handedBack = nil, false
+	news, back, guide := r.news, r.handedBack, r.guide
+	r.news, r.handedBack, r.guide = nil, false, ""
 	r.mu.Unlock()
 	var parts []string
 	if back {
 		parts = append(parts, handedBack)
+	}
+	if guide != "" {
+		parts = append(parts, guide)
 	}
 	for _, text := range news {
 		_ = r.record(Entry{Kind: EntryInstruction, By: ByUser, Text: text}) // a failure stops the run
@@ -62,10 +65,14 @@ func (r *Run) passOnNews(talk *Conversation) {
 }
 
 // mayFinish reports whether the model's answer ends the run. It does not while
-// the user has the controls, or has said something that the model has not read.
+// there is news or another task.
 func (r *Run) mayFinish() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.finishing = len(r.news) == 0 && r.handover == nil && !r.handedBack
+	r.finishing = !r.hasNews() && len(r.tasks) == 1
 	return r.finishing
 }
+
+// hasNews reports whether the user has the controls, or has said something that
+// the model has not read. It needs r.mu.
+func (r *Run) hasNews() bool { return len(r.news) > 0 || r.handover != nil || r.handedBack }

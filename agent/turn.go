@@ -17,15 +17,30 @@ type Turn struct {
 	err     error
 }
 
-// Submit queues calls behind the consent and all earlier turns. Cancelling the
-// context cancels the turn.
-func (r *Run) Submit(ctx context.Context, calls ...tool.Call) *Turn {
-	return r.submit(ctx, nil, "", slices.Clone(calls))
+// An origin is where a turn's calls came from.
+type origin struct {
+	// said is the intent of the calls that state none.
+	said             string
+	output, thinking string
+	hook             string
 }
 
-// submit takes the stretch in which the calls were written, or nil for this
-// one, and the text that came with them, as the intent of those that state none.
-func (r *Run) submit(ctx, stretch context.Context, said string, calls []tool.Call) *Turn {
+// Submit queues calls behind the consent and all earlier turns. Cancelling the
+// context cancels the turn.
+//
+// Given a hook's context, it takes the calls along the path at once, and returns
+// when they have ended. Their hooks can make no further calls. A hook must not
+// wait for a turn that it submits with any other context.
+func (r *Run) Submit(ctx context.Context, calls ...tool.Call) *Turn {
+	if v, ctx, leave := r.enter(ctx); v != nil {
+		defer leave()
+		return v.inline(ctx, slices.Clone(calls))
+	}
+	return r.submit(ctx, nil, origin{}, slices.Clone(calls))
+}
+
+// submit takes the stretch in which the calls were written, or nil for this one.
+func (r *Run) submit(ctx, stretch context.Context, from origin, calls []tool.Call) *Turn {
 	t := &Turn{done: make(chan struct{})}
 	ctx, t.cancel = context.WithCancelCause(ctx)
 
@@ -47,7 +62,7 @@ func (r *Run) submit(ctx, stretch context.Context, said string, calls []tool.Cal
 		case <-before:
 		case <-ctx.Done():
 		}
-		t.results, t.err = r.play(ctx, said, calls)
+		t.results, t.err = r.play(ctx, from, calls)
 		if last := len(t.results) - 1; last >= 0 && r.cfg.Model == nil && t.err == nil {
 			if news := r.takeNews(); news != "" {
 				t.results[last].Text += "\n" + news
@@ -68,15 +83,15 @@ func (r *Run) submit(ctx, stretch context.Context, said string, calls []tool.Cal
 	return t
 }
 
-func (r *Run) play(ctx context.Context, said string, calls []tool.Call) (results []model.Result, err error) {
+func (r *Run) play(ctx context.Context, from origin, calls []tool.Call) (results []model.Result, err error) {
 	if err := r.interrupted(ctx); err != nil {
 		// These never reach the path: the record may not be open yet, or be closed already.
-		for _, call := range calls {
-			results = append(results, model.Result{Call: call, Result: notRun(call.Name, err)})
-		}
-		return results, err
+		return noneRun(calls, err), err
 	}
-	seq := &sequence{said: said}
+	seq := &sequence{origin: from}
+	for _, call := range calls {
+		seq.scrubbedCalls = append(seq.scrubbedCalls, *r.scrubCall(call))
+	}
 	for i, call := range calls {
 		seq.later = calls[i+1:]
 		result := r.perform(ctx, call, seq)
@@ -84,6 +99,13 @@ func (r *Run) play(ctx context.Context, said string, calls []tool.Call) (results
 		seq.broken = seq.broken || result.IsError
 	}
 	return results, r.interrupted(ctx)
+}
+
+func noneRun(calls []tool.Call, cause error) (results []model.Result) {
+	for _, call := range calls {
+		results = append(results, model.Result{Call: call, Result: notRun(call.Name, cause)})
+	}
+	return results
 }
 
 // Wait returns one result for each call. The error says why the turn was cut

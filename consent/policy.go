@@ -29,6 +29,7 @@ type Policy struct {
 	// URLs are the browser's rules. Left nil, only the browser itself applies them.
 	URLs *guard.Guard
 	// Secrets are the run's. Left nil, a placeholder is text like any other.
+	// The Hook follows agent.Run.SetSecrets.
 	Secrets *Secrets
 }
 
@@ -38,7 +39,12 @@ func (p Policy) Hook(memory Memory) agent.Hook {
 	p.RefusedKeys, p.ControlKeys, p.RiskyWords = slices.Clone(p.RefusedKeys), slices.Clone(p.ControlKeys), slices.Clone(p.RiskyWords)
 	return agent.Hook{
 		Name: "policy",
-		BeforeToolCall: func(_ context.Context, step agent.Step) (agent.Verdict, error) {
+		BeforeToolCall: func(ctx context.Context, step agent.Step) (agent.Verdict, error) {
+			if run := agent.RunOf(ctx); run != nil {
+				if now, ok := run.Secrets().(*Secrets); ok && run.Config().Secrets != agent.Secrets(now) {
+					p.Secrets = now
+				}
+			}
 			return p.Judge(step, memory), nil
 		},
 		Foresee: func(step agent.Step) agent.Verdict { return p.Judge(step, memory) },

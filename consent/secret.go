@@ -102,7 +102,9 @@ func (s Secret) belongs(surface tool.Surface, t tool.Target) bool {
 
 // Secrets are a run's secrets. They implement agent.Secrets.
 type Secrets struct {
-	list     []Secret
+	list []Secret
+	// hidden are the values of list, and of all that it has replaced.
+	hidden   []scrub.Secret
 	replacer *strings.Replacer
 }
 
@@ -112,7 +114,23 @@ func NewSecrets(list []Secret) *Secrets {
 	for _, s := range list {
 		hidden = append(hidden, scrub.Secret{Value: s.Value, StandIn: s.Placeholder()})
 	}
-	return &Secrets{slices.Clone(list), scrub.New(hidden)}
+	return &Secrets{slices.Clone(list), hidden, scrub.New(hidden)}
+}
+
+// Inherit returns Secrets that reveal only these, and scrub the earlier ones
+// too. It is for agent.Run.SetSecrets, which calls it.
+func (s *Secrets) Inherit(earlier agent.Secrets) (joint agent.Secrets, ok bool) {
+	old, ok := earlier.(*Secrets)
+	if !ok {
+		return nil, false
+	}
+	hidden := slices.Clone(s.hidden)
+	for _, value := range old.hidden {
+		if !slices.Contains(hidden, value) {
+			hidden = append(hidden, value)
+		}
+	}
+	return &Secrets{s.list, hidden, scrub.New(hidden)}, true
 }
 
 // Scrub implements agent.Secrets. A text that is just one of the secrets' places

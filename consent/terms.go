@@ -31,6 +31,10 @@ type Sharing struct {
 	RecordDir string
 	// KeepDays is how long the record is kept. Zero is for ever.
 	KeepDays int
+	// Receiver is the host that each step is posted to, if there is one.
+	// PostsScreenshots and PostsHTML say what goes with a step.
+	Receiver                    string
+	PostsScreenshots, PostsHTML bool
 }
 
 // OutsideNote says how far the supervision of an outside agent goes.
@@ -71,14 +75,21 @@ func (h Sharing) Terms() *agent.Terms {
 			Detail:  "Chaperone cannot tell your answers from any that it gives by itself.",
 		})
 	}
+	if h.Receiver != "" {
+		terms.Clauses = append(terms.Clauses, h.Posting())
+	}
 	terms.Clauses = append(terms.Clauses, h.record())
 	return terms
 }
 
 func (h Sharing) frames() agent.Clause {
 	if h.Recipient == "" {
+		goes := "nowhere"
+		if h.Receiver != "" && h.PostsScreenshots {
+			goes = "to " + h.Receiver
+		}
 		return agent.Clause{
-			Heading: fmt.Sprintf("Screenshots of Display %d are taken, and sent nowhere", h.Display),
+			Heading: fmt.Sprintf("Screenshots of Display %d are taken, and sent %s", h.Display, goes),
 			Detail:  "This run follows a script, with no AI model. The screenshots include other windows and notifications.",
 		}
 	}
@@ -92,6 +103,8 @@ func (h Sharing) pages() []agent.Clause {
 	goes := "stays in this program"
 	if h.Recipient != "" {
 		goes = "is sent to " + h.Recipient
+	} else if h.Receiver != "" {
+		goes = "is sent to " + h.Receiver
 	}
 	unasked := "It reads pages and opens some addresses without asking. "
 	switch h.Browser {
@@ -138,6 +151,18 @@ func (h Sharing) asks() string {
 		asks = "You approve actions that look risky or cannot be named. The rest run without asking you."
 	}
 	return fmt.Sprintf("%s %s stops it at any time.", asks, h.StopWith)
+}
+
+// Posting returns the clause about the Receiver, for a run that asks no consent too.
+func (h Sharing) Posting() agent.Clause {
+	detail := "That is what the agent says, does and reads"
+	if h.PostsScreenshots {
+		detail += ", with a screenshot"
+	}
+	if h.PostsHTML && h.Browser != "" {
+		detail += ", and the page's whole HTML"
+	}
+	return agent.Clause{Heading: "Steps are posted to " + h.Receiver, Detail: detail + ". The setting record.url asks for this."}
 }
 
 func (h Sharing) record() agent.Clause {

@@ -52,9 +52,20 @@ type Restorer interface {
 
 // A Concealer is a Set that keeps secrets out of its frames.
 type Concealer interface {
-	// Conceal is called before a run's first call. scrub returns a text with
-	// every secret replaced by its placeholder, and is safe for concurrent use.
+	// Conceal is called before a run's first call, or from any goroutine when a
+	// run that had no secrets is given some. scrub returns a text with every
+	// secret replaced by its placeholder, and is safe for concurrent use.
 	// The Set blanks whatever shows a text that scrub changes, and scrubs a
 	// text before it shortens it.
 	Conceal(scrub func(string) string)
+}
+
+// A Snapshotter is a Set that can say how its page stands, for a hook. It is
+// asked while no other of its methods runs but View. It starts and changes
+// nothing, and hides all that it would hide in a Result.
+type Snapshotter interface {
+	// Picture returns nil when there is nothing to show.
+	Picture(context.Context) *Frame
+	// HTML returns "" when no page is open.
+	HTML(context.Context) (string, error)
 }

@@ -1,0 +1,116 @@
+package agent
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"chaperone/agent/tool"
+)
+
+// A Report is a step that has ended, with secrets scrubbed. Whoever is given
+// one must not change what it refers to.
+type Report struct {
+	Step
+	// Address is the page that the browser showed afterwards. It is empty for
+	// a tool that works elsewhere.
+	Address string
+	// Thinking, Output and Actions are the reasoning, the text and all the calls
+	// of the reply that the step came from. A Submit has only Actions.
+	Thinking, Output string
+	Actions          []tool.Call
+	// Fate says whether the call ran, By who decided, and Reason why.
+	Fate       Fate
+	By, Reason string
+	// Result holds what was extracted, in its Text.
+	Result tool.Result
+}
+
+// History returns the steps that have ended, in the order in which they did.
+// They have no frames, which a long run could not keep in memory.
+func (r *Run) History() []Report {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Clone(r.history)
+}
+
+// startStep runs the StepStart hooks. The ruling is set if the call must not run.
+func (r *Run) startStep(ctx context.Context, step Step, seq *sequence) *ruling {
+	for i, hook := range r.cfg.Hooks {
+		if hook.StepStart == nil {
+			continue
+		}
+		if err := r.proceed(ctx); err != nil {
+			return new(stopped(step.Call.Name, err))
+		}
+		name := hookName(hook, i)
+		err := r.visit(ctx, &visit{hook: name, step: step, seq: seq}, func(ctx context.Context) error { return hook.StepStart(ctx, step) })
+		if cause := r.interrupted(ctx); cause != nil {
+			return new(stopped(step.Call.Name, cause))
+		} else if err != nil {
+			return new(skipped(name, step.Call.Name, fmt.Sprintf("the check %q failed: %v", name, err)))
+		}
+	}
+	return nil
+}
+
+// endStep adds a step to the history, and shows it to the hooks that only observe.
+func (r *Run) endStep(ctx context.Context, step Step, seq *sequence, ruled ruling, result tool.Result) {
+	report := Report{
+		Step: step, Thinking: r.scrub(seq.thinking), Output: r.scrub(seq.output),
+		Fate: ruled.fate, By: ruled.by, Reason: r.scrub(ruled.reason), Result: result,
+	}
+	report.Call, report.Verdict.Reason = *r.scrubCall(step.Call), r.scrub(step.Verdict.Reason)
+	report.Actions = seq.scrubbedCalls
+	r.keep(&report)
+
+	observe := func(name string, f func(context.Context) error) {
+		if err := r.visit(ctx, &visit{hook: name, step: step, shown: result.Frame, seq: seq}, f); err != nil {
+			_ = r.record(Entry{Kind: EntryNote, Step: step.Number, By: name, Text: err.Error()}) // a failure stops the run
+		}
+	}
+	for i, hook := range r.cfg.Hooks {
+		if hook.ToolCallResult != nil {
+			observe(hookName(hook, i), func(ctx context.Context) error { return hook.ToolCallResult(ctx, step, result) })
+		}
+	}
+	for i, hook := range r.cfg.Hooks {
+		if hook.StepEnd != nil {
+			observe(hookName(hook, i), func(ctx context.Context) error { return hook.StepEnd(ctx, report) })
+		}
+	}
+}
+
+// keep gives a report its address, and adds it to the history.
+func (r *Run) keep(report *Report) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if report.Spec.Surface.IsBrowser() {
+		for _, frame := range []*tool.Frame{report.Target.Frame, report.Result.Frame} {
+			if frame != nil && frame.URL != "" {
+				r.address = frame.URL
+			}
+		}
+		for _, tab := range report.Result.Tabs {
+			if tab.Active {
+				r.address = tab.URL
+			}
+		}
+		report.Address = r.address
+	}
+	kept := *report
+	kept.Target.Frame, kept.Target.Detail, kept.Target.Evidence, kept.Result.Frame = nil, nil, nil, nil
+	r.history = append(r.history, kept)
+}
+
+func (r *Run) endRun() {
+	for i, hook := range r.cfg.Hooks {
+		if hook.RunEnd == nil {
+			continue
+		}
+		name := hookName(hook, i)
+		if err := r.visit(context.WithoutCancel(r.ctx), &visit{hook: name}, hook.RunEnd); err != nil {
+			_ = r.record(Entry{Kind: EntryNote, By: name, Text: err.Error()}) // the last entry fails too
+		}
+	}
+}
