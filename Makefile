@@ -29,7 +29,7 @@ trial:
 	@.ci/packages trial
 	@$(MAKE) --no-print-directory build
 	TRIAL_SIZE=100 go test -count 1 -p 1 -v -run Trial ./computer ./browser
-	go test -count 1 -tags calc -v -run Calc ./internal/e2e
+	TRIAL_SIZE=50 go test -count 1 -tags trial -v -run 'Calc|Killed|Disk' ./internal/e2e
 
 # A short real task for the model of your settings, or of the file in CONFIG. It
 # uses your key, and your provider bills it.

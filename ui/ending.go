@@ -3,11 +3,13 @@ package ui
 import (
 	"cmp"
 	"errors"
+	"path/filepath"
 	"strings"
 
 	"fyne.io/fyne/v2"
 
 	"chaperone/agent"
+	"chaperone/internal/history"
 	"chaperone/ui/internal/kit"
 )
 
@@ -42,11 +44,17 @@ func (v *runView) endCard(e ending) card {
 		c.body = append(c.body, kit.Wrapped("Files were saved in "+folder, kit.Caption), kit.Row(0, kit.NewButton("Show files", kit.Plain, func() { s.openFile(folder) })))
 	}
 	options := j.talk.session.Options
+	if !options.Serve && j.run != nil {
+		c.body = append(c.body, kit.Row(0, kit.NewButton("Review or export this run", kit.Link, func() {
+			dir := j.run.RecordDir()
+			s.review(history.Runs(filepath.Dir(dir)), filepath.Base(dir), func() { j.showIn(s.main) })
+		})))
+	}
 	if options.Serve {
 		c.body = append(c.body, kit.Wrapped("At the agent's next call, you are asked whether to start again.", kit.Quiet))
 		return c
 	}
-	if options.Demo {
+	if options.Demo || options.Replay != nil {
 		c.foot = []fyne.CanvasObject{kit.Row(10,
 			kit.Grow(1, kit.NewButton("Run again", kit.Plain, func() { s.startTalk(options, j.task) })),
 			kit.Grow(1, kit.NewButton("Try your own task", kit.Primary, s.newTask)))}

@@ -109,6 +109,7 @@ func (m *modelForm) choose(preset config.Preset) {
 		return
 	}
 	m.preset = preset
+	m.form.inputs[0].saved = config.Change{} // the file may name the last preset, whose provider was chat too
 	m.key.SetText("")
 	m.context.SetText("")
 	m.pictures.SetSelectedIndex(0)

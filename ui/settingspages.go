@@ -71,7 +71,8 @@ func (v *settingsView) addKeysPage() {
 func (v *settingsView) addRecordPage() {
 	v.add("Records",
 		heading("Records", "Each run's steps and screenshots stay on this computer, where only you can read them."),
-		abreast(v.form.line("record.keep_days", "Days to keep them", "0 keeps them until you delete them.", strconv.Itoa(v.saved.Record.KeepDays)), kit.Layers()))
+		abreast(v.form.line("record.keep_days", "Days to keep them", "0 keeps them until you delete them.", strconv.Itoa(v.saved.Record.KeepDays)),
+			v.form.line("record.max_megabytes", "Megabytes for them all", "Past this the oldest are deleted. 0 is no limit.", strconv.Itoa(v.saved.Record.MaxMegabytes))))
 }
 
 func (v *settingsView) addCheckPage() {

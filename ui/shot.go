@@ -22,10 +22,12 @@ type shot struct {
 	later []agent.Step
 	// tallest bounds the height that the shot asks for, as a part of its width.
 	tallest float32
+	// blank is said where there is no picture.
+	blank *kit.Text
 }
 
 func newShot(p *picture, target *tool.Target) *shot {
-	s := &shot{picture: p, target: target, tallest: 0.65}
+	s := &shot{picture: p, target: target, tallest: 0.65, blank: kit.Label("No screenshot yet", kit.Quiet)}
 	s.ExtendBaseWidget(s)
 	return s
 }
@@ -82,7 +84,7 @@ func (s *shot) fit() fit { return fitFrame(s.picture.frame.Size, s.Size()) }
 
 func (s *shot) CreateRenderer() fyne.WidgetRenderer {
 	empty := kit.Box(kit.Style{Fill: kit.Well, Stroke: kit.Edge, Radius: 8},
-		kit.Row(0, kit.Grow(1), kit.Label("No screenshot yet", kit.Quiet), kit.Grow(1)))
+		kit.Row(0, kit.Grow(1), s.blank, kit.Grow(1)))
 	return kit.Draw(s, func() fyne.Size { return fyne.NewSquareSize(kit.U(32)) }, func(room fyne.Size) []fyne.CanvasObject {
 		if s.picture == nil {
 			return []fyne.CanvasObject{kit.Place(empty, fyne.Position{}, room)}

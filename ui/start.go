@@ -62,6 +62,7 @@ func (s *shell) showStart(problem error) {
 		kit.Row(14, kit.Sized(52, 52, logo), kit.Grow(1, kit.Column(0,
 			kit.Label("Chaperone", kit.Font{Size: 24, Bold: true}),
 			kit.Wrapped("An AI agent does the clicking and typing. You stay in charge.", kit.Quiet))),
+			kit.NewButton("History", kit.Plain, s.showHistory),
 			kit.NewButton("Settings", kit.Plain, func() { s.showSettings(modelPage) })),
 		v.problem, v.findings,
 		v.account,

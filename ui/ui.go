@@ -27,6 +27,7 @@ import (
 func Open(ctx context.Context, a *app.App) {
 	s := newShell(ctx, newFyneApp(), a)
 	s.showStart(nil)
+	s.background(a.Tidy)
 	s.main.Show()
 	s.loop()
 }

@@ -2,29 +2,71 @@ package journal
 
 import (
 	"errors"
-	"io/fs"
+	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"time"
 )
 
 // Expire deletes the runs that were last written before the given time. It
-// leaves alone whatever in the folder is not a run.
+// leaves alone whatever in the folder is not a run, and the runs that are live.
 func Expire(runs string, before time.Time) error {
-	folders, err := os.ReadDir(runs)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	for _, folder := range folders {
-		name := folder.Name()
-		began, notRun := time.Parse(idLayout, name[:min(len(name), len(idLayout))])
-		if notRun != nil || !folder.IsDir() || !began.Before(before) {
+	ids, err := List(runs)
+	for _, id := range ids {
+		if began, _ := beganAt(id); !began.Before(before) {
 			continue
 		}
-		dir := filepath.Join(runs, name)
-		if info, missing := os.Stat(filepath.Join(dir, fileName)); missing == nil && info.ModTime().Before(before) {
-			err = errors.Join(err, os.RemoveAll(dir))
+		dir := filepath.Join(runs, id)
+		if info, missing := os.Stat(filepath.Join(dir, fileName)); missing == nil && info.ModTime().Before(before) && !Live(dir) {
+			err = errors.Join(err, Delete(dir))
 		}
 	}
+	return err
+}
+
+// Trim deletes the oldest runs until the rest take at most so many bytes. The
+// newest stays whatever its size, and so do those that are live.
+func Trim(runs string, bytes int64) error {
+	ids, err := List(runs)
+	for i, id := range ids {
+		dir := filepath.Join(runs, id)
+		files, _ := ownFiles(dir) // Delete reports it
+		for _, file := range files {
+			if info, err := file.Info(); err == nil {
+				bytes -= info.Size()
+			}
+		}
+		if bytes < 0 && i > 0 && !Live(dir) {
+			err = errors.Join(err, Delete(dir))
+		}
+	}
+	return err
+}
+
+var frameName = regexp.MustCompile(`^[0-9a-f]{32}\.jpg$`)
+
+func ownFiles(dir string) ([]os.DirEntry, error) {
+	files, err := os.ReadDir(dir)
+	return slices.DeleteFunc(files, func(file os.DirEntry) bool {
+		name := file.Name()
+		return name != fileName && name != lockName && !frameName.MatchString(name)
+	}), err
+}
+
+// Delete removes the run in a folder, unless it is live. It removes only what
+// the record wrote, so a folder that holds anything else stays.
+func Delete(dir string) error {
+	if Live(dir) {
+		return fmt.Errorf("the run %s is still going; stop it first", filepath.Base(dir))
+	}
+	files, err := ownFiles(dir)
+	for _, file := range files { // by name, so the journal follows its frames
+		if err := os.Remove(filepath.Join(dir, file.Name())); err != nil && !errors.Is(err, os.ErrNotExist) {
+			return err
+		}
+	}
+	_ = os.Remove(dir)
 	return err
 }

@@ -13,6 +13,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"chaperone/agent"
 	"chaperone/agent/tool"
 )
@@ -20,6 +22,7 @@ import (
 const (
 	format   = 1
 	fileName = "journal.jsonl"
+	lockName = "live.lock"
 	idLayout = "20060102-150405"
 )
 
@@ -34,6 +37,7 @@ type header struct {
 type Writer struct {
 	dir    string
 	file   *os.File
+	lock   *flock.Flock
 	frames map[string]bool
 	err    error
 }
@@ -84,6 +88,8 @@ func (w *Writer) create() (err error) {
 	if err := os.MkdirAll(w.dir, 0o700); err != nil {
 		return err
 	}
+	w.lock = flock.New(filepath.Join(w.dir, lockName))
+	_ = w.lock.Lock() // where a file system has no locks, the run only seems to have ended
 	if w.file, err = os.OpenFile(filepath.Join(w.dir, fileName), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600); err != nil {
 		return err
 	}
@@ -143,6 +149,11 @@ func syncDir(dir string) error {
 
 // Close ends the record.
 func (w *Writer) Close() error {
+	if lock := w.lock; lock != nil {
+		w.lock = nil
+		defer os.Remove(lock.Path())
+		defer lock.Close()
+	}
 	file := w.file
 	w.file, w.err = nil, os.ErrClosed
 	if file == nil {

@@ -9,6 +9,7 @@ import (
 	"chaperone/agent/tool"
 	"chaperone/consent"
 	"chaperone/internal/demo"
+	"chaperone/internal/history"
 )
 
 // Options are the choices made with flags or in the window.
@@ -24,6 +25,8 @@ type Options struct {
 	// Script is a file for the scripted model.
 	Script string
 	Demo   bool
+	// Replay is a run to play again, as ReplayOf sets it.
+	Replay *history.Run
 	// Serve says that the calls come from an MCP client.
 	Serve bool
 	// Model and Display replace the settings' model name and monitor, if set.

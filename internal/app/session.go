@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"image"
+	"sync"
 
 	"chaperone/agent"
 	"chaperone/agent/bridge"
@@ -45,6 +46,8 @@ type Session struct {
 
 	attached   *bridge.Attached
 	unattached []error
+
+	tidying sync.WaitGroup
 }
 
 // NewSession checks the options against the settings. It starts no desktop and no browser.
@@ -68,7 +71,7 @@ func (a *App) NewSession(opts Options) (*Session, error) {
 	if s.needsConsent() && !opts.HostConsent && !s.attended() {
 		return nil, Usagef("under --confirm %s nobody can be asked for consent to use your own screen or browser; add --host-consent to give it", opts.Confirm)
 	}
-	for _, prepare := range []func() error{func() error { return s.chooseModel(a) }, s.chooseMonitor, s.prepareBrowser, s.loadStored} {
+	for _, prepare := range []func() error{func() error { return s.chooseModel(a) }, s.chooseMonitor, s.prepareBrowser, s.loadStored, s.notePosting} {
 		if err := prepare(); err != nil {
 			return nil, errors.Join(err, s.Close())
 		}
@@ -94,7 +97,7 @@ func (s *Session) needsConsent() bool {
 
 func (s *Session) chooseModel(a *App) (err error) {
 	switch {
-	case s.Options.Demo: // its model is made for each run
+	case s.Options.Demo || s.Options.Replay != nil: // its model is made for each run
 	case s.Options.Serve:
 		s.Notes = append(s.Notes, consent.OutsideNote)
 	case s.Options.Script != "":
@@ -104,6 +107,9 @@ func (s *Session) chooseModel(a *App) (err error) {
 	default:
 		if name := s.Settings.Model.Name; s.Settings.Limits.MaxCost > 0 && costOf(s.Settings) == nil {
 			s.Notes = append(s.Notes, "The price of "+name+" is not known, so no cost is shown and only the step limit applies.")
+		}
+		if host := s.Settings.Model.Exposed(); host != "" {
+			s.Notes = append(s.Notes, "Your task, screenshots and any key travel unencrypted to "+host+". Use https unless that is on your own network.")
 		}
 		s.model, err = a.newProvider(s.Settings.Model, s.Options.Desktop)
 	}
@@ -131,6 +137,7 @@ func (s *Session) Begun() bool { return len(s.talk.Messages) > 0 }
 
 // Close ends what the session started. Its last run must have been closed.
 func (s *Session) Close() (err error) {
+	s.tidying.Wait()
 	if s.practice != nil {
 		s.practice.Close()
 	}

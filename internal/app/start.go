@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"log/slog"
 	"os/exec"
-	"time"
 
 	"chaperone/agent"
 	"chaperone/agent/journal"
@@ -78,9 +76,14 @@ func (s *Session) Start(ctx context.Context, task Task, front Front) (_ *Run, er
 		return nil, err
 	}
 	run.unwatch = run.watchUser()
-	s.expireRuns()
-	if s.Options.Demo {
+	s.tidying.Go(func() { tidy(s.home.Runs, s.Settings.Record) })
+	if s.Options.Replay != nil {
+		s.stageReplay(&cfg)
+	} else if s.Options.Demo {
 		s.stageDemo(&cfg, run.desktop)
+	}
+	if err := s.postSteps(&cfg, run.RecordDir()); err != nil {
+		return nil, err
 	}
 	cfg.Recorder = run.record
 	unattached := s.unattached
@@ -115,14 +118,6 @@ func (s *Session) openDesktop(ctx context.Context) (_ *computer.Set, err error) 
 		return nil, err
 	}
 	return s.virtual.Open()
-}
-
-func (s *Session) expireRuns() {
-	if days := s.Settings.Record.KeepDays; days > 0 {
-		if err := journal.Expire(s.home.Runs, time.Now().AddDate(0, 0, -days)); err != nil {
-			slog.Warn("old runs could not be deleted", "error", err)
-		}
-	}
 }
 
 // config returns a run's configuration, but for its tools, record and observer.
@@ -201,6 +196,7 @@ func (s *Session) terms(task Task, policy consent.Policy, grants []consent.Grant
 	if s.Options.Desktop == tool.Host {
 		sharing.Display = s.Settings.Computer.Display
 	}
+	s.discloseReceiver(&sharing)
 	terms := sharing.Terms()
 	if sharing.Browser == tool.UserBrowser {
 		terms.Clauses = append(terms.Clauses, agent.Clause{

@@ -93,6 +93,18 @@ func (m *Model) check(lines map[string]int) error {
 	return nil
 }
 
+// Exposed returns the host of an address that is neither encrypted nor plainly local.
+func (m Model) Exposed() string {
+	u, err := url.Parse(m.BaseURL)
+	if err != nil || u.Scheme != "http" || isLoopback(u.Hostname()) {
+		return ""
+	}
+	if ip, err := netip.ParseAddr(u.Hostname()); err == nil && ip.IsPrivate() {
+		return ""
+	}
+	return u.Host
+}
+
 func isLoopback(host string) bool {
 	ip, err := netip.ParseAddr(host)
 	return host == "localhost" || err == nil && ip.IsLoopback()

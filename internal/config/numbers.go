@@ -58,6 +58,22 @@ func limit(unit string) func(node) (int, error) {
 	}
 }
 
+func megabytes(n node) (int, error) {
+	s, err := lowerText(n)
+	if err != nil {
+		return 0, err
+	}
+	if number, ok := strings.CutSuffix(s, "gb"); ok {
+		if gigabytes, ok := decimal(number); ok && gigabytes >= 0.001 {
+			return int(gigabytes * 1000), nil
+		}
+	}
+	if count, ok := whole(strings.TrimSuffix(s, "mb")); ok {
+		return count, nil
+	}
+	return 0, n.mistake("must be a size such as 500 MB or 2 GB, or 0 for no limit, not %.40q", s)
+}
+
 func monitor(n node) (int, error) {
 	s, err := text(n)
 	if err != nil {

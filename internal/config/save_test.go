@@ -130,3 +130,19 @@ func TestEmptyNameDoesNotBringAnotherProvidersModel(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestOnlyPlainHTTPBeyondTheLocalNetworkIsExposed(t *testing.T) {
+	for address, want := range map[string]string{"": "", "https://a.test": "", "http://localhost:1": "", "http://10.0.0.2": "", "http://a.test/v1": "a.test"} {
+		if got := (Model{BaseURL: address}).Exposed(); got != want {
+			t.Errorf("%s exposes %q", address, got)
+		}
+	}
+}
+
+func TestRunsThatAreKeptForEverHaveOnlyACapThatIsAskedFor(t *testing.T) {
+	for text, want := range map[string]int{"": 2000, "record: {keep_days: 0}": 0, "record: {keep_days: 0, max_megabytes: 1.5 GB}": 1500} {
+		if got, err := read(text); err != nil || got.Record.MaxMegabytes != want {
+			t.Errorf("%q gives %d, %v", text, got.Record.MaxMegabytes, err)
+		}
+	}
+}

@@ -51,9 +51,13 @@ func (s *Settings) schema() field {
 			value("stop", &s.Keys.Stop, globalKey),
 		}},
 		value("mcp_servers", &s.MCPServers, named(mcpServer)),
-		{key: "record", fields: []field{
+		{key: "record", check: s.Record.check, fields: []field{
 			value("keep_days", &s.Record.KeepDays, limit("day")),
+			value("max_megabytes", &s.Record.MaxMegabytes, megabytes),
 			value("url", &s.Record.URL, address("https", "http")),
+			value("screenshot", &s.Record.Screenshot, boolean),
+			value("html", &s.Record.HTML, boolean),
+			value("tools", &s.Record.Tools, words(text)),
 		}},
 	}}
 }
@@ -67,6 +71,14 @@ func urlPattern(n node) (string, error) {
 		return "", n.mistake("cannot hold %.100q: %v", s, errors.Unwrap(err))
 	}
 	return s, nil
+}
+
+// check lifts the usual cap for those who keep their runs for ever.
+func (r *Record) check(lines map[string]int) error {
+	if r.KeepDays == 0 && lines["max_megabytes"] == 0 {
+		r.MaxMegabytes = 0
+	}
+	return nil
 }
 
 func (k *Keys) check(lines map[string]int) error {

@@ -91,7 +91,13 @@ type MCPServer struct {
 // Record says how long runs are kept and where else they go.
 type Record struct {
 	KeepDays int
-	URL      string
+	// MaxMegabytes caps what all runs take together.
+	MaxMegabytes int
+	URL          string
+	// Screenshot and HTML go with each step that is posted to URL.
+	Screenshot, HTML bool
+	// Tools, if any, are the only ones whose steps are posted.
+	Tools []string
 }
 
 // Default returns the settings of an empty file.
@@ -117,7 +123,7 @@ func Default() Settings {
 			TakeOver: tool.Chord{"ctrl", "super", "f7"},
 			Stop:     tool.Chord{"ctrl", "super", "f12"},
 		},
-		Record: Record{KeepDays: 30},
+		Record: Record{KeepDays: 30, MaxMegabytes: 2000},
 	}
 }
 

@@ -46,7 +46,10 @@ type script struct {
 	outcome func(ctx context.Context, done map[string]bool) string
 }
 
-func (*script) Info() model.Info { return model.Info{Name: "scripted demo"} }
+// Name is the model's in a demo's record.
+const Name = "scripted demo"
+
+func (*script) Info() model.Info { return model.Info{Name: Name} }
 
 func (s *script) Respond(ctx context.Context, request model.Request) (model.Reply, error) {
 	tried, done := map[string]bool{}, map[string]bool{}

@@ -55,6 +55,7 @@ type Shop struct {
 	mu         sync.Mutex
 	cart       Order
 	subscribed bool
+	shuffled   bool
 	orders     []Order
 }
 
@@ -98,6 +99,13 @@ func (s *Shop) Orders() []Order {
 	return slices.Clone(s.orders)
 }
 
+// Shuffle moves every product, field and button to another place.
+func (s *Shop) Shuffle() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.shuffled = true
+}
+
 // Close stops serving.
 func (s *Shop) Close() error { return s.server.Close() }
 
@@ -106,14 +114,18 @@ func (s *Shop) show(w http.ResponseWriter, page, title string, order Order, prob
 	for _, line := range s.cart.Lines {
 		bags += line.Count
 	}
+	shelf := products
+	if s.shuffled {
+		shelf = slices.Concat(products[1:], products[:1])
+	}
 	w.Header().Set("Cache-Control", "no-store")
 	_ = s.pages.ExecuteTemplate(w, page, struct { // it fails only if the browser has left
 		Order
-		Title, Problem string
-		Products       []product
-		Bags           int
-		Subscribed     bool
-	}{order, title, problem, products, bags, s.subscribed})
+		Title, Problem       string
+		Products             []product
+		Bags                 int
+		Subscribed, Shuffled bool
+	}{order, title, problem, shelf, bags, s.subscribed, s.shuffled})
 }
 
 func (s *Shop) add(w http.ResponseWriter, r *http.Request) {

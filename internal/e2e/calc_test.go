@@ -1,4 +1,4 @@
-//go:build calc
+//go:build trial
 
 package e2e
 

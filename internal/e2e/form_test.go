@@ -14,7 +14,7 @@ import (
 
 // formSite serves a page, and passes on the body of each POST.
 func formSite(t *testing.T, page string) (host string, posted chan string) {
-	posted = make(chan string, 16)
+	posted = make(chan string, 64)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method == http.MethodPost {
 			body, _ := io.ReadAll(r.Body)

@@ -18,6 +18,7 @@ var mayImport = map[string]string{
 	"agent/model/script": "agent/tool agent/model internal/textfile",
 	"agent":              "",
 	"agent/journal":      "agent agent/tool",
+	"agent/steplog":      "agent agent/tool",
 	"agent/bridge":       "agent agent/tool",
 	"consent":            "agent agent/tool browser/guard internal/scrub",
 	"browser":            "agent/tool internal/scrub internal/toolarg",
@@ -31,9 +32,9 @@ var mayImport = map[string]string{
 	"internal/terminal":  "agent agent/tool internal/app",
 	"internal/xtest":     "agent/tool internal/screen/...",
 	"internal/modeltest": "internal/anthropictest internal/openaitest",
-	"internal/app":       "agent/... assets browser browser/guard computer consent internal/config internal/demo internal/screen/... internal/store",
-	"ui":                 "agent agent/model agent/tool assets consent internal/app internal/config internal/practice",
-	"cmd/chaperone":      "agent agent/tool assets consent ui internal/app internal/demo internal/terminal",
+	"internal/app":       "agent/... assets browser browser/guard computer consent internal/config internal/demo internal/history internal/screen/... internal/store",
+	"ui":                 "agent agent/model agent/tool assets consent internal/app internal/config internal/history internal/practice",
+	"cmd/chaperone":      "agent agent/tool assets consent ui internal/app internal/demo internal/history internal/terminal",
 }
 
 func within(path, tree string) bool { return path == tree || strings.HasPrefix(path, tree+"/") }

@@ -1,0 +1,40 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"chaperone/internal/app"
+	"chaperone/internal/history"
+)
+
+func newReplay(a *app.App) *cobra.Command {
+	var flags runFlags
+	var printScript bool
+	cmd := &cobra.Command{
+		Use:   "replay ID",
+		Short: "Do a finished browser run again, with no model and the same approvals",
+		Args:  usage(cobra.ExactArgs(1)),
+		RunE: withRun(func(cmd *cobra.Command, run *history.Run) error {
+			opts, err := flags.parse()
+			if err != nil {
+				return err
+			}
+			opts, task, err := app.ReplayOf(run, opts)
+			if err != nil {
+				return err
+			}
+			if printScript {
+				script, _ := run.Script() // ReplayOf has checked it
+				return history.WriteJSON(cmd.OutOrStdout(), script)
+			}
+			if !cmd.Flags().Changed("confirm") && !app.HasDisplay() {
+				opts.Confirm = app.InTerminal
+			}
+			return runTask(cmd, a, opts, task)
+		}),
+	}
+	flags.add(cmd, "browser", string(app.InWindow))
+	_ = cmd.Flags().MarkHidden("on") // it was just added
+	cmd.Flags().BoolVar(&printScript, "print", false, "print the script, for run --script, and play nothing")
+	return cmd
+}

@@ -1,0 +1,82 @@
+package history
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"image"
+	"image/color"
+	"image/gif"
+	"io"
+	"slices"
+)
+
+// maxSlides bounds the memory that a GIF takes to make, at 0.6 MB each.
+const maxSlides = 300
+
+func (r *Run) writeGIF(w io.Writer) error {
+	const stepTime, endTime = 160, 300 // hundredths of a second
+	painter, err := newPainter()
+	if err != nil {
+		return err
+	}
+	var film gif.GIF
+	add := func(picture image.Image, view View, title, caption string, delay int) {
+		film.Image, film.Delay = append(film.Image, quantise(painter.slide(picture, view.Target, title, caption))), append(film.Delay, delay)
+	}
+	var last image.Image
+	ending := r.Text
+	for _, step := range r.Steps {
+		if len(film.Image) >= maxSlides {
+			ending = fmt.Sprintf("Steps %d and later are left out.", step.Number)
+			break
+		}
+		for _, view := range step.Views() {
+			frame := r.Load(view.Frame)
+			if frame == nil {
+				continue
+			}
+			if picture, err := frame.Decode(); err == nil {
+				last = picture
+				add(picture, view, fmt.Sprintf("%d. %s", step.Number, step.Action()), step.Ruling(), stepTime)
+			}
+		}
+	}
+	if last == nil {
+		return errors.New("this run has no screenshots to make a GIF of")
+	}
+	add(last, View{}, "The run: "+string(r.Outcome), ending, endTime)
+	return gif.EncodeAll(w, &film)
+}
+
+// quantise keeps a picture's commonest colours, with no dithering: a screen is
+// mostly flat, and speckles would spoil both its text and its compression.
+func quantise(picture *image.RGBA) *image.Paletted {
+	type bucket struct{ r, g, b, count int }
+	key := func(p []uint8) int { return int(p[0]>>3)<<10 | int(p[1]>>3)<<5 | int(p[2]>>3) }
+	buckets := make([]bucket, 1<<15)
+	for p := range slices.Chunk(picture.Pix, 4) {
+		b := &buckets[key(p)]
+		*b = bucket{b.r + int(p[0]), b.g + int(p[1]), b.b + int(p[2]), b.count + 1}
+	}
+	mean := func(b bucket) color.Color {
+		return color.RGBA{R: uint8(b.r / b.count), G: uint8(b.g / b.count), B: uint8(b.b / b.count), A: 0xff}
+	}
+	common := slices.DeleteFunc(slices.Clone(buckets), func(b bucket) bool { return b.count == 0 })
+	slices.SortStableFunc(common, func(a, b bucket) int { return cmp.Compare(b.count, a.count) })
+	palette := color.Palette{markerColor}
+	for _, b := range common[:min(len(common), 255)] {
+		palette = append(palette, mean(b))
+	}
+	nearest := make([]uint8, len(buckets))
+	for i, b := range buckets {
+		if b.count > 0 {
+			nearest[i] = uint8(palette.Index(mean(b)))
+		}
+	}
+	out := image.NewPaletted(picture.Rect, palette)
+	for i := range out.Pix {
+		out.Pix[i] = nearest[key(picture.Pix[4*i:])]
+	}
+	return out
+}

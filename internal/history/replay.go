@@ -1,0 +1,86 @@
+package history
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"chaperone/agent"
+	"chaperone/agent/model"
+	"chaperone/agent/tool"
+)
+
+// A Replay is a model that plays a Script, and ends the run at the first step
+// that is not done: all that follows was written for the page that it left.
+type Replay struct {
+	script Script
+	of     string
+	// moved turns the record's addresses into today's.
+	moved *strings.Replacer
+	cues  map[string]Cue
+}
+
+// NewReplay takes a name for the run, and pairs of a site and where it has moved to.
+func NewReplay(script Script, of string, moved ...string) *Replay {
+	r := &Replay{script: script, of: of, moved: strings.NewReplacer(moved...), cues: map[string]Cue{}}
+	for i, turn := range script.Turns {
+		for j, cue := range turn.Calls {
+			r.cues[callID(i, j)] = cue
+		}
+	}
+	return r
+}
+
+func callID(turn, call int) string { return fmt.Sprintf("replay_%d_%d", turn+1, call+1) }
+
+// Info implements model.Model.
+func (r *Replay) Info() model.Info { return model.Info{Name: "replay of " + r.of} }
+
+// Respond implements model.Model.
+func (r *Replay) Respond(_ context.Context, request model.Request) (model.Reply, error) {
+	played := 0
+	for _, message := range request.Messages {
+		if message.Role == model.Assistant {
+			played++
+		}
+		for _, result := range message.Results {
+			if cue := r.cues[result.Call.ID]; result.IsError && cue.Name != "ask_user" {
+				where := "at its start"
+				if step := cue.Step; step != nil {
+					where = fmt.Sprintf("at step %d of the record (%s)", step.Number, step.Action())
+				}
+				return model.Reply{}, fmt.Errorf("the replay stopped %s. %s", where, result.AuditLine())
+			}
+		}
+	}
+	if played == len(r.script.Turns) {
+		return model.Reply{Stop: model.Done, Message: model.Message{Text: "Every step was replayed."}}, nil
+	}
+	turn := r.script.Turns[played]
+	reply := model.Reply{Stop: model.ToolUse, Message: model.Message{Text: turn.Say}}
+	for i, cue := range turn.Calls {
+		cue.ID, cue.Args = callID(played, i), []byte(r.moved.Replace(string(cue.Args)))
+		reply.Message.Calls = append(reply.Message.Calls, cue.Call)
+	}
+	return reply, nil
+}
+
+// Hook refuses input for another element or site than the record's. A search by
+// name alone would take "Delete account" where "Delete" is gone.
+func (r *Replay) Hook() agent.Hook {
+	judge := func(step agent.Step) agent.Verdict {
+		recorded, now := r.cues[step.Call.ID].Step, step.Target
+		if recorded != nil && !step.Spec.LookOnly {
+			then := recorded.Target
+			leads := r.moved.Replace(tool.SiteOf(then.Destination))
+			if now.Role != then.Role || now.Name != then.Name || now.Site != r.moved.Replace(then.Site) || tool.SiteOf(now.Destination) != leads {
+				return agent.Verdict{Decision: agent.Skip, Reason: "the page no longer fits: the record has " + recorded.Action() + " " + recorded.Place()}
+			}
+		}
+		return agent.Verdict{Decision: agent.Continue, Reason: "it is as in the record"}
+	}
+	return agent.Hook{
+		Name: "replay", Foresee: judge,
+		BeforeToolCall: func(_ context.Context, step agent.Step) (agent.Verdict, error) { return judge(step), nil },
+	}
+}

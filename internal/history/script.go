@@ -1,0 +1,102 @@
+package history
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"chaperone/agent"
+	"chaperone/agent/tool"
+)
+
+// A Script is a run's steps that were done, as a script file has them.
+type Script struct {
+	Turns []Turn `json:"turns"`
+}
+
+// A Turn holds the calls that came together.
+type Turn struct {
+	Say   string `json:"say,omitempty"`
+	Calls []Cue  `json:"calls,omitempty"`
+}
+
+// A Cue is a call, and what it must touch.
+type Cue struct {
+	tool.Call
+	// Step is the recorded one. It is nil for a call that leads up to the next.
+	Step *Step `json:"-"`
+}
+
+// Script returns a finished browser run as calls that find their elements by
+// role and name, or says why it cannot be one.
+func (r *Run) Script() (Script, error) {
+	if r.Outcome != agent.Finished && (r.Outcome != agent.Stopped || !r.served) {
+		return Script{}, fmt.Errorf("only a finished run can be replayed, and this one's outcome is %q", r.Outcome)
+	}
+	var s Script
+	apart, opened := true, false
+	alone := func(say, name string, args map[string]json.RawMessage) {
+		data, _ := json.Marshal(args) // each value is JSON
+		s.Turns, apart = append(s.Turns, Turn{say, []Cue{{Call: tool.Call{Name: name, Args: data}}}}), true
+	}
+	for _, step := range r.Steps {
+		apart = apart || step.beginsTurn || r.served
+		if step.afterTakeOver {
+			alone("", "ask_user", map[string]json.RawMessage{"question": quoted("You took over here. Do the same again, then hand back."), "take_over": []byte("true")})
+		}
+		if step.Outcome != Done || step.Target == nil || slices.Contains([]string{"ask_user", "browser_run_script"}, step.Call.Name) {
+			continue
+		}
+		call, err := step.again()
+		if err != nil {
+			return Script{}, fmt.Errorf("this run cannot be replayed: step %d (%s) %w", step.Number, step.Action(), err)
+		}
+		// A follow-up began on the page that the run before it had left.
+		if address := step.Address(); !opened && step.Target.Effect != tool.Open && strings.HasPrefix(address, "http") {
+			alone("This is where the run began.", "browser_navigate", map[string]json.RawMessage{"url": quoted(address)})
+		}
+		opened = opened || strings.HasPrefix(step.Address(), "http")
+		if apart {
+			s.Turns, apart = append(s.Turns, Turn{Say: step.Said}), false
+		}
+		turn := &s.Turns[len(s.Turns)-1]
+		turn.Calls = append(turn.Calls, Cue{call, step})
+	}
+	if !opened {
+		return Script{}, errors.New("this run opened no page, so there is nothing to replay")
+	}
+	return s, nil
+}
+
+func quoted(text string) json.RawMessage {
+	data, _ := json.Marshal(text) // a string always encodes
+	return data
+}
+
+// again returns the step's call with its element named, since neither a ref nor a point lasts.
+func (s *Step) again() (tool.Call, error) {
+	call, t := tool.Call{Name: s.Call.Name, Flag: s.Call.Flag}, s.Target
+	name, inBrowser := strings.CutPrefix(call.Name, "browser_")
+	args := map[string]json.RawMessage{}
+	_ = json.Unmarshal(s.Call.Args, &args) // a call with none has none
+	switch byRef, byPoint := args["ref"] != nil, args["x"] != nil; {
+	case !inBrowser && name != "fetch_webpage_rendered":
+		return call, errors.New("is not in the browser")
+	case slices.Contains([]string{"left_click_drag", "left_mouse_down", "left_mouse_up"}, name):
+		return call, errors.New("is a drag, which goes by coordinates")
+	case name == "read_page" || name == "scroll" && t.Name == "":
+		delete(args, "ref")
+	case t.Name != "" && (byRef || byPoint || t.Gesture == tool.Click), byRef && t.Role != "":
+		call.Find = &tool.Locator{Role: t.Role, Name: strings.TrimSuffix(t.Name, "…")}
+		delete(args, "ref")
+		delete(args, "x")
+		delete(args, "y")
+	case byRef || t.Gesture == tool.Click:
+		return call, errors.New("has a target with no name to find it by")
+	}
+	var err error
+	call.Args, err = json.Marshal(args)
+	return call, err
+}

@@ -1,0 +1,95 @@
+package history
+
+import (
+	"image"
+	"image/color"
+	"math"
+
+	"golang.org/x/image/draw"
+	"golang.org/x/image/font"
+	"golang.org/x/image/font/gofont/gomedium"
+	"golang.org/x/image/font/opentype"
+	"golang.org/x/image/math/fixed"
+
+	"chaperone/agent/tool"
+	"chaperone/internal/plain"
+)
+
+var (
+	stage = image.Rect(0, 0, 960, 600)
+	sheet = image.Rect(0, 0, 960, 664)
+
+	markerColor = color.RGBA{R: 0xff, G: 0x9f, B: 0x0a, A: 0xff}
+	groundColor = color.RGBA{R: 0x14, G: 0x17, B: 0x1c, A: 0xff}
+)
+
+// A painter draws the slides of a GIF: a marked screenshot above two lines of text.
+type painter struct{ title, caption font.Face }
+
+func newPainter() (p painter, err error) {
+	typeface, err := opentype.Parse(gomedium.TTF)
+	if err == nil {
+		p.title, err = opentype.NewFace(typeface, &opentype.FaceOptions{Size: 20, DPI: 72})
+	}
+	if err == nil {
+		p.caption, err = opentype.NewFace(typeface, &opentype.FaceOptions{Size: 15, DPI: 72})
+	}
+	return p, err
+}
+
+func (p painter) slide(picture image.Image, target *tool.Target, title, caption string) *image.RGBA {
+	slide := image.NewRGBA(sheet)
+	draw.Draw(slide, sheet, image.NewUniform(groundColor), image.Point{}, draw.Src)
+	size := picture.Bounds().Size()
+	scale := min(float64(stage.Dx())/float64(size.X), float64(stage.Dy())/float64(size.Y))
+	scaled := func(p image.Point) image.Point { return image.Pt(int(float64(p.X)*scale), int(float64(p.Y)*scale)) }
+	corner := stage.Max.Sub(scaled(size)).Div(2)
+	place := func(p image.Point) image.Point { return corner.Add(scaled(p)) }
+	draw.BiLinear.Scale(slide, image.Rectangle{Min: corner, Max: place(size)}, picture, picture.Bounds(), draw.Src, nil)
+	if target != nil {
+		mark(slide.SubImage(stage).(*image.RGBA), *target, func(p image.Point) image.Point {
+			return place(image.Pt(min(max(p.X, 0), size.X), min(max(p.Y, 0), size.Y)))
+		})
+	}
+	write(slide, p.title, color.White, stage.Max.Y+28, title)
+	write(slide, p.caption, color.Gray{Y: 0xb0}, stage.Max.Y+51, caption)
+	return slide
+}
+
+func write(slide *image.RGBA, face font.Face, ink color.Color, baseline int, text string) {
+	const margin = 16
+	text = plain.Line(plain.Clip(text, 200))
+	for n := 200; font.MeasureString(face, text).Ceil() > sheet.Dx()-2*margin; n -= 2 {
+		text = plain.Clip(text, n)
+	}
+	(&font.Drawer{Dst: slide, Src: image.NewUniform(ink), Face: face, Dot: fixed.P(margin, baseline)}).DrawString(text)
+}
+
+// mark draws the element's box, the path and a ring, in amber edged with black.
+func mark(slide *image.RGBA, target tool.Target, place func(image.Point) image.Point) {
+	var dots []image.Point
+	line := func(from, to image.Point) {
+		d := to.Sub(from)
+		length := max(d.X, -d.X, d.Y, -d.Y, 1)
+		for i := range length {
+			dots = append(dots, from.Add(d.Mul(i).Div(length)))
+		}
+	}
+	if box := (image.Rectangle{Min: place(target.Box.Min), Max: place(target.Box.Max)}).Inset(-3); !target.Box.Empty() {
+		corners := []image.Point{box.Min, {X: box.Max.X, Y: box.Min.Y}, box.Max, {X: box.Min.X, Y: box.Max.Y}}
+		for i, corner := range corners {
+			line(corner, corners[(i+1)%4])
+		}
+	}
+	for i := 1; i < len(target.Path); i++ {
+		line(place(target.Path[i-1]), place(target.Path[i]))
+	}
+	for angle := 0.0; angle < 2*math.Pi && len(target.Path) > 0; angle += 0.05 {
+		dots = append(dots, place(target.Path[len(target.Path)-1]).Add(image.Pt(int(math.Round(13*math.Cos(angle))), int(math.Round(13*math.Sin(angle))))))
+	}
+	for i, ink := range []color.Color{color.Black, markerColor} {
+		for _, dot := range dots {
+			draw.Draw(slide, image.Rectangle{Min: dot, Max: dot.Add(image.Pt(1, 1))}.Inset(i-2), image.NewUniform(ink), image.Point{}, draw.Src)
+		}
+	}
+}
