@@ -49,9 +49,9 @@ type Options struct {
 }
 
 // A Set is the browser tools, for one run. It is a [tool.Set], a [tool.Viewer],
-// a [tool.Finder], a [tool.Foreseer], a [tool.Concealer], a [tool.Lender] and a
-// [tool.Guide]. View and Close may be called at any time; Inspect, Act, Find,
-// Foresee and Lend are called one at a time.
+// a [tool.Finder], a [tool.Foreseer], a [tool.Concealer], a [tool.Lender], a
+// [tool.Snapshotter] and a [tool.Guide]. View, Conceal and Close may be called at
+// any time; the methods that work a page are called one at a time.
 type Set struct {
 	options Options
 	specs   []tool.Spec

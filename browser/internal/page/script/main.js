@@ -1,7 +1,7 @@
 // What Go may call.
 
 const calls = {
-  outline, pageText, find,
+  outline, pageText, find, markup,
   aim, at, focus, frameView, tabStops,
   field, enter, assign, offered,
   confide, shownText, boxesOf,

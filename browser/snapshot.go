@@ -1,0 +1,46 @@
+package browser
+
+import (
+	"context"
+
+	"chaperone/agent/tool"
+	"chaperone/browser/internal/page"
+)
+
+// Picture implements [tool.Snapshotter], for the current tab.
+func (s *Set) Picture(ctx context.Context) *tool.Frame {
+	if tab := s.openTab(); tab != nil {
+		if frame := peek(ctx, tab); frame != nil {
+			return s.addressed(frame, tab)
+		}
+	}
+	return nil
+}
+
+// HTML implements [tool.Snapshotter], for the current tab's top document.
+func (s *Set) HTML(ctx context.Context) (string, error) {
+	tab := s.openTab()
+	if tab == nil || tab.Info().Dialog != nil {
+		return "", nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, peekLimit)
+	defer cancel()
+	markup, err := tab.Markup(ctx)
+	if err != nil {
+		return "", err
+	}
+	s.secrets.addPasswords(markup.Passwords...)
+	return markup.Scrubbed(s.secrets.hide)
+}
+
+// openTab returns the current tab if the agent may look at it, or nil.
+func (s *Set) openTab() *page.Tab {
+	if s.lent() != nil {
+		return nil
+	}
+	tab := s.desk.current
+	if tab == nil || tab.Closed() || isBlank(tab) || !tab.Info().Claimed {
+		return nil
+	}
+	return tab
+}
