@@ -53,8 +53,6 @@ func (a *App) Settings() (config.Settings, error) {
 		return config.Default(), nil
 	case err != nil:
 		return config.Settings{}, &UsageError{err}
-	case settings.Record.URL != "":
-		return config.Settings{}, Usagef("%s: this version cannot post steps to record.url; remove it", path)
 	}
 	return settings, nil
 }
