@@ -29,7 +29,7 @@ func (r *Run) Picture(ctx context.Context, to string) (*tool.Frame, error) {
 		fresh = nil
 	}
 	frame := r.scrubFrame(cmp.Or(fresh, v.shown, v.step.Target.Frame))
-	if cut := r.interrupted(ctx) != nil; cut || frame == nil {
+	if frame == nil || r.cutShort(ctx) {
 		return nil, nil
 	}
 	if to != "" {
@@ -61,5 +61,12 @@ func (r *Run) HTML(ctx context.Context) (string, error) {
 
 // mayLook is asked after a look too, since the user may take over during it.
 func (r *Run) mayLook(ctx context.Context) bool {
-	return r.interrupted(ctx) == nil && !r.Status().Paused
+	return !r.cutShort(ctx) && !r.Status().Paused
+}
+
+// cutShort looks at the handover too, since a turn's context learns of it a moment later.
+func (r *Run) cutShort(ctx context.Context) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.handover != nil || r.interrupted(ctx) != nil
 }
