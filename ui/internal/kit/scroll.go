@@ -20,7 +20,7 @@ type Scroll struct {
 
 // NewScroll returns a Scroll that starts at the top.
 func NewScroll(content fyne.CanvasObject) *Scroll {
-	s := &Scroll{content: content, sheet: &canvas.Rectangle{}}
+	s := &Scroll{content: content, sheet: canvas.NewRectangle(paint(""))}
 	s.inner = container.NewVScroll(Layers(s.sheet, content))
 	s.ExtendBaseWidget(s)
 	return s
