@@ -108,13 +108,13 @@ func TestHooksOwnCallIsJudgedAndRecordedAndGoesOneLevelDeep(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			d := &desk{}
 			var tooDeep error
-			submit := func(ctx context.Context, now string, step agent.Step) error {
+			submit := func(ctx context.Context, now string, step agent.Step) (err error) {
 				if now == at {
-					if _, err := agent.RunOf(ctx).Submit(ctx, call("press", "inner")).Wait(); step.Hook != "" {
-						tooDeep = err
+					if _, err = agent.RunOf(ctx).Submit(ctx, call("press", "inner")).Wait(); step.Hook != "" {
+						tooDeep, err = err, nil
 					}
 				}
-				return nil
+				return err
 			}
 			run := d.start(t, agent.Config{Model: says(asks(call("look", "outer"))), Hooks: []agent.Hook{{
 				Name:      "mine",
@@ -135,6 +135,23 @@ func TestHooksOwnCallIsJudgedAndRecordedAndGoesOneLevelDeep(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestHooksOwnCallVoidsTheYesToLaterSteps(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := &form{}
+		run := f.start(t, agent.Config{Hooks: []agent.Hook{{StepEnd: func(ctx context.Context, r agent.Report) error {
+			if r.Number == 1 {
+				agent.RunOf(ctx).Submit(ctx, fill("b", "x"))
+			}
+			return nil
+		}}}})
+		run.Submit(t.Context(), fills("a", "b", "c")...)
+		run.Approve(card(t, run, "a", "b", "c").ID)
+		run.Decline(card(t, run, "b").ID, "")
+		card(t, run, "b")
+		f.wantActed(t, "a")
+	})
 }
 
 func TestStopEndsAHooksCallWhateverItsContext(t *testing.T) {
