@@ -85,6 +85,7 @@ func TestRestoreIsRecordedFirstAndNeedsItsEntry(t *testing.T) {
 			turn := run.Submit(t.Context(), fill("a", "x"))
 			run.Approve(card(t, run, "a").ID)
 			_, _ = turn.Wait()
+			synctest.Wait() // a run that failed is still writing its last entry
 			if failOn == "" {
 				wantIn(t, strings.Join(f.log, " "), "verdict start restore REOPEN ACT")
 			} else if slices.Contains(f.log, "REOPEN") || slices.Contains(f.log, "ACT") {
