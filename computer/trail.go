@@ -50,7 +50,7 @@ func beginsWith(menus, first []screen.Window) bool {
 	return len(first) <= len(menus) && sameMenus(menus[:len(first)], first)
 }
 
-var menuChords = []tool.Chord{{"f10"}, {"shift", "f10"}, {"contextmenu"}, {"alt", "down"}}
+var menuChords = []tool.Chord{{"f10"}, {"shift", "f10"}, {"menu"}, {"alt", "down"}}
 
 // isMenuChord reports whether a chord is one of those that open menus.
 func isMenuChord(chord tool.Chord) bool {

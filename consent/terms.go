@@ -31,6 +31,8 @@ type Sharing struct {
 	RecordDir string
 	// KeepDays is how long the record is kept. Zero is for ever.
 	KeepDays int
+	// MaxMegabytes, if set, is the size of all records past which the oldest are deleted.
+	MaxMegabytes int
 	// Receiver is the host that each step is posted to, if there is one.
 	// PostsScreenshots and PostsHTML say what goes with a step.
 	Receiver                    string
@@ -171,6 +173,9 @@ func (h Sharing) record() agent.Clause {
 		kept = "for a day or " + kept
 	} else if h.KeepDays > 1 {
 		kept = fmt.Sprintf("for %d days or %s", h.KeepDays, kept)
+	}
+	if h.MaxMegabytes > 0 {
+		kept += fmt.Sprintf(" (the newest %d MB)", h.MaxMegabytes)
 	}
 	return agent.Clause{
 		Heading: "A record stays on this computer",

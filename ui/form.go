@@ -40,12 +40,16 @@ func (f *form) assign(page *settingsPage) {
 	}
 }
 
+func (in *input) altered() bool {
+	now := in.change()
+	return now.Path != nil && (now.Value != in.saved.Value || !slices.Equal(now.List, in.saved.List) || !slices.Equal(now.Path, in.saved.Path))
+}
+
 // changes returns only what the user has altered, so the rest of the file stays as it is.
 func (f *form) changes() (changes []config.Change) {
 	for _, in := range f.inputs {
-		now := in.change()
-		if now.Path != nil && (now.Value != in.saved.Value || !slices.Equal(now.List, in.saved.List) || !slices.Equal(now.Path, in.saved.Path)) {
-			changes = append(changes, now)
+		if in.altered() || in.page.together && slices.ContainsFunc(f.inputs, func(other *input) bool { return other.page == in.page && other.altered() }) {
+			changes = append(changes, in.change())
 		}
 	}
 	return changes

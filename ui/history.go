@@ -67,7 +67,10 @@ func (v *historyView) show() {
 func (v *historyView) row(i int) row {
 	s, known := v.summaries[v.ids[i]]
 	if !known {
-		s, _ = v.runs.Summary(v.ids[i])
+		var exists bool
+		if s, exists = v.runs.Summary(v.ids[i]); !exists {
+			s.Task, s.Outcome = "A deleted run, whose folder still holds files of yours", ""
+		}
 		v.summaries[s.ID] = s
 	}
 	return row{plain.Line(plain.Clip(s.Task, 200)), history.When(s.Began) + " · " + plain.Line(s.Agent), s.Outcome}

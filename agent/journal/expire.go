@@ -27,10 +27,11 @@ func Expire(runs string, before time.Time) error {
 }
 
 // Trim deletes the oldest runs until the rest take at most so many bytes. The
-// newest stays whatever its size, and so do those that are live.
+// newest that has ended stays whatever its size, and so do those that are live.
 func Trim(runs string, bytes int64) error {
 	ids, err := List(runs)
-	for i, id := range ids {
+	spared := false
+	for _, id := range ids {
 		dir := filepath.Join(runs, id)
 		files, _ := ownFiles(dir) // Delete reports it
 		for _, file := range files {
@@ -38,7 +39,11 @@ func Trim(runs string, bytes int64) error {
 				bytes -= info.Size()
 			}
 		}
-		if bytes < 0 && i > 0 && !Live(dir) {
+		switch {
+		case len(files) == 0 || Live(dir):
+		case !spared:
+			spared = true
+		case bytes < 0:
 			err = errors.Join(err, Delete(dir))
 		}
 	}

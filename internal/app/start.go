@@ -176,16 +176,17 @@ func (s *Session) memory() consent.Memory {
 
 func (s *Session) terms(task Task, policy consent.Policy, grants []consent.Grant) *agent.Terms {
 	sharing := consent.Sharing{
-		Browser:    s.BrowserSurface(),
-		Recipient:  task.Client,
-		Outside:    s.Options.Serve,
-		Elicited:   s.Options.Confirm == Elicit,
-		Policy:     policy,
-		Unattended: s.Options.Confirm.unattended(),
-		Grants:     grants,
-		StopWith:   KeyName(s.Settings.Keys.Stop),
-		RecordDir:  s.home.Runs,
-		KeepDays:   s.Settings.Record.KeepDays,
+		Browser:      s.BrowserSurface(),
+		Recipient:    task.Client,
+		Outside:      s.Options.Serve,
+		Elicited:     s.Options.Confirm == Elicit,
+		Policy:       policy,
+		Unattended:   s.Options.Confirm.unattended(),
+		Grants:       grants,
+		StopWith:     KeyName(s.Settings.Keys.Stop),
+		MaxMegabytes: s.Settings.Record.MaxMegabytes,
+		RecordDir:    s.home.Runs,
+		KeepDays:     s.Settings.Record.KeepDays,
 	}
 	if s.model != nil {
 		sharing.Recipient = cmp.Or(sharing.Recipient, s.model.Info().Recipient)

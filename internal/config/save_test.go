@@ -140,7 +140,7 @@ func TestOnlyPlainHTTPBeyondTheLocalNetworkIsExposed(t *testing.T) {
 }
 
 func TestRunsThatAreKeptForEverHaveOnlyACapThatIsAskedFor(t *testing.T) {
-	for text, want := range map[string]int{"": 2000, "record: {keep_days: 0}": 0, "record: {keep_days: 0, max_megabytes: 1.5 GB}": 1500} {
+	for text, want := range map[string]int{"": 2000, "record: {keep_days: 365}": 0, "record: {keep_days: 0, max_megabytes: 1.5 GB}": 1500} {
 		if got, err := read(text); err != nil || got.Record.MaxMegabytes != want {
 			t.Errorf("%q gives %d, %v", text, got.Record.MaxMegabytes, err)
 		}

@@ -73,9 +73,9 @@ func urlPattern(n node) (string, error) {
 	return s, nil
 }
 
-// check lifts the usual cap for those who keep their runs for ever.
+// check lifts the usual cap for those who have asked to keep their runs longer than usual.
 func (r *Record) check(lines map[string]int) error {
-	if r.KeepDays == 0 && lines["max_megabytes"] == 0 {
+	if (r.KeepDays == 0 || r.KeepDays > Default().Record.KeepDays) && lines["max_megabytes"] == 0 {
 		r.MaxMegabytes = 0
 	}
 	return nil

@@ -50,7 +50,7 @@ func TestFormatOneOpensWhole(t *testing.T) {
 	must(t, run.Describe(&text))
 	wantIn(t, text.String(), "Order coffee", "claude-sonnet-5-5", "Yes to the consent, from the user", "Allowed by a rule: it only looks",
 		"sent to api.anthropic.com", "The server is overloaded.", `Corrected by the user, from {"ref":"ref_1","text":"Aba"}`, "Open the menu again",
-		"Declined by the user: No newsletter", "The user took over", "The user added: Go on.", "The name is in.",
+		"Declined by the user: No newsletter", "The user took over", "Added by the user: Go on.", "The name is in.",
 		"Allowed by a grant: clicks on shop.example", "finished: It is ordered.")
 	if got := fmt.Sprint(len(run.Steps), run.Usage, run.Steps[0].Thinking, run.Terms.Title); got != "4 {111 22 33 44}The shop may be open.Let the agent use your Chrome?" {
 		t.Errorf("got %s", got)
@@ -131,4 +131,9 @@ func TestScriptHasWhatWasDoneByNameAndRefusesWhatHasNone(t *testing.T) {
 		_, err := variant(t, history.Runs(t.TempDir()), sample, strings.NewReplacer(change...).Replace).Script()
 		wantIn(t, fmt.Sprint(err), cause)
 	}
+}
+
+func TestFramePostedForAStepCountsAsSent(t *testing.T) {
+	run := variant(t, history.Runs(t.TempDir()), sample, strings.NewReplacer(`"to":"api.anthropic.com"`, `"step":1,"to":"log.example"`).Replace)
+	wantIn(t, run.Whither(run.Steps[0].Result.Frame), "sent to log.example")
 }

@@ -7,7 +7,6 @@ import (
 
 	"chaperone/agent"
 	"chaperone/agent/model"
-	"chaperone/agent/tool"
 )
 
 // A Replay is a model that plays a Script, and ends the run at the first step
@@ -44,8 +43,11 @@ func (r *Replay) Respond(_ context.Context, request model.Request) (model.Reply,
 			played++
 		}
 		for _, result := range message.Results {
-			if cue := r.cues[result.Call.ID]; result.IsError && cue.Name != "ask_user" {
+			if cue := r.cues[result.Call.ID]; result.IsError {
 				where := "at its start"
+				if cue.Name == "ask_user" {
+					where = "where the user had taken over"
+				}
 				if step := cue.Step; step != nil {
 					where = fmt.Sprintf("at step %d of the record (%s)", step.Number, step.Action())
 				}
@@ -72,8 +74,8 @@ func (r *Replay) Hook() agent.Hook {
 		recorded, now := r.cues[step.Call.ID].Step, step.Target
 		if recorded != nil && !step.Spec.LookOnly {
 			then := recorded.Target
-			leads := r.moved.Replace(tool.SiteOf(then.Destination))
-			if now.Role != then.Role || now.Name != then.Name || now.Site != r.moved.Replace(then.Site) || tool.SiteOf(now.Destination) != leads {
+			if now.Role != then.Role || now.Name != then.Name || now.Site != r.moved.Replace(then.Site) ||
+				now.Effect != then.Effect || now.Submit != then.Submit || pageOf(now.Destination) != pageOf(r.moved.Replace(then.Destination)) {
 				return agent.Verdict{Decision: agent.Skip, Reason: "the page no longer fits: the record has " + recorded.Action() + " " + recorded.Place()}
 			}
 		}
@@ -83,4 +85,10 @@ func (r *Replay) Hook() agent.Hook {
 		Name: "replay", Foresee: judge,
 		BeforeToolCall: func(_ context.Context, step agent.Step) (agent.Verdict, error) { return judge(step), nil },
 	}
+}
+
+// pageOf leaves out an address's query, which often differs from visit to visit.
+func pageOf(address string) string {
+	page, _, _ := strings.Cut(address, "?")
+	return page
 }

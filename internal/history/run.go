@@ -47,6 +47,8 @@ type Step struct {
 	// Call is as it was last corrected, and Target as it was last measured.
 	Call   tool.Call    `json:"call"`
 	Target *tool.Target `json:"target,omitempty"`
+	// Caller is the hook that made the call, if the agent did not.
+	Caller string `json:"caller,omitempty"`
 	// Notes tell of corrections, restores and failing hooks.
 	Notes   []string     `json:"notes,omitempty"`
 	Verdict agent.Fate   `json:"verdict,omitempty"`
@@ -76,20 +78,26 @@ func (r Runs) Open(id string) *Run {
 	for _, e := range entries {
 		switch step := byNumber[e.Step]; {
 		case e.Kind == agent.EntryCall && e.Call != nil:
-			step = &Step{Number: e.Step, Time: e.Time, Call: *e.Call, Before: run.After, Said: reply.Text, Thinking: reply.Thinking}
+			step = &Step{Number: e.Step, Time: e.Time, Call: *e.Call, Caller: e.By, Before: run.After, Said: reply.Text, Thinking: reply.Thinking}
+			if e.By != "" {
+				step.Notes = []string{"Called by " + who(e.By) + ", and not by the agent"}
+			}
 			step.beginsTurn, step.afterTakeOver, takenOver = reply.Kind != "", takenOver, false
 			run.Steps, run.After, byNumber[e.Step], reply = append(run.Steps, step), nil, step, agent.Entry{}
-		case step != nil && e.Step > 0:
-			step.add(e)
-		case e.Kind == agent.EntryReply:
-			reply = e
-			run.count(e.Usage)
 		case e.Kind == agent.EntrySent:
 			for _, frame := range e.Frames {
 				if frame != nil {
 					run.Sent = append(run.Sent, Sending{e.Time, e.To, frame})
 				}
 			}
+		case step != nil && e.Step > 0:
+			step.add(e)
+		case e.Kind == agent.EntryReply:
+			if reply.Text != "" { // no step came of it
+				run.After = append(run.After, "The agent said: "+reply.Text)
+			}
+			reply = e
+			run.count(e.Usage)
 		default:
 			takenOver = takenOver || e.Kind == agent.EntryHandBack
 			run.count(e.Usage)

@@ -115,6 +115,10 @@ func (r Runs) Resolve(name string) (string, error) {
 	}
 	const shortest = 4
 	ids = slices.DeleteFunc(ids, func(id string) bool { return len(name) < shortest || !strings.Contains(id, name) })
+	ids = slices.DeleteFunc(ids, func(id string) bool {
+		_, exists := r.Summary(id)
+		return !exists
+	})
 	switch len(ids) {
 	case 0:
 		return "", fmt.Errorf("there is no run %.60q; %w", name, ErrNoRun)

@@ -57,7 +57,7 @@ func tell(e agent.Entry) string {
 		answer := map[bool]string{true: "Yes", false: "No"}[e.Choice == agent.Yes]
 		return joined(answer+" to "+questions[e.Asked]+", from "+who(e.By), e.Text)
 	case agent.EntryInstruction:
-		return joined("The user added", e.Text)
+		return joined("Added by "+who(e.By), e.Text)
 	case agent.EntrySummary:
 		return joined("The agent went on from its notes", e.Text)
 	case agent.EntryTakeOver:
