@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"image"
 	"slices"
+	"strings"
+	"unicode"
 )
 
 // Class is the window class by which every Chaperone window is recognised.
@@ -56,6 +58,16 @@ type Window struct {
 // Takes reports whether pointer input at p falls on the window.
 func (w Window) Takes(p image.Point) bool {
 	return p.In(w.Area) && slices.ContainsFunc(w.Input, p.In)
+}
+
+// FoldName makes the application names "Proton Pass" and "proton-pass" the same.
+func FoldName(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, name)
 }
 
 // A Stack lists windows from the top down.

@@ -3,7 +3,6 @@ package x11
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/jezek/xgb/xproto"
 
@@ -17,22 +16,12 @@ const maxDialogDepth = 8
 func (d *Driver) Hide(apps []string) {
 	var names []string
 	for _, app := range apps {
-		if name := foldName(app); name != "" {
+		if name := screen.FoldName(app); name != "" {
 			names = append(names, name)
 		}
 	}
 	d.hidden.Store(&names)
 	d.camera.hidden.Store(&names)
-}
-
-// foldName makes "Proton Pass" and "proton-pass" the same.
-func foldName(name string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, name)
 }
 
 // shown reports whether the agent may see the window.
@@ -47,7 +36,7 @@ func (f *finder) isPrivate(client xproto.Window) bool {
 	}
 	named := func(w xproto.Window) bool {
 		return slices.ContainsFunc(strings.Split(f.conn.Text(w, "WM_CLASS"), "\x00"), func(class string) bool {
-			return slices.Contains(*names, foldName(class)) || slices.Contains(*names, foldName(appName(class)))
+			return slices.Contains(*names, screen.FoldName(class)) || slices.Contains(*names, screen.FoldName(appName(class)))
 		})
 	}
 	managed := f.conn.Numbers(f.conn.Root, "_NET_CLIENT_LIST")

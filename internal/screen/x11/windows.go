@@ -39,7 +39,7 @@ type finder struct {
 	conn     *xconn.Conn
 	hasShape bool
 	terminal terminal
-	// hidden holds the private applications' names, as foldName writes them.
+	// hidden holds the private applications' names, as screen.FoldName writes them.
 	hidden atomic.Pointer[[]string]
 }
 

@@ -1,0 +1,19 @@
+package screen
+
+// A PermissionError says that the system wants the user's leave first.
+type PermissionError struct {
+	// Name is the system's for the permission, and Pane the address of its settings.
+	Name, Pane string
+	// Restart says that it counts only from the program's next start.
+	Restart bool
+	// Ask has the system list Chaperone in that pane.
+	Ask func()
+}
+
+func (e *PermissionError) Error() string {
+	text := "to use your screen, Chaperone needs the " + e.Name + " permission; turn it on in System Settings, under Privacy & Security"
+	if e.Restart {
+		text += ", and start Chaperone again"
+	}
+	return text
+}

@@ -1,0 +1,90 @@
+package quartz
+
+import (
+	"fmt"
+	"slices"
+
+	"chaperone/agent/tool"
+)
+
+// A modifier is a key, and its bit in an event's flags.
+type modifier struct {
+	code uint16
+	flag uint64
+}
+
+var modifiers = map[string]modifier{"shift": {56, 1 << 17}, "ctrl": {59, 1 << 18}, "alt": {58, 1 << 19}, "super": {55, 1 << 20}}
+
+const modifierFlags = 0xf << 17
+
+// namedKeys are in the same place on every layout.
+var namedKeys = map[string]uint16{
+	"enter": 36, "tab": 48, "space": 49, "backspace": 51, "escape": 53, "delete": 117, "menu": 110,
+	"home": 115, "end": 119, "pageup": 116, "pagedown": 121, "left": 123, "right": 124, "down": 125, "up": 126,
+	"f1": 122, "f2": 120, "f3": 99, "f4": 118, "f5": 96, "f6": 97, "f7": 98, "f8": 100, "f9": 101, "f10": 109,
+	"f11": 103, "f12": 111, "f13": 105, "f14": 107, "f15": 113, "f16": 106, "f17": 64, "f18": 79, "f19": 80, "f20": 90,
+}
+
+// characterKeys bounds the codes of the keys that have characters.
+const characterKeys = 51
+
+// A layout says what a key gives, or "". Going by a key's place instead would
+// turn Command-A into Command-Q on a French keyboard.
+type layout func(code uint16, shifted bool) string
+
+// A keystroke is the keys that go down in order, and the flags that result.
+type keystroke struct {
+	held  []modifier
+	codes []uint16
+}
+
+func (k keystroke) flags() (flags uint64) {
+	for _, m := range k.held {
+		flags |= m.flag
+	}
+	return flags
+}
+
+func (l layout) keystroke(chord tool.Chord) (k keystroke, err error) {
+	for _, key := range chord {
+		if m, ok := modifiers[key]; ok {
+			k.held = append(k.held, m)
+			continue
+		}
+		code, shifted, ok := l.find(key)
+		if !ok {
+			return keystroke{}, fmt.Errorf("this keyboard has no key for %s; type it as text, or use a menu", tool.Chord{key})
+		}
+		if shift := modifiers["shift"]; shifted && !slices.Contains(k.held, shift) {
+			k.held = append(k.held, shift)
+		}
+		k.codes = append(k.codes, code)
+	}
+	return k, nil
+}
+
+func (l layout) find(key string) (code uint16, shifted, ok bool) {
+	if code, ok := namedKeys[key]; ok {
+		return code, false, true
+	}
+	for _, shifted := range []bool{false, true} {
+		for code := range uint16(characterKeys) {
+			if l(code, shifted) == key {
+				return code, shifted, true
+			}
+		}
+	}
+	return 0, false, false
+}
+
+// pressed returns which of some chords a key with these flags is. Of several
+// whose modifiers are all down, that is the one with the most.
+func pressed(chords []keystroke, code uint16, flags uint64) int {
+	best := -1
+	for i, k := range chords {
+		if slices.Equal(k.codes, []uint16{code}) && flags&k.flags() == k.flags() && (best < 0 || len(k.held) > len(chords[best].held)) {
+			best = i
+		}
+	}
+	return best
+}
