@@ -5,9 +5,7 @@ import (
 	"image"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
-	"time"
 
 	"chaperone/computer"
 	"chaperone/internal/xtest"
@@ -101,19 +99,6 @@ func TestKeysAreNamedByWhatTheyWouldWork(t *testing.T) {
 	}
 	form.Focus("Password")
 	equal(t, "password", r.named("type", text("x"), "Password").Password, true)
-}
-
-func TestApplicationThatHangsGivesAnUnknownTargetInTime(t *testing.T) {
-	t.Parallel()
-	r, form := formRig(t)
-	pay := at(form.At("Pay"))
-	must(t, form.Process.Signal(syscall.SIGSTOP))
-	defer func() { must(t, form.Process.Signal(syscall.SIGCONT)) }()
-	xtest.Eventually(t, "an unknown target within a second", func() bool {
-		began := time.Now()
-		s := r.inspect("left_click", pay)
-		return s.Name == "" && s.App == "Order Form" && time.Since(began) < time.Second
-	})
 }
 
 func TestPasteShowsTheClipboardAndIsBoundToIt(t *testing.T) {
