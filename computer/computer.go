@@ -123,7 +123,7 @@ func (s *Set) Locate(ctx context.Context, title string) (image.Rectangle, *tool.
 }
 
 const (
-	commonGuide = "The computer tools work a Linux desktop. Take a screenshot before you act, and again to check " +
+	commonGuide = "Take a screenshot before you act, and again to check " +
 		"what an action did. Coordinates are pixels of the whole screenshot, also after a zoom. Zoom in to read small " +
 		"text. Keys go to the focused window, so click a field before you type. "
 	hostGuide = "This is the user's own screen, and they may be using it too. Touch only what the task needs. " +
@@ -136,9 +136,9 @@ const (
 // Guide returns advice for the model's system prompt.
 func (s *Set) Guide() string {
 	if s.surface == tool.Virtual {
-		return commonGuide + virtualGuide
+		return thisSystem.guide + commonGuide + virtualGuide
 	}
-	return commonGuide + hostGuide
+	return thisSystem.guide + commonGuide + hostGuide
 }
 
 // Describe returns the Specs and the Guide that a Set on tool.Host or

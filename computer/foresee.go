@@ -58,7 +58,7 @@ func (e *evidence) leavesScreen() bool {
 	}
 	return e.plan.hold == 0 && !slices.ContainsFunc(e.plan.keys(), func(chord tool.Chord) bool {
 		key, bare := keyOf(chord)
-		edits := slices.Contains(editKeys, key) && (tool.Chord{"ctrl", "shift", key}).Holds(chord)
+		edits := thisSystem.edits(chord)
 		return !edits && (!bare || !isCharacter(key) && key != "tab" && key != "space")
 	})
 }

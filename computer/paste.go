@@ -29,19 +29,15 @@ func namesPaste(name string) bool {
 	return slices.ContainsFunc(pasteWords, func(word string) bool { return strings.HasPrefix(strings.ToLower(name), word) })
 }
 
-func isPasteChord(chord tool.Chord) bool {
-	return chord.Holds(tool.Chord{"ctrl", "v"}) || chord.Holds(tool.Chord{"shift", "insert"})
-}
-
 // pasteSource returns the selection that a plan would paste from, if any.
 func pasteSource(p plan, seen *scene) (screen.Selection, bool) {
 	element := seen.spots[0].element
-	if p.clicks(screen.Middle) && !seen.inMenu() {
+	if thisSystem.primary && p.clicks(screen.Middle) && !seen.inMenu() {
 		takes := element.TakesText() || slices.Contains([]string{"", screen.RoleCell, screen.RoleTerminal}, element.Role)
 		return screen.Primary, takes
 	}
-	if i := slices.IndexFunc(p.chords, isPasteChord); i >= 0 {
-		if seen.shell() && p.chords[i].Equal(tool.Chord{"shift", "insert"}) {
+	if i := slices.IndexFunc(p.chords, thisSystem.pastes); i >= 0 {
+		if thisSystem.primary && seen.shell() && p.chords[i].Equal(tool.Chord{"shift", "insert"}) {
 			return screen.Primary, true
 		}
 		return screen.Clipboard, true
@@ -82,7 +78,7 @@ func pasteWarnings(p plan, seen *scene) (warnings []string) {
 	if seen.clip.Opaque {
 		warnings = append(warnings, "What would be pasted is not text, or could not be read.")
 	}
-	if slices.IndexFunc(p.chords, isPasteChord) > 0 {
+	if slices.IndexFunc(p.chords, thisSystem.pastes) > 0 {
 		warnings = append(warnings, "The keys before the paste may change what is pasted.")
 	}
 	return warnings

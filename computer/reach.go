@@ -25,7 +25,7 @@ type reach struct {
 
 var (
 	cursorKeys = []string{"up", "down", "left", "right", "home", "end", "pageup", "pagedown"}
-	// editKeys, with Ctrl, work on the focused field alone.
+	// editKeys, with the system's command key, work on the focused field alone.
 	editKeys = append([]string{"a", "c", "v", "x", "y", "z", "backspace", "delete", "insert"}, cursorKeys[:6]...)
 )
 
@@ -78,7 +78,7 @@ func routeOf(keys []tool.Chord, focus screen.Element, inMenu bool) (r route) {
 			r.writes = r.writes || bare && isCharacter(key)
 		case underlined:
 			r.left, r.beyond, r.mnemonic = true, true, key
-		case !bare && edits && slices.Contains(editKeys, key) && (tool.Chord{"ctrl", "shift", key}).Holds(chord):
+		case !bare && edits && thisSystem.edits(chord):
 		case !bare || isFunctionKey(key):
 			r.left, r.beyond, r.activates = true, true, key == "enter"
 		case page:

@@ -12,6 +12,9 @@ import (
 func (v *settingsView) addClientsPage() {
 	places := []string{"browser", "browser,host", "browser,virtual"}
 	place := widget.NewSelect([]string{"A browser", "A browser and my screen", "A browser and a separate desktop"}, nil)
+	if !app.HasVirtual {
+		place.Options = place.Options[:2]
+	}
 	client, lines := widget.NewSelect(nil, nil), kit.Layers()
 	for _, setup := range app.ClientSetups(places[0]) {
 		client.Options = append(client.Options, setup.Client)

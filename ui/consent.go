@@ -27,10 +27,12 @@ func (j *job) showConsent(q *question) {
 		if len(session.Monitors) > 1 {
 			kit.Fill(monitor, j.monitorChoice())
 		}
-		buttons.Add(kit.NewButton("Use a separate desktop", kit.Plain, func() {
-			options.Desktop = tool.Virtual
-			s.startTalk(options, j.task)
-		}))
+		if app.HasVirtual {
+			buttons.Add(kit.NewButton("Use a separate desktop", kit.Plain, func() {
+				options.Desktop = tool.Virtual
+				s.startTalk(options, j.task)
+			}))
+		}
 	}
 	buttons.Add(q.yes)
 

@@ -106,8 +106,13 @@ func (j *job) window() fyne.Window {
 func nativeID(w fyne.Window) (id uintptr) {
 	if native, ok := w.(driver.NativeWindow); ok {
 		native.RunNative(func(context any) {
-			if x11, ok := context.(driver.X11WindowContext); ok {
-				id = x11.WindowHandle
+			switch c := context.(type) {
+			case driver.X11WindowContext:
+				id = c.WindowHandle
+			case driver.WindowsWindowContext:
+				id = c.HWND
+			case driver.MacWindowContext:
+				id = c.NSWindow
 			}
 		})
 	}

@@ -3,6 +3,7 @@ package ui
 import (
 	"cmp"
 	"errors"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -138,12 +139,22 @@ func (v *startView) offerFile() {
 
 func (v *startView) report(problem error) {
 	kit.Fill(v.problem)
-	if errors.As(problem, new(warning)) {
+	if lacking, ok := errors.AsType[*app.PermissionError](problem); ok {
+		kit.Fill(v.problem, kit.Row(8, kit.Grow(1, notice(sentence(lacking.Error()), kit.Amber, kit.AmberFill)),
+			kit.NewButton("Open System Settings", kit.Plain, func() { v.askFor(lacking) })))
+	} else if errors.As(problem, new(warning)) {
 		kit.Fill(v.problem, notice(problem.Error(), kit.Amber, kit.AmberFill))
 	} else if problem != nil {
 		kit.Fill(v.problem, notice(sentence(problem.Error()), kit.Red, kit.RedFill))
 	}
 	kit.Relayout(v.root)
+}
+
+func (v *startView) askFor(permission *app.PermissionError) {
+	go permission.Ask()
+	if pane, err := url.Parse(permission.Pane); err == nil {
+		_ = v.fyne.OpenURL(pane) // the notice says where it is
+	}
 }
 
 func (v *startView) choose(place tool.Surface) {
@@ -164,7 +175,10 @@ func (v *startView) choose(place tool.Surface) {
 		tool.Virtual: v.tile(tool.Virtual, "On a separate desktop", "It works unasked, away from your windows, but can still open your files."),
 	}
 	_, hadFocus := v.main.Canvas().Focused().(*kit.Button)
-	kit.Fill(v.places, kit.Grow(1, browser), kit.Grow(1, tiles[tool.Host]), kit.Grow(1, tiles[tool.Virtual]))
+	kit.Fill(v.places, kit.Grow(1, browser), kit.Grow(1, tiles[tool.Host]))
+	if app.HasVirtual {
+		v.places.Add(kit.Grow(1, tiles[tool.Virtual]))
+	}
 	kit.Relayout(v.root)
 	if hadFocus {
 		v.main.Canvas().Focus(tiles[place])
@@ -178,6 +192,10 @@ func (v *startView) tile(place tool.Surface, name, about string) *kit.Button {
 	}
 	content := kit.Box(style, kit.Column(2, kit.Row(6, widget.NewIcon(sign), kit.Label(name, kit.Strong)), kit.Wrapped(about, kit.Caption)))
 	return kit.Tappable(name, content, func() {
+		if place == tool.Host && errors.As(v.noHost, new(*app.PermissionError)) {
+			_, v.noHost = app.Monitors() // it may have been given since
+			v.report(nil)
+		}
 		if place == tool.Host && v.noHost != nil {
 			v.report(v.noHost)
 			return

@@ -67,7 +67,9 @@ func (a *App) Doctor(ctx context.Context, online bool, report func(Finding)) {
 	check("Window", Limited, checkWindow)
 	check("Your screen", Limited, func() (string, error) { return checkScreen(ctx, settings) })
 	check("Browser", Broken, func() (string, error) { return checkBrowser(ctx, settings.Browser) })
-	check("Separate desktop", Limited, func() (string, error) { return checkVirtual(ctx) })
+	if HasVirtual {
+		check("Separate desktop", Limited, func() (string, error) { return checkVirtual(ctx) })
+	}
 	check("Keyring", Limited, checkKeyring)
 	if unread != nil {
 		return

@@ -48,7 +48,7 @@ func (r *Run) watchKeys(front Front) error {
 	if err == nil {
 		r.keys = keys
 	} else if r.session.Options.Desktop == tool.Host {
-		return fmt.Errorf("the stop key would not work on this screen, so use the separate desktop: %w", err)
+		return fmt.Errorf("the stop key would not work on this screen: %w", err)
 	}
 	return nil
 }

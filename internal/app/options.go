@@ -67,12 +67,17 @@ func ParseConfirm(value string) (Confirm, error) {
 	return "", Usagef("--confirm must be window, terminal, elicit, deny or off, not %q", value)
 }
 
+// HasVirtual says whether this system has a separate desktop.
+const HasVirtual = runtime.GOOS == "linux"
+
 // ParseOn reads the value of --on.
 func (o *Options) ParseOn(value string) error {
 	for place := range strings.SplitSeq(strings.ToLower(value), ",") {
 		switch place := tool.Surface(strings.TrimSpace(place)); {
 		case place == tool.Browser:
 			o.Browser = true
+		case place == tool.Virtual && !HasVirtual:
+			return Usagef("--on virtual needs a second X server, which only Linux has; use --on browser or --on host")
 		case (place == tool.Host || place == tool.Virtual) && o.Desktop == "":
 			o.Desktop = place
 		default:

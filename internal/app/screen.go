@@ -4,6 +4,7 @@ import (
 	"image"
 
 	"chaperone/computer"
+	"chaperone/internal/screen"
 	"chaperone/internal/screen/native"
 )
 
@@ -16,6 +17,9 @@ func Monitors() ([]image.Rectangle, error) {
 	}
 	return areas, err
 }
+
+// A PermissionError is why Monitors fails until the user has given a permission.
+type PermissionError = screen.PermissionError
 
 // A Panel is a window that takes clicks without taking the keyboard focus.
 type Panel = native.Panel

@@ -13,7 +13,7 @@ import (
 	"github.com/gofrs/flock"
 )
 
-var errScreenTaken = errors.New("another Chaperone run is using this screen; stop that one or wait for it to end, or use the separate desktop")
+var errScreenTaken = errors.New("another Chaperone run is using this screen; stop that one or wait for it to end")
 
 // lockScreen claims the user's screen for one run. The system frees the lock
 // however its process ends.

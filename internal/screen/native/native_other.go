@@ -11,7 +11,7 @@ import (
 	"chaperone/internal/screen"
 )
 
-var errUnsupported = fmt.Errorf("controlling the screen is not supported on %s; it needs Linux with X11", runtime.GOOS)
+var errUnsupported = fmt.Errorf("controlling the screen is not supported on %s; it needs macOS, or Linux with X11", runtime.GOOS)
 
 func open(screen.Options) (screen.Driver, error) { return nil, errUnsupported }
 

@@ -91,6 +91,13 @@ func TestControlsAndPrivateApplicationsAreToldFromTheRest(t *testing.T) {
 	}
 }
 
+func TestAnotherChaperonesMenuIsGuardedAndThePracticeWindowIsNot(t *testing.T) {
+	menu, practice := listed{owner: "Chaperone", layer: menuLayer}, listed{owner: "Chaperone", title: "Practice"}
+	if !menu.isChaperones() || practice.isChaperones() {
+		t.Errorf("the menu: %t, the practice window: %t", menu.isChaperones(), practice.isChaperones())
+	}
+}
+
 func TestRolesMarkPasswordsAndLeaveContainersUnknown(t *testing.T) {
 	if e := elementOf("AXTextField", "AXSecureTextField"); !e.Password || !e.TakesText() {
 		t.Errorf("a password field is %+v", e)

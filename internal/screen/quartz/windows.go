@@ -28,6 +28,12 @@ var (
 	shells   = []string{"terminal", "iterm", "iterm2", "warp", "alacritty", "kitty", "wezterm", "ghostty", "hyper", "tabby", "scripteditor", "spotlight", "alfred", "raycast"}
 )
 
+// isChaperones holds for its windows, its status item and that item's menu, but
+// not for the demo's practice window, which has a title of its own.
+func (l listed) isChaperones() bool {
+	return strings.EqualFold(l.owner, screen.Class) && (l.title == screen.Class || l.title == "" || l.layer != 0)
+}
+
 // A census says whose windows are to be treated how.
 type census struct {
 	self int
@@ -53,7 +59,7 @@ func (c census) stack(list []listed) (stack screen.Stack) {
 		switch {
 		case l.pid == c.self:
 			w.Owner = screen.Own
-		case strings.EqualFold(l.owner, screen.Class) && l.title == screen.Class, slices.Contains(c.guarded, l.pid), c.terminals && w.Shell:
+		case l.isChaperones(), slices.Contains(c.guarded, l.pid), c.terminals && w.Shell:
 			w.Owner = screen.Guarded
 		case slices.Contains(c.private, strings.TrimRight(name, "0123456789")), slices.Contains(c.private, name):
 			w.Private, w.App, w.Title = true, "", ""

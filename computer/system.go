@@ -1,0 +1,39 @@
+package computer
+
+import (
+	"runtime"
+	"slices"
+
+	"chaperone/agent/tool"
+)
+
+// A system holds the conventions of an operating system's desktop.
+type system struct {
+	guide string
+	// command is the modifier of the shortcuts that copy, paste and undo.
+	command string
+	// primary says that a middle click pastes the text last selected.
+	primary bool
+}
+
+var thisSystem = systemOf(runtime.GOOS)
+
+func systemOf(goos string) system {
+	switch goos {
+	case "darwin":
+		return system{guide: "The computer tools work a macOS desktop, where super is the Command key. ", command: "super"}
+	case "windows":
+		return system{guide: "The computer tools work a Windows desktop, where super is the Windows key. ", command: "ctrl"}
+	}
+	return system{guide: "The computer tools work a Linux desktop. ", command: "ctrl", primary: true}
+}
+
+// edits reports whether a chord works on the focused field alone.
+func (s system) edits(chord tool.Chord) bool {
+	key, _ := keyOf(chord)
+	return slices.Contains(editKeys, key) && (tool.Chord{s.command, "shift", key}).Holds(chord)
+}
+
+func (s system) pastes(chord tool.Chord) bool {
+	return chord.Holds(tool.Chord{s.command, "v"}) || chord.Holds(tool.Chord{"shift", "insert"})
+}
