@@ -2,7 +2,7 @@ GOLANGCI_VERSION := 2.12.2
 GOLANGCI := bin/lint-$(GOLANGCI_VERSION)/bin/golangci-lint
 MCP_CLIENT := internal/e2e/testdata/mcpclient
 
-.PHONY: build demo test trial live lint
+.PHONY: build demo test trial live lint dist check-deb
 
 build:
 	@.ci/packages build
@@ -37,6 +37,13 @@ live:
 	@.ci/packages test
 	@$(MAKE) --no-print-directory build
 	CHAPERONE_LIVE=1 CHAPERONE_LIVE_CONFIG="$(abspath $(CONFIG))" go test -count 1 -timeout 20m -v -run '^TestLive$$' ./internal/e2e
+
+dist:
+	.ci/dist
+
+# This sets up a clean Debian root, which takes minutes.
+check-deb:
+	.ci/$@
 
 # Other systems have no C compiler here, so they are vetted without the packages
 # that need Fyne.
