@@ -37,8 +37,15 @@ func (u *User) send(kind, detail byte, p image.Point) {
 // Move moves the pointer.
 func (u *User) Move(p image.Point) { u.send(xproto.MotionNotify, 0, p) }
 
-// Click moves the pointer and clicks the left button.
+// Click moves the pointer and clicks the left button. It does not jump away from
+// a click that the window manager still holds back, which can lose both.
 func (u *User) Click(p image.Point) {
+	u.desktop.t.Helper()
+	now, err := xproto.QueryPointer(u.conn.X, u.conn.Root).Reply()
+	must(u.desktop.t, err)
+	if p != image.Pt(int(now.RootX), int(now.RootY)) {
+		u.desktop.Sync()
+	}
 	u.Move(p)
 	u.HoldButton(1)()
 }
