@@ -62,13 +62,15 @@ func badge(label string, centre fyne.Position, f fit) []fyne.CanvasObject {
 }
 
 // crosshair marks a point in a close-up, and leaves what is there readable.
-func crosshair(at fyne.Position) []fyne.CanvasObject {
+func crosshair(at fyne.Position, f fit) []fyne.CanvasObject {
 	return inked(kit.U(0.8), func(p pen) []fyne.CanvasObject {
-		near, far := 22*p.unit, 42*p.unit
-		return []fyne.CanvasObject{
-			p.line(at.AddXY(0, -near), at.AddXY(0, -far)), p.line(at.AddXY(0, near), at.AddXY(0, far)),
-			circle(&canvas.Circle{FillColor: p.color}, at, p.width*0.7),
+		objects := []fyne.CanvasObject{circle(&canvas.Circle{FillColor: p.color}, at, p.width*0.7)}
+		for _, way := range []float32{-p.unit, p.unit} {
+			if end := at.AddXY(0, 42*way); end.Y >= f.origin.Y && end.Y <= f.origin.Y+f.size.Height {
+				objects = append(objects, p.line(at.AddXY(0, 22*way), end))
+			}
 		}
+		return objects
 	})
 }
 

@@ -97,7 +97,7 @@ func (s *shot) CreateRenderer() fyne.WidgetRenderer {
 		img := &canvas.Image{Image: s.picture.atWidth(pixels), ScaleMode: canvas.ImageScaleFastest, CornerRadius: kit.U(6)}
 		objects := []fyne.CanvasObject{kit.Place(img, f.origin, f.size)}
 		if point := s.picture.point; point != nil {
-			objects = append(objects, crosshair(f.centre(*point))...)
+			objects = append(objects, crosshair(f.centre(*point), f)...)
 		}
 		if s.target != nil && len(s.later) > 0 {
 			targets := []tool.Target{*s.target}

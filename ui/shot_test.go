@@ -98,3 +98,15 @@ func TestCloseUpIsCentredOnThePointOfAScaledScreen(t *testing.T) {
 	detail := patched(t, image.Rect(-170, -55, 170, 55).Add(point), around.Inset(-20))
 	wantConcentric(t, render(newShot(closeUp(tool.Target{Frame: frame, Detail: detail, Path: []image.Point{aim}}), nil), fyne.NewSize(352, 96)))
 }
+
+func TestCloseUpsMarkStaysInItsPictureAtTheScreensEdge(t *testing.T) {
+	test.NewTempApp(t).Settings().SetTheme(kit.Theme{Zoom: 1})
+	area := image.Rect(0, 0, 340, 110)
+	frame := patched(t, area, area)
+	for _, aim := range []image.Point{{170, 8}, {170, 102}} {
+		drawn := render(newShot(closeUp(tool.Target{Frame: frame, Detail: frame, Path: []image.Point{aim}}), nil), fyne.NewSize(352, 300))
+		if mark, whole := spanOf(drawn, markerColor), spanOf(drawn, blue); mark.Dy() < 30 || !mark.In(whole) {
+			t.Errorf("for %v the mark spans %v and the picture %v", aim, mark, whole)
+		}
+	}
+}
