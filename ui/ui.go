@@ -56,6 +56,7 @@ func newFyneApp() fyne.App {
 		Migrations: map[string]bool{"fyneDo": true},
 	})
 	a := fyneapp.NewWithID(assets.ID)
+	dropStopEvent(a)
 	a.Settings().SetTheme(kit.Theme{Zoom: 1})
 	return a
 }
@@ -97,8 +98,9 @@ func newShell(ctx context.Context, fyneApp fyne.App, a *app.App) *shell {
 	s := &shell{app: a, fyne: fyneApp, zoom: 1, chores: make(chan struct{})}
 	close(s.chores)
 	s.ctx, s.cancel = context.WithCancelCause(ctx)
+	post := batched(fyne.Do)
 	s.do = func(f func()) {
-		fyne.Do(func() {
+		post(func() {
 			if !s.closed.Load() {
 				f()
 			}

@@ -58,8 +58,9 @@ func TestTenFieldsTakeOneAnswerAndTheSubmitAnother(t *testing.T) {
 	s.start("run", "--script", s.browserScript(navigate(host), inOneTurn(append(calls, clickButton("Continue"))...)))
 	s.approve() // the private address
 	s.approve()
+	target := s.await(agent.EntryTarget, 22).Target
 	submit, _ := s.card()
-	if target := s.await(agent.EntryTarget, 22).Target; target.Action != "Click button 'Continue'" || len(s.entries(agent.EntryVerdict)) != 21 {
+	if target.Action != "Click button 'Continue'" || len(s.entries(agent.EntryVerdict)) != 21 {
 		t.Fatalf("the last card is about %q", target.Action)
 	}
 	wantPosted(t, posted)
