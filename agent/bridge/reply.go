@@ -2,14 +2,12 @@ package bridge
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"image"
 	"image/draw"
 	_ "image/gif" // a server's picture may be in any of these formats
 	_ "image/png"
-	"regexp"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -23,6 +21,8 @@ const (
 	maxReply  = 50_000 // characters
 	maxPixels = 40_000_000
 )
+
+var fence = plain.NewFence("server-content")
 
 // resultOf makes a Result of what a server replied to the use of a tool.
 func resultOf(used string, reply *mcp.CallToolResult) tool.Result {
@@ -46,7 +46,7 @@ func resultOf(used string, reply *mcp.CallToolResult) tool.Result {
 	words := plain.Data(strings.ReplaceAll(strings.Join(parts, "\n"), "\r\n", "\n"))
 	shown := clip(words)
 	if shown != "" {
-		result.Text += "\n" + fence(shown)
+		result.Text += "\n" + fence.Around(shown)
 	}
 	if shown != words {
 		result.Text += fmt.Sprintf("\nThe reply was cut at %d characters; ask for less.", maxReply)
@@ -94,13 +94,4 @@ func frameOf(data []byte) *tool.Frame {
 	draw.Draw(paper, paper.Rect, picture, paper.Rect.Min, draw.Over)
 	frame, _ := tool.NewFrame(paper, paper.Rect) // nil if it is empty
 	return frame
-}
-
-var fenceTag = regexp.MustCompile(`(?i)<(\s*/?\s*server-content)`)
-
-// fence marks words as data, between tags with a hash that the words cannot hold.
-func fence(words string) string {
-	words = fenceTag.ReplaceAllString(words, "‹$1")
-	sum := sha256.Sum256([]byte(words))
-	return fmt.Sprintf("<server-content %x>\n%s\n</server-content %[1]x>", sum[:8], words)
 }
