@@ -2,7 +2,6 @@ package ui
 
 import (
 	"context"
-	"net/url"
 	"os"
 	"slices"
 	"strconv"
@@ -54,7 +53,7 @@ func (v *settingsView) addModelPage() {
 	m.names.PlaceHolder = "Choose…"
 	v.key = keyField("")
 	v.key.OnSubmitted = func(string) { m.test() }
-	m.getKey = kit.NewButton("Get a key", kit.Link, func() { v.openKeyPage(m.preset) })
+	m.getKey = kit.NewButton("Get a key", kit.Link, func() { v.openPage(m.preset.KeyPage) })
 	m.input, m.output = m.priceField("input", "Price of input"), m.priceField("output", "Price of output")
 	m.context = f.field("model.context", "Context length", map[bool]string{true: strconv.Itoa(saved.Context)}[saved.Context > 0])
 	m.context.SetPlaceHolder("As set in the server")
@@ -226,10 +225,4 @@ func (m *modelForm) tested(names []string, named bool, err error) {
 func (m *modelForm) tell(text string, ink, fill kit.Color) {
 	kit.Fill(m.outcome, notice(text, ink, fill))
 	m.relayout()
-}
-
-func (s *shell) openKeyPage(preset config.Preset) {
-	if page, err := url.Parse(preset.KeyPage); err == nil {
-		_ = s.fyne.OpenURL(page)
-	}
 }

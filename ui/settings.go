@@ -165,6 +165,13 @@ func (v *settingsView) submit() {
 	}()
 }
 
+// openPage opens an address of our own in the system's program for it.
+func (s *shell) openPage(address string) {
+	if page, err := url.Parse(address); err == nil {
+		_ = s.fyne.OpenURL(page)
+	}
+}
+
 // openFile opens a file or folder in the system's own program for it.
 func (s *shell) openFile(path string) {
 	_ = s.fyne.OpenURL(&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")})

@@ -3,7 +3,6 @@ package ui
 import (
 	"cmp"
 	"errors"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -152,9 +151,7 @@ func (v *startView) report(problem error) {
 
 func (v *startView) askFor(permission *app.PermissionError) {
 	go permission.Ask()
-	if pane, err := url.Parse(permission.Pane); err == nil {
-		_ = v.fyne.OpenURL(pane) // the notice says where it is
-	}
+	v.openPage(permission.Pane)
 }
 
 func (v *startView) choose(place tool.Surface) {
