@@ -43,7 +43,7 @@ type secrets struct {
 type secretList struct {
 	known []scrub.Secret
 	// replacer is made when it is next needed.
-	replacer *strings.Replacer
+	replacer *scrub.Replacer
 }
 
 func (s *secrets) add(list *secretList, fresh scrub.Secret) {
@@ -54,10 +54,10 @@ func (s *secrets) add(list *secretList, fresh scrub.Secret) {
 	}
 }
 
-func (s *secrets) replace(list *secretList, text string) string {
+func (s *secrets) replace(list *secretList, build func([]scrub.Secret) *scrub.Replacer, text string) string {
 	s.mu.Lock()
 	if list.replacer == nil && len(list.known) > 0 {
-		list.replacer = scrub.New(list.known)
+		list.replacer = build(list.known)
 	}
 	replacer := list.replacer
 	s.mu.Unlock()
@@ -85,10 +85,11 @@ func (s *secrets) Scrub(text string) string {
 	s.mu.Lock()
 	ofRun := s.ofRun
 	s.mu.Unlock()
-	if text = s.replace(&s.stumps, text); ofRun != nil {
+	// A stump without its ellipsis is the start of the whole text, whose secret must be found whole.
+	if text = s.replace(&s.stumps, scrub.NewWhole, text); ofRun != nil {
 		text = ofRun(text)
 	}
-	return s.replace(&s.revealed, text)
+	return s.replace(&s.revealed, scrub.New, text)
 }
 
 // Shortened implements page.Secrets.
@@ -102,7 +103,7 @@ func (s *secrets) Shortened(cut page.Cut) {
 }
 
 // hide is Scrub, and takes out the pages' passwords too.
-func (s *secrets) hide(text string) string { return s.replace(&s.passwords, s.Scrub(text)) }
+func (s *secrets) hide(text string) string { return s.replace(&s.passwords, scrub.New, s.Scrub(text)) }
 
 var urlSite = regexp.MustCompile(`^[^/?#]*(//[^/?#]*)?`)
 

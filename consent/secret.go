@@ -105,7 +105,7 @@ type Secrets struct {
 	list []Secret
 	// hidden are the values of list, and of all that it has replaced.
 	hidden   []scrub.Secret
-	replacer *strings.Replacer
+	replacer *scrub.Replacer
 }
 
 // NewSecrets takes Secrets that are Clean.

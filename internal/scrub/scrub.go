@@ -4,12 +4,7 @@ package scrub
 
 import (
 	"cmp"
-	"encoding/base64"
-	"encoding/json"
-	"html"
-	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -20,37 +15,86 @@ const Shortest = 4
 // A Secret is a value and what stands in its place.
 type Secret struct{ Value, StandIn string }
 
-// How a form, and encodeURIComponent, differ from url.QueryEscape.
-var (
-	formEscape      = strings.NewReplacer("%2A", "*", "~", "%7E")
-	componentEscape = strings.NewReplacer("%2A", "*", "%21", "!", "%27", "'", "%28", "(", "%29", ")", "+", "%20")
-)
+// A Replacer puts stand-ins in place of secrets. It is safe for concurrent use.
+type Replacer struct {
+	forms    []form
+	standIns []string
+}
 
 // New returns a replacer for the secrets. It leaves their stand-ins alone, so
 // a text may pass through it twice.
-func New(secrets []Secret) *strings.Replacer {
-	var all []Secret
+func New(secrets []Secret) *Replacer {
+	r := &Replacer{}
 	for _, s := range secrets {
-		if len(s.Value) < Shortest {
-			continue
+		if len(s.Value) >= Shortest {
+			r.forms, r.standIns = append(r.forms, formsOf(s)...), append(r.standIns, s.StandIn)
 		}
-		quoted, query := strconv.Quote(s.Value), url.QueryEscape(s.Value)
-		inJSON, _ := json.Marshal(s.Value) // a string always encodes
-		for _, form := range []string{
-			s.StandIn, s.Value, strings.ToUpper(s.Value), strings.ToLower(s.Value), quoted[1 : len(quoted)-1],
-			query, url.PathEscape(s.Value), formEscape.Replace(query), componentEscape.Replace(query),
-			string(inJSON[1 : len(inJSON)-1]), html.EscapeString(s.Value), base64.RawStdEncoding.EncodeToString([]byte(s.Value)),
-		} {
-			if form != "" {
-				all = append(all, Secret{form, s.StandIn})
+	}
+	return r
+}
+
+// NewWhole is New for values that count only with no character missing or added.
+func NewWhole(secrets []Secret) *Replacer {
+	r := New(secrets)
+	for i := range r.forms {
+		r.forms[i].tolerant = false
+	}
+	return r
+}
+
+// A match is a part of a text, in bytes, and what is to stand there.
+type match struct {
+	start, end int
+	standIn    string
+}
+
+// Replace returns the text with a stand-in wherever it holds a secret.
+func (r *Replacer) Replace(text string) string {
+	matches := r.find(text)
+	if len(matches) == 0 {
+		return text
+	}
+	var kept []match
+	for _, standIn := range r.standIns {
+		for start := range occurrences(text, standIn) {
+			kept = append(kept, match{start, start + len(standIn), standIn})
+		}
+	}
+	matches = append(kept, matches...)
+	// The longest goes first, as one may begin with another.
+	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(b.end, a.end)) })
+	var out strings.Builder
+	var last match
+	for _, m := range matches {
+		switch {
+		case m.end <= last.end:
+			continue
+		case m.start >= last.end:
+			out.WriteString(text[last.end:m.start] + m.standIn)
+		case m.standIn != last.standIn:
+			out.WriteString(m.standIn)
+		}
+		last = m
+	}
+	return out.String() + text[last.end:]
+}
+
+// find looks for every form in the text as it is, and after each round of decoding.
+func (r *Replacer) find(text string) (matches []match) {
+	if len(r.forms) == 0 {
+		return nil
+	}
+	for _, decoded := range decodings(text) {
+		joined := decoded.rewrite(dropSpace)
+		for _, f := range r.forms {
+			for start, end := range f.findIn(joined.text) {
+				start, end = joined.inSource(start, end)
+				if f.words == 0 || f.words == len(strings.Fields(decoded.text[start:end])) {
+					start, end = decoded.inOriginal(start, end)
+					matches = append(matches, match{start, end, f.standIn})
+				}
 			}
 		}
 	}
-	// The longest goes first, as one may begin with another.
-	slices.SortStableFunc(all, func(a, b Secret) int { return cmp.Compare(len(b.Value), len(a.Value)) })
-	var pairs []string
-	for _, s := range all {
-		pairs = append(pairs, s.Value, s.StandIn)
-	}
-	return strings.NewReplacer(pairs...)
+	return matches
 }
