@@ -14,6 +14,7 @@ import (
 	"net/http/httputil"
 	"net/netip"
 	"net/url"
+	"os"
 	"time"
 
 	"chaperone/browser/guard"
@@ -30,7 +31,7 @@ type Options struct {
 	Report func(*url.URL, error)
 }
 
-// A Proxy listens on loopback until it is closed.
+// A Proxy listens on loopback until it is closed. On Linux it serves only this user's programs.
 type Proxy struct {
 	Options
 	// Addr is the "host:port" to give the browser.
@@ -70,7 +71,7 @@ func Start(options Options) (*Proxy, error) {
 		BaseContext: func(net.Listener) context.Context { return ctx },
 		ErrorLog:    silent,
 	}
-	go p.server.Serve(listener) //nolint:errcheck // it ends with an error when closed
+	go p.server.Serve(userListener{listener, os.Geteuid()}) //nolint:errcheck // it ends with an error when closed
 	return p, nil
 }
 
