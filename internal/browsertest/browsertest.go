@@ -13,7 +13,7 @@ import (
 )
 
 // QuietArgs keep a browser from making requests of its own, and from needing
-// a graphics card or the desktop's keyring.
+// a graphics card or a Mac's keychain.
 var QuietArgs = []string{
 	"--disable-background-networking",
 	"--disable-component-update",
@@ -24,7 +24,6 @@ var QuietArgs = []string{
 	"--disable-breakpad",
 	"--disable-features=AutofillServerCommunication,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,Translate",
 	"--disable-gpu",
-	"--password-store=basic",
 	"--use-mock-keychain",
 }
 
@@ -98,6 +97,7 @@ func ConfinedArgs(t testing.TB) []string {
 	args := slices.Concat(QuietArgs, []string{
 		// Loopback is exempt from a proxy, and all else meets this dead end.
 		"--proxy-server=" + deadEnd(t), "--proxy-bypass-list=<-loopback>;localhost;*.localhost;127.0.0.0/8;[::1]",
+		"--password-store=basic", // this browser is not started by Chaperone
 		"--webrtc-ip-handling-policy=disable_non_proxied_udp",
 	})
 	if os.Geteuid() == 0 {

@@ -47,7 +47,7 @@ func checkArgs(args []string) error {
 }
 
 // commandLine is that of the browser that the agent works.
-func commandLine(options Options, profileDir, webProxy, socketProxy string) []string {
+func commandLine(options Options, p *profile, webProxy, socketProxy string) []string {
 	args := []string{
 		// The agent works in tabs and windows that nobody is looking at.
 		"--disable-background-timer-throttling",
@@ -58,11 +58,11 @@ func commandLine(options Options, profileDir, webProxy, socketProxy string) []st
 		// Only the proxy needs to look names up. A window would warn about this switch.
 		args = append(args, "--headless", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
 	}
-	return append(guardedArgs(append(args, options.Args...), profileDir, webProxy, socketProxy), debuggingArg, "about:blank")
+	return append(guardedArgs(append(args, options.Args...), p, webProxy, socketProxy), debuggingArg, "about:blank")
 }
 
 // guardedArgs puts the guard's switches last, since the last of a name wins.
-func guardedArgs(own []string, profileDir, webProxy, socketProxy string) []string {
+func guardedArgs(own []string, p *profile, webProxy, socketProxy string) []string {
 	args := []string{
 		"--no-first-run",
 		"--no-default-browser-check",
@@ -72,8 +72,8 @@ func guardedArgs(own []string, profileDir, webProxy, socketProxy string) []strin
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox") // Chromium refuses to start as root with it
 	}
-	return slices.Concat(args, own, []string{
-		"--user-data-dir=" + profileDir,
+	return slices.Concat(args, p.args, own, []string{
+		"--user-data-dir=" + p.dir,
 		// "socks" names the proxy for all other schemes, which WebSockets prefer.
 		fmt.Sprintf("--proxy-server=http=%s;https=%[1]s;socks=http://%s", webProxy, socketProxy),
 		"--proxy-bypass-list=<-loopback>",

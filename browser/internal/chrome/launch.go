@@ -23,7 +23,7 @@ func (c *Chrome) launch(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
-	profile, err := openProfile(options.ProfileDir)
+	profile, err := openProfile(ctx, options.ProfileDir, options.Args)
 	if err != nil {
 		return err
 	}
@@ -46,7 +46,7 @@ func (c *Chrome) launch(ctx context.Context, options Options) error {
 		return err
 	}
 
-	p, err := spawn(ctx, path, commandLine(options, profile.dir, web, sockets), profile.dir)
+	p, err := spawn(ctx, path, commandLine(options, profile, web, sockets), profile.dir)
 	if err != nil {
 		return err
 	}

@@ -111,7 +111,7 @@ func TestArgumentsThatWouldLiftTheGuardAreRefused(t *testing.T) {
 }
 
 func TestBrowsersOwnProtectionsStayOn(t *testing.T) {
-	args := commandLine(Options{Headed: true}, "profile", "web", "sockets")
+	args := commandLine(Options{Headed: true}, &profile{dir: "profile"}, "web", "sockets")
 	if slices.Contains(args, "--no-sandbox") != (os.Geteuid() == 0) || slices.Contains(args, "--headless") {
 		t.Errorf("the command line is %q", args)
 	}

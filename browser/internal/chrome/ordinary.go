@@ -22,7 +22,7 @@ func RunOrdinary(ctx context.Context, options Options, address string) (err erro
 	if err != nil {
 		return err
 	}
-	profile, err := holdProfile(options.ProfileDir)
+	profile, err := holdProfile(ctx, &profile{dir: options.ProfileDir}, options.Args)
 	if err != nil {
 		return fmt.Errorf("the browser profile cannot be opened: %w; sign in through the live view", err)
 	}
@@ -36,7 +36,7 @@ func RunOrdinary(ctx context.Context, options Options, address string) (err erro
 	}
 	defer web.Close()
 
-	args := guardedArgs(slices.Concat(options.Args, []string{"--disable-background-mode"}), profile.dir, web.Addr, web.Addr)
+	args := guardedArgs(slices.Concat(options.Args, []string{"--disable-background-mode"}), profile, web.Addr, web.Addr)
 	p := newProcess(path, append(args, "--", address))
 	if err := p.startConfined(); err != nil {
 		return err

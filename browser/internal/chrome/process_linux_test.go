@@ -150,10 +150,10 @@ func TestBrowserThatNeverAnswersIsGivenUp(t *testing.T) {
 
 func TestOnlyAbandonedTemporaryProfilesAreSwept(t *testing.T) {
 	t.Setenv("TMPDIR", t.TempDir())
-	live, err := openProfile("")
+	live, err := openProfile(t.Context(), "", nil)
 	must(t, err)
 	defer live.close()
-	abandoned, err := openProfile("")
+	abandoned, err := openProfile(t.Context(), "", nil)
 	must(t, err)
 	must(t, abandoned.lock.Unlock())
 	yesterday := time.Now().Add(-24 * time.Hour)

@@ -1,6 +1,7 @@
 package chrome
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -24,47 +25,51 @@ type profile struct {
 	lock      *flock.Flock
 	temporary bool
 	notes     []string
+	// args are the switches that the browser must open it with.
+	args []string
 }
 
 var errBusy = errors.New("the profile is in use")
 
-func openProfile(dir string) (*profile, error) {
+func openProfile(ctx context.Context, dir string, userArgs []string) (*profile, error) {
 	var notes []string
 	if dir != "" {
-		p, err := holdProfile(dir)
-		if err == nil {
+		const instead = "so this run has a temporary one: it is signed in nowhere, and keeps nothing."
+		switch p, err := holdProfile(ctx, &profile{dir: dir}, userArgs); {
+		case err == nil:
 			return p, nil
-		}
-		if !errors.Is(err, errBusy) {
+		case errors.Is(err, errBusy):
+			notes = []string{fmt.Sprintf("The browser profile %q is in use, %s", filepath.Base(dir), instead)}
+		case errors.Is(err, errKeyringLocked):
+			notes = []string{fmt.Sprintf("The browser profile %q stays closed, as %v, %s To use them, the user can unlock the keyring and start a new task.",
+				filepath.Base(dir), err, instead)}
+		default:
 			return nil, fmt.Errorf("the browser profile cannot be opened: %w; check the folder, or choose another with --profile", err)
 		}
-		notes = []string{fmt.Sprintf(
-			"The browser profile %q is in use, so this run has a temporary one: it is signed in nowhere, and keeps nothing.",
-			filepath.Base(dir))}
 	}
 	sweepProfiles()
 	dir, err := os.MkdirTemp("", temporaryPrefix)
 	if err != nil {
 		return nil, fmt.Errorf("a temporary browser profile cannot be made: %w; check the temporary folder", err)
 	}
-	p, err := holdProfile(dir)
+	p, err := holdProfile(ctx, &profile{dir: dir, temporary: true, notes: notes}, userArgs)
 	if err != nil {
 		os.RemoveAll(dir)
 		return nil, fmt.Errorf("a temporary browser profile cannot be opened: %w; check the temporary folder", err)
 	}
-	p.temporary, p.notes = true, notes
 	return p, nil
 }
 
-func holdProfile(dir string) (*profile, error) {
-	dir, err := filepath.Abs(dir)
+// holdProfile locks a profile and makes it ready for a browser.
+func holdProfile(ctx context.Context, p *profile, userArgs []string) (*profile, error) {
+	dir, err := filepath.Abs(p.dir)
 	if err != nil {
 		return nil, err
 	}
 	if err := errors.Join(os.MkdirAll(filepath.Join(dir, "Default"), 0o700), os.Chmod(dir, 0o700)); err != nil {
 		return nil, err
 	}
-	p := &profile{dir: dir, lock: flock.New(filepath.Join(dir, lockName))}
+	p.dir, p.lock = dir, flock.New(filepath.Join(dir, lockName))
 	if held, err := p.lock.TryLock(); err != nil {
 		return nil, err
 	} else if !held {
@@ -72,7 +77,7 @@ func holdProfile(dir string) (*profile, error) {
 	}
 	if openElsewhere(dir) {
 		err = errBusy
-	} else {
+	} else if p.args, err = storeArgs(ctx, p, userArgs); err == nil {
 		err = p.prepare()
 	}
 	if err != nil {
