@@ -39,6 +39,7 @@ func (s *Set) Act(ctx context.Context, call tool.Call, target tool.Target, revea
 		s.desk.held = nil
 		s.note("The drag begun with " + prefix + "left_mouse_down was dropped, and none of it was sent.")
 	}
+	p.allowDownloads()
 	if err = p.perform(doing, out); err == nil {
 		return out.finish(ctx), caller.Err()
 	}

@@ -61,7 +61,7 @@ func (p *plan) dialog(context.Context) error {
 		what += " with " + quoteAsIs(p.Text)
 	}
 	p.target.Action, p.target.Site = verb+what, tool.SiteOf(dialog.URL)
-	p.target.Insecure = unencrypted(dialog.URL)
+	p.target.Insecure, p.target.Discards = unencrypted(dialog.URL), p.Accept && dialog.Kind == "beforeunload"
 	p.target.Role, p.target.Name = "dialog", plain.Clip(p.secrets.hide(messageOf(dialog)), maxMessage)
 	p.works(messageOf(dialog))
 	p.watch, p.pageless = page.InView, true

@@ -17,6 +17,7 @@ import (
 
 	"chaperone/agent/tool"
 	"chaperone/browser/internal/page"
+	"chaperone/internal/toolarg"
 )
 
 var errNoFilesDir = errors.New("no folder is set for saved files; the user can set browser.files_dir")
@@ -86,6 +87,17 @@ func (r *report) saved(sentence, path string) {
 	r.say(sentence + " " + path)
 }
 
+// allowDownloads renews what pages may save by themselves. A call that only looks renews nothing.
+func (p *plan) allowDownloads() {
+	switch {
+	case p.lookOnly:
+	case p.target.Effect == tool.Open || p.target.Effect == tool.Revisit:
+		p.browser.AllowDownloads(page.DownloadsOnOpening)
+	default:
+		p.browser.AllowDownloads(page.DownloadsOnInput)
+	}
+}
+
 // tellDownloads waits for a download that has just begun, but not again in every later call.
 func (r *report) tellDownloads(ctx context.Context) {
 	var limit time.Duration
@@ -117,6 +129,10 @@ func (r *report) tellDownloads(ctx context.Context) {
 				r.saved("Downloaded", path)
 			}
 		}
+	}
+	if n := r.browser.TakeRefusedDownloads(); n > 0 {
+		r.say("A page began more downloads than it may, so " + toolarg.Count(n, "was", "were") +
+			" refused. If the task needs those files, get each with " + prefix + "download.")
 	}
 }
 

@@ -239,7 +239,7 @@ func (p *plan) scroll(ctx context.Context) error {
 	p.watch = page.InView
 	p.run = func(ctx context.Context, out *report) error {
 		out.say("Scrolled " + words + ".")
-		return unlessAnswered(p.tab.Wheel(ctx, at.Point, page.PointOf(way.Mul(notches*notch))))
+		return unlessAnswered(p.tab.Scroll(ctx, at.Point, page.PointOf(way.Mul(notches*notch))))
 	}
 	return nil
 }

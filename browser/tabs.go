@@ -219,6 +219,13 @@ func (p *plan) switchTab(context.Context) error {
 
 func (p *plan) closeTab(context.Context) error {
 	tab, err := p.otherTab("Close", tool.CloseTab)
+	if err != nil {
+		return err
+	}
+	// A page that shows a dialog cannot say whether it has unsaved work, so the user decides.
+	if p.target.Discards = tab.Info().Dialog != nil; p.target.Discards {
+		p.warn("Its page waits for the answer to a dialog, and may hold changes that are not saved.")
+	}
 	p.run = func(ctx context.Context, out *report) error {
 		info := tab.Info()
 		if !info.Own {
@@ -230,7 +237,15 @@ func (p *plan) closeTab(context.Context) error {
 				return err
 			}
 		}
-		if err := tab.Close(ctx); err != nil {
+		closing := tab.AskToClose
+		if p.target.Discards {
+			closing = tab.Close
+		}
+		if err := closing(ctx); errors.Is(err, page.ErrDialog) {
+			p.makeCurrent(tab)
+			p.tab = tab
+			return fmt.Errorf("tab %s stays open, and is the current tab: %w", info.ID, err)
+		} else if err != nil {
 			return err
 		}
 		p.desk.told = slices.DeleteFunc(p.desk.told, (*page.Tab).Closed)
@@ -243,5 +258,5 @@ func (p *plan) closeTab(context.Context) error {
 		out.say(fmt.Sprintf("Tab %s is the current tab.", current.Info().ID))
 		return nil
 	}
-	return err
+	return nil
 }

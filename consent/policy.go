@@ -51,6 +51,10 @@ func (p Policy) Hook(memory Memory) agent.Hook {
 			memory = memory.After(step.Target, result)
 			return nil
 		},
+		StepEnd: func(_ context.Context, report agent.Report) error {
+			memory = memory.afterAnswer(report)
+			return nil
+		},
 	}
 }
 
@@ -67,6 +71,9 @@ func (p Policy) Judge(step agent.Step, memory Memory) agent.Verdict {
 	if target.Effect == tool.SwitchTab && target.Foreign {
 		return ask(agent.Unknown, "that tab is the user's own")
 	}
+	if target.Discards {
+		return ask(agent.Risky, "it may discard work that is not saved")
+	}
 	if step.Spec.LookOnly {
 		return allow("it only looks")
 	}
@@ -78,6 +85,9 @@ func (p Policy) Judge(step agent.Step, memory Memory) agent.Verdict {
 	}
 	if reason := p.risk(target); reason != "" {
 		return ask(agent.Risky, reason)
+	}
+	if memory.wasDeclined(target) {
+		return ask(agent.Unknown, "an earlier step that led to this address was not approved")
 	}
 	if verdict, decided := p.judgeVisit(target, memory); decided {
 		return verdict

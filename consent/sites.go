@@ -16,6 +16,8 @@ type Memory struct {
 	Tainted bool
 	// Sites are those that the run has been allowed to go to, as tool.SiteOf writes them.
 	Sites []string
+	// declined are the addresses that steps would have led to, had they been approved.
+	declined []string
 }
 
 // After returns the memory once a call has had its result.

@@ -66,6 +66,9 @@ type Target struct {
 	// Foreign marks a tab that the agent neither opened nor has switched to,
 	// or for CloseTab, one that it did not open.
 	Foreign bool `json:"foreign,omitempty"`
+	// Discards marks a call that leaves or closes a page against its objection,
+	// or without being able to ask it.
+	Discards bool `json:"discards,omitempty"`
 
 	// Warnings are sentences about effects that the user might not expect.
 	Warnings []string `json:"warnings,omitempty"`

@@ -48,6 +48,7 @@ type Browser struct {
 	lastTab   int
 	sessions  map[proto.TargetSessionID]*Tab
 	downloads []*Download
+	allowance allowance
 	serial    int
 	// lent says that the user has the browser, and reclaimed when they last gave it back.
 	lent      bool

@@ -37,12 +37,56 @@ type Download struct {
 	guid string
 }
 
+// How many downloads pages may begin after a page is opened, and after input to one.
+const (
+	DownloadsOnOpening = 3
+	DownloadsOnInput   = 20
+)
+
+// An allowance keeps pages from filling the user's folder by themselves. The
+// user's own browser has a limit of its own.
+type allowance struct {
+	left int
+	// refused counts the downloads past it that have yet to be reported.
+	refused  int
+	exceeded bool
+}
+
+// AllowDownloads lets pages begin so many downloads from now on, and no more.
+// If they went past the last allowance, they get no more than on opening.
+func (b *Browser) AllowDownloads(n int) {
+	b.update(func() {
+		if b.allowance.exceeded {
+			n = min(n, DownloadsOnOpening)
+		}
+		b.allowance.left, b.allowance.exceeded = n, false
+	})
+}
+
+// TakeRefusedDownloads returns how many went past the allowance since it was last called.
+func (b *Browser) TakeRefusedDownloads() (n int) {
+	b.update(func() { n, b.allowance.refused = b.allowance.refused, 0 })
+	return n
+}
+
+func (b *Browser) cancelDownload(guid string) {
+	go proto.BrowserCancelDownload{GUID: guid}.Call(b.on(b.life, "")) //nolint:errcheck // it may have ended
+}
+
 func (b *Browser) downloadBegan(e *proto.BrowserDownloadWillBegin) {
 	i := slices.IndexFunc(b.tabs, func(t *Tab) bool {
 		return t.info.Claimed && (t.mainFrame() == e.FrameID || t.docs[e.FrameID] != nil) && (t.info.Own || t.acting)
 	})
 	if i >= 0 {
 		b.tabs[i].downloadDue, b.tabs[i].lastDownload = due{}, time.Now()
+	}
+	if a := &b.allowance; b.options.Launched && !b.lent {
+		if a.left == 0 {
+			a.refused, a.exceeded = a.refused+1, true
+			b.cancelDownload(e.GUID)
+			return
+		}
+		a.left--
 	}
 	// A popup that only downloads may be gone already.
 	if i >= 0 || b.options.Launched {
@@ -53,6 +97,9 @@ func (b *Browser) downloadBegan(e *proto.BrowserDownloadWillBegin) {
 func (b *Browser) downloadProgressed(e *proto.BrowserDownloadProgress) {
 	i := slices.IndexFunc(b.downloads, func(d *Download) bool { return d.guid == e.GUID })
 	if i < 0 {
+		if e.State == proto.BrowserDownloadProgressStateCompleted {
+			go os.Remove(filepath.Join(b.staging, e.GUID)) // a small file is whole before it can be cancelled
+		}
 		return
 	}
 	switch d := b.downloads[i]; {
@@ -63,7 +110,7 @@ func (b *Browser) downloadProgressed(e *proto.BrowserDownloadProgress) {
 			d.Path = filepath.Join(b.staging, d.guid)
 		}
 	case max(e.TotalBytes, e.ReceivedBytes) > MaxDownload && b.options.Launched:
-		go proto.BrowserCancelDownload{GUID: e.GUID}.Call(b.on(b.life, "")) //nolint:errcheck // it may have ended
+		b.cancelDownload(e.GUID)
 	}
 }
 

@@ -16,6 +16,12 @@ func (e Element) Enter(ctx context.Context, selectAll bool) (bool, error) {
 	}{e.ID, selectAll})
 }
 
+// markUsed has the browser count what a script of ours enters as a user's input.
+// Only a page that has had some may object to being left.
+func (d *Doc) markUsed(ctx context.Context) {
+	_, _ = d.evaluate(d.on(ctx), proto.RuntimeEvaluate{Expression: "0", UserGesture: true}) // the call that follows fails likewise
+}
+
 // An Assignment says whether a Select or ValueField takes a value.
 type Assignment struct {
 	OK bool
@@ -26,6 +32,9 @@ type Assignment struct {
 
 // Assign sets a Select or ValueField. With dryRun it changes nothing.
 func (e Element) Assign(ctx context.Context, value string, dryRun bool) (Assignment, error) {
+	if !dryRun {
+		e.Doc.markUsed(ctx)
+	}
 	return call[Assignment](ctx, e.Doc, "assign", struct {
 		ID     int    `json:"id"`
 		Value  string `json:"value"`

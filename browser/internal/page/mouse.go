@@ -33,6 +33,29 @@ func (t *Tab) Wheel(ctx context.Context, p, by Point) error {
 	return event.Call(t.on(ctx))
 }
 
+// Scroll is Wheel for a caller that may change no value. The wheel steps number
+// fields, sliders and selects, so over one of those it scrolls what lies around it.
+func (t *Tab) Scroll(ctx context.Context, p, by Point) error {
+	spot, err := t.At(ctx, p)
+	if err != nil {
+		return err
+	}
+	adjustable, err := call[bool](ctx, spot.Element.Doc, "isAdjustable", idArgs{spot.ID})
+	if err != nil {
+		return err
+	}
+	if !adjustable {
+		return t.Wheel(ctx, p, by)
+	}
+	for e, moved := spot.Element, false; e.Doc != nil && !moved && err == nil; e = e.Doc.parent() {
+		moved, err = call[bool](ctx, e.Doc, "scrollAround", struct {
+			ID int   `json:"id"`
+			By Point `json:"by"`
+		}{e.ID, by})
+	}
+	return err
+}
+
 // Click presses and releases a button where the pointer is, so many times.
 func (t *Tab) Click(ctx context.Context, p Point, button Button, times int, held tool.Chord) error {
 	for count := 1; count <= times; count++ {

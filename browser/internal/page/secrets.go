@@ -74,6 +74,7 @@ func inUnits(text string, spans []span) []span {
 // keys it cannot reach another frame, whatever takes the focus. The field's
 // value is never read out or shown again.
 func (e Element) Confide(ctx context.Context, text string) error {
+	e.Doc.markUsed(ctx)
 	taken, err := call[bool](ctx, e.Doc, "confide", struct {
 		ID   int    `json:"id"`
 		Text string `json:"text"`

@@ -185,6 +185,24 @@ func (t *Tab) Activate(ctx context.Context) error {
 	return nil
 }
 
+// AskToClose closes the tab as a user would. If its page objects, the tab stays
+// open and the error is ErrDialog. A page that cannot answer is closed regardless.
+func (t *Tab) AskToClose(ctx context.Context) error {
+	err := t.Ready(ctx)
+	if err == nil && !t.Info().Hung {
+		if err = (proto.PageClose{}).Call(t.on(ctx)); err == nil {
+			t.Pause(ctx, t.browser.options.Patience)
+		}
+	}
+	switch {
+	case t.Closed():
+		return nil
+	case errors.Is(err, ErrDialog) || t.Info().Dialog != nil:
+		return ErrDialog
+	}
+	return t.Close(ctx)
+}
+
 // Close closes the tab without asking its page.
 func (t *Tab) Close(ctx context.Context) error {
 	if _, err := (proto.TargetCloseTarget{TargetID: t.target}).Call(t.browser.on(ctx, "")); err != nil {

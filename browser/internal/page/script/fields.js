@@ -85,3 +85,35 @@ function offered({ id }) {
   const options = searches ? [] : walk(list || reachable(), false).filter((item) => item.role === 'option');
   return { lines: options.map((item) => lineOf(item)) };
 }
+
+/**
+ * Returns the control whose value a wheel over an element could change, with the
+ * buttons and the track around it, or null.
+ * @param {Element} el
+ */
+function adjustable(el) {
+  const controls = 'input:not([type=hidden],[type=checkbox],[type=radio],[type=button],[type=submit]),select,[role=spinbutton],[role=slider],[role=combobox]';
+  const tallest = 80;
+  const within = (e) => inside(e, controls) ?? rootOf(e)?.querySelector(controls);
+  return [...lineage(el)].findLast((e) => is(e, controls) || (rectOf(e).height <= tallest && e !== document.body && e !== document.documentElement && within(e))) ?? null;
+}
+
+/**
+ * Scrolls what lies around an element, which hears nothing of it.
+ * @param {{id: number, by: Point}} options
+ * @returns {boolean} whether anything in this document moved
+ */
+function scrollAround({ id, by }) {
+  const el = element(id);
+  // Grids and editors scroll by a listener of their own.
+  const outer = [...lineage(adjustable(el) ?? el)][1];
+  const wheel = new WheelEvent('wheel', { deltaX: by.x, deltaY: by.y, bubbles: true, cancelable: true, composed: true });
+  if (outer && !EventTarget.prototype.dispatchEvent.call(outer, wheel)) return true;
+  const scrolls = (e) => is(e, 'select') || /auto|scroll/.test(getComputedStyle(e)[by.x ? 'overflowX' : 'overflowY']);
+  return [...[...lineage(el)].filter(scrolls), document.scrollingElement].some((e) => {
+    if (!e) return false;
+    const [left, top] = [e.scrollLeft, e.scrollTop];
+    Element.prototype.scrollBy.call(e, { left: by.x, top: by.y, behavior: 'instant' });
+    return e.scrollLeft !== left || e.scrollTop !== top;
+  });
+}

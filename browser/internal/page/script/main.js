@@ -3,7 +3,8 @@
 const calls = {
   outline, pageText, find, markup,
   aim, at, focus, frameView, tabStops,
-  field, enter, assign, offered,
+  field, enter, assign, offered, scrollAround,
+  isAdjustable: ({ id }) => adjustable(element(id)) !== null,
   confide, shownText, boxesOf,
   pose, reply, listOptions, chooseOption,
   passwordsHere: () => passwordsIn(new Set([focused(), ...document.querySelectorAll('input')])),
