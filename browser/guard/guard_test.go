@@ -51,6 +51,7 @@ func TestPatternsMatchAsDocumented(t *testing.T) {
 		{"https://*", "a.test:8443/b", "http://a.test"},
 		{"https://example.com/", "example.com/a?b", "http://example.com www.example.com example.com:8443"},
 		{"http://example.com/", "http://example.com/a https://example.com/a", "https://example.com:8443 http://example.com:443"},
+		{"https://example.com//a/./b/../c?d=//*", "example.com/a/c?d=//e", "example.com/a/c example.com/a/b/c?d=//e"},
 		{"https://example.com:443", "example.com/a", "example.com:444"},
 		{
 			"https://*.example.com/*", "example.com a.example.com/b",
@@ -81,6 +82,8 @@ func TestBadPatternIsRefusedWithItsCause(t *testing.T) {
 		"example.com/docs": `"*://example.com/docs"`, "file:///tmp/*": "web addresses", "ada@a.test": "user name",
 		"a.test:http": "port", "a.test:70000": "port", "https://a.test/#b": "after #", ".example.com": "*.example.com",
 		"^a$": "valid name", "bü*.test": "outside ASCII", "1.2.3.256": "IPv4",
+		"“a.test”": "quotation mark", "https://a.test/b”": "quotation mark", "•a.test": "'•'", "my–shop.test": "'–'", "-a.test": "dash",
+		"192.168.001.*": "no zeros", "300.*": "up to 255", "wss://a.test/chat": "WebSocket",
 	} {
 		if _, err := New(Rules{Blocked: []string{pattern}}); err == nil || !strings.Contains(err.Error(), cause) || !strings.Contains(err.Error(), "blocked_urls") {
 			t.Errorf("%q gives %v, want the cause %q", pattern, err, cause)

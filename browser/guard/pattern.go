@@ -6,7 +6,9 @@ import (
 	"net/netip"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 )
 
 // A pattern is matched part by part, so that a "*" in its host can never be
@@ -53,8 +55,10 @@ func compile(text string, broad bool) (pattern, error) {
 	switch _, notRange := netip.ParsePrefix(text); {
 	case notRange == nil:
 		return p, errors.New("address ranges are written with *, as in 192.168.*")
-	case strings.ContainsAny(text, " \t\n") || strings.Contains(authority, ","):
+	case strings.ContainsFunc(text, unicode.IsSpace) || strings.Contains(authority, ","):
 		return p, errors.New("it holds a space or a comma; make each pattern an item of its own")
+	case strings.ContainsFunc(text, func(r rune) bool { return r != '\'' && unicode.Is(unicode.Quotation_Mark, r) }):
+		return p, errors.New("it holds a quotation mark; remove that, or write it as an address does, such as %22")
 	case strings.Contains(authority, "@"):
 		return p, errors.New("a user name is never matched; remove the part up to the @")
 	case strings.Contains(path, "#"):
@@ -63,8 +67,13 @@ func compile(text string, broad bool) (pattern, error) {
 		// An address pasted from the browser means the site, not its front page alone.
 	case p.scheme == "":
 		return p, fmt.Errorf("a pattern with a path needs a scheme, as in %q", "*://"+text)
+	case strings.HasPrefix(p.scheme, "ws"):
+		return p, errors.New("the path of a WebSocket cannot be seen; give only its host and port")
 	default:
-		p.path = unescape("/" + strings.TrimPrefix(path, "/"))
+		path, query, hasQuery := strings.Cut(path, "?")
+		if p.path = plainPath(unescape("/" + strings.TrimPrefix(path, "/"))); hasQuery {
+			p.path += "?" + unescape(query)
+		}
 	}
 	if err := p.setAuthority(authority); err != nil {
 		return p, fmt.Errorf("%w; write a pattern such as example.com, *.example.com or localhost:8080", err)
@@ -87,6 +96,9 @@ func (p *pattern) setAuthority(authority string) (err error) {
 			}
 		}
 	}
+	if err == nil {
+		err = checkPossible(p.host)
+	}
 	switch {
 	case err != nil:
 	case port == "" && (p.scheme == "" || strings.HasSuffix(host, "*")):
@@ -97,6 +109,35 @@ func (p *pattern) setAuthority(authority string) (err error) {
 		p.port, err = parsePort(port)
 	}
 	return err
+}
+
+// checkPossible refuses a host that can be written in an address, but that no site
+// has. Bullets, dashes and stars come along when a list is copied from a document.
+func checkPossible(host string) error {
+	name, _ := names.ToUnicode(host) // on failure it stays as it is
+	if i := strings.IndexFunc(name, func(r rune) bool {
+		return r > unicode.MaxASCII && (unicode.IsPunct(r) && !strings.ContainsRune("·・", r) || unicode.In(r, unicode.Sm, unicode.Sk))
+	}); i >= 0 {
+		return fmt.Errorf("no host's name holds %q", []rune(name[i:])[0])
+	}
+	if strings.HasPrefix(host, "-") || strings.HasSuffix(host, "-") {
+		return errors.New(`no host's name starts or ends with a dash; in a list, put a space after the "-"`)
+	}
+	if !isAddressPattern(host) {
+		return nil
+	}
+	parts := strings.Split(host, ".")
+	if len(parts) > 4 || slices.ContainsFunc(parts, func(part string) bool {
+		n, err := strconv.ParseUint(part, 10, 8)
+		return !strings.Contains(part, "*") && (err != nil || strconv.FormatUint(n, 10) != part)
+	}) {
+		return errors.New("an address has four numbers up to 255, with no zeros before them")
+	}
+	return nil
+}
+
+func isAddressPattern(host string) bool {
+	return strings.Trim(host, "0123456789.*") == "" && strings.Trim(host, ".*") != ""
 }
 
 func matchAny(patterns []pattern, u *url.URL) bool {
@@ -123,7 +164,7 @@ func (p pattern) match(u *url.URL) bool {
 
 func (p pattern) matchHost(host string) bool {
 	// 192.168.* means addresses, and anyone can register 192.168.example.com.
-	if _, err := netip.ParseAddr(host); err != nil && strings.Trim(p.host, "0123456789.*") == "" && strings.Trim(p.host, ".*") != "" {
+	if _, err := netip.ParseAddr(host); err != nil && isAddressPattern(p.host) {
 		return false
 	}
 	parent, starred := strings.CutPrefix(p.host, "*.")
@@ -135,11 +176,16 @@ func (p pattern) matchPath(u *url.URL) bool {
 	if u.Path == "" {
 		return p.path == "*"
 	}
-	path := removeDots(strings.ReplaceAll(u.Path[1:], `\`, "/"))
+	path := plainPath(u.Path)
+	return glob(p.path, path) || glob(p.path, path+"?"+unescape(u.RawQuery))
+}
+
+func plainPath(path string) string {
+	path = removeDots(strings.ReplaceAll(path[1:], `\`, "/"))
 	for strings.Contains(path, "//") {
 		path = strings.ReplaceAll(path, "//", "/")
 	}
-	return glob(p.path, path) || glob(p.path, path+"?"+unescape(u.RawQuery))
+	return path
 }
 
 // glob reports whether text is the pattern with anything in place of each "*".

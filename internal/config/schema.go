@@ -12,7 +12,7 @@ func (s *Settings) schema() field {
 	return field{fields: []field{
 		s.Model.schema(),
 		value("prices", &s.Prices, priceTable),
-		value("instructions", &s.Instructions, text),
+		value("instructions", &s.Instructions, prose),
 		{key: "limits", fields: []field{
 			value("max_steps", &s.Limits.MaxSteps, limit("step")),
 			value("max_cost", &s.Limits.MaxCost, dollars),
@@ -20,7 +20,7 @@ func (s *Settings) schema() field {
 		{key: "approval", fields: []field{
 			value("ask", &s.Approval.Ask, oneOf("every", "risky")),
 			value("timeout", &s.Approval.Timeout, duration),
-			value("risky_words", &s.Approval.RiskyWords, phrases),
+			value("risky_words", &s.Approval.RiskyWords, riskyWords),
 		}},
 		{key: "browser", fields: []field{
 			value("mode", &s.Browser.Mode, oneOf("launch", "connect")),
@@ -57,7 +57,7 @@ func (s *Settings) schema() field {
 			value("url", &s.Record.URL, address("https", "http")),
 			value("screenshot", &s.Record.Screenshot, boolean),
 			value("html", &s.Record.HTML, boolean),
-			value("tools", &s.Record.Tools, words(text)),
+			value("tools", &s.Record.Tools, words(toolPattern)),
 		}},
 	}}
 }
@@ -100,7 +100,7 @@ func mcpServer(n node) (MCPServer, error) {
 	err := field{fields: []field{
 		value("command", &server.Command, filePath),
 		value("args", &server.Args, arguments),
-		value("env", &server.Env, named(verbatim)),
+		value("env", &server.Env, named(literal)),
 		value("url", &server.URL, address("https", "http")),
 	}}.read(n)
 	switch {

@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -19,9 +20,61 @@ func verbatim(n node) (string, error) {
 	return n.text, nil
 }
 
-func text(n node) (string, error) {
+// prose reads text for a model, in which quotation marks are words like any others.
+func prose(n node) (string, error) {
 	s, err := verbatim(n)
 	return strings.TrimSpace(s), err
+}
+
+// text reads a name, a pattern or a number, without what a word processor or a web page adds to one.
+func text(n node) (string, error) {
+	s, err := verbatim(n)
+	if err != nil {
+		return "", err
+	}
+	n.text = strings.TrimSpace(visible(s))
+	s, err = literal(n)
+	return strings.TrimSpace(s), err
+}
+
+// literal reads a value exactly, but for curly quotes around it, which YAML takes for letters.
+// One that is not closed shows that YAML has cut the value at a comma or a # within them.
+func literal(n node) (string, error) {
+	s, err := verbatim(n)
+	inner, closed := unquote(s)
+	if !closed {
+		return "", n.mistake(`has a curly quote that is not closed where the value ends; use straight quotes (")`)
+	}
+	return inner, err
+}
+
+const curlyQuotes = "“”„‟‘’‚‛«»‹›「」＂"
+
+func isQuote(r rune) bool { return r == '"' || r == '\'' || strings.ContainsRune(curlyQuotes, r) }
+
+// unquote takes off the quotes of a text that starts with a curly one, and reports false if they do not enclose it.
+func unquote(s string) (inner string, closed bool) {
+	runes := []rune(s)
+	if len(runes) == 0 || !strings.ContainsRune(curlyQuotes, runes[0]) {
+		return s, true
+	}
+	if len(runes) == 1 || !isQuote(runes[len(runes)-1]) {
+		return s, false
+	}
+	if inner = string(runes[1 : len(runes)-1]); strings.ContainsFunc(inner, func(r rune) bool { return r != '’' && strings.ContainsRune(curlyQuotes, r) }) {
+		return s, false
+	}
+	return inner, true
+}
+
+// visible drops the characters that only format text, but for the joiners that some scripts spell with.
+func visible(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Cf, r) && !unicode.Is(unicode.Join_Control, r) {
+			return -1
+		}
+		return r
+	}, s)
 }
 
 func oneOf(choices ...string) func(node) (string, error) {
@@ -62,6 +115,9 @@ func filePath(n node) (string, error) {
 	return filepath.Join(home, s[1:]), nil
 }
 
+// severalPaths matches where a second full path begins.
+var severalPaths = regexp.MustCompile(`([,;\n]\s*|\s)(~?/|[A-Za-z]:\\)|..:~?/`)
+
 // folders reads a list of full paths. A relative or empty one would mean
 // whichever folder the program was started in.
 func folders(n node) ([]string, error) {
@@ -70,6 +126,12 @@ func folders(n node) ([]string, error) {
 		path, err := filePath(item)
 		if err != nil {
 			return nil, err
+		}
+		if item.folded || severalPaths.MatchString(path) {
+			return nil, item.mistake(`has several folders in one entry; give each a line that starts with "- ", indented alike`)
+		}
+		if strings.Contains(path, "*") {
+			return nil, item.mistake("cannot hold %.100q; give the folder itself with no *, which includes all that is in it", path)
 		}
 		if !filepath.IsAbs(path) {
 			return nil, item.mistake("cannot hold %.100q; give the folder's full path, or start it with ~/", path)
@@ -109,10 +171,11 @@ func words(read func(node) (string, error)) func(node) ([]string, error) {
 	return func(n node) ([]string, error) {
 		var list []string
 		for _, item := range n.items() {
-			s, err := text(item)
+			s, err := verbatim(item)
 			if err != nil {
 				return nil, err
 			}
+			s, _ = unquote(strings.TrimSpace(s)) // otherwise each word may have its own
 			for word := range strings.FieldsSeq(s) {
 				for _, item.text = range splitList(word) {
 					entry, err := read(item)
@@ -125,30 +188,6 @@ func words(read func(node) (string, error)) func(node) ([]string, error) {
 		}
 		return list, nil
 	}
-}
-
-// phrases reads a list whose items may hold spaces, so only commas part them.
-func phrases(n node) (list []string, err error) {
-	for _, item := range n.items() {
-		line, err := text(item)
-		if err != nil {
-			return nil, err
-		}
-		for phrase := range strings.SplitSeq(line, ",") {
-			if phrase = strings.TrimSpace(phrase); phrase != "" {
-				list = append(list, phrase)
-			}
-		}
-	}
-	return list, nil
-}
-
-// applications reads a list that differs from none at all when it is empty.
-func applications(n node) ([]string, error) {
-	if len(n.items()) == 0 {
-		return []string{}, nil
-	}
-	return phrases(n)
 }
 
 // splitList cuts a word at commas and semicolons. A whole URL may hold those,
@@ -166,7 +205,7 @@ func arguments(n node) ([]string, error) {
 	}
 	var list []string
 	for _, item := range n.items() {
-		s, err := verbatim(item)
+		s, err := literal(item)
 		if err != nil {
 			return nil, err
 		}

@@ -39,6 +39,8 @@ type node struct {
 	// column is where the key starts, from 1. flow marks [] and {}.
 	column int
 	flow   bool
+	// folded marks a value with no quotes that YAML has joined from several lines.
+	folded bool
 }
 
 type kind int
@@ -171,6 +173,7 @@ func convert(from ast.Node, n node) (node, error) {
 		n.kind, n.text = scalar, from.Value.Value
 	case ast.ScalarNode:
 		n.kind, n.text = scalar, from.GetToken().Value
+		n.folded = from.GetToken().Type == token.StringType && strings.Contains(strings.TrimSpace(from.GetToken().Origin), "\n")
 	case *ast.SequenceNode:
 		n.kind, n.flow = sequence, from.IsFlowStyle
 		for _, value := range from.Values {
@@ -185,7 +188,7 @@ func convert(from ast.Node, n node) (node, error) {
 		n.kind, n.flow = mapping, ok && whole.IsFlowStyle
 		for pairs := from.MapRange(); pairs.Next(); {
 			name := pairs.Key().GetToken()
-			key := strings.TrimSpace(name.Value)
+			key, _ := unquote(strings.TrimSpace(visible(name.Value)))
 			path := strings.TrimPrefix(n.path+"."+key, ".")
 			child, err := convert(pairs.Value(), node{line: name.Position.Line, column: name.Position.Column, key: key, path: path})
 			if err != nil {
