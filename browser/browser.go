@@ -67,14 +67,17 @@ type Set struct {
 	calls  int
 	idle   *time.Timer
 	closed bool
-	// notes and refusals wait for the next result.
-	notes    []string
-	refusals []guard.Refusal
-	lastTab  int
-	loan     *loan
+	// notes wait for the next result.
+	notes   []string
+	lastTab int
+	loan    *loan
 	// ordinary is the browser of SignIn while it is open. signedIn says that it was the last to run.
 	ordinary *ordinary
 	signedIn bool
+
+	// refusals wait for the next result too. They have a lock of their own, as the browser reports them under its.
+	refusalsMu sync.Mutex
+	refusals   []guard.Refusal
 
 	desk    desk
 	refs    refs

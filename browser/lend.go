@@ -47,7 +47,7 @@ func (s *Set) Lend(ctx context.Context) (tool.Controls, error) {
 	s.mu.Lock()
 	twice := s.loan != nil
 	if !twice {
-		s.loan, l.refusals = l, slices.Clone(s.refusals)
+		s.loan, l.refusals = l, s.takeRefusals()
 	}
 	s.mu.Unlock()
 	if twice {
@@ -204,7 +204,10 @@ func (l *loan) end() {
 		l.browser.Reclaim()
 	}
 	l.set.mu.Lock()
-	l.set.loan, l.set.refusals = nil, l.refusals
+	l.set.loan = nil
+	l.set.refusalsMu.Lock()
+	l.set.refusals = l.refusals
+	l.set.refusalsMu.Unlock()
 	l.set.mu.Unlock()
 	l.release()
 }

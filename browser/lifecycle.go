@@ -76,6 +76,7 @@ func (s *Set) running(ctx context.Context) (*page.Browser, error) {
 	launched := o.CDPURL == ""
 	b, err = page.Attach(ctx, started, page.Options{
 		Launched: launched, Headless: launched && !o.Headed, Patience: s.patience(), LastTab: lastTab, Secrets: &s.secrets,
+		Admits: s.admits,
 	})
 	if err != nil {
 		return nil, err
@@ -131,17 +132,30 @@ func (s *Set) Close() error {
 	return s.stop("", func() bool { return true })
 }
 
+// admits reports whether a page may be shown, and notes the refusal if not.
+func (s *Set) admits(address string) bool {
+	u, err := guard.Parse(address)
+	if err != nil || u.Host == "" { // such as a blob, which came from no site
+		return true
+	}
+	refusal, refused := errors.AsType[*guard.Refusal](s.options.Guard.CheckDocument(u))
+	if refused {
+		s.refuse(*refusal)
+	}
+	return !refused
+}
+
 func (s *Set) refuse(refusal guard.Refusal) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	s.refusalsMu.Lock()
+	defer s.refusalsMu.Unlock()
 	if !slices.Contains(s.refusals, refusal) {
 		s.refusals = append(s.refusals[max(0, len(s.refusals)-maxRefusals+1):], refusal)
 	}
 }
 
 func (s *Set) takeRefusals() (refusals []guard.Refusal) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	s.refusalsMu.Lock()
+	defer s.refusalsMu.Unlock()
 	refusals, s.refusals = s.refusals, nil
 	return refusals
 }

@@ -95,7 +95,33 @@ func follow(ctx context.Context, from page.Spot, chords []tool.Chord) (course, e
 		}
 		f.outcomes = append(f.outcomes, outcomeOf(stop.Facts, runs[i]))
 	}
+	if err != nil || f.password() || !strays(from, chords, stops) {
+		return f, err
+	}
+	// A password that is taken for plain text would stand in the record.
+	reading, err := from.Element.Doc.Tab().Read(ctx, page.Element{}, page.Whole)
+	f.outcomes = append(f.outcomes, outcome{password: slices.ContainsFunc(reading.Lines, func(l page.Line) bool { return l.Password })})
 	return f, err
+}
+
+// strays reports whether a character goes where the tab order cannot tell. That
+// order is of one document, and knows nothing of the stops within a frame or a
+// date, nor of where a page sends the focus on Enter.
+func strays(from page.Spot, chords []tool.Chord, stops []page.Spot) bool {
+	at, tabs, lost := from, 0, false
+	for _, chord := range chords {
+		switch {
+		case has(chord, "tab"):
+			lost = lost || from.Element.Doc.InFrame() || at.Frame || at.Facts.Kind == page.ValueField
+			tabs++
+			at = stops[tabs]
+		case has(chord, "enter") && !at.Facts.Multiline:
+			lost = true
+		case isCharacter(chord) && (lost || tabs > 0 && at.Facts.Kind == ""):
+			return true
+		}
+	}
+	return false
 }
 
 // tabStep says which way a chord with Tab moves the focus.

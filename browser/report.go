@@ -89,6 +89,9 @@ func (r *report) tellNews(tab *page.Tab) {
 	if news.Loading {
 		r.say("The page has not finished loading.")
 	}
+	if news.Program {
+		r.say("The page tried to start another program, as a mailto: or tel: link does, which was refused.")
+	}
 	if news.Chooser && r.enabled("file_upload") {
 		r.say("It asks for a file. Give one with " + prefix + "file_upload, on the same ref.")
 	} else if news.Chooser {

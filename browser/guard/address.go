@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"net"
 	"net/netip"
 	"slices"
 	"strings"
@@ -50,6 +51,23 @@ func isPrivate(addr netip.Addr) bool {
 	}
 	return teredo.Contains(addr) || !globalV6.Contains(addr)
 }
+
+// isPrivate also counts the public addresses that lead to this computer, and with
+// IPv6, where a home network has public ones, to its neighbours and its router.
+func (g *Guard) isPrivate(addr netip.Addr) bool {
+	if isPrivate(addr) {
+		return true
+	}
+	addr = addr.WithZone("").Unmap()
+	own, _ := g.interfaces() // a computer that cannot list them is left with the fixed ranges
+	return slices.ContainsFunc(own, func(a net.Addr) bool {
+		network, err := netip.ParsePrefix(a.String())
+		return err == nil && (network.Addr() == addr || addr.Is6() && netip.PrefixFrom(network.Addr(), homeNetworkBits).Contains(addr))
+	})
+}
+
+// homeNetworkBits is the size of an IPv6 network, whatever an interface says of its own address.
+const homeNetworkBits = 64
 
 // literal returns the address of a canonical host that needs no lookup.
 func literal(host string) (netip.Addr, bool) {

@@ -32,6 +32,7 @@ type Guard struct {
 	allowed, blocked, private []pattern
 	offline                   bool
 	lookup                    func(ctx context.Context, network, host string) ([]netip.Addr, error)
+	interfaces                func() ([]net.Addr, error)
 	exceptions                atomic.Pointer[Exceptions]
 }
 
@@ -47,7 +48,7 @@ func (r *Refusal) Error() string { return r.Reason }
 
 // New returns a Guard, or an error that names the first bad pattern.
 func New(rules Rules) (*Guard, error) {
-	g := &Guard{offline: rules.Offline, lookup: net.DefaultResolver.LookupNetIP}
+	g := &Guard{offline: rules.Offline, lookup: net.DefaultResolver.LookupNetIP, interfaces: net.InterfaceAddrs}
 	var err error
 	if g.allowed, err = compileAll("allowed_urls", rules.Allowed, true); err != nil {
 		return nil, err
@@ -116,7 +117,7 @@ func (g *Guard) CheckAddress(u *url.URL, addr netip.Addr) error {
 	if err != nil {
 		return err
 	}
-	switch private := isPrivate(addr); {
+	switch private := g.isPrivate(addr); {
 	case private && !g.admits(u):
 		return refuse(u, "%s leads to the private address %s; the user can add %q to browser.allow_private",
 			u.Host, addr.Unmap(), hostPort(u))
@@ -134,11 +135,11 @@ func (g *Guard) AdmitsPrivate(ctx context.Context, u *url.URL) bool {
 		return false
 	}
 	if addr, ok := literal(u.Hostname()); ok {
-		return isPrivate(addr)
+		return g.isPrivate(addr)
 	}
 	// A name that fails now may resolve when it is dialled, so doubt counts as private.
 	addrs, err := g.lookup(ctx, "ip", u.Hostname())
-	return err != nil || slices.ContainsFunc(addrs, isPrivate)
+	return err != nil || slices.ContainsFunc(addrs, g.isPrivate)
 }
 
 // checkListed applies the rules that govern every request.
@@ -148,7 +149,7 @@ func (g *Guard) checkListed(u *url.URL) error {
 			return refuse(u, "%s is blocked by the pattern %q; the user can remove it from browser.blocked_urls", u.Host, p.text)
 		}
 	}
-	if addr, ok := literal(u.Hostname()); ok && isPrivate(addr) && !g.admits(u) {
+	if addr, ok := literal(u.Hostname()); ok && g.isPrivate(addr) && !g.admits(u) {
 		return refuse(u, "%s is a private address; the user can add %q to browser.allow_private", u.Host, hostPort(u))
 	}
 	return nil

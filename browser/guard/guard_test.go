@@ -3,6 +3,7 @@ package guard
 import (
 	"context"
 	"errors"
+	"net"
 	"net/netip"
 	"net/url"
 	"slices"
@@ -146,5 +147,24 @@ func TestAllowPrivateAdmitsOnlyTheHostAsWritten(t *testing.T) {
 	}
 	if g.CheckAddress(parse(t, "other.test:8080"), netip.MustParseAddr("127.0.0.1")) == nil {
 		t.Error("another name reaches the admitted server")
+	}
+}
+
+func TestPublicAddressOfThisComputerOrItsNetworkIsPrivate(t *testing.T) {
+	g := newGuard(t, Rules{AllowPrivate: []string{"mine.test"}})
+	g.interfaces = func() ([]net.Addr, error) {
+		return []net.Addr{
+			&net.IPNet{IP: net.ParseIP("192.0.2.7"), Mask: net.CIDRMask(24, 32)},
+			&net.IPNet{IP: net.ParseIP("2001:db8:1:2::7"), Mask: net.CIDRMask(128, 128)},
+		}, nil
+	}
+	for address, private := range map[string]bool{
+		"192.0.2.7": true, "::ffff:192.0.2.7": true, "2001:db8:1:2::7": true, "2001:db8:1:2::1": true, "192.0.2.8": false, "2001:db8:1:3::7": false,
+	} {
+		addr := netip.MustParseAddr(address)
+		byName, byNumber := g.CheckAddress(parse(t, "other.test"), addr), g.CheckRequest(parse(t, netip.AddrPortFrom(addr, 81).String()))
+		if (byName != nil) != private || (byNumber != nil) != private || g.CheckAddress(parse(t, "mine.test"), addr) != nil {
+			t.Errorf("%s: by name %v, by number %v, want private to be %v", address, byName, byNumber, private)
+		}
 	}
 }

@@ -93,6 +93,8 @@ var preferences = map[string]string{
 	// Pages that are loaded ahead of a click are not seen as documents.
 	"net.network_prediction_options": `2`,
 	"webrtc.ip_handling_policy":      `"disable_non_proxied_udp"`,
+	// The browser would start the user's mail program for any page, without asking.
+	"policy.url_blocklist": `["mailto:*"]`,
 	// What the agent types must not be kept, nor filled in later unasked.
 	"credentials_enable_service":   `false`,
 	"autofill.profile_enabled":     `false`,

@@ -29,6 +29,9 @@ type Options struct {
 	LastTab int
 	// Secrets says what pictures and logs may not hold.
 	Secrets Secrets
+	// Admits is asked about each page that a frame shows, and must not wait. One
+	// from a service worker or the browser's memory has passed no other check.
+	Admits func(address string) bool
 }
 
 // A Browser is the tabs of one running browser. It is safe for concurrent use.

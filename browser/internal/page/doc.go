@@ -67,6 +67,9 @@ func (d *Doc) Tab() *Tab { return d.tab }
 // Gone reports whether the document has been left or closed.
 func (d *Doc) Gone() bool { return d.life.Err() != nil }
 
+// InFrame reports whether the document is that of a frame.
+func (d *Doc) InFrame() bool { return d.frame != d.tab.mainFrame() }
+
 func (d *Doc) on(ctx context.Context) link {
 	return link{browser: d.tab.browser, ctx: ctx, session: d.session, tab: d.tab}
 }

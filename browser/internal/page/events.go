@@ -114,10 +114,10 @@ func (t *Tab) handleFrames(m *rod.Message) {
 		t.dropDocs(func(d *Doc) bool { return d.session == e.SessionID })
 	})
 	when(m, func(e *proto.RuntimeExecutionContextCreated) {
-		if e.Context.Name != worldName {
+		frame := proto.PageFrameID(e.Context.AuxData["frameId"].Str())
+		if e.Context.Name != worldName || t.refused[frame] {
 			return
 		}
-		frame := proto.PageFrameID(e.Context.AuxData["frameId"].Str())
 		t.dropDocs(func(d *Doc) bool { return d.frame == frame })
 		d := &Doc{tab: t, frame: frame, session: m.SessionID, context: e.Context.ID, unique: e.Context.UniqueID}
 		d.life, d.end = context.WithCancelCause(t.life)
@@ -129,9 +129,9 @@ func (t *Tab) handleFrames(m *rod.Message) {
 	when(m, func(*proto.RuntimeExecutionContextsCleared) { t.dropDocs(inSession) })
 	when(m, func(e *proto.RuntimeBindingCalled) {
 		var signal struct {
-			Serial            int
-			Arrived, Download bool
-			Fault             string
+			Serial                     int
+			Arrived, Download, Program bool
+			Fault                      string
 		}
 		if e.Name != bindingName || json.Unmarshal([]byte(e.Payload), &signal) != nil {
 			return
@@ -139,6 +139,8 @@ func (t *Tab) handleFrames(m *rod.Message) {
 		switch {
 		case signal.Download:
 			t.downloadDue = dueIn(3 * time.Second)
+		case signal.Program:
+			t.news.Program, t.requestDue = true, due{}
 		case signal.Arrived:
 			t.arrived, t.fault = signal.Serial, cmp.Or(t.fault, signal.Fault)
 		default:
@@ -154,6 +156,18 @@ func (t *Tab) dropDocs(gone func(*Doc) bool) {
 			delete(t.docs, frame)
 		}
 	}
+}
+
+// admit replaces a frame's new page with a blank one if it may not be shown.
+// Until then the frame has no Doc, so nothing in it is read or worked.
+func (t *Tab) admit(session proto.TargetSessionID, frame *proto.PageFrame) {
+	delete(t.refused, frame.ID)
+	if frame.UnreachableURL != "" || t.browser.options.Admits(frame.URL) {
+		return
+	}
+	t.refused[frame.ID] = true
+	t.dropDocs(func(d *Doc) bool { return d.frame == frame.ID })
+	go proto.PageNavigate{URL: Blank, FrameID: frame.ID}.Call(t.browser.on(t.life, session)) //nolint:errcheck // the frame then stays unread
 }
 
 func (t *Tab) handlePage(m *rod.Message) {
@@ -183,6 +197,7 @@ func (t *Tab) handlePage(m *rod.Message) {
 	})
 	when(m, func(e *proto.PageFrameNavigated) {
 		t.requestDue = due{}
+		t.admit(m.SessionID, e.Frame)
 		if e.Frame.ID != t.mainFrame() {
 			return
 		}

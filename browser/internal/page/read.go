@@ -25,6 +25,7 @@ type Line struct {
 	Role, Name, States string
 	InView             bool
 	Control, Frame     bool
+	Password           bool
 	Score              float64
 }
 

@@ -49,6 +49,8 @@ type News struct {
 	Abandoned bool
 	// Chooser says that a file chooser was kept from opening.
 	Chooser bool
+	// Program says that an address for another program was kept from opening.
+	Program bool
 }
 
 // A Tab is one tab or popup. Only a claimed one can be worked.
@@ -72,6 +74,8 @@ type Tab struct {
 	attachErr error
 	docs      map[proto.PageFrameID]*Doc
 	lastFrame *tool.Frame
+	// refused are the frames whose page was not admitted, until a blank one replaces it.
+	refused map[proto.PageFrameID]bool
 
 	activity
 	logs
@@ -82,7 +86,7 @@ type Tab struct {
 func newTab(b *Browser, info *proto.TargetTargetInfo) *Tab {
 	t := &Tab{
 		browser: b, target: info.TargetID, camera: make(chan struct{}, 1),
-		info: Info{Title: info.Title, URL: info.URL}, docs: map[proto.PageFrameID]*Doc{},
+		info: Info{Title: info.Title, URL: info.URL}, docs: map[proto.PageFrameID]*Doc{}, refused: map[proto.PageFrameID]bool{},
 	}
 	t.inFlight = map[proto.NetworkRequestID]*Request{}
 	t.life, t.end = context.WithCancelCause(b.life)
@@ -160,13 +164,17 @@ func (t *Tab) attach() {
 
 // prepare sets up the session of a tab, or of a frame in another process.
 func prepare(l link) error {
+	source := script()
+	if l.browser.options.Launched { // in the user's browser the script outlasts the run
+		source += "chaperone.refusePrograms();"
+	}
 	return errors.Join(
 		proto.PageEnable{}.Call(l),
 		// Bodies are never read, so none are kept.
 		proto.NetworkEnable{MaxTotalBufferSize: new(1), MaxResourceBufferSize: new(1), MaxPostDataSize: new(1)}.Call(l),
 		proto.RuntimeEnable{}.Call(l),
 		proto.RuntimeAddBinding{Name: bindingName, ExecutionContextName: worldName}.Call(l),
-		errorOf(proto.PageAddScriptToEvaluateOnNewDocument{Source: script(), WorldName: worldName, RunImmediately: true}.Call(l)),
+		errorOf(proto.PageAddScriptToEvaluateOnNewDocument{Source: source, WorldName: worldName, RunImmediately: true}.Call(l)),
 		proto.TargetSetAutoAttach{AutoAttach: true, Flatten: true, Filter: proto.TargetTargetFilter{{Type: "iframe"}}}.Call(l),
 	)
 }

@@ -26,6 +26,7 @@ globalThis.chaperone = {
   },
   element,
   takeSuspects,
+  refusePrograms: () => void (webOnly = true),
   /** @param {ShadowRoot} root */
   addRoot: (root) => void closedRoots.set(root.host, root),
   /** @param {Element} el */

@@ -114,6 +114,7 @@ function lineOf({ el, depth, role, name, inView }, addressed = false) {
     id: passive && !addressed ? 0 : idOf(el),
     depth, role, name, inView, control,
     frame: isFrame(el),
+    password: isPassword(el),
     states: control ? statesOf(el, role) : '',
   };
 }

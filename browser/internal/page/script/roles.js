@@ -162,17 +162,25 @@ const concealed = new WeakSet();
 function isPassword(el) {
   if (!isField(el)) return false;
   const masked = el.type === 'password' || getComputedStyle(el).webkitTextSecurity !== 'none';
-  if (masked || /(current|new)-password/i.test(attr(el, 'autocomplete') ?? '')) passwords.add(el);
+  // Some buttons put a new field in its place, and some fields are masked only once they have the focus.
+  const named = el.type === 'text' && [el.name, el.id].some((name) => /(passw(or)?d|pwd)\d?\]?$/i.test(name));
+  if (masked || named || /(current|new)-password/i.test(attr(el, 'autocomplete') ?? '')) passwords.add(el);
+  if (passwords.has(el)) unmaskings.observe(el, typeChanges); // the document hears nothing from a shadow root
   return passwords.has(el);
 }
 
-new MutationObserver((records) => {
+/** Has a field show dots, or a screenshot would read it out. @param {Element} el */
+const mask = (el) => el.style?.setProperty('-webkit-text-security', 'disc', 'important');
+
+const typeChanges = { subtree: true, attributeFilter: ['type'], attributeOldValue: true };
+const unmaskings = new MutationObserver((records) => {
   for (const { target, oldValue } of records) {
     if (oldValue?.toLowerCase() !== 'password') continue;
     passwords.add(target);
-    target.style?.setProperty('-webkit-text-security', 'disc', 'important'); // or a screenshot would read it out
+    mask(target);
   }
-}).observe(document, { subtree: true, attributeFilter: ['type'], attributeOldValue: true });
+});
+unmaskings.observe(document, typeChanges);
 
 /** @type {(el: Element) => boolean} */
 const isDisabled = (el) => is(el, ':disabled') || nearest(el, (e) => attr(e, 'aria-disabled') === 'true') !== null;

@@ -93,9 +93,15 @@ const stir = () => {
 };
 const changes = new MutationObserver(stir);
 
+/** Whether addresses for other programs, such as mailto: and tel:, are refused. The browser's question about one blocks all input. */
+let webOnly = false;
+
 /** @param {NavigateEvent} event */
-function noteDownload(event) {
-  if (event.downloadRequest !== null) signal({ download: true });
+function noteNavigation(event) {
+  if (event.downloadRequest !== null) return signal({ download: true });
+  if (!webOnly || /^(https?|about|blob|data|javascript|chrome[a-z-]*):/.test(event.destination.url)) return;
+  event.preventDefault();
+  signal({ program: true });
 }
 
 // Added before the page's own listeners, and again later since document.open drops them.
@@ -103,7 +109,7 @@ function listen() {
   const types = 'pointerdown mousedown pointerup mouseup click auxclick dblclick contextmenu keydown keypress keyup beforeinput';
   for (const type of types.split(' ')) addEventListener(type, inspectEvent, true);
   addEventListener('scroll', stir, { capture: true, passive: true });
-  globalThis.navigation?.addEventListener?.('navigate', noteDownload);
+  globalThis.navigation?.addEventListener?.('navigate', noteNavigation);
 }
 listen();
 
@@ -159,6 +165,7 @@ function expect({ id, facts, keys, serial, millis }) {
   listen();
   expected = { el: id ? element(id) : null, facts, keys, serial, until: performance.now() + millis, met: false, served: false, broken: false };
   if (id && !keys) watchAlterations(expected.el);
+  if (id && keys && facts.password && expected.el.type !== 'password') mask(expected.el);
   return awake();
 }
 
