@@ -48,7 +48,7 @@ func (in *input) altered() bool {
 // changes returns only what the user has altered, so the rest of the file stays as it is.
 func (f *form) changes() (changes []config.Change) {
 	for _, in := range f.inputs {
-		if in.altered() || in.page.together && slices.ContainsFunc(f.inputs, func(other *input) bool { return other.page == in.page && other.altered() }) {
+		if in.altered() {
 			changes = append(changes, in.change())
 		}
 	}

@@ -23,6 +23,8 @@ type historyView struct {
 	list       *rowList
 	query      *kit.Field
 	count      *kit.Text
+	space      *kit.Text
+	offer      *fyne.Container
 	stopSearch context.CancelFunc
 }
 
@@ -38,6 +40,7 @@ func (s *shell) showHistory() {
 
 func (s *shell) newHistory(runs history.Runs) *historyView {
 	v := &historyView{shell: s, runs: runs, query: kit.NewField("Search tasks, answers, steps and addresses"), count: kit.Wrapped("", kit.Quiet), stopSearch: func() {}}
+	v.space, v.offer = kit.Label("", kit.Quiet), kit.Layers()
 	v.list = newRowList(func() int { return len(v.ids) }, v.row)
 	v.list.OnSelected = func(i int) {
 		v.list.UnselectAll()
@@ -52,7 +55,7 @@ func (s *shell) newHistory(runs history.Runs) *historyView {
 	v.query.OnSubmitted = func(string) { v.main.Canvas().Focus(v.list) }
 	v.root = kit.Column(0,
 		bar(kit.NewButton("Back", kit.Plain, func() { v.stopSearch(); v.showStart(nil) }), kit.Label("History", kit.Title)),
-		kit.Grow(1, kit.Centered(860, kit.Pad(16, 16, kit.Column(8, v.query, v.count,
+		kit.Grow(1, kit.Centered(860, kit.Pad(16, 16, kit.Column(8, v.offer, v.query, kit.Row(8, kit.Grow(1, v.count), v.space),
 			kit.Grow(1, kit.Box(kit.Style{Fill: kit.Paper, Stroke: kit.Edge, Radius: 10, PadX: 4, PadY: 4}, v.list)))))))
 	return v
 }
@@ -62,6 +65,7 @@ func (v *historyView) show() {
 	v.shell.show(v.root, nil)
 	v.main.Canvas().Focus(v.query)
 	v.search()
+	v.measure()
 }
 
 func (v *historyView) row(i int) row {

@@ -37,8 +37,6 @@ type settingsPage struct {
 	scroll *kit.Scroll
 	// open, if set, is called when the page is first shown.
 	open func()
-	// together saves all its fields if one has changed.
-	together bool
 }
 
 const modelPage, checkPage = "Model", "Check-up"

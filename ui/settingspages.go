@@ -73,11 +73,10 @@ func (v *settingsView) addRecordPage() {
 	if site := tool.SiteOf(v.saved.Record.URL); site != "" {
 		about += " The settings file also has each step posted to " + site + "."
 	}
-	page := v.add("Records",
+	v.add("Records",
 		heading("Records", about),
 		abreast(v.form.line("record.keep_days", "Days to keep them", "0 keeps them until you delete them.", strconv.Itoa(v.saved.Record.KeepDays)),
 			v.form.line("record.max_megabytes", "Megabytes for them all", "Past this the oldest are deleted. 0 is no limit.", strconv.Itoa(v.saved.Record.MaxMegabytes))))
-	page.together = true // the usual cap depends on the days
 }
 
 func (v *settingsView) addCheckPage() {

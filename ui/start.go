@@ -81,6 +81,7 @@ func (s *shell) showStart(problem error) {
 	if !s.examined {
 		s.examined = true
 		s.background(v.examine)
+		s.background(v.checkSpace)
 	}
 }
 

@@ -29,7 +29,6 @@ import (
 func Open(ctx context.Context, a *app.App) {
 	s := newShell(ctx, newFyneApp(), a)
 	s.showStart(nil)
-	s.background(a.Tidy)
 	s.showMain()
 	s.loop(func() {})
 }
@@ -95,7 +94,7 @@ type shell struct {
 	closed  atomic.Bool
 	chores  chan struct{} // closed when the last chore is done
 	working sync.WaitGroup
-	// examined says that the checks of a first start have begun.
+	// examined says that the checks of the first start screen have begun.
 	examined bool
 
 	// The last run's result belongs to the chores.

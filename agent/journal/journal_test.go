@@ -83,18 +83,3 @@ func TestFrameIDCannotLeaveTheFolderAndAFailureIsFinal(t *testing.T) {
 		t.Fatal("both entries should fail")
 	}
 }
-
-func TestExpireDeletesOnlyOldRuns(t *testing.T) {
-	runs := t.TempDir()
-	old, fresh := write(t, runs, agent.Entry{}), write(t, runs, agent.Entry{})
-	other := filepath.Join(runs, "holiday photos")
-	must(t, os.Mkdir(other, 0o700))
-	later := time.Now().Add(48 * time.Hour)
-	must(t, os.Chtimes(filepath.Join(fresh, "journal.jsonl"), later, later))
-	must(t, journal.Expire(runs, time.Now().Add(time.Hour)))
-	for dir, kept := range map[string]bool{old: false, fresh: true, other: true} {
-		if _, err := os.Stat(dir); (err == nil) != kept {
-			t.Errorf("%s: %v, should be kept: %v", dir, err, kept)
-		}
-	}
-}

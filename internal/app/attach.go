@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"chaperone/agent"
 	"chaperone/agent/bridge"
 	"chaperone/internal/config"
 )
@@ -54,18 +53,13 @@ func (s *Session) attach(ctx context.Context, limit time.Duration) {
 		_ = attached.Close()
 		return
 	}
-	s.attached, s.unattached = attached, problems
+	s.attached = attached
+	for _, problem := range problems {
+		s.notices = append(s.notices, "Going on, but "+problem.Error()+". Check mcp_servers in the settings.")
+	}
 }
 
 // lentServers outlast a run, so that a follow-up finds them as it left them.
 type lentServers struct{ *bridge.Attached }
 
 func (lentServers) Close() error { return nil }
-
-// tellUnattached is for the user alone: a server's last words may hold its key.
-func tellUnattached(run *Run, front Front, problems []error) {
-	for _, problem := range problems {
-		note := agent.Entry{Kind: agent.EntryNote, Time: time.Now(), Text: "Going on, but " + problem.Error() + ". Check mcp_servers in the settings."}
-		front.Observe(run, agent.Event{Entry: &note, Status: agent.Status{Surface: run.Surface()}})
-	}
-}

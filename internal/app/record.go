@@ -3,12 +3,9 @@ package app
 import (
 	"cmp"
 	"errors"
-	"log/slog"
 	"os"
 	"path/filepath"
-	"time"
 
-	"chaperone/agent/journal"
 	"chaperone/internal/config"
 	"chaperone/internal/history"
 )
@@ -45,27 +42,6 @@ func (a *App) Export(run *history.Run, format history.Format) (string, error) {
 		return "", err
 	}
 	return path, run.ExportTo(path, format)
-}
-
-// Tidy deletes the runs that the settings no longer keep.
-func (a *App) Tidy() {
-	settings, err := a.Settings()
-	if runs, missing := Runs(); err == nil && missing == nil {
-		tidy(string(runs), settings.Record)
-	}
-}
-
-func tidy(runs string, keep config.Record) {
-	var err error
-	if keep.KeepDays > 0 {
-		err = journal.Expire(runs, time.Now().AddDate(0, 0, -keep.KeepDays))
-	}
-	if keep.MaxMegabytes > 0 {
-		err = errors.Join(err, journal.Trim(runs, int64(keep.MaxMegabytes)*1e6))
-	}
-	if err != nil {
-		slog.Warn("old runs could not be deleted", "error", err)
-	}
 }
 
 // IsFolder reports whether opening a path would only show files, and start none.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"image"
-	"sync"
 
 	"chaperone/agent"
 	"chaperone/agent/bridge"
@@ -44,10 +43,9 @@ type Session struct {
 	practice *demo.Window
 	shop     *demo.Shop
 
-	attached   *bridge.Attached
-	unattached []error
-
-	tidying sync.WaitGroup
+	attached *bridge.Attached
+	// notices wait for the next run, which shows them to the user.
+	notices []string
 }
 
 // NewSession checks the options against the settings. It starts no desktop and no browser.
@@ -140,7 +138,6 @@ func (s *Session) Begun() bool { return len(s.talk.Messages) > 0 }
 
 // Close ends what the session started. Its last run must have been closed.
 func (s *Session) Close() (err error) {
-	s.tidying.Wait()
 	if s.practice != nil {
 		s.practice.Close()
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"os/exec"
+	"time"
 
 	"chaperone/agent"
 	"chaperone/agent/journal"
@@ -12,6 +13,7 @@ import (
 	"chaperone/computer"
 	"chaperone/consent"
 	"chaperone/internal/demo"
+	"chaperone/internal/history"
 )
 
 // A Task is what a run is for.
@@ -88,7 +90,6 @@ func (s *Session) Start(ctx context.Context, task Task, front Front) (_ *Run, er
 		return nil, err
 	}
 	run.unwatch = run.watchUser()
-	s.tidying.Go(func() { tidy(s.home.Runs, s.Settings.Record) })
 	if s.Options.Replay != nil {
 		s.stageReplay(&cfg)
 	} else if s.Options.Demo {
@@ -98,11 +99,12 @@ func (s *Session) Start(ctx context.Context, task Task, front Front) (_ *Run, er
 		return nil, err
 	}
 	cfg.Recorder = run.record
-	unattached := s.unattached
+	notices := append(s.notices, applyRetention(history.Runs(s.home.Runs), s.Settings.Record, s.Options.Replay)...)
+	s.notices = nil
 	cfg.Observe = func(e agent.Event) {
 		<-run.started
-		tellUnattached(run, front, unattached)
-		unattached = nil
+		showNotices(run, front, notices)
+		notices = nil
 		run.follow(e)
 		front.Observe(run, e)
 	}
@@ -110,6 +112,14 @@ func (s *Session) Start(ctx context.Context, task Task, front Front) (_ *Run, er
 		return nil, err
 	}
 	return run, nil
+}
+
+// showNotices keeps them from the model and the record: an MCP server's last words may hold its key.
+func showNotices(run *Run, front Front, notices []string) {
+	for _, text := range notices {
+		note := agent.Entry{Kind: agent.EntryNote, Time: time.Now(), Text: text}
+		front.Observe(run, agent.Event{Entry: &note, Status: agent.Status{Surface: run.Surface()}})
+	}
 }
 
 func (s *Session) openDesktop(ctx context.Context, shield computer.Shield) (_ *computer.Set, err error) {

@@ -139,10 +139,10 @@ func TestOnlyPlainHTTPBeyondTheLocalNetworkIsExposed(t *testing.T) {
 	}
 }
 
-func TestRunsThatAreKeptForEverHaveOnlyACapThatIsAskedFor(t *testing.T) {
-	for text, want := range map[string]int{"": 2000, "record: {keep_days: 365}": 0, "record: {keep_days: 0, max_megabytes: 1.5 GB}": 1500} {
-		if got, err := read(text); err != nil || got.Record.MaxMegabytes != want {
-			t.Errorf("%q gives %d, %v", text, got.Record.MaxMegabytes, err)
+func TestRunsHaveOnlyTheLimitsThatAreAskedFor(t *testing.T) {
+	for text, want := range map[string][2]int{"": {}, "record: {keep_days: 7}": {7, 0}, "record: {max_megabytes: 1.5 GB}": {0, 1500}} {
+		if got, err := read(text); err != nil || [2]int{got.Record.KeepDays, got.Record.MaxMegabytes} != want {
+			t.Errorf("%q gives %+v, %v", text, got.Record, err)
 		}
 	}
 }

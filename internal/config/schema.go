@@ -51,7 +51,7 @@ func (s *Settings) schema() field {
 			value("stop", &s.Keys.Stop, globalKey),
 		}},
 		value("mcp_servers", &s.MCPServers, named(mcpServer)),
-		{key: "record", check: s.Record.check, fields: []field{
+		{key: "record", fields: []field{
 			value("keep_days", &s.Record.KeepDays, limit("day")),
 			value("max_megabytes", &s.Record.MaxMegabytes, megabytes),
 			value("url", &s.Record.URL, address("https", "http")),
@@ -71,14 +71,6 @@ func urlPattern(n node) (string, error) {
 		return "", n.mistake("cannot hold %.100q: %v", s, errors.Unwrap(err))
 	}
 	return s, nil
-}
-
-// check lifts the usual cap for those who have asked to keep their runs longer than usual.
-func (r *Record) check(lines map[string]int) error {
-	if (r.KeepDays == 0 || r.KeepDays > Default().Record.KeepDays) && lines["max_megabytes"] == 0 {
-		r.MaxMegabytes = 0
-	}
-	return nil
 }
 
 func (k *Keys) check(lines map[string]int) error {

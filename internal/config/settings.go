@@ -123,7 +123,6 @@ func Default() Settings {
 			TakeOver: tool.Chord{"ctrl", "super", "f7"},
 			Stop:     tool.Chord{"ctrl", "super", "f12"},
 		},
-		Record: Record{KeepDays: 30, MaxMegabytes: 2000},
 	}
 }
 

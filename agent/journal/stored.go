@@ -10,44 +10,39 @@ import (
 	"time"
 )
 
-// Expire deletes the runs that were last written before the given time. It
-// leaves alone whatever in the folder is not a run, and the runs that are live.
-func Expire(runs string, before time.Time) error {
-	ids, err := List(runs)
-	for _, id := range ids {
-		if began, _ := beganAt(id); !began.Before(before) {
-			continue
-		}
-		dir := filepath.Join(runs, id)
-		if info, missing := os.Stat(filepath.Join(dir, fileName)); missing == nil && info.ModTime().Before(before) && !Live(dir) {
-			err = errors.Join(err, Delete(dir))
-		}
-	}
-	return err
+// Stored is what a run's record takes on the disk.
+type Stored struct {
+	ID    string
+	Bytes int64
+	// Written is when the record last grew.
+	Written time.Time
+	Live    bool
 }
 
-// Trim deletes the oldest runs until the rest take at most so many bytes. The
-// newest that has ended stays whatever its size, and so do those that are live.
-func Trim(runs string, bytes int64) error {
+// Measure returns the runs in the folder of all runs, newest first. It counts
+// only what the record wrote.
+func Measure(runs string) (all []Stored, err error) {
 	ids, err := List(runs)
-	spared := false
 	for _, id := range ids {
 		dir := filepath.Join(runs, id)
 		files, _ := ownFiles(dir) // Delete reports it
+		run := Stored{ID: id, Live: Live(dir)}
+		run.Written, _ = beganAt(id)
 		for _, file := range files {
-			if info, err := file.Info(); err == nil {
-				bytes -= info.Size()
+			info, gone := file.Info()
+			if gone != nil {
+				continue
+			}
+			// A copy or a restored backup may have an earlier date than its run.
+			if run.Bytes += info.Size(); file.Name() == fileName && info.ModTime().After(run.Written) {
+				run.Written = info.ModTime()
 			}
 		}
-		switch {
-		case len(files) == 0 || Live(dir):
-		case !spared:
-			spared = true
-		case bytes < 0:
-			err = errors.Join(err, Delete(dir))
+		if len(files) > 0 {
+			all = append(all, run)
 		}
 	}
-	return err
+	return all, err
 }
 
 var frameName = regexp.MustCompile(`^[0-9a-f]{32}\.jpg$`)
