@@ -10,7 +10,11 @@ import (
 	"chaperone/ui/internal/kit"
 )
 
-func aboutKeys(preset config.Preset) string {
+func aboutKeys(model config.Model) string {
+	if host := model.UnknownHost(); host != "" {
+		return "For a task of your own you need an API key for " + host + ", which your settings name as the model's address. The key is sent there."
+	}
+	preset := model.Preset()
 	return "For a task of your own you need an API key: a long password that lets Chaperone use " + preset.Title + "'s AI models. " +
 		"You make one at " + tool.SiteOf(preset.KeyPage) + ". " + preset.Advice
 }
@@ -38,12 +42,14 @@ func keyCard(s *shell, model config.Model, demo func(), done func(outcome fyne.C
 		}()
 	})
 	key.OnSubmitted = func(string) { save.Tapped(nil) }
+	getKey := kit.NewButton("Get a key", kit.Link, func() { openPage(model.Preset().KeyPage) })
+	kit.Show(getKey, model.UnknownHost() == "" && model.Preset().KeyPage != "")
 	return kit.Card(kit.Blue, kit.Column(10,
 		kit.Row(10,
 			kit.Grow(1, kit.Column(1, kit.Label("New here?", kit.Strong), kit.Wrapped("The demo takes a minute, and needs no key and no network.", kit.Body))),
 			kit.NewButton("Try the demo", kit.Primary, demo)),
-		kit.Wrapped(aboutKeys(model.Preset()), kit.Font{Size: 13, Color: kit.Muted}),
-		kit.Row(10, kit.Grow(1, key), save, kit.NewButton("Get a key", kit.Link, func() { openPage(model.Preset().KeyPage) }),
+		kit.Wrapped(aboutKeys(model), kit.Font{Size: 13, Color: kit.Muted}),
+		kit.Row(10, kit.Grow(1, key), save, getKey,
 			kit.NewButton("Use another provider", kit.Link, func() { s.showSettings(modelPage) }))))
 }
 

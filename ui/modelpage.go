@@ -47,6 +47,9 @@ func (v *settingsView) addModelPage() {
 	})
 
 	m.address = f.field("model.base_url", "Address", saved.BaseURL)
+	f.add("Variable of the key", m.address, func() config.Change {
+		return config.Change{Path: []string{"model", "key_env"}, Value: m.server().KeyEnv}
+	})
 	m.name = f.field("model.name", "Model's name", saved.Name)
 	m.name.OnChanged = func(string) { m.showPrice() }
 	m.names = widget.NewSelect(nil, m.name.SetText)
@@ -118,9 +121,14 @@ func (m *modelForm) choose(preset config.Preset) {
 	m.describe()
 }
 
-// server returns the model as far as it says where to ask.
+// server returns the model as far as it says where to ask. A variable that was
+// named for one server does not follow to another.
 func (m *modelForm) server() config.Model {
-	return config.Model{Provider: m.preset.Provider, BaseURL: strings.TrimRight(strings.TrimSpace(m.address.Text), "/")}
+	server := config.Model{Provider: m.preset.Provider, BaseURL: strings.TrimRight(strings.TrimSpace(m.address.Text), "/")}
+	if saved := m.saved.Model; server.Provider == saved.Provider && server.BaseURL == saved.BaseURL {
+		server.KeyEnv = saved.KeyEnv
+	}
+	return server
 }
 
 func (m *modelForm) describe() {

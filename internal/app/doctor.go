@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 
 	"chaperone/agent/tool"
 	"chaperone/browser"
@@ -218,7 +217,7 @@ func checkKeyring() (string, error) {
 func (a *App) checkModel(ctx context.Context, m config.Model, online bool) (string, error) {
 	preset := m.Preset()
 	if _, found := a.Key(m); !found && m.NeedsKey() {
-		return "", errors.New(strings.TrimSuffix("there is no API key for "+preset.Title+"; enter one in the window's settings, or set "+m.KeyVariable(), ", or set "))
+		return "", noKey(m)
 	}
 	if !online {
 		return m.Name + " from " + preset.Title + "; not asked", nil

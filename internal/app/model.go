@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"image"
 	"strings"
 
@@ -84,12 +85,19 @@ func (a *App) newProvider(settings config.Model, desktop tool.Surface) (*provide
 	}
 	key, ok := a.Key(settings)
 	if !ok && settings.NeedsKey() {
-		remedy := strings.TrimSuffix("enter one in Chaperone's window or set "+settings.KeyVariable(), " or set ")
-		return nil, Usagef("there is no API key; %s, or try `chaperone demo`, which needs none", remedy)
+		return nil, Usagef("%w, or try `chaperone demo`, which needs none", noKey(settings))
 	}
 	p := &provider{app: a, settings: settings}
 	p.use(key)
 	return p, nil
+}
+
+func noKey(m config.Model) error {
+	remedy := "name the variable that holds it in model.key_env"
+	if variable := m.KeyVariable(); variable != "" {
+		remedy = "set " + variable
+	}
+	return fmt.Errorf("there is no API key for %s; enter one in Chaperone's window or %s", cmp.Or(m.UnknownHost(), m.Preset().Title), remedy)
 }
 
 func (p *provider) use(key string) {

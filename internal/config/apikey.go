@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"regexp"
 	"strings"
 	"time"
 
@@ -22,24 +23,39 @@ const (
 var origins = map[string]string{"anthropic": "https://api.anthropic.com", "openai": "https://api.openai.com"}
 
 // KeyVariable names the environment variable that may hold the model's key, if
-// one may. At a known server it is that server's own, whichever API is spoken.
-// Elsewhere the provider's goes to what is taken for the user's gateway, and a
-// chat server gets none. OpenAI's goes only to a gateway on this computer, since
-// many other providers say to give their address for OpenAI's.
+// one may. Unless the user has named one, a known server gets its own, whichever
+// API is spoken, and the provider's goes only to a gateway on this computer:
+// many other companies say to give their address for Anthropic's or OpenAI's.
 func (m Model) KeyVariable() string {
-	if owner, ok := m.owner(); ok {
+	switch owner, known := m.owner(); {
+	case m.KeyEnv != "":
+		return m.KeyEnv
+	case known:
 		return owner.Variable
-	}
-	if m.Provider == "openai" && m.atStranger() {
+	case m.UnknownHost() != "":
 		return ""
 	}
 	return m.Preset().Variable
 }
 
-// atStranger reports an address that is neither a known server's nor this computer's.
-func (m Model) atStranger() bool {
-	_, known := m.owner()
-	return !known && m.BaseURL != "" && !strings.HasPrefix(serverOf(m.BaseURL), "localhost:")
+// UnknownHost returns the host of an address that is neither a known server's nor this computer's.
+func (m Model) UnknownHost() string {
+	host := serverOf(m.BaseURL)
+	if _, known := m.owner(); known || strings.HasPrefix(host, "localhost:") {
+		return ""
+	}
+	return host
+}
+
+var variablePattern = regexp.MustCompile(`^[A-Za-z_]\w{0,63}$`)
+
+// variableName also takes $NAME, ${NAME} and %NAME%. Its error leaves the value out, which may be the key itself.
+func variableName(n node) (string, error) {
+	name, err := text(n)
+	if name = strings.Trim(name, "${}%"); err == nil && !variablePattern.MatchString(name) {
+		return "", n.mistake("must be the name of the environment variable that holds the key, such as GATEWAY_API_KEY, and not the key")
+	}
+	return name, err
 }
 
 // A vault is a place for keys. Its functions may block for ever.
@@ -52,9 +68,8 @@ type vault struct {
 var systemVault = vault{reach: reachKeyring, get: keyring.Get, set: keyring.Set}
 
 // LoadKey returns the API key from the model's environment variable, or
-// else the one saved for this provider and address. At an unknown address the
-// saved one comes first, as that may be another provider. It gives a keyring
-// three seconds to answer.
+// else the one saved for this provider and address. It gives a keyring three
+// seconds to answer.
 func LoadKey(m Model) (key string, found bool) { return systemVault.load(m) }
 
 // SaveKey stores an API key in the system's keyring, for this provider and
@@ -63,9 +78,9 @@ func SaveKey(m Model, key string) error { return systemVault.save(m, key) }
 
 func (v vault) load(m Model) (string, bool) {
 	key := strings.TrimSpace(os.Getenv(m.KeyVariable()))
-	if key == "" || m.atStranger() {
+	if key == "" {
 		saved, err := v.within(loadPatience, func() (string, error) { return v.get(keyringService, m.account()) })
-		if err == nil && saved != "" {
+		if err == nil {
 			key = saved
 		}
 	}

@@ -15,6 +15,8 @@ type Model struct {
 	Name     string
 	// BaseURL is empty for the provider's own address.
 	BaseURL string
+	// KeyEnv names the environment variable that holds the key, in place of the usual one.
+	KeyEnv string
 	// TextOnly says that the model takes no pictures.
 	TextOnly bool
 	// Coordinates is pixels, grid, or empty for what the name suggests.
@@ -25,11 +27,29 @@ type Model struct {
 
 // NeedsKey reports whether the server is known to refuse a request without a key.
 func (m Model) NeedsKey() bool {
-	if owner, ok := m.owner(); ok {
+	if owner, ok := m.owner(); ok && m.KeyEnv == "" {
 		return owner.KeyPage != ""
 	}
-	return m.Provider != "chat"
+	return m.Provider != "chat" || m.KeyEnv != ""
 }
+
+// Local reports whether the model runs on the user's own computer or network. A
+// gateway there, which speaks a provider's API or takes a key, passes requests on.
+func (m Model) Local() bool {
+	if owner, ok := m.owner(); ok {
+		return owner.KeyPage == ""
+	}
+	u, err := url.Parse(m.BaseURL)
+	if err != nil || m.NeedsKey() {
+		return false
+	}
+	if ip, err := netip.ParseAddr(u.Hostname()); err == nil {
+		return ip.IsLoopback() || ip.IsPrivate()
+	}
+	return localName.MatchString(u.Hostname())
+}
+
+var localName = regexp.MustCompile(`^[^.]+$|\.(local|localhost|lan|internal|home\.arpa)$`)
 
 // UsesGrid reports whether the model gives points on a grid from 0 to 1000
 // rather than in pixels.
@@ -48,6 +68,7 @@ func (m *Model) schema() field {
 		value("provider", &m.Provider, oneOf(providerNames()...)),
 		value("name", &m.Name, modelName),
 		value("base_url", &m.BaseURL, baseURL),
+		value("key_env", &m.KeyEnv, variableName),
 		value("text_only", &m.TextOnly, boolean),
 		value("coordinates", &m.Coordinates, oneOf("pixels", "grid")),
 		value("context", &m.Context, limit("token")),

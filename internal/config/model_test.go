@@ -40,18 +40,23 @@ func TestVariableNeverGoesToAnotherProvidersServer(t *testing.T) {
 		t.Setenv(name+"_API_KEY", name)
 	}
 	for m, want := range map[Model]string{
-		{Provider: "openai", BaseURL: "https://OpenRouter.ai./api/v1"}:                  "OPENROUTER",
-		{Provider: "anthropic", BaseURL: "https://openrouter.ai/api"}:                   "OPENROUTER",
-		{Provider: "anthropic", BaseURL: "https://api.openai.com/v1"}:                   "OPENAI",
-		{Provider: "openai", BaseURL: "https://api.anthropic.com"}:                      "ANTHROPIC",
-		{Provider: "chat", BaseURL: "https://generativelanguage.googleapis.com/v1beta"}: "GEMINI",
-		{Provider: "anthropic", BaseURL: "http://127.0.0.1:11434"}:                      "",
-		{Provider: "chat", BaseURL: "https://openrouter.ai.example/api/v1"}:             "",
-		{Provider: "chat", BaseURL: "http://localhost:8080/v1"}:                         "",
-		{Provider: "anthropic", BaseURL: "http://localhost:8080"}:                       "ANTHROPIC",
-		{Provider: "openai", BaseURL: "https://other.example/v1"}:                       "",
-		{Provider: "openai", BaseURL: "http://127.0.0.1:4000"}:                          "OPENAI",
-		{Provider: "anthropic", BaseURL: "https://gateway.example"}:                     "ANTHROPIC",
+		{Provider: "openai", BaseURL: "https://OpenRouter.ai./api/v1"}:                           "OPENROUTER",
+		{Provider: "anthropic", BaseURL: "https://openrouter.ai/api"}:                            "OPENROUTER",
+		{Provider: "anthropic", BaseURL: "https://api.openai.com/v1"}:                            "OPENAI",
+		{Provider: "openai", BaseURL: "https://api.anthropic.com"}:                               "ANTHROPIC",
+		{Provider: "chat", BaseURL: "https://generativelanguage.googleapis.com/v1beta"}:          "GEMINI",
+		{Provider: "anthropic", BaseURL: "http://127.0.0.1:11434"}:                               "",
+		{Provider: "chat", BaseURL: "https://openrouter.ai.example/api/v1"}:                      "",
+		{Provider: "chat", BaseURL: "http://localhost:8080/v1"}:                                  "",
+		{Provider: "anthropic", BaseURL: "http://localhost:8080"}:                                "ANTHROPIC",
+		{Provider: "openai", BaseURL: "https://other.example/v1"}:                                "",
+		{Provider: "openai", BaseURL: "http://127.0.0.1:4000"}:                                   "OPENAI",
+		{Provider: "anthropic", BaseURL: "https://gateway.example"}:                              "",
+		{Provider: "anthropic", BaseURL: "https://api.anthropic.com.example"}:                    "",
+		{Provider: "anthropic", BaseURL: "https://10.0.0.2"}:                                     "",
+		{Provider: "anthropic", BaseURL: "https://gateway.example", KeyEnv: "ANTHROPIC_API_KEY"}: "ANTHROPIC",
+		{Provider: "chat", BaseURL: "https://other.example/v1", KeyEnv: "GEMINI_API_KEY"}:        "GEMINI",
+		{Provider: "anthropic", KeyEnv: "UNSET_API_KEY"}:                                         "",
 	} {
 		if key, _ := v.load(m); key != want {
 			t.Errorf("%+v got the key of %q", m, key)
@@ -59,7 +64,7 @@ func TestVariableNeverGoesToAnotherProvidersServer(t *testing.T) {
 	}
 }
 
-func TestKeySavedForAnUnknownAddressComesBeforeTheVariable(t *testing.T) {
+func TestUnknownAddressGetsTheKeyThatWasSavedForIt(t *testing.T) {
 	v, m := memoryVault(t), Model{Provider: "anthropic", BaseURL: "https://other.example/anthropic"}
 	t.Setenv("ANTHROPIC_API_KEY", "anthropic's")
 	if err := v.save(m, "theirs"); err != nil {
@@ -67,6 +72,19 @@ func TestKeySavedForAnUnknownAddressComesBeforeTheVariable(t *testing.T) {
 	}
 	if key, _ := v.load(m); key != "theirs" {
 		t.Errorf("another provider got %q", key)
+	}
+}
+
+func TestKeyVariableIsNamedAsInAShellAndAPastedKeyIsNotRepeated(t *testing.T) {
+	for _, given := range []string{"MY_KEY", "$MY_KEY", `"${MY_KEY}"`, `"%MY_KEY%"`} {
+		if s, err := readSettings("model:\n  key_env: " + given); err != nil || s.Model.KeyVariable() != "MY_KEY" {
+			t.Errorf("%s names %q, %v", given, s.Model.KeyVariable(), err)
+		}
+	}
+	for _, given := range []string{"sk-ant-hush", "“hush”", "MY_KEY=hush"} {
+		if _, err := readSettings("model:\n  key_env: " + given); err == nil || strings.Contains(err.Error(), "hush") {
+			t.Errorf("%s gave %v", given, err)
+		}
 	}
 }
 
