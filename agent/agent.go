@@ -54,8 +54,11 @@ type Config struct {
 	// MaxSteps and MaxCost make the run ask whether to go on. Zero is no limit.
 	MaxSteps int
 	MaxCost  float64
-	// Cost prices a reply. Without it MaxCost has no effect.
+	// Cost prices a reply. Without it MaxCost has no effect. Tokens that the
+	// model does not report are estimated.
 	Cost func(model.Usage) float64
+	// CostErrsHigh says that Cost only guesses at the price.
+	CostErrsHigh bool
 
 	Recorder Recorder
 	// Observe receives every event in order, on one goroutine of its own. It
@@ -95,7 +98,7 @@ func Start(ctx context.Context, cfg Config) (*Run, error) {
 		tools:  map[string]declared{},
 		floor:  make(chan struct{}, 1),
 		done:   make(chan struct{}),
-		status: Status{MaxSteps: cfg.MaxSteps},
+		status: Status{MaxSteps: cfg.MaxSteps, CostErrsHigh: cfg.CostErrsHigh},
 		tasks:  []string{cfg.Task},
 	}
 	if cfg.AskUser {

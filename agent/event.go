@@ -55,8 +55,10 @@ type Status struct {
 	Surface tool.Surface
 
 	Steps, MaxSteps int
-	// Cost is the sum of Config.Cost so far.
-	Cost float64
+	// Cost is the sum of Config.Cost so far. CostErrsHigh says that the price or
+	// some of the tokens had to be estimated.
+	Cost         float64
+	CostErrsHigh bool
 	// Usage is the sum of the model's tokens so far.
 	Usage model.Usage
 }

@@ -3,6 +3,8 @@ package agent
 import (
 	"context"
 	"fmt"
+
+	"chaperone/agent/model"
 )
 
 // checkSteps asks whether to go on when the next call would pass the step limit.
@@ -21,11 +23,28 @@ func (r *Run) checkSteps(ctx context.Context) error {
 // checkCost asks whether to go on once the cost has reached the allowance, and
 // returns the allowance from then on.
 func (r *Run) checkCost(allowance float64) (float64, error) {
-	cost := r.Status().Cost
-	if allowance <= 0 || cost < allowance {
+	status := r.Status()
+	if allowance <= 0 || status.Cost < allowance {
 		return allowance, nil
 	}
-	return cost + r.cfg.MaxCost, r.askToGoOn(r.ctx, fmt.Sprintf("the cost limit of $%.2f was reached", allowance))
+	reached := fmt.Sprintf("the cost limit of $%.2f was reached", allowance)
+	if status.CostErrsHigh {
+		reached += ", by an estimate that errs high"
+	}
+	return status.Cost + r.cfg.MaxCost, r.askToGoOn(r.ctx, reached)
+}
+
+// estimateUsage fills in the counts that a server left out, and errs high.
+func estimateUsage(request model.Request, reply model.Reply) model.Usage {
+	const unseenThinking = 1000 // is billed as output, though some models do not show it
+	u := reply.Usage
+	if u.Input+u.CacheWrite+u.CacheRead == 0 {
+		u.Input = int64(preambleBytes(request.System, request.Tools)/3 + loadOf(request.Messages).tokens)
+	}
+	if u.Output == 0 {
+		u.Output = int64(loadOf([]model.Message{reply.Message}).tokens + unseenThinking)
+	}
+	return u
 }
 
 func (r *Run) askToGoOn(ctx context.Context, reached string) error {

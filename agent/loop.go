@@ -191,14 +191,19 @@ func (r *Run) respond(request model.Request, kind EntryKind) (model.Reply, error
 	}
 	reply, err := guarded(func() (model.Reply, error) { return r.cfg.Model.Respond(r.ctx, request) })
 	var cost float64
+	billed := reply.Usage
 	if r.cfg.Cost != nil {
-		cost = r.cfg.Cost(reply.Usage)
+		if err == nil {
+			billed = estimateUsage(request, reply)
+		}
+		cost = r.cfg.Cost(billed)
 	}
 	r.update(func() {
 		sum := &r.status.Usage
 		sum.Input, sum.Output = sum.Input+reply.Usage.Input, sum.Output+reply.Usage.Output
 		sum.CacheWrite, sum.CacheRead = sum.CacheWrite+reply.Usage.CacheWrite, sum.CacheRead+reply.Usage.CacheRead
 		r.status.Thinking, r.status.Cost = false, r.status.Cost+cost
+		r.status.CostErrsHigh = r.status.CostErrsHigh || billed != reply.Usage
 	})
 	if err = cmp.Or(causeOf(r.ctx), err); err != nil {
 		return model.Reply{}, err

@@ -58,16 +58,22 @@ func roomOf(m model.Model, system string, specs []tool.Spec) (room, error) {
 	if !ok {
 		return room{}, nil
 	}
-	text := len(system)
-	for _, spec := range specs {
-		text += len(spec.Name) + len(spec.Description) + len(spec.Schema())
-	}
+	text := preambleBytes(system, specs)
 	limits, fixed := bounded.Limits(), text/4
 	if limits.Tokens < fixed+leastRoom {
 		return room{}, fmt.Errorf("a context of %d tokens is too small, as the tools alone take about %d; "+
 			"give the model 32,000 or more, and say so in model.context", limits.Tokens, fixed)
 	}
 	return room{bounded: true, fixed: fixed, size: load{limits.Tokens - fixed, limits.Images, limits.Bytes - text}}, nil
+}
+
+// preambleBytes is the length of what every request repeats before its messages.
+func preambleBytes(system string, specs []tool.Spec) int {
+	bytes := len(system)
+	for _, spec := range specs {
+		bytes += len(spec.Name) + len(spec.Description) + len(spec.Schema())
+	}
+	return bytes
 }
 
 // textOnly reports whether a model takes no pictures.

@@ -251,11 +251,10 @@ func (v *runView) tallyText() string {
 	if tokens > 0 && (!v.narrow || !session.Priced()) {
 		parts = append(parts, spellCount(tokens)+" tokens")
 	}
-	switch {
-	case tokens > 0 && session.Priced():
-		parts = append(parts, fmt.Sprintf("$%.2f", math.Ceil(status.Cost*100)/100))
-	case tokens > 0 && !v.narrow:
-		parts = append(parts, "cost unknown")
+	if cost := math.Ceil(status.Cost*100) / 100; cost > 0 && status.CostErrsHigh {
+		parts = append(parts, fmt.Sprintf("est. up to $%.2f", cost))
+	} else if cost > 0 {
+		parts = append(parts, fmt.Sprintf("$%.2f", cost))
 	}
 	return strings.Join(parts, " · ")
 }

@@ -36,7 +36,7 @@ func (v *settingsView) addApprovalsPage() {
 		heading("Limits", "At a limit the agent pauses, and you choose whether it goes on. 0 is no limit."),
 		abreast(
 			f.line("limits.max_steps", "Steps", "", strconv.Itoa(s.Limits.MaxSteps)),
-			f.line("limits.max_cost", "Cost in US dollars", "For a model whose price is known.", spellNumber(s.Limits.MaxCost))),
+			f.line("limits.max_cost", "Cost in US dollars", "An unknown price is estimated high.", spellNumber(s.Limits.MaxCost))),
 		f.text("instructions", "Standing instructions", "The agent gets these with every task.", s.Instructions))
 }
 

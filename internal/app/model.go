@@ -129,24 +129,6 @@ func (p *provider) Respond(ctx context.Context, request model.Request) (model.Re
 	return p.adapter.Respond(ctx, request)
 }
 
-// costOf returns the pricing of the model, or nil if its price is unknown.
-func costOf(settings config.Settings) func(model.Usage) float64 {
-	price, ok := settings.PriceOf(settings.Model.Name)
-	if !ok {
-		return nil
-	}
-	return func(u model.Usage) float64 {
-		return (float64(u.Input)*price.Input + float64(u.CacheWrite)*price.CacheWrite +
-			float64(u.CacheRead)*price.CacheRead + float64(u.Output)*price.Output) / 1e6
-	}
-}
-
-// Priced reports whether the cost of the session's runs is known.
-func (s *Session) Priced() bool {
-	_, served := s.model.(*provider)
-	return served && costOf(s.Settings) != nil
-}
-
 // TryModel tests the connection with one tiny request, which has a tool and,
 // unless the model takes only text, a picture. An empty key stands for the
 // stored one.

@@ -103,9 +103,7 @@ func (s *Session) chooseModel(a *App) (err error) {
 			return &UsageError{err}
 		}
 	default:
-		if name := s.Settings.Model.Name; s.Settings.Limits.MaxCost > 0 && costOf(s.Settings) == nil {
-			s.Notes = append(s.Notes, "The price of "+name+" is not known, so no cost is shown and only the step limit applies.")
-		}
+		s.noteUnknownPrice()
 		if host := s.Settings.Model.Exposed(); host != "" {
 			s.Notes = append(s.Notes, "Your task, screenshots and any key travel unencrypted to "+host+". Use https unless that is on your own network.")
 		}

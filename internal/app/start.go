@@ -179,7 +179,8 @@ func (s *Session) config(task Task, grants *grantBook) agent.Config {
 		cfg.Secrets = policy.Secrets
 	}
 	if !s.Options.Serve {
-		cfg.MaxSteps, cfg.MaxCost, cfg.Cost = settings.Limits.MaxSteps, settings.Limits.MaxCost, costOf(settings)
+		cfg.MaxSteps = settings.Limits.MaxSteps
+		s.limitCost(&cfg)
 	}
 	if s.needsConsent() || task.Again {
 		cfg.Consent = s.terms(task, policy, grants.list())

@@ -25,7 +25,7 @@ func TestListsCopiedFromADocumentMeanWhatTheySay(t *testing.T) {
 		"approval: {risky_words: [“launch*”]}":                          func(s *Settings) { s.Approval.RiskyWords = []string{"launch*"} },
 		"browser: {args: [“--lang=de”], files_dir: “/data”}":            func(s *Settings) { s.Browser.Args, s.Browser.FilesDir = []string{"--lang=de"}, "/data" },
 		"model: {name: “claude-opus-5-5”}":                              func(s *Settings) { s.Model.Name = "claude-opus-5-5" },
-		"prices: {“mine”: {input: 4, output: 2}}":                       func(s *Settings) { s.Prices = map[string]Price{"mine": {4, 5, 4, 2}} },
+		"prices: {“mine”: {input: 4, output: 2}}":                       func(s *Settings) { s.Prices = map[string]Price{"mine": {4, 5, 4, 2, 0}} },
 		"instructions: “Yes” means “go on”":                             func(s *Settings) { s.Instructions = "“Yes” means “go on”" },
 		"mcp_servers: {a: {command: “npx”, env: {“MODE”: “no”}}}": func(s *Settings) {
 			s.MCPServers = map[string]MCPServer{"a": {Command: "npx", Env: map[string]string{"MODE": "no"}}}

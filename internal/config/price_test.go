@@ -6,12 +6,42 @@ import (
 	"testing"
 )
 
-func TestDefaultModelHasAPriceAndOthersAreNotGuessed(t *testing.T) {
-	if price, ok := PriceOf(Default().Model.Name); !ok || price.Output <= 0 {
-		t.Errorf("the default model costs %+v, so the cost limit would not hold", price)
+func TestEveryHostedModelHasAPriceAndLocalOnesAreFree(t *testing.T) {
+	sonnet := prices["claude-sonnet-5-5"]
+	for given, want := range map[string]Price{
+		"":                                 sonnet,
+		"name: claude-sonnet-5-5-20261101": sonnet,
+		"name: claude-sonnet-5-5@20261101, base_url: 'http://localhost:4000'": sonnet,
+		"provider: openrouter, name: anthropic/claude-sonnet-5.5":             sonnet,
+		"name: claude-sonnet-5-6":                                           highPrice,
+		"name: claude-sonnet-5-5-pro":                                       highPrice,
+		"provider: openai, name: gpt-6.2-sol":                               highPrice,
+		"provider: openai, name: x, base_url: 'http://localhost:4000'":      highPrice,
+		"provider: gemini, name: x":                                         highPrice,
+		"provider: chat, name: x, base_url: 'https://models.example/v1'":    highPrice,
+		"provider: vllm, name: x, key_env: GATEWAY_KEY":                     highPrice,
+		"provider: ollama, name: x":                                         {},
+		"name: x, base_url: 'http://localhost:11434'":                       {},
+		"provider: llama.cpp, name: x":                                      {},
+		"provider: chat, name: x, base_url: 'http://192.168.1.9:8000/v1'":   {},
+		"provider: chat, name: x, base_url: 'http://gpu-box.local:8000/v1'": {},
+	} {
+		s, err := readSettings("model: {" + given + "}")
+		if got, known := s.ModelPrice(); err != nil || got != want || known != (want != highPrice) {
+			t.Errorf("%s costs %+v, %t, %v", given, got, known, err)
+		}
 	}
-	if price, ok := PriceOf(Default().Model.Name + "-next"); ok {
-		t.Errorf("an unknown model costs %+v", price)
+	for name, p := range prices {
+		if long := int64(2 * longPrompt); p.Of(long, long, long, long) > highPrice.Of(long, long, long, long) {
+			t.Errorf("%s costs more than a model of unknown price", name)
+		}
+	}
+}
+
+func TestHaikuCostsFiveTimesAsMuchForALongPrompt(t *testing.T) {
+	haiku := prices["claude-haiku-5-5"]
+	if got := fmt.Sprintf("%.5f %.5f", haiku.Of(50_000, 0, 50_000, 1000), haiku.Of(50_000, 0, 60_000, 1000)); got != "0.00600 0.03050" {
+		t.Errorf("the replies cost %s", got)
 	}
 }
 

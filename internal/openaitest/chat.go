@@ -168,7 +168,7 @@ func (b *chatBody) stream(s *Server, e events, r Request, reply Reply) {
 		finish = "tool_calls"
 	}
 	e.send(object{"choices": []object{{"index": 0, "delta": object{}, "finish_reason": cmp.Or(reply.Finish, finish)}}})
-	if b.StreamOptions.IncludeUsage {
+	if b.StreamOptions.IncludeUsage && !s.options.NoUsage {
 		e.send(object{"choices": []object{}, "usage": object{
 			"prompt_tokens": r.tokens, "completion_tokens": OutputTokens, "total_tokens": r.tokens + OutputTokens,
 			"prompt_tokens_details": object{"cached_tokens": r.tokens / 2},

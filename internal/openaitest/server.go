@@ -47,6 +47,8 @@ type Options struct {
 	IDs, Indexes string
 	// Whole sends each call in one piece, and Repeat its ID and name in every piece.
 	Whole, Repeat bool
+	// NoUsage leaves out the count of tokens, even if it is asked for.
+	NoUsage bool
 }
 
 // A Server answers under /v1. Its methods are safe for concurrent use.
