@@ -58,6 +58,9 @@ type Set struct {
 	driver  screen.Driver
 	surface tool.Surface
 	monitor int
+	// shared and unconfined are those of a separate desktop.
+	shared     []string
+	unconfined bool
 	// private holds the private areas. The driver knows the applications.
 	private atomic.Pointer[[]image.Rectangle]
 	secrets secrets
@@ -133,13 +136,17 @@ const (
 		"A black rectangle is hidden from you; do not try to uncover, move or close it."
 	waylandGuide = " On this Wayland desktop an open menu closes between two calls, so use a shortcut, or press " +
 		"all the keys that go through a menu in one call."
-	virtualGuide = "This is a separate desktop, not the user's screen, but its applications have the user's files. " +
+	virtualGuide = "This is a separate desktop, not the user's screen, with a home folder of its own. " +
 		"To start an application, right-click the background or press super+space, and choose it from the menu. " +
 		"Alt+Tab switches between windows. There is no terminal."
 )
 
 // Guide returns advice for the model's system prompt.
 func (s *Set) Guide() string {
+	if len(s.shared) > 0 {
+		return thisSystem.guide + commonGuide + virtualGuide +
+			fmt.Sprintf(" The user shares these folders with it, so open their files and save your work there: %q.", s.shared)
+	}
 	if s.surface == tool.Virtual {
 		return thisSystem.guide + commonGuide + virtualGuide
 	}
@@ -150,8 +157,8 @@ func (s *Set) Guide() string {
 }
 
 // Describe returns the Specs and the Guide that a Set on tool.Host or
-// tool.Virtual has, without opening a desktop.
-func Describe(surface tool.Surface) ([]tool.Spec, string) {
-	s := &Set{surface: surface}
+// tool.Virtual, with those folders shared, has. It opens no desktop.
+func Describe(surface tool.Surface, shared ...string) ([]tool.Spec, string) {
+	s := &Set{surface: surface, shared: shared}
 	return s.Specs(), s.Guide()
 }

@@ -66,7 +66,7 @@ func (s *Set) Specs() []tool.Spec {
 		}},
 	}
 	for i := range specs {
-		specs[i].Name, specs[i].Surface = prefix+specs[i].Name, s.surface
+		specs[i].Name, specs[i].Surface, specs[i].Unconfined = prefix+specs[i].Name, s.surface, s.unconfined
 	}
 	return specs
 }

@@ -21,11 +21,11 @@ import (
 )
 
 // startVirtual returns a separate desktop and the environment of its programs.
-func startVirtual(t *testing.T) (*computer.Virtual, []string) {
+func startVirtual(t *testing.T, shared ...string) (*computer.Virtual, []string) {
 	t.Helper()
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel() // the desktop outlasts it
-	v, err := computer.StartVirtual(ctx)
+	v, err := computer.VirtualOptions{Shared: shared}.Start(ctx)
 	must(t, err)
 	t.Cleanup(func() { must(t, v.Close()) })
 	var out strings.Builder
@@ -135,7 +135,7 @@ func TestMenuStartsAnApplicationThatEndsWithTheDesktop(t *testing.T) {
 	must(t, os.Mkdir(filepath.Join(data, "applications"), 0o700))
 	must(t, os.WriteFile(filepath.Join(data, "applications", "tool.desktop"), []byte(entry), 0o600))
 
-	v, env := startVirtual(t)
+	v, env := startVirtual(t, data)
 	r := openVirtual(t, v, env)
 	r.do("right_click", `{"x":300,"y":300}`)
 	r.do("key", text("Down Return"))

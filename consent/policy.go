@@ -80,7 +80,8 @@ func (p Policy) Judge(step agent.Step, memory Memory) agent.Verdict {
 	if p.Secrets != nil && placeholder.MatchString(target.Text) {
 		return ask(agent.Risky, "it enters a secret")
 	}
-	if surface == tool.Virtual && !p.AskOnVirtual {
+	unasked := surface == tool.Virtual && !p.AskOnVirtual && !step.Spec.Unconfined
+	if unasked {
 		target.Shell = false // the user chose a desktop where commands run unasked
 	}
 	if reason := p.risk(target); reason != "" {
@@ -93,13 +94,13 @@ func (p Policy) Judge(step agent.Step, memory Memory) agent.Verdict {
 		return verdict
 	}
 	switch {
-	case surface == tool.Virtual && !p.AskOnVirtual:
+	case unasked:
 		return allow("it acts on the separate desktop")
 	case surface != tool.Host && surface != tool.Virtual && !surface.IsBrowser():
 		return ask(agent.Unknown, "no rule covers this tool")
 	case target.Shell:
 		return ask(agent.Unknown, "it acts in a terminal or a run-command box")
-	case target.Name == "" && surface.NeedsConsent():
+	case target.Name == "" && (surface.NeedsConsent() || step.Spec.Unconfined):
 		return ask(agent.Unknown, "its target could not be named")
 	case target.Name == "":
 		return ask(agent.Routine, "its target could not be named")

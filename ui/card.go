@@ -69,7 +69,7 @@ func (v *runView) busyCard() fyne.CanvasObject {
 	note := "When an action needs your approval, it appears here."
 	options := v.job.talk.session.Options
 	if options.Desktop == tool.Virtual && !options.Demo {
-		note = "Actions on the separate desktop run without asking. You can pause or stop at any time."
+		note = "In the separate desktop's sandbox, actions run without asking. You can pause or stop at any time."
 	}
 	if options.Serve {
 		note += "\n\n" + consent.OutsideNote

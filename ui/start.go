@@ -167,10 +167,13 @@ func (v *startView) choose(place tool.Surface) {
 			kit.Box(inset, kit.Row(8, kit.Grow(1, kit.Wrapped(v.connect, kit.Code)), v.copyButton("Copy", v.connect))),
 			kit.Wrapped("Start Chrome with this command first. "+app.PortWarning, kit.Caption)))
 	}
+	if place == tool.Virtual {
+		kit.Fill(v.hint, v.sharedFolders())
+	}
 	tiles := map[tool.Surface]*kit.Button{
 		tool.Browser: browser,
 		tool.Host:    v.tile(tool.Host, "On my screen", "It uses your own applications. You agree first, then approve each action."),
-		tool.Virtual: v.tile(tool.Virtual, "On a separate desktop", "It works unasked, away from your windows, but can still open your files."),
+		tool.Virtual: v.tile(tool.Virtual, "On a separate desktop", "It works unasked in a sandbox, with only the folders that you share."),
 	}
 	_, hadFocus := v.main.Canvas().Focused().(*kit.Button)
 	kit.Fill(v.places, kit.Grow(1, browser), kit.Grow(1, tiles[tool.Host]))

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
-	"time"
 
 	"chaperone/agent"
 	"chaperone/agent/journal"

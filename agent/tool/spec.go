@@ -13,6 +13,8 @@ type Spec struct {
 	Surface     Surface
 	// LookOnly marks a tool that changes nothing.
 	LookOnly bool
+	// Unconfined marks a tool of a separate desktop that has no sandbox.
+	Unconfined bool
 	// InputSchema, if set, is a JSON Schema from elsewhere, in place of Params and
 	// "intent". Whoever wrote it checks the arguments against it.
 	InputSchema json.RawMessage

@@ -13,7 +13,6 @@ import (
 	"chaperone/agent/tool"
 	"chaperone/browser"
 	"chaperone/browser/guard"
-	"chaperone/computer"
 	"chaperone/internal/config"
 	"chaperone/internal/screen"
 	"chaperone/internal/screen/native"
@@ -68,7 +67,7 @@ func (a *App) Doctor(ctx context.Context, online bool, report func(Finding)) {
 	check("Your screen", Limited, func() (string, error) { return checkScreen(ctx, settings) })
 	check("Browser", Broken, func() (string, error) { return checkBrowser(ctx, settings.Browser) })
 	if HasVirtual {
-		check("Separate desktop", Limited, func() (string, error) { return checkVirtual(ctx) })
+		check("Separate desktop", Limited, func() (string, error) { return a.checkVirtual(ctx, settings) })
 	}
 	check("Keyring", Limited, checkKeyring)
 	if unread != nil {
@@ -197,14 +196,6 @@ func checkBrowser(ctx context.Context, settings config.Browser) (string, error) 
 	defer set.Close()
 	_, err = set.Inspect(ctx, tool.Call{Name: "browser_left_click", Args: []byte(`{"x": 1, "y": 1}`)})
 	return "it starts, and draws a page", err
-}
-
-func checkVirtual(ctx context.Context) (string, error) {
-	desktop, err := computer.StartVirtual(ctx)
-	if err != nil {
-		return "", err
-	}
-	return "it starts", desktop.Close()
 }
 
 func checkKeyring() (string, error) {

@@ -34,7 +34,7 @@ func (s *Session) Serve(ctx context.Context, in io.ReadCloser, out io.WriteClose
 		server.Specs, guides = s.browser.Specs(), append(guides, s.browser.Guide())
 	}
 	if s.Options.Desktop != "" {
-		specs, guide := computer.Describe(s.Options.Desktop)
+		specs, guide := computer.Describe(s.Options.Desktop, s.virtualFiles.Shared...)
 		server.Specs, guides = append(server.Specs, specs...), append(guides, guide)
 	}
 	if s.attach(ctx, servedAttachLimit); s.attached != nil {

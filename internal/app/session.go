@@ -43,6 +43,8 @@ type Session struct {
 	practice *demo.Window
 	shop     *demo.Shop
 
+	virtualFiles computer.VirtualOptions
+
 	attached *bridge.Attached
 	// notices wait for the next run, which shows them to the user.
 	notices []string
@@ -69,7 +71,10 @@ func (a *App) NewSession(opts Options) (*Session, error) {
 	if s.needsConsent() && !opts.HostConsent && !s.attended() {
 		return nil, Usagef("under --confirm %s nobody can be asked for consent to use your own screen or browser; add --host-consent to give it", opts.Confirm)
 	}
-	for _, prepare := range []func() error{func() error { return s.chooseModel(a) }, s.chooseMonitor, s.prepareBrowser, s.loadStored, s.notePosting} {
+	for _, prepare := range []func() error{
+		func() error { return s.chooseModel(a) }, func() error { return s.chooseFolders(a) },
+		s.chooseMonitor, s.prepareBrowser, s.loadStored, s.notePosting,
+	} {
 		if err := prepare(); err != nil {
 			return nil, errors.Join(err, s.Close())
 		}

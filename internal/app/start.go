@@ -122,7 +122,7 @@ func showNotices(run *Run, front Front, notices []string) {
 	}
 }
 
-func (s *Session) openDesktop(ctx context.Context, shield computer.Shield) (_ *computer.Set, err error) {
+func (s *Session) openDesktop(ctx context.Context, shield computer.Shield) (*computer.Set, error) {
 	if s.Options.Desktop == tool.Host {
 		return computer.OpenHost(computer.Options{
 			Monitor: s.Settings.Computer.Display,
@@ -131,16 +131,7 @@ func (s *Session) openDesktop(ctx context.Context, shield computer.Shield) (_ *c
 			GuardTerminal: s.Options.Confirm == InTerminal || s.Options.Confirm == Elicit,
 		})
 	}
-	if s.virtual != nil {
-		if set, err := s.virtual.Open(); err == nil {
-			return set, nil
-		}
-		_ = s.virtual.Close() // it has died, and a new one takes its place
-	}
-	if s.virtual, err = computer.StartVirtual(ctx); err != nil {
-		return nil, err
-	}
-	return s.virtual.Open()
+	return s.openVirtual(ctx)
 }
 
 // config returns a run's configuration, but for its tools, record and observer.

@@ -42,6 +42,7 @@ func (s *Settings) schema() field {
 			value("display", &s.Computer.Display, monitor),
 			value("refused_keys", &s.Computer.RefusedKeys, chords),
 			value("private_apps", &s.Computer.PrivateApps, applications),
+			value("shared_dirs", &s.Computer.SharedDirs, folders),
 		}},
 		{key: "keys", check: s.Keys.check, fields: []field{
 			value("approve", &s.Keys.Approve, globalKey),

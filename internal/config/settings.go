@@ -72,6 +72,8 @@ type Computer struct {
 	// PrivateApps are hidden from the agent, besides the common password
 	// managers. A list that is empty, and not nil, hides not even those.
 	PrivateApps []string
+	// SharedDirs are the full paths of the folders that the separate desktop may open.
+	SharedDirs []string
 }
 
 // Keys are the chords that work whichever window has the focus. They differ,

@@ -8,7 +8,7 @@ Requires: libEGL.so.1()(64bit), libGL.so.1()(64bit), libX11.so.6()(64bit), libXc
 Requires: libXinerama.so.1()(64bit), libXrandr.so.2()(64bit), libXxf86vm.so.1()(64bit), libxkbcommon.so.0()(64bit)
 Requires: libwayland-client.so.0()(64bit), libwayland-cursor.so.0()(64bit), libwayland-egl.so.1()(64bit)
 Requires: ca-certificates, (chromium or google-chrome-stable or microsoft-edge-stable)
-Recommends: at-spi2-core, dbus-daemon, gstreamer1, gstreamer1-plugins-base, libdecor, openbox, pipewire-gstreamer, xdg-utils, xorg-x11-server-Xvfb
+Recommends: at-spi2-core, bubblewrap, dbus-daemon, gstreamer1, gstreamer1-plugins-base, libdecor, openbox, pipewire-gstreamer, xdg-utils, xorg-x11-server-Xvfb
 
 %global __os_install_post %{nil}
 %global _build_id_links none

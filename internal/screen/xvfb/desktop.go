@@ -1,9 +1,10 @@
-// Package xvfb runs the separate desktop: an X server with no screen, a window
-// manager and a session bus, none of which outlives this process.
+// Package xvfb runs the separate desktop: an X server with no screen, and in
+// a sandbox a window manager and a session bus. None of them outlives this process.
 package xvfb
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"crypto/rand"
 	_ "embed"
@@ -13,6 +14,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -31,21 +33,35 @@ const (
 //go:embed openbox.xml
 var openboxConfig string
 
+// Options say which files a desktop has.
+type Options struct {
+	// Home is its home folder. Left empty, it has one that ends with it.
+	Home string
+	// Shared are the folders of the user's that it may read and change.
+	Shared []string
+}
+
 // A Desktop is a running separate desktop. It may be used from any goroutine.
 type Desktop struct {
 	// Display is the server's name, and Authority the file with its cookie.
 	Display, Authority string
 	// Bus is the address of its session bus.
 	Bus string
+	// Unconfined says why its programs can reach the user's files or display, if they can.
+	Unconfined error
 
-	dir string
+	// dir is removed at the end. Its programs have runDir, which lies in it.
+	dir, runDir string
+	// home is where its programs find their home folder.
+	home    string
+	sandbox *sandbox // nil if none could start
 
 	mu    sync.Mutex
 	group *group // nil once closed
 }
 
 // Start starts a desktop. The context bounds only the start.
-func Start(ctx context.Context) (*Desktop, error) {
+func Start(ctx context.Context, opts Options) (*Desktop, error) {
 	if err := checkPrograms(); err != nil {
 		return nil, err
 	}
@@ -53,11 +69,12 @@ func Start(ctx context.Context) (*Desktop, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot start the separate desktop: %w", err)
 	}
-	d := &Desktop{dir: dir, Authority: filepath.Join(dir, "Xauthority"), Bus: "unix:path=" + filepath.Join(dir, "bus")}
+	run := filepath.Join(dir, "run")
+	d := &Desktop{dir: dir, runDir: run, Authority: filepath.Join(run, "Xauthority"), Bus: "unix:path=" + filepath.Join(run, "bus")}
 	if d.group, err = startGroup(dir); err == nil {
 		ctx, cancel := context.WithTimeout(ctx, startLimit)
 		defer cancel()
-		err = d.start(ctx)
+		err = d.start(ctx, newLayout(dir, cmp.Or(opts.Home, filepath.Join(dir, "home")), opts.Shared))
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot start the separate desktop: %w", err), d.Close())
@@ -84,28 +101,27 @@ func checkPrograms() error {
 	return nil
 }
 
-func (d *Desktop) start(ctx context.Context) error {
+func (d *Desktop) start(ctx context.Context, files layout) error {
 	cookie := make([]byte, 16)
 	_, _ = rand.Read(cookie) // documented never to fail
-	config, menu := filepath.Join(d.dir, "openbox.xml"), filepath.Join(d.dir, "menu.xml")
 	if err := errors.Join(
+		os.Mkdir(d.runDir, 0o700), os.Mkdir(filepath.Join(d.dir, "tmp"), 0o700), os.MkdirAll(files.home, 0o700),
 		os.WriteFile(d.Authority, xconn.Authority(cookie), 0o600),
-		os.WriteFile(menu, []byte(menuXML(installedApps())), 0o600),
-		os.WriteFile(config, []byte(strings.Replace(openboxConfig, "MENU_FILE", escapeXML(menu), 1)), 0o600),
 	); err != nil {
 		return err
 	}
-	number, err := d.serve(ctx, "Xvfb", "-displayfd", "3", "-auth", d.Authority, "-nolisten", "tcp", "-noreset", "-screen", "0", geometry)
+	d.home = files.home
+	// Through shared memory the server would read the windows of the user's own programs for a client.
+	number, err := d.serve(ctx, d.command("Xvfb", "-displayfd", "3", "-auth", d.Authority,
+		"-nolisten", "tcp", "-noreset", "-extension", "MIT-SHM", "-screen", "0", geometry), nil)
 	if err != nil {
 		return err
 	}
 	d.Display = ":" + number
-	// With a bus of its own, an application that is also open on the user's
-	// screen starts afresh here, instead of opening a window there.
-	if _, err := d.serve(ctx, "dbus-daemon", "--session", "--nofork", "--address=unix:runtime=yes", "--print-address=3"); err != nil {
+	if err := d.startBus(ctx, files); err != nil {
 		return err
 	}
-	if err := d.group.serve(d.command("openbox", "--sm-disable", "--config-file", config)); err != nil {
+	if err := d.startManager(); err != nil {
 		return err
 	}
 
@@ -123,20 +139,63 @@ func (d *Desktop) start(ctx context.Context) error {
 	return conn.Sync()
 }
 
+// startBus starts the session bus as the sandbox's first program, or else with no sandbox.
+// With a bus of its own, an application that is also open on the user's screen
+// starts afresh here, instead of opening a window there.
+func (d *Desktop) startBus(ctx context.Context, files layout) error {
+	serve := func(prepare func(*exec.Cmd)) error {
+		_, err := d.serve(ctx, d.command("dbus-daemon", "--session", "--nofork", "--address=unix:runtime=yes", "--print-address=3"), prepare)
+		return err
+	}
+	box, err := newSandbox(files)
+	if err == nil {
+		d.home, d.sandbox = files.userHome, box
+		if err = box.open(serve); !errors.Is(err, errEnded) {
+			d.Unconfined = d.group.unscoped
+			return err
+		}
+	}
+	d.home, d.sandbox, d.Unconfined = files.home, nil, err
+	return serve(nil)
+}
+
+func (d *Desktop) startManager() error {
+	apps := installedApps()
+	if d.sandbox != nil {
+		apps = slices.DeleteFunc(apps, func(a app) bool { return a.ownSandbox || !d.sandbox.shows(a.program) })
+	}
+	config, menu := filepath.Join(d.runDir, "openbox.xml"), filepath.Join(d.runDir, "menu.xml")
+	if err := errors.Join(
+		os.WriteFile(menu, []byte(menuXML(apps)), 0o600),
+		os.WriteFile(config, []byte(strings.Replace(openboxConfig, "MENU_FILE", escapeXML(menu), 1)), 0o600),
+	); err != nil {
+		return err
+	}
+	return d.group.serve(d.confined(d.command("openbox", "--sm-disable", "--config-file", config)))
+}
+
 func (d *Desktop) command(name string, args ...string) *exec.Cmd {
 	cmd := exec.Command(name, args...)
 	cmd.Env = d.environment(os.Environ())
-	cmd.Dir, _ = os.UserHomeDir()
-	if _, err := os.Stat(cmd.Dir); err != nil {
-		cmd.Dir = ""
+	return cmd
+}
+
+// confined puts a command into the sandbox, if there is one.
+func (d *Desktop) confined(cmd *exec.Cmd) *exec.Cmd {
+	if d.sandbox != nil {
+		d.sandbox.confine(cmd)
+	} else if cmd.Dir == "" {
+		cmd.Dir = d.home
 	}
 	return cmd
 }
 
+var errEnded = errors.New("ended at once")
+
 // serve starts a server, and returns the line that it writes to descriptor 3
-// once it is ready.
-func (d *Desktop) serve(ctx context.Context, name string, args ...string) (string, error) {
-	log, err := os.Create(filepath.Join(d.dir, name+".log"))
+// once it is ready. If set, prepare may rewrite the command.
+func (d *Desktop) serve(ctx context.Context, cmd *exec.Cmd, prepare func(*exec.Cmd)) (string, error) {
+	log, err := os.CreateTemp(d.dir, "*.log")
 	if err != nil {
 		return "", err
 	}
@@ -146,8 +205,10 @@ func (d *Desktop) serve(ctx context.Context, name string, args ...string) (strin
 		return "", err
 	}
 	defer ready.Close()
-	cmd := d.command(name, args...)
 	cmd.Stderr, cmd.ExtraFiles = log, []*os.File{announce}
+	if prepare != nil {
+		prepare(cmd)
+	}
 	err = d.group.serve(cmd)
 	announce.Close()
 	if err != nil {
@@ -160,7 +221,7 @@ func (d *Desktop) serve(ctx context.Context, name string, args ...string) (strin
 		return "", ctx.Err()
 	case err != nil:
 		said, _ := os.ReadFile(log.Name())
-		return "", fmt.Errorf("%s ended at once, saying: %.400s", name, strings.Join(strings.Fields(string(said)), " "))
+		return "", fmt.Errorf("%s %w, saying: %.400s", cmd.Args[0], errEnded, strings.Join(strings.Fields(string(said)), " "))
 	}
 	return strings.TrimSpace(line), nil
 }
@@ -173,7 +234,7 @@ func (d *Desktop) Start(cmd *exec.Cmd) error {
 		return ErrClosed
 	}
 	cmd.Env = d.environment(cmd.Environ())
-	return d.group.start(cmd)
+	return d.group.start(d.confined(cmd))
 }
 
 // ErrClosed reports the use of a desktop after Close.
@@ -197,6 +258,9 @@ func (d *Desktop) Close() error {
 	if d.group != nil {
 		d.group.end()
 		d.group = nil
+	}
+	if d.sandbox != nil {
+		d.sandbox.close()
 	}
 	return os.RemoveAll(d.dir)
 }

@@ -3,6 +3,7 @@ package xvfb
 import (
 	"io"
 	"os/exec"
+	"runtime"
 	"sync"
 	"syscall"
 	"time"
@@ -15,12 +16,16 @@ const keeperScript = `trap '' TERM HUP; echo; read -r _; kill -TERM 0; sleep 1; 
 const endLimit = 3 * time.Second
 
 // A group is the process group of everything on the desktop. The applications
-// that openbox starts inherit it.
+// that openbox starts inherit it, or else end with the sandbox, which does.
 type group struct {
 	keeper *exec.Cmd
 	// leash is kept so that the keeper's input stays open.
 	leash   io.Closer
 	servers sync.WaitGroup
+	// starts run on one thread, whose scope for sockets the programs inherit.
+	// unscoped says why it has none, if so.
+	starts   chan func()
+	unscoped error
 }
 
 func startGroup(dir string) (*group, error) {
@@ -39,7 +44,16 @@ func startGroup(dir string) (*group, error) {
 		return nil, err
 	}
 	_, _ = ready.Read(make([]byte, 1)) // from here on it survives the group's SIGTERM
-	return &group{keeper: keeper, leash: leash}, nil
+	g, scoped := &group{keeper: keeper, leash: leash, starts: make(chan func())}, make(chan error)
+	go func() {
+		runtime.LockOSThread() // for good, so that the thread ends with the group
+		scoped <- scopeSockets()
+		for start := range g.starts {
+			start()
+		}
+	}()
+	g.unscoped = <-scoped
+	return g, nil
 }
 
 func (g *group) start(cmd *exec.Cmd) error {
@@ -47,7 +61,9 @@ func (g *group) start(cmd *exec.Cmd) error {
 		cmd.SysProcAttr = &syscall.SysProcAttr{}
 	}
 	cmd.SysProcAttr.Setpgid, cmd.SysProcAttr.Pgid = true, g.keeper.Process.Pid
-	return cmd.Start()
+	started := make(chan error)
+	g.starts <- func() { started <- cmd.Start() }
+	return <-started
 }
 
 // serve starts a program that end waits for.
@@ -75,6 +91,7 @@ func (g *group) end() {
 	}
 	_ = syscall.Kill(id, syscall.SIGKILL)
 	<-ended
+	close(g.starts)
 	_ = g.leash.Close()
 	_ = g.keeper.Wait()
 }

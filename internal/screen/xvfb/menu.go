@@ -16,6 +16,10 @@ import (
 type app struct {
 	name string
 	args []string
+	// program is the file that it runs.
+	program string
+	// ownSandbox marks a Flatpak or a snap, which cannot start inside ours.
+	ownSandbox bool
 }
 
 // installedApps reads the .desktop files. Of two with one name the first counts,
@@ -71,7 +75,9 @@ func offered(entry map[string]string) (app, bool) {
 		strings.EqualFold(a.name, "Chaperone") || filepath.Base(a.args[0]) == "chaperone" {
 		return app{}, false
 	}
-	_, err := exec.LookPath(cmp.Or(entry["TryExec"], a.args[0]))
+	var err error
+	a.program, err = exec.LookPath(cmp.Or(entry["TryExec"], a.args[0]))
+	a.ownSandbox = entry["X-Flatpak"] != "" || entry["X-SnapInstanceName"] != ""
 	return a, err == nil
 }
 

@@ -30,7 +30,11 @@ func TestMenuOffersInstalledApplicationsButNoTerminalAndNoChaperone(t *testing.T
 		write(system, name, lines)
 	}
 	write(user, "Removed", "Hidden=true")
-	if got := fmt.Sprint(installedApps()); got != "[{calculator [sh]} {Writer [sh]}]" {
+	var got []string
+	for _, a := range installedApps() {
+		got = append(got, fmt.Sprint(a.name, a.args))
+	}
+	if !slices.Equal(got, []string{"calculator[sh]", "Writer[sh]"}) {
 		t.Errorf("got %s", got)
 	}
 }

@@ -1,0 +1,86 @@
+package ui
+
+import (
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/dialog"
+
+	"chaperone/internal/plain"
+	"chaperone/ui/internal/kit"
+)
+
+// A sharedView lists, on the start screen, the folders that the separate desktop may open.
+type sharedView struct {
+	*startView
+	list *fyne.Container
+	path *kit.Field
+}
+
+func (v *startView) sharedFolders() fyne.CanvasObject {
+	s := &sharedView{startView: v, list: kit.Column(2), path: kit.NewField("Another folder, such as ~/Documents/Budget")}
+	add := func() {
+		if folder := strings.TrimSpace(s.path.Text); folder != "" {
+			s.change(func() error { return v.app.ShareFolder(folder) })
+		} else {
+			v.main.Canvas().Focus(s.path)
+		}
+	}
+	s.path.OnSubmitted = func(string) { add() }
+	s.change(func() error { return nil })
+	return kit.Box(inset, kit.Column(6,
+		kit.Wrapped("Of your files, it can read and change only those in these folders:", kit.Caption), s.list,
+		kit.Row(8, kit.Grow(1, s.path), kit.NewButton("Share", kit.Plain, add), kit.NewButton("Choose…", kit.Plain, s.choose))))
+}
+
+func (s *sharedView) choose() {
+	picker := dialog.NewFolderOpen(func(folder fyne.ListableURI, _ error) {
+		if folder != nil {
+			s.change(func() error { return s.app.ShareFolder(folder.Path()) })
+		}
+	}, s.main)
+	picker.SetConfirmText("Share")
+	picker.Show()
+	picker.Resize(s.main.Canvas().Size().SubtractWidthHeight(kit.U(200), kit.U(120)))
+}
+
+// change saves in the background, and then lists the folders as the settings have them.
+func (s *sharedView) change(save func() error) {
+	s.later(func() {
+		err := save()
+		settings, _ := s.app.Settings() // the start screen reports a mistake in them
+		shared, _ := s.app.SharedFolders(settings)
+		s.do(func() {
+			if err != nil {
+				s.report(err)
+				return
+			}
+			s.show(shared, settings.Computer.SharedDirs)
+		})
+	})
+}
+
+func (s *sharedView) show(shared, named []string) {
+	if s.path.Text != "" {
+		s.path.SetText("")
+		s.report(nil)
+	}
+	kit.Fill(s.list)
+	for _, folder := range shared {
+		if !slices.Contains(named, folder) {
+			s.list.Add(kit.Row(8, kit.Grow(1, kit.Wrapped(plain.Line(folder), kit.Small)), kit.Label("The browser's downloads", kit.Caption)))
+		}
+	}
+	for _, folder := range named {
+		text := plain.Line(folder)
+		if !slices.Contains(shared, folder) {
+			text += " (missing, or cannot be shared)"
+		}
+		s.list.Add(kit.Row(8, kit.Grow(1, kit.Wrapped(text, kit.Small)), kit.NewButton("Stop sharing", kit.Link, func() {
+			s.main.Canvas().Focus(s.path)
+			s.change(func() error { return s.app.UnshareFolder(folder) })
+		})))
+	}
+	kit.Relayout(s.root)
+}
