@@ -1,12 +1,15 @@
 package e2e
 
 import (
+	"fmt"
 	"image"
+	"image/color"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"chaperone/agent"
 	"chaperone/internal/openaitest"
@@ -114,4 +117,25 @@ func TestGrantsAndSecretsAreManagedInTheWindow(t *testing.T) {
 	})
 	s.user.Click(revoke)
 	xtest.Eventually(t, "the revocation", func() bool { return strings.Contains(s.do("", 0, "grants", "list"), "Nothing") })
+}
+
+func TestSettingsPageIsPaintedWhileTheMouseRests(t *testing.T) {
+	s := newSeat(t)
+	s.start()
+	s.openSettings(0)
+	window, _ := s.button(false, primary)
+	tabs := image.Rectangle{Min: window.Area.Min, Max: image.Pt(window.Centre().X-200, window.Area.Max.Y)}
+	chosen := near(color.RGBA{R: 0x1b, G: 0x2c, B: 0x52}, 2)
+	first, _ := lowestPatch(s.desk.Screenshot(), tabs, chosen)
+	for page := 1; page < 9; page++ {
+		at := image.Pt(first.X, first.Y+page*79/2)
+		s.user.Move(at)
+		release := s.user.HoldButton(1)
+		time.Sleep(150 * time.Millisecond) // a person's click, in which the press is painted
+		release()
+		xtest.Eventually(t, fmt.Sprint("page ", page), func() bool {
+			shown, _ := lowestPatch(s.desk.Screenshot(), tabs, chosen)
+			return max(shown.Y-at.Y, at.Y-shown.Y) < 15
+		})
+	}
 }

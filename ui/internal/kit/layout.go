@@ -34,15 +34,22 @@ func heightFor(o fyne.CanvasObject, width float32) float32 {
 // Relayout lays a tree out again after its content has changed. Unlike
 // Refresh, it does not make pictures and texts render again.
 func Relayout(o fyne.CanvasObject) {
+	layOut(o)
+	// Fyne repaints by itself only if something has moved.
+	if c, ok := fyne.CurrentApp().Driver().CanvasForObject(o).(interface{ SetDirty() }); ok {
+		c.SetDirty()
+	}
+}
+
+func layOut(o fyne.CanvasObject) {
 	switch o := o.(type) {
 	case *fyne.Container:
 		if o.Layout != nil {
 			o.Layout.Layout(o.Objects, o.Size())
 		}
 		for _, child := range o.Objects {
-			Relayout(child)
+			layOut(child)
 		}
-		o.Move(o.Position()) // asks for a repaint
 	case *Scroll:
 		o.fit(o.Size())
 	}
