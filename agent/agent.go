@@ -4,6 +4,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"chaperone/agent/internal/password"
 	"chaperone/agent/model"
 	"chaperone/agent/tool"
 )
@@ -73,6 +75,9 @@ type Conversation struct {
 	Messages []model.Message
 	// Kept is what the user has said and decided, which outlasts every summary.
 	Kept []string
+
+	// passwords are those that the Messages hold.
+	passwords *password.Hider
 }
 
 // An Outcome is what a run leaves, whether or not it finished.
@@ -100,7 +105,10 @@ func Start(ctx context.Context, cfg Config) (*Run, error) {
 		done:   make(chan struct{}),
 		status: Status{MaxSteps: cfg.MaxSteps, CostErrsHigh: cfg.CostErrsHigh},
 		tasks:  []string{cfg.Task},
+		given:  map[string]string{},
 	}
+	r.passwords = cmp.Or(cfg.Earlier.passwords, new(password.Hider))
+	r.cfg.Earlier.passwords = r.passwords
 	if cfg.AskUser {
 		r.cfg.Tools = append(cfg.Tools, asker{r})
 	}

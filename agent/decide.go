@@ -14,6 +14,8 @@ type work struct {
 	Step
 	// measured is the Target before it was scrubbed.
 	measured tool.Target
+	// recorded says that the record has the call.
+	recorded bool
 	// corrected says that the call is no longer the caller's own.
 	corrected bool
 	// despite is how many unread instructions there were when the user answered.
@@ -60,6 +62,7 @@ func (r *Run) examine(ctx context.Context, w *work, seq *sequence) (by string, r
 	}
 	target.Action = cmp.Or(target.Action, "Use "+name)
 	w.measured, w.Target, w.Verdict = target, r.scrubTarget(target), Verdict{}
+	r.recordCall(w)
 	_ = r.record(Entry{Kind: EntryTarget, Step: w.Number, Target: new(w.Target)})
 
 	w.Verdict, by = r.judge(ctx, w.Step, seq)
@@ -117,7 +120,7 @@ func (r *Run) askAbout(ctx context.Context, w *work, seq *sequence) ruling {
 			return *refusal
 		default: // a slip of the user's must not cost them the call
 			*w, problem = shown, refusal.reason
-			_ = r.record(Entry{Kind: EntryCorrection, Step: w.Number, By: byAgent, Text: "undone, as " + problem, Call: new(w.Call)})
+			_ = r.record(Entry{Kind: EntryCorrection, Step: w.Number, By: byAgent, Text: "undone, as " + problem, Call: new(r.Recorded(w.Step).Call)})
 			if _, refusal := r.examine(ctx, w, seq); refusal != nil {
 				return *refusal
 			}
@@ -127,7 +130,8 @@ func (r *Run) askAbout(ctx context.Context, w *work, seq *sequence) ruling {
 
 // correct gives a step the arguments of the user's edit, and examines it again.
 func (r *Run) correct(ctx context.Context, w *work, seq *sequence, answer Answer) (refusal *ruling) {
-	_ = r.record(Entry{Kind: EntryCorrection, Step: w.Number, By: answer.By, Call: answer.Edited}) // a failure stops the run
+	edited := r.passwords.Typing(*answer.Edited, &w.Target)
+	_ = r.record(Entry{Kind: EntryCorrection, Step: w.Number, By: answer.By, Call: &edited}) // a failure stops the run
 	if answer.Edited.Name != w.Call.Name {
 		return new(skipped(byAgent, w.Call.Name, "a correction cannot change the tool"))
 	}

@@ -102,16 +102,27 @@ func endEntry(answer string, err error) Entry {
 func (r *Run) record(e Entry) error {
 	r.recordMu.Lock()
 	defer r.recordMu.Unlock()
-	e = r.scrubEntry(e)
+	e = r.scrubEntry(hideIn(e, r.passwords))
 	e.Time = time.Now()
 	defer r.emit(Event{Entry: &e, Preview: previewOf(e.Result)})
 	if r.cfg.Recorder == nil {
 		return nil
 	}
-	if err := attempt(func() error { return r.cfg.Recorder.Append(e) }); err != nil {
+	if err := attempt(func() error { return r.store(e) }); err != nil {
 		failure := &fatalError{fmt.Errorf("the record could not be written, so the run was ended; check the disk's free space and permissions: %w", err)}
 		r.cancel(failure)
 		return failure
 	}
 	return nil
+}
+
+// store needs r.recordMu.
+func (r *Run) store(e Entry) error {
+	if rewriter, ok := r.cfg.Recorder.(Rewriter); ok && r.passwords.Known() > r.rewritten {
+		r.rewritten = r.passwords.Known()
+		if err := rewriter.Rewrite(func(earlier Entry) Entry { return hideIn(earlier, r.passwords) }); err != nil {
+			return err
+		}
+	}
+	return r.cfg.Recorder.Append(e)
 }

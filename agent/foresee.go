@@ -14,7 +14,8 @@ const maxTogether = 24
 // A sequence is a turn as it is played.
 type sequence struct {
 	origin
-	scrubbedCalls []tool.Call
+	// reported are the turn's calls as a Report may have them.
+	reported []tool.Call
 	// later are the calls after the current one.
 	later []tool.Call
 	// broken says that an earlier call did not succeed.
@@ -68,6 +69,7 @@ func (r *Run) foresee(ctx context.Context, first work, seq *sequence) (ahead []f
 	for i, f := range forecasts[:min(len(forecasts), len(steps))] {
 		step := steps[i]
 		step.Target = r.scrubTarget(f.Target)
+		r.passwords.Typing(step.Call, &step.Target) // the first step's card may quote a later password
 		step.Verdict = r.preview(step)
 		switch {
 		case step.Verdict.Decision > Pause || f.Holds == nil:

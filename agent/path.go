@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"strings"
 
+	"chaperone/agent/internal/password"
 	"chaperone/agent/tool"
 )
 
@@ -28,7 +29,10 @@ func (r *Run) perform(ctx context.Context, call tool.Call, seq *sequence) tool.R
 	defer cancel()
 	var refusal error
 	if !seq.broken {
-		if refusal = r.checkSteps(ctx); refusal == nil && call.Find != nil {
+		if refusal = r.checkSteps(ctx); refusal == nil {
+			call, refusal = r.fillPasswords(ctx, call)
+		}
+		if refusal == nil && call.Find != nil {
 			call, refusal = r.resolve(ctx, call)
 		}
 	}
@@ -38,7 +42,9 @@ func (r *Run) perform(ctx context.Context, call tool.Call, seq *sequence) tool.R
 		r.status.Steps++
 		w.Number = r.status.Steps
 	})
-	_ = r.record(Entry{Kind: EntryCall, Step: w.Number, By: w.Hook, Call: new(w.Call)})
+	if !password.Types(w.Call) { // otherwise its field decides what may be recorded
+		r.recordCall(&w)
+	}
 	var blocked *ruling
 	if !seq.broken && refusal == nil && invalid == nil {
 		blocked = r.startStep(ctx, w.Step, seq)
@@ -59,6 +65,7 @@ func (r *Run) perform(ctx context.Context, call tool.Call, seq *sequence) tool.R
 	default:
 		ruled = r.decide(ctx, &w, seq)
 	}
+	r.recordCall(&w)
 	_ = r.record(Entry{Kind: EntryVerdict, Step: w.Number, Fate: ruled.fate, By: ruled.by, Text: ruled.reason})
 
 	result := ruled.result
@@ -75,6 +82,14 @@ func (r *Run) perform(ctx context.Context, call tool.Call, seq *sequence) tool.R
 	_ = r.record(Entry{Kind: EntryResult, Step: w.Number, Result: &result})
 	r.endStep(ctx, w.Step, seq, ruled, result)
 	return result
+}
+
+// recordCall writes a step's first entry, unless it has one.
+func (r *Run) recordCall(w *work) {
+	if !w.recorded {
+		w.recorded = true
+		_ = r.record(Entry{Kind: EntryCall, Step: w.Number, By: w.Hook, Call: new(r.passwords.Typing(w.Call, measured(w.Step)))})
+	}
 }
 
 // resolve turns a call's Locator into a ref. If it cannot, the call has a Fault.

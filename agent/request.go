@@ -40,6 +40,9 @@ const (
 	AskQuestion Kind = "question"
 	// AskTakeOver starts a TakeOver on Yes. No is passed on to the model.
 	AskTakeOver Kind = "take_over"
+	// AskPassword takes in Text the password for a script's call, which is not
+	// recorded. No skips the call.
+	AskPassword Kind = "password"
 )
 
 // Terms are the text of a consent.

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"chaperone/agent/internal/password"
 	"chaperone/agent/tool"
 )
 
@@ -48,6 +49,12 @@ type Run struct {
 	// secrets are the current ones, then all that must still be scrubbed.
 	secrets   atomic.Pointer[[]Secrets]
 	secretsMu sync.Mutex // held while they change
+
+	passwords *password.Hider
+	// rewritten counts those that the record has been cleared of. It needs recordMu.
+	rewritten int
+	// given are the user's answers for a script's stand-ins. Only the path uses them.
+	given map[string]string
 
 	memo memo
 	rut  rut

@@ -5,18 +5,20 @@ import (
 	"fmt"
 	"slices"
 
+	"chaperone/agent/internal/password"
 	"chaperone/agent/tool"
 )
 
-// A Report is a step that has ended, with secrets scrubbed. Whoever is given
-// one must not change what it refers to.
+// A Report is a step that has ended, with no secret or password. Whoever is
+// given one must not change what it refers to.
 type Report struct {
 	Step
 	// Address is the page that the browser showed afterwards. It is empty for
 	// a tool that works elsewhere.
 	Address string
 	// Thinking, Output and Actions are the reasoning, the text and all the calls
-	// of the reply that the step came from. A Submit has only Actions.
+	// of the reply that the step came from. A Submit has only Actions. The text
+	// of a call is withheld until its field has been measured.
 	Thinking, Output string
 	Actions          []tool.Call
 	// Fate says whether the call ran, By who decided, and Reason why.
@@ -56,12 +58,17 @@ func (r *Run) startStep(ctx context.Context, step Step, seq *sequence) *ruling {
 
 // endStep adds a step to the history, and shows it to the hooks that only observe.
 func (r *Run) endStep(ctx context.Context, step Step, seq *sequence, ruled ruling, result tool.Result) {
+	hide := func(text string) string { return r.HidePasswords(r.scrub(text)) }
 	report := Report{
-		Step: step, Thinking: r.scrub(seq.thinking), Output: r.scrub(seq.output),
-		Fate: ruled.fate, By: ruled.by, Reason: r.scrub(ruled.reason), Result: result,
+		Step: r.Recorded(step), Thinking: hide(seq.thinking), Output: hide(seq.output),
+		Fate: ruled.fate, By: ruled.by, Reason: hide(ruled.reason), Result: r.passwords.Result(result),
 	}
-	report.Call, report.Verdict.Reason = *r.scrubCall(step.Call), r.scrub(step.Verdict.Reason)
-	report.Actions = seq.scrubbedCalls
+	if now := len(seq.reported) - len(seq.later) - 1; password.Types(step.Call) {
+		seq.reported[now].Args = report.Call.Args
+	}
+	for _, call := range seq.reported {
+		report.Actions = append(report.Actions, *r.scrubCall(r.passwords.Call(call)))
+	}
 	r.keep(&report)
 
 	observe := func(name string, f func(context.Context) error) {

@@ -90,7 +90,7 @@ func (r *Run) play(ctx context.Context, from origin, calls []tool.Call) (results
 	}
 	seq := &sequence{origin: from}
 	for _, call := range calls {
-		seq.scrubbedCalls = append(seq.scrubbedCalls, *r.scrubCall(call))
+		seq.reported = append(seq.reported, r.passwords.Typing(call, nil))
 	}
 	for i, call := range calls {
 		seq.later = calls[i+1:]

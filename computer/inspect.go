@@ -101,7 +101,7 @@ func (e *evidence) describe() (t tool.Target, did string) {
 		named, t.Role = screen.Element{}, ""
 	}
 	t.Name = s.nameOf(named)
-	t.Action, did = e.plan.words.about(s.label(named))
+	t.Action, did = e.plan.wordsFor(t.Password).about(s.label(named))
 	for i, touched := range e.spots {
 		t.Labels = append(t.Labels, touched.element.Labels...)
 		if name := touched.element.Name; (i > 0 || name != t.Name) && !touched.element.TakesText() {

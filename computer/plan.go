@@ -56,6 +56,18 @@ func (w wording) about(label string) (action, did string) {
 	return w.action + label + w.tail, w.did + label + w.where + w.tail
 }
 
+// wordsFor leaves out the characters that go into a password field.
+func (p plan) wordsFor(password bool) wording {
+	switch {
+	case password && p.target.Gesture == tool.Type:
+		return wording{action: "Type a password", did: "Typed a password", link: " into "}
+	case password && slices.ContainsFunc(p.chords, func(chord tool.Chord) bool { return chord.Character() != "" }):
+		keys := toolarg.Count(len(p.chords), "key", "keys")
+		return wording{action: "Press " + keys, did: "Pressed " + keys, link: " on "}
+	}
+	return p.words
+}
+
 var clicks = map[string]struct {
 	action string
 	button screen.Button

@@ -35,6 +35,8 @@ func (v *runView) newCard() fyne.CanvasObject {
 		return v.busyCard()
 	case q.request.Kind == agent.AskQuestion || q.request.Kind == agent.AskTakeOver:
 		c = v.wishCard(q)
+	case q.request.Kind == agent.AskPassword:
+		c = v.passwordCard(q)
 	case len(q.request.Steps) > 1:
 		c = v.stepsCard(q)
 	case q.request.Kind == agent.AskCalls:
@@ -88,6 +90,19 @@ func (v *runView) wishCard(q *question) card {
 	return card{
 		edge: kit.AmberEdge,
 		body: []fyne.CanvasObject{kit.Wrapped(title, kit.Title), kit.Box(inset, kit.Wrapped(q.request.Text, kit.Body)), kit.Wrapped(note, kit.Quiet)},
+		foot: []fyne.CanvasObject{v.countdown, q.reason},
+	}
+}
+
+func (v *runView) passwordCard(q *question) card {
+	q.reason.SetPlaceHolder("Password")
+	return card{
+		edge: kit.AmberEdge,
+		body: []fyne.CanvasObject{
+			kit.Wrapped("Enter the password", kit.Title),
+			kit.Wrapped(q.request.Text, kit.Body),
+			kit.Wrapped("No record keeps a password. This one is used for this run alone.", kit.Quiet),
+		},
 		foot: []fyne.CanvasObject{v.countdown, q.reason},
 	}
 }

@@ -31,6 +31,8 @@ type question struct {
 	// grant and edit, if set, go with a Yes.
 	grant *consent.Grant
 	edit  func() *tool.Call
+	// withdraw takes its notification away.
+	withdraw func()
 	// aiming says that the marker is away from the point that a Yes would approve.
 	aiming bool
 
@@ -48,6 +50,7 @@ var answerLabels = map[agent.Kind][2]string{
 
 	agent.AskQuestion: {"Send", "Skip"},
 	agent.AskTakeOver: {"Take over", "Not now"},
+	agent.AskPassword: {"Go on", "Skip"},
 }
 
 func (j *job) newQuestion(request agent.Request) *question {
@@ -67,10 +70,11 @@ func (j *job) newQuestion(request agent.Request) *question {
 	if keys := j.talk.session.Settings.Keys; request.Kind != agent.AskConsent {
 		q.yes.Hint, q.no.Hint = app.KeyName(keys.Approve), app.KeyName(keys.Decline)
 	}
+	q.reason.Password = request.Kind == agent.AskPassword
 	q.reason.OnPress = func() { j.panel.takeFocus() }
 	q.reason.OnChanged = func(string) { j.run.Extend(request.ID) }
 	q.reason.OnSubmitted = func(text string) {
-		if text != "" && request.Kind == agent.AskQuestion {
+		if text != "" && q.takesText() {
 			q.answer(agent.Yes, 0)
 		} else if text != "" {
 			q.answer(agent.No, 0)
@@ -78,6 +82,11 @@ func (j *job) newQuestion(request agent.Request) *question {
 	}
 	q.update()
 	return q
+}
+
+// takesText reports whether the field holds the answer, and not a reason to decline.
+func (q *question) takesText() bool {
+	return q.request.Kind == agent.AskQuestion || q.request.Kind == agent.AskPassword
 }
 
 // settling returns the content with what starts the question's settling time.
@@ -117,7 +126,7 @@ func (q *question) answer(choice agent.Choice, hold time.Duration) {
 		return
 	}
 	answer := agent.Answer{Choice: choice}
-	if choice == agent.No || q.request.Kind == agent.AskQuestion {
+	if choice == agent.No || q.takesText() {
 		answer.Text = q.reason.Text
 	}
 	if choice == agent.Yes && q.edit != nil {

@@ -3,12 +3,14 @@
 package journal
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"runtime"
 	"strings"
 	"time"
@@ -82,6 +84,48 @@ func (w *Writer) append(e agent.Entry) error {
 	default:
 		return w.file.Sync()
 	}
+}
+
+// Rewrite implements agent.Rewriter. A crash leaves the old record or the new one.
+func (w *Writer) Rewrite(change func(agent.Entry) agent.Entry) error {
+	if w.err == nil && w.file != nil {
+		w.err = w.rewrite(change)
+	}
+	return w.err
+}
+
+func (w *Writer) rewrite(change func(agent.Entry) agent.Entry) error {
+	entries, err := read(w.dir)
+	if err != nil {
+		return err
+	}
+	var changed []agent.Entry
+	for _, e := range entries {
+		changed = append(changed, change(e))
+	}
+	if reflect.DeepEqual(entries, changed) {
+		return nil
+	}
+	path := filepath.Join(w.dir, fileName)
+	next, err := os.CreateTemp(w.dir, ".journal")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(next.Name())
+	lines := json.NewEncoder(next)
+	err = lines.Encode(header{format, filepath.Base(w.dir)})
+	for _, e := range changed {
+		err = cmp.Or(err, lines.Encode(e))
+	}
+	// Windows replaces no file that is open.
+	if err := errors.Join(err, next.Sync(), next.Close(), w.file.Close()); err != nil {
+		return err
+	}
+	if err := os.Rename(next.Name(), path); err != nil {
+		return err
+	}
+	w.file, err = os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	return errors.Join(err, syncDir(w.dir))
 }
 
 func (w *Writer) create() (err error) {

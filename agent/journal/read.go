@@ -12,8 +12,14 @@ import (
 )
 
 // Read returns the entries of the run in a folder. A last line that a crash
-// tore is left out. Frames come without their pictures; see LoadFrame.
+// tore is left out, and so are passwords. Frames come without their pictures;
+// see LoadFrame.
 func Read(dir string) ([]agent.Entry, error) {
+	entries, err := read(dir)
+	return agent.WithoutPasswords(entries), err
+}
+
+func read(dir string) ([]agent.Entry, error) {
 	path := filepath.Join(dir, fileName)
 	data, err := os.ReadFile(path)
 	if err != nil {

@@ -92,6 +92,23 @@ func (c Chord) String() string {
 	return strings.Join(names, "+")
 }
 
+// Character returns what the chord types, or "" if it is a command or moves the caret.
+// A key that is no letter is given without what Shift makes of it.
+func (c Chord) Character() string {
+	shifted := len(c) == 2 && c[0] == "shift"
+	switch {
+	case len(c) != 1 && !shifted:
+		return ""
+	case c[len(c)-1] == "space":
+		return " "
+	case utf8.RuneCountInString(c[len(c)-1]) != 1:
+		return ""
+	case shifted:
+		return strings.ToUpper(c[1])
+	}
+	return c[0]
+}
+
 // IsModifier reports whether a canonical key name is ctrl, alt, shift or super.
 func IsModifier(key string) bool { return slices.Contains(modifiers, key) }
 

@@ -34,7 +34,7 @@ func Moved(step agent.Step, path []image.Point) *tool.Call {
 }
 
 // TextOf returns the text that a step would type, if the user can edit it.
-// They cannot for a password, since the model and the record learn of an edit.
+// They cannot for a password, since the model learns of an edit.
 func TextOf(step agent.Step) (text string, ok bool) {
 	ok = step.Target.Gesture == tool.Type && !step.Target.Password && json.Unmarshal(argsOf(step)[textParam(step)], &text) == nil
 	return text, ok

@@ -9,7 +9,7 @@ import (
 )
 
 // Lines returns the words of a consent or of a card about calls, for where
-// there is no window. They hold others' text, so show them as plain text.
+// there is no window. They hold no password, but others' text, so show them as plain text.
 func (r *Run) Lines(request agent.Request) (lines []string) {
 	if request.Kind == agent.AskConsent {
 		lines = append(lines, request.Terms.Title)
@@ -19,7 +19,7 @@ func (r *Run) Lines(request agent.Request) (lines []string) {
 		return lines
 	}
 	// What was measured comes last, where no long claim can push it out of view.
-	first := request.Steps[0]
+	first := r.Recorded(request.Steps[0])
 	if first.Intent != "" {
 		lines = append(lines, "  The agent says: "+first.Intent)
 	}
@@ -30,7 +30,7 @@ func (r *Run) Lines(request agent.Request) (lines []string) {
 		return append(lines, stepLines("", first)...)
 	}
 	for i, step := range request.Steps {
-		lines = append(lines, stepLines(fmt.Sprintf("%d. ", i+1), step)...)
+		lines = append(lines, stepLines(fmt.Sprintf("%d. ", i+1), r.Recorded(step))...)
 	}
 	return lines
 }

@@ -72,7 +72,7 @@ func TestWindowOffersToClearALargeHistoryAndDeletesNothingUnasked(t *testing.T) 
 	}
 	s.start()
 	amber := near(color.RGBA{R: 0x47, G: 0x36, B: 0x0a}, 2)
-	s.awaitStart(false)
+	s.awaitStart(true)
 	window, warning := s.button(false, amber)
 	s.wantAgedRuns(ids...)
 	s.user.Click(image.Pt(window.Centre().X+330, warning.Y)) // Clear old runs…

@@ -17,6 +17,7 @@ var mayImport = map[string]string{
 	"agent/model":        "agent/tool",
 	"agent/model/script": "agent/tool agent/model internal/textfile",
 	"agent":              "",
+	"agent/internal":     "agent/tool internal/scrub",
 	"agent/journal":      "agent agent/tool",
 	"agent/steplog":      "agent agent/tool",
 	"agent/bridge":       "agent agent/tool internal/winjob",
@@ -60,7 +61,7 @@ func TestPackagesImportOnlyWhatTheirRoomAllows(t *testing.T) {
 				return path == tree || whole && within(path, tree)
 			})
 			if name == "agent" { // the loop knows no provider, and none of its own users
-				allowed = path == "agent/tool" || path == "agent/model"
+				allowed = path == "agent/tool" || path == "agent/model" || within(path, "agent/internal")
 			}
 			if ours && !allowed || strings.HasPrefix(path, "fyne.io/") && room != "ui" ||
 				strings.Contains(path, "go-rod") && room == "browser/guard" {

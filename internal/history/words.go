@@ -49,7 +49,7 @@ func (r *Run) Whither(frame *tool.Frame) string {
 
 var questions = map[agent.Kind]string{
 	agent.AskConsent: "the consent", agent.AskLimit: "going on", agent.AskRetry: "trying again",
-	agent.AskQuestion: "the agent's question", agent.AskTakeOver: "taking over",
+	agent.AskQuestion: "the agent's question", agent.AskTakeOver: "taking over", agent.AskPassword: "giving a password",
 }
 
 // tell words an entry that is about no step, or returns "".

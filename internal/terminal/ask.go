@@ -11,6 +11,10 @@ import (
 // ask shows a request and reads lines until one of them answers it.
 func (f *front) ask(ctx context.Context, run *app.Run, request agent.Request) {
 	f.write("\n")
+	secret := request.Kind == agent.AskPassword
+	if secret {
+		defer f.input.conceal()()
+	}
 	prompt := f.describe(run, request)
 	if !f.input.settle(ctx) {
 		return
@@ -18,8 +22,10 @@ func (f *front) ask(ctx context.Context, run *app.Run, request agent.Request) {
 	for {
 		f.write(prompt)
 		// A consent is given in words, never by the approve key.
-		line, ok := f.input.next(ctx, request.Kind != agent.AskConsent)
-		if !ok || !f.input.echoed(line) {
+		line, ok := f.input.next(ctx, request.Kind != agent.AskConsent && !secret)
+		if secret {
+			f.write("\n")
+		} else if !ok || !f.input.echoed(line) {
 			f.say(line.text)
 		}
 		switch {
@@ -28,6 +34,10 @@ func (f *front) ask(ctx context.Context, run *app.Run, request agent.Request) {
 			run.Decline(request.ID, "")
 		case !ok:
 			run.Abort("the terminal's input ended with no answer")
+		case secret && line.text == "":
+			run.Decline(request.ID, "")
+		case secret:
+			run.Answer(agent.Answer{ID: request.ID, Choice: agent.Yes, Text: line.text})
 		case !f.answer(run, request, strings.TrimSpace(line.text)):
 			continue
 		}

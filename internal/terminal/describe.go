@@ -21,10 +21,13 @@ func (f *front) describe(run *app.Run, request agent.Request) (prompt string) {
 		f.say(request.Failure.Error())
 		return "Retry? [y]es, [n]o: "
 	case agent.AskQuestion:
-		f.say("The agent asks: ", request.Text)
+		f.say("The agent asks: ", run.HidePasswords(request.Text))
 		return "Your answer, or stop: "
+	case agent.AskPassword:
+		f.say(request.Text)
+		return "The password, or nothing to skip the step: "
 	case agent.AskTakeOver:
-		f.say("The agent asks you to take over: ", request.Text)
+		f.say("The agent asks you to take over: ", run.HidePasswords(request.Text))
 		if surface := run.Surface(); surface == tool.Virtual || surface == tool.Browser && f.session.Settings.Browser.Headless {
 			f.say("  Note: it works out of your sight. To click and type there, run it with --confirm window.")
 		}

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/containerd/console"
 	"golang.org/x/term"
 
 	"chaperone/agent"
@@ -79,6 +80,15 @@ func (in *input) next(ctx context.Context, takeKeys bool) (line, bool) {
 
 // echoed reports whether the terminal has already shown the line.
 func (in *input) echoed(l line) bool { return in.tty && l.typed }
+
+// conceal keeps the terminal from showing what is typed.
+func (in *input) conceal() (restore func()) {
+	terminal, err := console.ConsoleFromFile(in.file)
+	if err != nil || terminal.DisableEcho() != nil {
+		return func() {} // it is no terminal
+	}
+	return func() { _ = terminal.Reset() } // it has gone, if that fails
+}
 
 // key counts only while next is waiting.
 func (in *input) key(choice agent.Choice) {

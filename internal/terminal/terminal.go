@@ -71,7 +71,7 @@ func (f *front) finish(run *app.Run) (string, error) {
 	if _, missing := os.Stat(run.RecordDir()); missing == nil {
 		f.say("The record is in ", run.RecordDir())
 	}
-	return outcome.Answer, errors.Join(err, run.Close())
+	return run.HidePasswords(outcome.Answer), errors.Join(err, run.Close())
 }
 
 // front implements app.Front.
@@ -135,7 +135,7 @@ func (f *front) write(text string) {
 
 func (f *front) Observe(run *app.Run, e agent.Event) {
 	if e.Entry != nil {
-		f.report(*e.Entry)
+		f.report(run, *e.Entry)
 	}
 	if f.paused != e.Status.Paused {
 		key := app.KeyName(f.session.Settings.Keys.TakeOver)
@@ -165,13 +165,13 @@ func (f *front) Observe(run *app.Run, e agent.Event) {
 	}
 }
 
-func (f *front) report(e agent.Entry) {
+func (f *front) report(run *app.Run, e agent.Entry) {
 	switch e.Kind {
 	case agent.EntryReply:
 		f.said = e.Text // if no call follows, it is the answer, which goes to stdout
 	case agent.EntryCall:
 		if f.said != "" {
-			f.say("Agent: ", f.said)
+			f.say("Agent: ", run.HidePasswords(f.said))
 			f.said = ""
 		}
 	case agent.EntryVerdict:
