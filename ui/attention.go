@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"context"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -51,23 +52,23 @@ func (s *shell) raise() {
 	w.RequestFocus()
 }
 
-// remind sends one notification if the question is ever out of sight.
-func (j *job) remind(q *question) {
+// remind shows one notification if the question is ever out of sight, until the context ends.
+func (j *job) remind(ctx context.Context) {
 	time.AfterFunc(unseenFor, func() {
 		j.do(func() {
-			if j.question != q {
+			if ctx.Err() != nil {
 				return
 			}
 			// The panel stays on top, and never has the focus.
 			window, covered := nativeID(j.window()), j.panel == nil && !j.shell.inFront
 			paused := j.status.Paused
-			go func() {
+			j.shell.background(func() {
 				if paused || !covered && (app.IsWayland() || app.Visible(window)) {
-					j.remind(q)
-				} else if desktopListens() {
-					j.shell.fyne.SendNotification(fyne.NewNotification(assets.Name, waitingNotice))
+					j.remind(ctx)
+				} else {
+					j.shell.notify(ctx)
 				}
-			}()
+			})
 		})
 	})
 }

@@ -89,7 +89,7 @@ func (s *shell) startJobIn(ctx context.Context, task app.Task, started func(*app
 		if err := run.Close(); err != nil {
 			slog.Warn("the run did not close cleanly", "error", err)
 		}
-		s.answer, s.err = outcome.Answer, err
+		s.answer, s.err = run.HidePasswords(outcome.Answer), err
 		begun := t.session.Begun()
 		j.do(func() { j.end(ending{outcome.Answer, err}, begun) })
 	})
@@ -110,7 +110,9 @@ func (j *job) onHost() bool { return j.talk.session.Options.Desktop == tool.Host
 func (j *job) Observe(run *app.Run, e agent.Event) {
 	news := newsOf(e)
 	turned := j.steering.Swap(e.Status.Steerable) != e.Status.Steerable
-	j.mayLook.Store(e.Status.Steerable || e.Status.Steps > 0 && e.Status.Pending == nil && !e.Status.Paused)
+	// Before a password is given, the user should see the page that wants it.
+	holds := e.Status.Pending != nil && e.Status.Pending.Kind != agent.AskPassword
+	j.mayLook.Store(e.Status.Steerable || e.Status.Steps > 0 && !holds && !e.Status.Paused)
 	if entry := e.Entry; turned || entry != nil && entry.Kind == agent.EntryResult {
 		select {
 		case j.changed <- struct{}{}:
@@ -144,12 +146,14 @@ func (j *job) begin() {
 func (j *job) update() {
 	request := j.status.Pending
 	if j.question != nil && (request == nil || request.ID != j.question.request.ID) {
-		j.question = nil
+		j.dropQuestion()
 		j.panel.returnFocus()
 	}
 	if request != nil && j.question == nil {
 		j.question = j.newQuestion(*request)
-		j.remind(j.question)
+		var open context.Context
+		open, j.question.withdraw = context.WithCancel(j.shell.ctx)
+		j.remind(open)
 		if request.Kind == agent.AskConsent {
 			j.view = nil
 			j.showConsent(j.question)
@@ -168,10 +172,18 @@ func (j *job) update() {
 	}
 }
 
+func (j *job) dropQuestion() {
+	if j.question != nil {
+		j.question.withdraw()
+		j.question = nil
+	}
+}
+
 func (j *job) end(e ending, begun bool) {
 	s := j.shell
 	j.removeKeys()
-	j.ending, j.question, j.talk.begun = &e, nil, begun
+	j.dropQuestion()
+	j.ending, j.talk.begun = &e, begun
 	j.talk.story.draft = ""
 	j.talk.story.withdrawOffers(false)
 	if s.closeAtEnd {
@@ -189,6 +201,7 @@ func (j *job) end(e ending, begun bool) {
 // abandon stops a job that the window no longer shows.
 func (j *job) abandon() {
 	j.cancel(errors.New("the task was replaced"))
+	j.dropQuestion()
 	if !j.shell.closed.Load() {
 		j.removeKeys()
 		j.closePanel()

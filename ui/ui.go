@@ -53,6 +53,7 @@ func newFyneApp() fyne.App {
 	if dir, err := os.UserCacheDir(); err == nil {
 		_ = os.MkdirAll(dir, 0o700) // Fyne makes only its own folder in it
 	}
+	startNoBus()
 	log.SetOutput(&quietLog{out: log.Writer()})
 	fyneapp.SetMetadata(fyne.AppMetadata{
 		ID: assets.ID, Name: assets.Name, Version: assets.Version,

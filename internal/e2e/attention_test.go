@@ -2,11 +2,18 @@ package e2e
 
 import (
 	"fmt"
+	"image"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/godbus/dbus/v5"
 
+	"chaperone/agent"
 	"chaperone/internal/xtest"
 )
 
@@ -54,4 +61,62 @@ func TestUnseenCardIsAnnouncedInFixedWordsAndTheTrayStops(t *testing.T) {
 	if strings.Contains(shown.String(), canary) || probe.Text() != "" {
 		t.Errorf("the notification is %s, and the window got %q", shown.String(), probe.Text())
 	}
+}
+
+func TestNotificationGoesWithItsCard(t *testing.T) {
+	s := newSeat(t)
+	session := s.joinBus()
+	session.launch("", io.Discard, "dunst", "-config", s.write("dunstrc", "[global]\norigin = bottom-left\n"))
+	session.await("org.freedesktop.Notifications")
+	awaitShown := func(want uint32) {
+		t.Helper()
+		xtest.Eventually(t, fmt.Sprint(want, " notifications"), func() bool {
+			shown, err := session.Object("org.freedesktop.Notifications", "/org/freedesktop/Notifications").GetProperty("org.dunstproject.cmd0.displayedLength")
+			must(t, err)
+			return shown.Value() == want
+		})
+	}
+	s.probe()
+	s.onHost(clickAt(image.Pt(200, 200)), clickAt(image.Pt(300, 300)))
+	s.card()
+	panel, _ := s.desk.Find("Chaperone")
+	s.desk.Run("xdotool", "windowminimize", "--sync", fmt.Sprint(panel.ID))
+	awaitShown(1)
+	s.desk.Run("xdotool", "windowmap", "--sync", fmt.Sprint(panel.ID))
+	s.answered = nil
+	_, decline := s.card()
+	s.user.Click(decline)
+	s.await(agent.EntryVerdict, 1)
+	awaitShown(0)
+	s.card()
+	s.desk.Run("xdotool", "windowminimize", "--sync", fmt.Sprint(panel.ID))
+	awaitShown(1)
+	session.chooseInTray(s.cmd.Process.Pid, "Stop the agent")
+	s.wantExit(3)
+	awaitShown(0)
+}
+
+func TestWindowWithNoSessionBusLeavesNoProcess(t *testing.T) {
+	s := newSeat(t)
+	_, err := exec.LookPath("dbus-launch") // what would start one
+	must(t, err)
+	s.env = slices.DeleteFunc(s.env, func(variable string) bool {
+		return strings.HasPrefix(variable, "DBUS_") || strings.HasPrefix(variable, "FYNE_THEME=")
+	})
+	if _, err := os.Stat(fmt.Sprintf("/run/user/%d/bus", os.Getuid())); err == nil {
+		s.command = []string{"bwrap", "--dev-bind", "/", "/", "--tmpfs", "/run/user", binary} // hides the bus of whoever runs the test
+	}
+	s.probe()
+	s.start("run", "--on", "host", "--host-consent", "--script", s.script("screenshot"))
+	s.wantExit(0)
+	if strings.Contains(s.stderr.String(), "error") {
+		t.Errorf("it complains: %s", s.stderr.String())
+	}
+	xtest.Eventually(t, "all that it started to end", func() bool {
+		environments, _ := filepath.Glob("/proc/[0-9]*/environ")
+		return !slices.ContainsFunc(environments, func(path string) bool {
+			variables, _ := os.ReadFile(path)
+			return strings.Contains(string(variables), "CHAPERONE_HOME="+s.home+"\x00")
+		})
+	})
 }
