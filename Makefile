@@ -53,7 +53,7 @@ fuzz:
 check-wayland:
 	@.ci/packages $@
 	@$(MAKE) --no-print-directory build $(MCP_CLIENT)/node_modules
-	go test -count 1 -p 1 -tags gnome -timeout 20m -v -run '^TestWayland' ./internal/screen/screentest ./internal/e2e
+	go test -count 1 -p 1 -tags gnome -timeout 20m -v -run '^TestWayland' ./internal/testkit/screentest ./internal/e2e
 
 # A short real task for the model of your settings, or of the file in CONFIG. It
 # uses your key, and your provider bills it.

@@ -13,7 +13,7 @@ import (
 
 	"chaperone/agent/tool"
 	"chaperone/browser/guard"
-	"chaperone/internal/browsertest"
+	"chaperone/internal/testkit/browsertest"
 )
 
 // devtools asks the user's browser something, as the user would by hand.

@@ -17,7 +17,7 @@ import (
 	"chaperone/agent/tool"
 	"chaperone/browser"
 	"chaperone/browser/guard"
-	"chaperone/internal/browsertest"
+	"chaperone/internal/testkit/browsertest"
 )
 
 // patience bounds every wait for something that should happen.

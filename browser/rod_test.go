@@ -13,7 +13,7 @@ import (
 	"chaperone/browser"
 	"chaperone/browser/guard"
 	"chaperone/consent"
-	"chaperone/internal/browsertest"
+	"chaperone/internal/testkit/browsertest"
 )
 
 func TestRodWatchesAndScriptsAPageAndABlockedRequestStaysBlocked(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 
 	"chaperone/browser"
 	"chaperone/browser/guard"
-	"chaperone/internal/xtest"
+	"chaperone/internal/testkit/xtest"
 )
 
 func TestSignInInTheOrdinaryBrowserLastsForTheTools(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"chaperone/agent/tool"
-	"chaperone/internal/screen"
+	"chaperone/computer/screen"
 )
 
 const (

@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"chaperone/agent/tool"
-	"chaperone/internal/screen"
-	"chaperone/internal/screen/native"
+	"chaperone/computer/screen"
+	"chaperone/computer/screen/native"
 )
 
 // Options choose the user's screen. The zero value is their main monitor.

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"chaperone/agent/tool"
-	"chaperone/internal/screen"
+	"chaperone/computer/screen"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"chaperone/agent/tool"
-	"chaperone/internal/screen"
+	"chaperone/computer/screen"
 )
 
 // foreseeLimit is how long a card may be kept back for the steps after its first.

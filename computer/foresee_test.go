@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"chaperone/agent/tool"
-	"chaperone/internal/xtest"
+	"chaperone/internal/testkit/xtest"
 )
 
 // foresee takes the later calls as names and arguments by turns.

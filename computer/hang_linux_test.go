@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"chaperone/internal/xtest"
+	"chaperone/internal/testkit/xtest"
 )
 
 func TestApplicationThatHangsGivesAnUnknownTargetInTime(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"chaperone/agent/tool"
+	"chaperone/computer/screen"
 	"chaperone/internal/plain"
-	"chaperone/internal/screen"
 	"chaperone/internal/toolarg"
 )
 

@@ -15,8 +15,8 @@ import (
 	"github.com/jezek/xgb/xproto"
 
 	"chaperone/computer"
-	"chaperone/internal/screen"
-	"chaperone/internal/xtest"
+	"chaperone/computer/screen"
+	"chaperone/internal/testkit/xtest"
 )
 
 func TestTypingShowsItsTextAndWarnsOfEnterAndTab(t *testing.T) {

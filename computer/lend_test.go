@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"chaperone/agent/tool"
-	"chaperone/internal/xtest"
+	"chaperone/internal/testkit/xtest"
 )
 
 func TestOnlyTheSeparateDesktopIsLent(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"chaperone/agent/tool"
-	"chaperone/internal/screen"
+	"chaperone/computer/screen"
 	"chaperone/internal/toolarg"
 )
 

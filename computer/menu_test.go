@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"chaperone/computer"
-	"chaperone/internal/screen"
-	"chaperone/internal/screen/native"
-	"chaperone/internal/xtest"
+	"chaperone/computer/screen"
+	"chaperone/computer/screen/native"
+	"chaperone/internal/testkit/xtest"
 )
 
 // approve restores and acts, as the agent does, and counts the announcements.

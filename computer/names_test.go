@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"chaperone/computer"
-	"chaperone/internal/xtest"
+	"chaperone/internal/testkit/xtest"
 )
 
 // formRig opens a form on a desktop with an accessibility bus.

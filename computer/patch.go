@@ -7,7 +7,7 @@ import (
 
 	"chaperone/agent/tool"
 	"chaperone/computer/internal/likeness"
-	"chaperone/internal/screen"
+	"chaperone/computer/screen"
 )
 
 // patchReach is how far from the point pixels count, in logical pixels.

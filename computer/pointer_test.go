@@ -12,7 +12,7 @@ import (
 	"github.com/jezek/xgb/xproto"
 
 	"chaperone/agent/tool"
-	"chaperone/internal/xtest"
+	"chaperone/internal/testkit/xtest"
 )
 
 func TestEachPointerToolReachesTheWindow(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"image/draw"
 	"slices"
 
-	"chaperone/internal/screen"
+	"chaperone/computer/screen"
 )
 
 // Private is what the agent may neither see nor touch. It is black in every

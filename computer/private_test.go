@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"chaperone/computer"
-	"chaperone/internal/screen"
-	"chaperone/internal/xtest"
+	"chaperone/computer/screen"
+	"chaperone/internal/testkit/xtest"
 )
 
 func (r *rig) refusesAsPrivate(name, args string) {

@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"chaperone/agent/tool"
-	"chaperone/internal/screen"
+	"chaperone/computer/screen"
 	"chaperone/internal/toolarg"
 )
 

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"chaperone/agent/tool"
-	"chaperone/internal/screen"
+	"chaperone/computer/screen"
 )
 
 // reopenTime is how long a menu may take to open or close again.

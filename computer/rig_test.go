@@ -15,8 +15,8 @@ import (
 
 	"chaperone/agent/tool"
 	"chaperone/computer"
-	"chaperone/internal/screen"
-	"chaperone/internal/xtest"
+	"chaperone/computer/screen"
+	"chaperone/internal/testkit/xtest"
 )
 
 var (

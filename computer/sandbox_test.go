@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"chaperone/computer"
-	"chaperone/internal/xtest"
+	"chaperone/internal/testkit/xtest"
 )
 
 // inside runs a line of shell on a separate desktop, and reports whether it succeeded.

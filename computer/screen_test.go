@@ -14,7 +14,7 @@ import (
 
 	"chaperone/agent/tool"
 	"chaperone/computer"
-	"chaperone/internal/xtest"
+	"chaperone/internal/testkit/xtest"
 )
 
 func TestSpecsAreTheSeventeenTools(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"chaperone/internal/screen"
+	"chaperone/computer/screen"
 )
 
 // secrets knows where the run's secrets have been. It may be used from any goroutine.

@@ -15,7 +15,7 @@ import (
 
 	"chaperone/agent/tool"
 	"chaperone/computer"
-	"chaperone/internal/xtest"
+	"chaperone/internal/testkit/xtest"
 )
 
 func TestFramesShowWhatLiesBeneathOurWindow(t *testing.T) {

@@ -3,7 +3,7 @@ package computer
 import (
 	"context"
 
-	"chaperone/internal/screen"
+	"chaperone/computer/screen"
 )
 
 // A Shield is the program that shows the agent's work, as the tools need it under

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"chaperone/agent/tool"
-	"chaperone/internal/screen"
+	"chaperone/computer/screen"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"chaperone/agent/tool"
-	"chaperone/internal/xtest"
+	"chaperone/internal/testkit/xtest"
 )
 
 // A trial changes a real form while a call waits.

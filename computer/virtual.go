@@ -5,9 +5,9 @@ import (
 	"os/exec"
 
 	"chaperone/agent/tool"
-	"chaperone/internal/screen"
-	"chaperone/internal/screen/native"
-	"chaperone/internal/screen/xvfb"
+	"chaperone/computer/screen"
+	"chaperone/computer/screen/native"
+	"chaperone/computer/screen/xvfb"
 )
 
 // Virtual is a separate desktop of 1280×800 that is on no screen. Its programs

@@ -16,8 +16,8 @@ import (
 
 	"chaperone/agent/tool"
 	"chaperone/computer"
-	"chaperone/internal/screen/xconn"
-	"chaperone/internal/xtest"
+	"chaperone/computer/screen/xconn"
+	"chaperone/internal/testkit/xtest"
 )
 
 // startVirtual returns a separate desktop and the environment of its programs.

@@ -45,7 +45,7 @@ jobs:
           Add-Type -AssemblyName System.Windows.Forms
           $size = [System.Windows.Forms.Screen]::PrimaryScreen.Bounds
           $env:CHAPERONE_TEST_SCREEN = "$($size.Width)x$($size.Height)@96"
-          go test -p 1 ./internal/winjob ./internal/screen/win32 ./internal/screen/screentest
+          go test -p 1 ./internal/winjob ./computer/screen/win32 ./internal/testkit/screentest
 
   # The oldest runner gives the widest range of glibc.
   dist-linux:

@@ -13,7 +13,7 @@ import (
 	"chaperone/agent/model/script"
 	"chaperone/agent/tool"
 	"chaperone/consent"
-	"chaperone/internal/modeltest"
+	"chaperone/internal/testkit/modeltest"
 )
 
 // The stand-ins refuse a request whose thinking is missing or whose past has

@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"chaperone/agent/model"
-	"chaperone/internal/modeltest"
-	"chaperone/internal/openaitest"
+	"chaperone/internal/testkit/modeltest"
+	"chaperone/internal/testkit/openaitest"
 )
 
 type fault = modeltest.Fault

@@ -19,7 +19,7 @@ import (
 	"chaperone/agent/model/openai"
 	"chaperone/agent/tool"
 	"chaperone/consent"
-	"chaperone/internal/modeltest"
+	"chaperone/internal/testkit/modeltest"
 )
 
 type (

@@ -12,8 +12,8 @@ import (
 	"chaperone/agent"
 	"chaperone/agent/model"
 	"chaperone/agent/tool"
-	"chaperone/internal/modeltest"
-	"chaperone/internal/openaitest"
+	"chaperone/internal/testkit/modeltest"
+	"chaperone/internal/testkit/openaitest"
 )
 
 func wantsNotes(text string) bool { return strings.Contains(text, "Write the notes") }

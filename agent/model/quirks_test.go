@@ -9,8 +9,8 @@ import (
 	"chaperone/agent"
 	"chaperone/agent/model"
 	"chaperone/agent/model/grid"
-	"chaperone/internal/modeltest"
-	"chaperone/internal/openaitest"
+	"chaperone/internal/testkit/modeltest"
+	"chaperone/internal/testkit/openaitest"
 )
 
 func chatRig(t *testing.T, options openaitest.Options, answer func(request) reply) *rig {

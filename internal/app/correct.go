@@ -8,7 +8,7 @@ import (
 
 	"chaperone/agent"
 	"chaperone/agent/tool"
-	"chaperone/internal/screen"
+	"chaperone/computer/screen"
 )
 
 // CanMove reports whether the user can give a step another point. On their

@@ -13,9 +13,9 @@ import (
 	"chaperone/agent/tool"
 	"chaperone/browser"
 	"chaperone/browser/guard"
+	"chaperone/computer/screen"
+	"chaperone/computer/screen/native"
 	"chaperone/internal/config"
-	"chaperone/internal/screen"
-	"chaperone/internal/screen/native"
 	"chaperone/internal/winapp"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"chaperone/agent"
 	"chaperone/agent/tool"
+	"chaperone/computer/screen/native"
 	"chaperone/internal/config"
-	"chaperone/internal/screen/native"
 )
 
 // The order of controlKeys.

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"chaperone/internal/config"
-	"chaperone/internal/modeltest"
+	"chaperone/internal/testkit/modeltest"
 )
 
 func TestConnectionTestSendsAToolAndAPicture(t *testing.T) {

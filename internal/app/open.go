@@ -8,7 +8,7 @@ import (
 	"runtime"
 	"slices"
 
-	"chaperone/internal/screen"
+	"chaperone/computer/screen"
 )
 
 // Open shows an address or a file in the system's own program for it, which gets no API key.

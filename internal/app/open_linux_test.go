@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"chaperone/internal/screen"
+	"chaperone/computer/screen"
 )
 
 func TestOpenedProgramGetsTheAddressAndNoKey(t *testing.T) {

@@ -14,8 +14,8 @@ import (
 	"chaperone/agent/tool"
 	"chaperone/browser/guard"
 	"chaperone/computer"
+	"chaperone/computer/screen/native"
 	"chaperone/consent"
-	"chaperone/internal/screen/native"
 )
 
 // Settle is how long a new question ignores answers, so that a click or a key

@@ -4,8 +4,8 @@ import (
 	"image"
 
 	"chaperone/computer"
-	"chaperone/internal/screen"
-	"chaperone/internal/screen/native"
+	"chaperone/computer/screen"
+	"chaperone/computer/screen/native"
 )
 
 // Monitors lists the user's monitors, or says why their screen cannot be used.

@@ -11,8 +11,8 @@ import (
 
 	"chaperone/agent/tool"
 	"chaperone/computer"
+	"chaperone/computer/screen/xvfb"
 	"chaperone/internal/config"
-	"chaperone/internal/screen/xvfb"
 )
 
 // SharedFolders returns the user's folders that the separate desktop has, and

@@ -7,7 +7,7 @@ import (
 
 	"chaperone/agent"
 	"chaperone/agent/tool"
-	"chaperone/internal/screen/native"
+	"chaperone/computer/screen/native"
 )
 
 // yieldGrace lets the user take their hand off the mouse after an answer.

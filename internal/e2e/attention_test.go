@@ -14,7 +14,7 @@ import (
 	"github.com/godbus/dbus/v5"
 
 	"chaperone/agent"
-	"chaperone/internal/xtest"
+	"chaperone/internal/testkit/xtest"
 )
 
 // A trayItem is an entry of a menu, as the dbusmenu protocol lays it out.

@@ -15,7 +15,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"chaperone/internal/browsertest"
+	"chaperone/internal/testkit/browsertest"
 )
 
 const (

@@ -19,8 +19,8 @@ import (
 	"golang.org/x/image/draw"
 
 	"chaperone/computer"
-	"chaperone/internal/browsertest"
-	"chaperone/internal/xtest"
+	"chaperone/internal/testkit/browsertest"
+	"chaperone/internal/testkit/xtest"
 )
 
 var fullHD = image.Rect(0, 0, 1920, 1080)

@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"chaperone/agent"
-	api "chaperone/internal/anthropictest"
-	"chaperone/internal/browsertest"
 	"chaperone/internal/demo"
+	api "chaperone/internal/testkit/anthropictest"
+	"chaperone/internal/testkit/browsertest"
 )
 
 // browserSettings admits the given hosts, and keeps the browser from asking for any other.

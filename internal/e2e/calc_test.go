@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"chaperone/agent"
-	"chaperone/internal/xtest"
+	"chaperone/internal/testkit/xtest"
 )
 
 // Where Calc's parts are, once it has been placed.

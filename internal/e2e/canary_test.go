@@ -15,8 +15,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"chaperone/agent"
-	api "chaperone/internal/anthropictest"
-	"chaperone/internal/xtest"
+	api "chaperone/internal/testkit/anthropictest"
+	"chaperone/internal/testkit/xtest"
 )
 
 const canary = "c4nary-Tweet-7731"

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"chaperone/agent"
-	api "chaperone/internal/anthropictest"
-	"chaperone/internal/xtest"
+	api "chaperone/internal/testkit/anthropictest"
+	"chaperone/internal/testkit/xtest"
 )
 
 // Where the card's other controls are, seen from Approve.

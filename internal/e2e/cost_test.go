@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"chaperone/agent"
-	"chaperone/internal/openaitest"
+	"chaperone/internal/testkit/openaitest"
 )
 
 func TestCostLimitHoldsForEveryHostedModelAndLocalOnesAreFree(t *testing.T) {

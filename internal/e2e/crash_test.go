@@ -15,7 +15,7 @@ import (
 
 	"chaperone/agent"
 	"chaperone/internal/history"
-	"chaperone/internal/xtest"
+	"chaperone/internal/testkit/xtest"
 )
 
 // A process is what /proc says of one. A zombie has ended, and is left out.

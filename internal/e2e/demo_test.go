@@ -6,7 +6,7 @@ import (
 
 	"chaperone/agent"
 	"chaperone/internal/practice"
-	"chaperone/internal/xtest"
+	"chaperone/internal/testkit/xtest"
 )
 
 func TestDesktopDemoBooksThroughTheWindowAndTakesADecline(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	api "chaperone/internal/anthropictest"
+	api "chaperone/internal/testkit/anthropictest"
 )
 
 func TestDoctorPassesAWorkingSetUpAndNamesEachRemedy(t *testing.T) {

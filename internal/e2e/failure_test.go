@@ -13,8 +13,8 @@ import (
 	"testing"
 
 	"chaperone/agent"
-	api "chaperone/internal/anthropictest"
-	"chaperone/internal/xtest"
+	api "chaperone/internal/testkit/anthropictest"
+	"chaperone/internal/testkit/xtest"
 )
 
 func TestFaultModelFailuresOfferRetryAndKeepTheRun(t *testing.T) {

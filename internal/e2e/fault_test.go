@@ -12,7 +12,7 @@ import (
 
 	"chaperone/agent"
 	"chaperone/internal/history"
-	"chaperone/internal/xtest"
+	"chaperone/internal/testkit/xtest"
 )
 
 // wantWholeRecord checks that each step has its result, and the run its end.

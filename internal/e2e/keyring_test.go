@@ -4,8 +4,8 @@ import (
 	"testing"
 
 	"chaperone/agent"
-	"chaperone/internal/browsertest"
-	"chaperone/internal/xtest"
+	"chaperone/internal/testkit/browsertest"
+	"chaperone/internal/testkit/xtest"
 )
 
 func TestBrowserOpensItsFirstPageWithNoKeyringDialog(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 	"chaperone/agent"
 	"chaperone/internal/app"
 	"chaperone/internal/config"
-	"chaperone/internal/modeltest"
-	"chaperone/internal/openaitest"
+	"chaperone/internal/testkit/modeltest"
+	"chaperone/internal/testkit/openaitest"
 )
 
 // TestLive is `make live`. It takes only the model and its key from the user's settings.

@@ -8,7 +8,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"chaperone/agent"
-	"chaperone/internal/xtest"
+	"chaperone/internal/testkit/xtest"
 )
 
 func TestTypeScriptClientListsTheToolsAndOrdersThroughTheWindow(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"chaperone/internal/xtest"
+	"chaperone/internal/testkit/xtest"
 )
 
 // A driver works the TypeScript client of testdata/mcpclient/drive.js.

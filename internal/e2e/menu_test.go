@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"chaperone/agent"
-	"chaperone/internal/xtest"
+	"chaperone/internal/testkit/xtest"
 )
 
 // Where Mousepad's menus are, once the seat has placed it.

@@ -13,7 +13,7 @@ import (
 
 	"chaperone/agent"
 	"chaperone/agent/steplog"
-	"chaperone/internal/browsertest"
+	"chaperone/internal/testkit/browsertest"
 )
 
 // receiver returns a server for record.url, and the steps that reach it.

@@ -19,8 +19,8 @@ import (
 
 	"chaperone/agent"
 	"chaperone/agent/journal"
-	"chaperone/internal/anthropictest"
-	"chaperone/internal/xtest"
+	"chaperone/internal/testkit/anthropictest"
+	"chaperone/internal/testkit/xtest"
 )
 
 var binary string

@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"chaperone/agent"
-	"chaperone/internal/anthropictest"
-	"chaperone/internal/modeltest"
-	"chaperone/internal/openaitest"
+	"chaperone/internal/testkit/anthropictest"
+	"chaperone/internal/testkit/modeltest"
+	"chaperone/internal/testkit/openaitest"
 )
 
 type (

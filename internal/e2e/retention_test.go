@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"chaperone/internal/history"
-	"chaperone/internal/xtest"
+	"chaperone/internal/testkit/xtest"
 )
 
 // age makes a run so many days old, and gives it a frame of a size that takes no room on the disk.

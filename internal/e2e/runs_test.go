@@ -17,7 +17,7 @@ import (
 
 	"chaperone/agent"
 	"chaperone/internal/history"
-	"chaperone/internal/xtest"
+	"chaperone/internal/testkit/xtest"
 )
 
 func TestDemoReplaysInAShuffledShopThroughTheSameApprovals(t *testing.T) {

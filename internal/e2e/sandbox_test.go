@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"chaperone/internal/xtest"
+	"chaperone/internal/testkit/xtest"
 )
 
 // withCopier gives a program a user's home with a shared folder, a canary in each,

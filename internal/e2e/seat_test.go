@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"chaperone/agent"
-	"chaperone/internal/xtest"
+	"chaperone/internal/testkit/xtest"
 )
 
 // A seat is a person in front of Chaperone's window. They find its buttons by

@@ -10,7 +10,7 @@ import (
 
 	"github.com/godbus/dbus/v5"
 
-	"chaperone/internal/xtest"
+	"chaperone/internal/testkit/xtest"
 )
 
 // A bus is a session bus that starts no service by itself.

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"chaperone/agent"
-	"chaperone/internal/openaitest"
-	"chaperone/internal/xtest"
+	"chaperone/internal/testkit/openaitest"
+	"chaperone/internal/testkit/xtest"
 )
 
 // openSettings goes from a start screen that asks for a key to a page of the

@@ -10,8 +10,8 @@ import (
 
 	"chaperone/agent"
 	"chaperone/agent/journal"
-	api "chaperone/internal/anthropictest"
-	"chaperone/internal/xtest"
+	api "chaperone/internal/testkit/anthropictest"
+	"chaperone/internal/testkit/xtest"
 )
 
 func TestApprovingWithTheMouseLeavesFocusAndPointerToTheAgent(t *testing.T) {

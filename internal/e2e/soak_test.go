@@ -15,7 +15,7 @@ import (
 
 	"github.com/jezek/xgb/res"
 
-	"chaperone/internal/xtest"
+	"chaperone/internal/testkit/xtest"
 )
 
 const earlySteps, allSteps = 200, 2000

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"chaperone/internal/browsertest"
-	"chaperone/internal/xtest"
+	"chaperone/internal/testkit/browsertest"
+	"chaperone/internal/testkit/xtest"
 )
 
 // testdata/format1 is what 0.1.0 wrote while it signed in to this page with

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"chaperone/agent"
-	api "chaperone/internal/anthropictest"
-	"chaperone/internal/xtest"
+	api "chaperone/internal/testkit/anthropictest"
+	"chaperone/internal/testkit/xtest"
 )
 
 func does(calls ...api.Call) api.Reply {

@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"chaperone/agent"
-	api "chaperone/internal/anthropictest"
-	"chaperone/internal/xtest"
+	api "chaperone/internal/testkit/anthropictest"
+	"chaperone/internal/testkit/xtest"
 )
 
 // signInSites are a shop and the other host that signs its customers in. The

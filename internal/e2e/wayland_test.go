@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"chaperone/agent"
-	"chaperone/internal/gnometest"
-	"chaperone/internal/screen/screentest"
-	"chaperone/internal/xtest"
+	"chaperone/internal/testkit/gnometest"
+	"chaperone/internal/testkit/screentest"
+	"chaperone/internal/testkit/xtest"
 )
 
 // A gnomeSeat is a person at a Wayland desktop, with a probe beneath Chaperone's window.

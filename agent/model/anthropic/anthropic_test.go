@@ -11,7 +11,7 @@ import (
 	"chaperone/agent/model"
 	"chaperone/agent/model/anthropic"
 	"chaperone/agent/tool"
-	api "chaperone/internal/anthropictest"
+	api "chaperone/internal/testkit/anthropictest"
 )
 
 func TestReplyIsStreamedWithItsThinkingAndUsage(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 
 	"chaperone/agent/model"
 	"chaperone/agent/tool"
-	api "chaperone/internal/anthropictest"
+	api "chaperone/internal/testkit/anthropictest"
 )
 
 func TestBothToolsetsOfferExactlyOurTools(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 
 	"chaperone/agent/model"
 	"chaperone/agent/model/anthropic"
-	api "chaperone/internal/anthropictest"
+	api "chaperone/internal/testkit/anthropictest"
 )
 
 func (c *talk) wantFailure(problem model.Problem, words string) {

@@ -8,7 +8,7 @@ import (
 	"chaperone/agent/model"
 	"chaperone/agent/model/anthropic"
 	"chaperone/agent/tool"
-	api "chaperone/internal/anthropictest"
+	api "chaperone/internal/testkit/anthropictest"
 )
 
 const sonnet = "claude-sonnet-5-5"

@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
-	"chaperone/internal/browsertest"
+	"chaperone/internal/testkit/browsertest"
 )
 
 func TestAdoptedTabSendsNoRefusedRequest(t *testing.T) {

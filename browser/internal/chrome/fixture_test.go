@@ -20,7 +20,7 @@ import (
 
 	"chaperone/browser/guard"
 	"chaperone/browser/internal/proxy"
-	"chaperone/internal/browsertest"
+	"chaperone/internal/testkit/browsertest"
 )
 
 const patience = 30 * time.Second

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"chaperone/internal/browsertest"
+	"chaperone/internal/testkit/browsertest"
 )
 
 // keyringRig is a site to sign in to, and a profile on a desktop with a real keyring.

@@ -1,0 +1,124 @@
+package atspi
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"chaperone/computer/screen"
+)
+
+// word returns what a control is called, or "" for any other node.
+func (n *node) word() string {
+	switch word := controls[n.role]; {
+	case word != "" && n.role != roleComboBox:
+		return word
+	case n.is(stateEditable) && n.role != roleTable:
+		return screen.RoleTextBox
+	default:
+		return word
+	}
+}
+
+// control returns the control that a node is or lies in, or nil. What lies in
+// a tab's page or in a menu is no part of the tab or the menu.
+func (n *node) control() *node {
+	if n.word() == screen.RoleButton && n.parent != nil && n.parent.role == roleComboBox {
+		return n.parent
+	}
+	for at := n; at != nil; at = at.parent {
+		if at != n && (at.role == rolePageTab || at.role == roleMenu) {
+			break
+		}
+		if at.word() != "" {
+			return at
+		}
+	}
+	return nil
+}
+
+// element describes what input on a node works. A container gives the zero Element.
+func (v *view) element(n *node) screen.Element {
+	if n == nil {
+		return screen.Element{}
+	}
+	control := n.control()
+	if control == nil {
+		if word := captions[n.role]; word != "" {
+			return screen.Element{ID: n.id(), Role: word, Name: v.name(n.ref), Box: v.box(n)}
+		}
+		return screen.Element{}
+	}
+	e := screen.Element{
+		ID: control.id(), Role: control.word(), Box: v.box(control),
+		Password: control.role == rolePassword, Multiline: control.is(stateMultiline), Checked: control.is(stateChecked),
+		Focusable: control.is(stateFocusable) && control.is(stateSensitive), Toggles: control.role == roleToggleButton,
+		Opens: control.role == roleMenu || control.role == roleComboBox || control.role == roleMenuButton || control.is(stateHasPopup),
+	}
+	if control.role == roleCell {
+		// A table makes its cells anew each time that it is asked.
+		e.ID = control.parent.id() + e.Box.String()
+	}
+	if e.TakesText() {
+		v.nameField(&e, control)
+	} else {
+		v.nameControl(&e, control)
+	}
+	return e
+}
+
+func (v *view) nameField(e *screen.Element, field *node) {
+	attributes := call[map[string]string](v.query, field.ref, prefix+"Accessible.GetAttributes")
+	e.Name = cmp.Or(v.label(field), v.name(field.ref), strings.TrimSpace(attributes["placeholder-text"]))
+	if attributes["text-input-type"] == "search" || attributes["xml-roles"] == "searchbox" {
+		e.Role = screen.RoleSearchBox
+	}
+}
+
+// nameControl also notes the words that a control shows, where they are not its name.
+func (v *view) nameControl(e *screen.Element, control *node) {
+	names := []string{v.name(control.ref), v.label(control)}
+	if control.role == roleComboBox {
+		slices.Reverse(names) // its name is often only its value
+	}
+	if control.role != rolePageTab && !e.Opens {
+		for _, part := range v.walk(v.children(control), func(n *node) bool { return n.word() == "" }) {
+			if captions[part.role] == "text" || part.role == roleCell {
+				names = append(names, v.name(part.ref))
+			}
+		}
+	}
+	if e.Role == screen.RoleButton && names[0] == "" {
+		names = append(names, strings.TrimSpace(property[string](v.query, control.ref, "Accessible", "Description")))
+	}
+	for _, name := range names {
+		if e.Name == "" {
+			e.Name = name
+		} else if name != "" && name != e.Name {
+			e.Labels = append(e.Labels, name)
+		}
+	}
+}
+
+// label returns the text of the label that stands for a control.
+func (v *view) label(n *node) string {
+	type relation struct {
+		Kind    uint32
+		Targets []ref
+	}
+	for _, r := range call[[]relation](v.query, n.ref, prefix+"Accessible.GetRelationSet") {
+		if r.Kind == labelledBy && len(r.Targets) > 0 {
+			return strings.TrimRight(v.name(r.Targets[0]), ":： ")
+		}
+	}
+	return ""
+}
+
+// mnemonic reads the first part of a key binding such as "a;<Alt>f:a;<Primary>s".
+func (v *view) mnemonic(n *node) string {
+	if !v.offers(n, "Action") {
+		return ""
+	}
+	key, _, _ := strings.Cut(call[string](v.query, n.ref, prefix+"Action.GetKeyBinding", int32(0)), ";")
+	return strings.ToLower(strings.TrimPrefix(key, "<Alt>"))
+}

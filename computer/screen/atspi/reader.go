@@ -1,0 +1,185 @@
+package atspi
+
+import (
+	"context"
+	"image"
+	"slices"
+
+	"chaperone/computer/screen"
+)
+
+// maxCharacters is how much of one element's text is read.
+const maxCharacters = 200_000
+
+// read answers a question about a window, or nothing if the answer is incomplete.
+func read[T any](ctx context.Context, r *Reader, w screen.Window, question func(*view) T) (none T, err error) {
+	if w.PID == 0 || w.Private || w.Owner != screen.Application {
+		return none, screen.ErrUnreadable
+	}
+	q, err := r.begin(ctx)
+	if err != nil {
+		return none, err
+	}
+	defer q.end()
+	v, err := q.view(w)
+	if err != nil {
+		return none, err
+	}
+	answer := question(v)
+	if err := q.err(); err != nil {
+		return none, err
+	}
+	return answer, nil
+}
+
+// ElementAt implements screen.Reader.
+func (r *Reader) ElementAt(ctx context.Context, w screen.Window, p image.Point) (screen.Element, error) {
+	return read(ctx, r, w, func(v *view) screen.Element {
+		if w.Menu {
+			return v.element(first(v.items, func(item *node) bool { return p.In(v.box(item)) }))
+		}
+		if v.scale == 0 || !p.In(w.Content) {
+			return screen.Element{}
+		}
+		// Where controls overlap, the tree does not say which is on top.
+		var found []screen.Element
+		var names []string
+		for _, e := range each(v.leavesAt(v.top, p), v.element) {
+			if e.ID != "" && !slices.ContainsFunc(found, func(other screen.Element) bool { return other.ID == e.ID }) {
+				found, names = append(found, e), append(names, e.Name)
+			}
+		}
+		if len(found) == 1 {
+			return found[0]
+		}
+		return screen.Element{Labels: names}
+	})
+}
+
+// leavesAt returns the innermost nodes at p, given one that holds p. A toolkit's
+// own hit test looks through pop-overs and stops at tabs, so it is left only
+// the tables and the web pages.
+func (v *view) leavesAt(n *node, p image.Point) []*node {
+	var children []*node
+	if !n.is(stateManages) && n.role != roleWebDocument && n.role != roleMenu {
+		children = v.children(n)
+	}
+	if n.is(stateManages) || n.role == roleWebDocument || n.partial {
+		return []*node{v.hit(n, p)}
+	}
+	boxes := each(children, v.box)
+	var leaves []*node
+	for i, child := range children {
+		switch inside := p.In(boxes[i]); {
+		case inside && child.is(stateModal):
+			return v.leavesAt(child, p)
+		case inside:
+			leaves = append(leaves, v.leavesAt(child, p)...)
+		case child.role == rolePageTab && child.is(stateSelected):
+			// The box of a tab is that of its label, and its page lies outside it.
+			leaves = append(leaves, slices.DeleteFunc(v.leavesAt(child, p), func(leaf *node) bool { return leaf == child })...)
+		}
+	}
+	if leaves == nil {
+		return []*node{n}
+	}
+	return leaves
+}
+
+func (v *view) hit(n *node, p image.Point) *node {
+	const onScreen = uint32(0)
+	p = p.Div(v.scale)
+	for {
+		object := call[ref](v.query, n.ref, prefix+"Component.GetAccessibleAtPoint", int32(p.X), int32(p.Y), onScreen)
+		child := v.node(object, n)
+		if child == nil || object == n.ref {
+			return n
+		}
+		n = child
+	}
+}
+
+// FocusIn implements screen.Reader.
+func (r *Reader) FocusIn(ctx context.Context, w screen.Window) (screen.Element, error) {
+	active := true
+	e, err := read(ctx, r, w, func(v *view) screen.Element {
+		if w.Menu {
+			return v.element(first(v.items, func(item *node) bool { return item.is(stateSelected | stateFocused) }))
+		}
+		active = v.top.is(stateActive)
+		nodes := v.walk([]*node{v.top}, outsideTables)
+		slices.Reverse(nodes) // the containers of the focused node may claim the focus too
+		focus := first(nodes, func(n *node) bool { return n.is(stateFocused) && n.word() != "" })
+		if table := first(nodes, func(n *node) bool { return n.is(stateFocused) && n.is(stateManages) }); focus == nil && table != nil {
+			focus = v.node(call[ref](v.query, table.ref, prefix+"Selection.GetSelectedChild", int32(0)), table)
+		}
+		return v.element(focus)
+	})
+	if err == nil && e.ID == "" && !active {
+		return e, screen.ErrUnreadable
+	}
+	return e, err
+}
+
+// ControlsIn implements screen.Reader.
+func (r *Reader) ControlsIn(ctx context.Context, w screen.Window) ([]screen.Element, error) {
+	return read(ctx, r, w, func(v *view) []screen.Element {
+		nodes := v.items
+		if !w.Menu {
+			nodes = v.walk([]*node{v.top}, outsideTables)
+		}
+		return each(slices.DeleteFunc(nodes, func(n *node) bool { return n.word() == "" }), func(n *node) screen.Element {
+			e := v.element(n)
+			e.Mnemonic = v.mnemonic(n)
+			return e
+		})
+	})
+}
+
+// DefaultIn implements screen.Reader.
+func (r *Reader) DefaultIn(ctx context.Context, w screen.Window) (screen.Element, error) {
+	return read(ctx, r, w, func(v *view) screen.Element {
+		if w.Menu {
+			return screen.Element{}
+		}
+		return v.element(first(v.walk([]*node{v.top}, outsideTables), func(n *node) bool { return n.is(stateDefault) }))
+	})
+}
+
+// Reachable reports whether there is a bus to ask.
+func (r *Reader) Reachable(ctx context.Context) bool { return r.connection(ctx) != nil }
+
+// TextsIn implements screen.Reader.
+func (r *Reader) TextsIn(ctx context.Context, w screen.Window) ([]screen.Text, error) {
+	return read(ctx, r, w, func(v *view) []screen.Text {
+		nodes := v.items
+		if !w.Menu {
+			// The window's own name is its title, which the caller has.
+			nodes = v.walk(v.children(v.top), func(*node) bool { return true })
+		}
+		return slices.DeleteFunc(each(nodes, v.text), func(t screen.Text) bool { return t.ID == "" })
+	})
+}
+
+func (v *view) text(n *node) screen.Text {
+	t := screen.Text{ID: n.id(), Name: v.name(n.ref), Partial: n.partial, Masked: n.role == rolePassword}
+	if !t.Masked && v.offers(n, "Text") {
+		count := property[int32](v.query, n.ref, "Text", "CharacterCount")
+		t.Value = call[string](v.query, n.ref, prefix+"Text.GetText", int32(0), min(count, maxCharacters))
+		t.Partial = t.Partial || count > maxCharacters
+	}
+	if t.Name == "" && t.Value == "" && !t.Partial && n.word() == "" {
+		return screen.Text{}
+	}
+	if t.Box = v.box(n); v.scale == 0 {
+		t.Box = v.window.Area
+	}
+	return t
+}
+
+func first(nodes []*node, wanted func(*node) bool) *node {
+	if i := slices.IndexFunc(nodes, wanted); i >= 0 {
+		return nodes[i]
+	}
+	return nil
+}

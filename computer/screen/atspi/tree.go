@@ -1,0 +1,220 @@
+package atspi
+
+import (
+	"cmp"
+	"image"
+	"slices"
+	"strings"
+
+	"chaperone/computer/screen"
+)
+
+const (
+	// maxChildren is the most that are listed. A spreadsheet has billions, and
+	// would hang over making them.
+	maxChildren = 400
+	maxDepth    = 60
+	maxScale    = 3
+)
+
+// A node is an object that is on screen.
+type node struct {
+	ref
+	parent *node
+	depth  int
+	role   role
+	states states
+	// partial is set once its children have proved too many to list.
+	partial bool
+}
+
+func (n *node) is(s states) bool { return n.states&s != 0 }
+
+func (n *node) id() string { return n.Owner + string(n.Path) }
+
+// node returns nil for an object that is not on screen.
+func (q *query) node(object ref, parent *node) *node {
+	n := &node{ref: object, parent: parent}
+	if words := call[[]uint32](q, object, prefix+"Accessible.GetState"); len(words) == 2 {
+		n.states = states(words[0]) | states(words[1])<<32
+	}
+	if parent != nil {
+		n.depth = parent.depth + 1
+	}
+	if !n.is(stateShowing) || n.depth > maxDepth {
+		return nil
+	}
+	n.role = role(call[uint32](q, object, prefix+"Accessible.GetRole"))
+	return n
+}
+
+func (q *query) nodes(objects []ref, parent *node) []*node {
+	nodes := each(objects, func(object ref) *node { return q.node(object, parent) })
+	return slices.DeleteFunc(nodes, func(n *node) bool { return n == nil })
+}
+
+func (q *query) children(n *node) []*node {
+	// The items of a closed menu are many, and none of them is on screen.
+	if n.role == roleMenu && n.parent != nil && n.parent.role == roleMenuBar && !n.is(stateSelected) {
+		return nil
+	}
+	count := property[int32](q, n.ref, "Accessible", "ChildCount")
+	if n.partial = count < 0 || count > maxChildren; n.partial || count == 0 {
+		return nil
+	}
+	return q.nodes(call[[]ref](q, n.ref, prefix+"Accessible.GetChildren"), n)
+}
+
+// walk returns the nodes and all beneath those that enter accepts, level by level.
+func (q *query) walk(level []*node, enter func(*node) bool) (all []*node) {
+	for len(level) > 0 {
+		all = append(all, level...)
+		level = slices.Concat(each(level, func(n *node) []*node {
+			if !enter(n) {
+				return nil
+			}
+			return q.children(n)
+		})...)
+	}
+	return all
+}
+
+// outsideTables is for a walk that has no use for cells.
+func outsideTables(n *node) bool { return !n.is(stateManages) }
+
+func (q *query) name(object ref) string {
+	return strings.TrimSpace(property[string](q, object, "Accessible", "Name"))
+}
+
+// offers reports whether a node has an interface. Using one that it lacks makes
+// the application log an error.
+func (q *query) offers(n *node, iface string) bool {
+	return slices.Contains(call[[]string](q, n.ref, prefix+"Accessible.GetInterfaces"), prefix+iface)
+}
+
+// extents returns an object's box in the toolkit's own pixels.
+func (q *query) extents(object ref) image.Rectangle {
+	const onScreen = uint32(0)
+	e := call[struct{ X, Y, Width, Height int32 }](q, object, prefix+"Component.GetExtents", onScreen)
+	if e.Width <= 0 || e.Height <= 0 {
+		return image.Rectangle{}
+	}
+	return image.Rect(0, 0, int(e.Width), int(e.Height)).Add(image.Pt(int(e.X), int(e.Y)))
+}
+
+func scaled(r image.Rectangle, scale int) image.Rectangle {
+	return image.Rectangle{Min: r.Min.Mul(scale), Max: r.Max.Mul(scale)}
+}
+
+func (q *query) applications() []ref {
+	return call[[]ref](q, ref{prefix + "Registry", rootPath}, prefix+"Accessible.GetChildren")
+}
+
+func (q *query) process(app ref) int {
+	daemon := ref{"org.freedesktop.DBus", "/org/freedesktop/DBus"}
+	return int(call[uint32](q, daemon, "org.freedesktop.DBus.GetConnectionUnixProcessID", app.Owner))
+}
+
+// toplevels returns the windows of a process. No other application is asked
+// anything, so one that hangs delays nothing, and a private one is not read.
+func (q *query) toplevels(pid int) []*node {
+	return slices.Concat(each(q.applications(), func(app ref) []*node {
+		if q.process(app) != pid {
+			return nil
+		}
+		return q.nodes(call[[]ref](q, app, prefix+"Accessible.GetChildren"), nil)
+	})...)
+}
+
+// A view is the part of an application's tree that one window shows.
+type view struct {
+	*query
+	window screen.Window
+	// top is the window's node. A menu has items instead, the innermost first.
+	top   *node
+	items []*node
+	// scale is the number of screen pixels to one of the toolkit's. It is 0
+	// where the toolkit's coordinates are not the screen's, as in GTK 4.
+	scale int
+}
+
+func (q *query) view(w screen.Window) (*view, error) {
+	v := &view{query: q, window: w}
+	if tops := q.toplevels(w.PID); w.Menu {
+		v.findItems(tops)
+	} else if w.Unplaced {
+		v.top = first(tops, func(top *node) bool { return top.windowID() == w.ID })
+	} else {
+		v.findTop(tops)
+	}
+	if v.top == nil && v.items == nil {
+		return nil, cmp.Or(q.err(), screen.ErrUnreadable)
+	}
+	return v, nil
+}
+
+// findTop knows a window by its place, then by its title, and gives up on a tie.
+func (v *view) findTop(tops []*node) {
+	best := 1
+	for _, top := range tops {
+		score, scale := 0, fit(v.extents(top.ref), v.window)
+		if scale > 0 {
+			score += 4
+		}
+		if v.window.Title != "" && v.name(top.ref) == strings.TrimSpace(v.window.Title) {
+			score += 2
+		}
+		if score > best {
+			best, v.top, v.scale = score, top, scale
+		} else if score == best {
+			v.top = nil
+		}
+	}
+}
+
+// fit returns the scale at which a box is the window, or 0.
+func fit(box image.Rectangle, w screen.Window) int {
+	for scale := 1; scale <= maxScale; scale++ {
+		box, slack := scaled(box, scale), 2*scale
+		for _, area := range []image.Rectangle{w.Area, w.Content} {
+			if !box.Empty() && box.In(area.Inset(-slack)) && area.Inset(slack).In(box) {
+				return scale
+			}
+		}
+	}
+	return 0
+}
+
+// findItems looks through the whole application, since a menu hangs under the
+// control that opened it, and not under the window that shows it.
+func (v *view) findItems(tops []*node) {
+	var items []*node
+	for _, n := range slices.Backward(v.walk(tops, outsideTables)) {
+		isItem := n.role == roleListItem || n.role == roleMenu || controls[n.role] == screen.RoleMenuItem
+		if isItem && n.parent != nil && n.parent.role != roleMenuBar {
+			items = append(items, n)
+		}
+	}
+	boxes := each(items, func(n *node) image.Rectangle { return v.extents(n.ref) })
+	for v.scale = 1; v.scale <= maxScale; v.scale++ {
+		for i, item := range items {
+			// A menu that fills the window is the list itself, and no item of it.
+			box, area := scaled(boxes[i], v.scale), v.window.Area
+			isList := item.role == roleMenu && (item.parent.role == roleComboBox || item.parent.parent == nil)
+			if box.In(area.Inset(-v.scale)) && 2*box.Dx() > area.Dx() && !isList {
+				v.items = append(v.items, item)
+			}
+		}
+		if v.items != nil {
+			return
+		}
+	}
+}
+
+// box returns where a node is on screen, or nothing if that is not known.
+func (v *view) box(n *node) image.Rectangle {
+	if v.scale == 0 {
+		return image.Rectangle{}
+	}
+	return scaled(v.extents(n.ref), v.scale).Intersect(v.window.Area)
+}

@@ -1,0 +1,88 @@
+package native
+
+import (
+	"errors"
+	"image"
+	"os"
+
+	"chaperone/agent/tool"
+	"chaperone/computer/screen"
+	"chaperone/computer/screen/wayland"
+	"chaperone/computer/screen/x11"
+)
+
+func open(opts screen.Options) (screen.Driver, error) {
+	if !opts.Private && IsWayland() && opts.Display == "" {
+		driver, err := wayland.Open(opts)
+		if err != nil {
+			return nil, err
+		}
+		return driver, nil
+	}
+	if !opts.Private {
+		if err := checkX11(opts.Display); err != nil {
+			return nil, err
+		}
+	}
+	driver, err := x11.Open(opts)
+	if err != nil {
+		return nil, err
+	}
+	return driver, nil
+}
+
+func monitors(display string) ([]image.Rectangle, error) {
+	if IsWayland() && display == "" {
+		driver, err := wayland.Open(screen.Options{})
+		if err != nil {
+			return nil, err
+		}
+		defer driver.Close()
+		return driver.Monitors()
+	}
+	if err := checkX11(display); err != nil {
+		return nil, err
+	}
+	return x11.Monitors(display)
+}
+
+func checkX11(display string) error {
+	if IsWayland() {
+		return errors.New("this is a Wayland session, where an X display is not your whole screen; name no display")
+	}
+	if display == "" && os.Getenv("DISPLAY") == "" {
+		return errors.New("there is no screen to work on, as DISPLAY is not set; " +
+			"start Chaperone from your desktop, or use the separate desktop (--on virtual)")
+	}
+	return nil
+}
+
+var errUnwatched = errors.New("a Wayland desktop keeps the user's input to itself")
+
+func watchKeys(chords []tool.Chord, fire func(int)) (Keys, error) {
+	if IsWayland() {
+		return nil, errUnwatched
+	}
+	keys, err := x11.WatchKeys("", chords, fire)
+	if err != nil {
+		return nil, err
+	}
+	return keys, nil
+}
+
+func newPanel(window uintptr) (Panel, error) {
+	panel, err := x11.NewPanel("", window)
+	if err != nil {
+		return nil, err
+	}
+	return panel, nil
+}
+
+func visible(window uintptr) bool { return x11.Visible("", window) }
+
+func watchUser(active func()) (func(), error) {
+	if IsWayland() {
+		return nil, errUnwatched
+	}
+	return x11.WatchUser("", active)
+}

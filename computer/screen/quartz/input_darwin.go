@@ -1,0 +1,279 @@
+package quartz
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"image"
+	"slices"
+	"time"
+	"unicode/utf16"
+
+	"chaperone/agent/tool"
+	"chaperone/computer/screen"
+)
+
+const (
+	sessionTap    = 1 // events posted here leave the hardware's state to the user
+	hardwareState = 1
+
+	clickCountField, repeatField, keyCodeField, userDataField = 1, 8, 9, 42
+	// ours marks the agent's events, which never count as the user's.
+	ours = 0x43484150
+
+	pointerMoved = 5
+
+	pace = 4 * time.Millisecond
+	// asideLimit is how long the window server may take to let clicks through an Own window.
+	asideLimit = 500 * time.Millisecond
+)
+
+// A button is the kinds of its events, and its number.
+type button struct{ down, up, dragged, number uint32 }
+
+var (
+	buttons = map[screen.Button]button{screen.Left: {1, 2, 6, 0}, screen.Right: {3, 4, 7, 1}, screen.Middle: {25, 26, 27, 2}}
+	notches = map[screen.Button]image.Point{screen.WheelUp: {Y: 3}, screen.WheelDown: {Y: -3}, screen.WheelLeft: {X: 3}, screen.WheelRight: {X: -3}}
+)
+
+func post(event ref, flags uint64) {
+	if event != 0 {
+		cgEventSetFlags(event, flags)
+		cgEventSetField(event, userDataField, ours)
+		cgEventPost(sessionTap, event)
+		release(event)
+	}
+}
+
+func awaitUser(ctx context.Context) error {
+	const capsLock = 57
+	idle := screen.Poll(ctx, screen.UserPatience, func() bool {
+		for code := range uint16(128) {
+			if code != capsLock && cgKeyIsDown(hardwareState, code) || code < 3 && cgButtonIsDown(hardwareState, uint32(code)) {
+				return false
+			}
+		}
+		return true
+	})
+	if !idle && ctx.Err() == nil {
+		return screen.ErrUserBusy
+	}
+	return ctx.Err()
+}
+
+// Prepare implements screen.Driver.
+func (d *Driver) Prepare(ctx context.Context) error {
+	if err := awaitUser(ctx); err != nil {
+		return err
+	}
+	stack, err := d.Windows()
+	if w, direct := focusIn(stack, focusedProcess(stack)); w.ID != 0 && !direct {
+		activate(w.PID)
+		screen.Poll(ctx, time.Second, func() bool {
+			now, _ := d.Windows() // the input that follows reports it
+			return focusedProcess(now) == w.PID
+		})
+	}
+	return err
+}
+
+// awaitKeys returns once the user holds nothing, if keys may then go to the wanted window.
+func (d *Driver) awaitKeys(ctx context.Context, want screen.Window) error {
+	if err := awaitUser(ctx); err != nil {
+		return err
+	}
+	stack, err := d.Windows()
+	if err == nil {
+		err = refuseKeys(stack, focusedProcess(stack), want)
+	}
+	return cmp.Or(ctx.Err(), err)
+}
+
+// hold presses a keystroke, and returns what releases it.
+func (d *Driver) hold(k keystroke) (letGo func()) {
+	var flags uint64
+	for _, m := range k.held {
+		flags |= m.flag
+		post(cgKeyEvent(d.source, m.code, true), flags)
+	}
+	for _, code := range k.codes {
+		post(cgKeyEvent(d.source, code, true), flags|ownFlags(code))
+	}
+	return func() {
+		for _, code := range slices.Backward(k.codes) {
+			post(cgKeyEvent(d.source, code, false), flags)
+		}
+		for _, m := range slices.Backward(k.held) {
+			flags &^= m.flag
+			post(cgKeyEvent(d.source, m.code, false), flags)
+		}
+	}
+}
+
+// keystrokes fails if any of the chords cannot be pressed.
+func (l layout) keystrokes(chords []tool.Chord) (strokes []keystroke, err error) {
+	strokes = make([]keystroke, len(chords))
+	for i, chord := range chords {
+		if strokes[i], err = l.keystroke(chord); err != nil {
+			return nil, err
+		}
+	}
+	return strokes, nil
+}
+
+// Press implements screen.Driver.
+func (d *Driver) Press(ctx context.Context, chords []tool.Chord, length time.Duration) (int, error) {
+	l, err := currentLayout()
+	if err != nil {
+		return 0, err
+	}
+	strokes, err := l.keystrokes(chords)
+	if err != nil {
+		return 0, err
+	}
+	for i, k := range strokes {
+		if err := d.awaitKeys(ctx, screen.Window{}); err != nil {
+			return i, err
+		}
+		letGo := d.hold(k)
+		err := screen.Sleep(ctx, max(length, pace))
+		letGo()
+		if err != nil {
+			return i + 1, err
+		}
+	}
+	return len(strokes), nil
+}
+
+// Type implements screen.Driver. The text travels in the events, so neither the layout nor Caps Lock matters.
+func (d *Driver) Type(ctx context.Context, into screen.Window, text string) (sent int, err error) {
+	if _, err := currentLayout(); err != nil {
+		return 0, err
+	}
+	for _, r := range text {
+		if err := d.awaitKeys(ctx, into); err != nil {
+			return sent, err
+		}
+		code, named := namedKeys[map[rune]string{'\n': "enter", '\t': "tab", ' ': "space"}[r]]
+		units := utf16.AppendRune(nil, r)
+		for _, down := range []bool{true, false} {
+			event := cgKeyEvent(d.source, code, down)
+			if event != 0 && !named {
+				cgEventSetText(event, uint64(len(units)), &units[0])
+			}
+			post(event, 0)
+		}
+		sent++
+		_ = screen.Sleep(ctx, pace) // the next round reports it
+	}
+	return sent, nil
+}
+
+// Point implements screen.Driver.
+func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
+	l, err := currentLayout()
+	if err != nil {
+		return err
+	}
+	k, err := l.keystroke(s.Modifiers)
+	if err != nil {
+		return err
+	}
+	stack, err := d.mayPoint(ctx, s, s.On)
+	if err != nil {
+		return err
+	}
+	if slices.ContainsFunc(stack, func(w screen.Window) bool { return w.Owner == screen.Own }) {
+		defer func() {
+			time.Sleep(10 * pace) // the events are still on their way
+			_ = passThrough(false)
+		}()
+		if err := passThrough(true); err != nil {
+			return err
+		}
+	}
+	scale, b, at := currentDensity(), buttons[s.Button], s.Path[0]
+	send := func(kind uint32, count int) {
+		if event := cgMouseEvent(d.source, kind, scale.centreOf(at), b.number); event != 0 {
+			cgEventSetField(event, clickCountField, int64(count))
+			post(event, k.flags())
+		}
+		_ = screen.Sleep(ctx, pace) // each next event looks first
+	}
+	send(pointerMoved, 0)
+	defer d.hold(k)()
+	if len(s.Path) > 1 {
+		if err := d.mayPress(ctx, s, s.On); err != nil {
+			return err
+		}
+		send(b.down, 1)
+		defer func() { send(b.up, 1) }()
+		trace := screen.Trace(s.Path)
+		for i := 0; i < len(trace)+7 && ctx.Err() == nil; i += 8 {
+			at = trace[min(i, len(trace)-1)]
+			send(b.dragged, 1)
+		}
+		return ctx.Err()
+	}
+	for i, on := 0, s.On; i < s.Clicks && s.Button != 0; i, on = i+1, nil {
+		if err := d.mayPress(ctx, s, on); err != nil {
+			return err
+		}
+		if notch, wheel := notches[s.Button]; wheel {
+			const lines = 1
+			if event := cgWheelEvent(d.source, lines, 2, int32(notch.Y), int32(notch.X), 0); event != 0 {
+				cgEventSetPlace(event, scale.centreOf(at)) // or it goes wherever the user has moved the pointer
+				post(event, k.flags())
+			}
+			_ = screen.Sleep(ctx, pace) // the next round reports it
+			continue
+		}
+		send(b.down, i+1)
+		send(b.up, i+1)
+	}
+	return nil
+}
+
+// mayPress is mayPoint, and asks the system too where the press would go.
+func (d *Driver) mayPress(ctx context.Context, s screen.Stroke, on *screen.Window) (err error) {
+	screen.Poll(ctx, asideLimit, func() bool {
+		var stack screen.Stack
+		var receiver uint64
+		if stack, err = d.mayPoint(ctx, s, on); err != nil {
+			return true
+		}
+		if receiver, err = receiverAt(currentDensity().centreOf(s.Path[0])); err != nil {
+			return true
+		}
+		err = refuseClick(stack, s.Path[0], receiver)
+		return !errors.Is(err, screen.ErrGuarded)
+	})
+	return cmp.Or(ctx.Err(), err)
+}
+
+func (d *Driver) mayPoint(ctx context.Context, s screen.Stroke, on *screen.Window) (screen.Stack, error) {
+	stack, err := d.Windows()
+	under := stack.At(s.Path[0])
+	switch _, blocked := stack.Blocks(s.Path); {
+	case err != nil || ctx.Err() != nil:
+		return nil, errors.Join(err, ctx.Err())
+	case blocked:
+		return nil, screen.ErrGuarded
+	case slices.ContainsFunc(screen.Trace(s.Path), func(p image.Point) bool { return stack.At(p).Private }):
+		return nil, screen.ErrPrivate
+	case on != nil && (under.ID != on.ID || under.Area != on.Area):
+		return nil, screen.ErrCovered
+	}
+	return stack, nil
+}
+
+// Drain implements screen.Driver. macOS does not say when an event has been read.
+func (*Driver) Drain(ctx context.Context) { _ = screen.Sleep(ctx, 15*pace) }
+
+// Steer implements screen.Driver.
+func (*Driver) Steer(context.Context, tool.Input) error {
+	return errors.New("this is your own screen; use its mouse and keyboard")
+}
+
+// LetGo implements screen.Driver.
+func (*Driver) LetGo() error { return nil }

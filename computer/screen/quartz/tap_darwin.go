@@ -1,0 +1,192 @@
+package quartz
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"os"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/ebitengine/purego"
+	"github.com/gofrs/flock"
+
+	"chaperone/agent/tool"
+	"chaperone/computer/screen"
+)
+
+const keyDown, wheelTurned, tapTimedOut = 10, 22, 0xfffffffe
+
+// An event is one of the user's own.
+type event struct {
+	kind  uint32
+	code  uint16
+	flags uint64
+	at    point
+}
+
+// A tap hears the user's input on a thread of its own, and passes all of it on.
+type tap struct {
+	port   ref
+	events chan event
+	stop   chan struct{}
+	once   sync.Once
+	ended  sync.WaitGroup
+}
+
+// taps are by their number, since purego can make only so many callbacks.
+var taps = struct {
+	sync.Mutex
+	all []*tap
+	// chords are the last that were watched.
+	chords []keystroke
+}{}
+
+var tapCallback = sync.OnceValue(func() uintptr {
+	return purego.NewCallback(func(_ uintptr, kind uint32, e ref, number uintptr) ref {
+		taps.Lock()
+		t := taps.all[number]
+		taps.Unlock()
+		switch {
+		case kind >= tapTimedOut:
+			cgEventTapEnable(t.port, true)
+		case cgEventGetField(e, userDataField) == ours, kind == keyDown && cgEventGetField(e, repeatField) != 0:
+		default:
+			select {
+			case t.events <- event{kind, uint16(cgEventGetField(e, keyCodeField)), cgEventGetFlags(e) & modifierFlags, cgEventLocation(e)}:
+			default: // the user's input must never wait for us
+			}
+		}
+		return e
+	})
+})
+
+func startTap(hear func(event), kinds ...uint32) (*tap, error) {
+	var mask uint64
+	for _, kind := range kinds {
+		mask |= 1 << kind
+	}
+	t, made := &tap{events: make(chan event, 256), stop: make(chan struct{})}, make(chan bool)
+	taps.Lock()
+	number := uintptr(len(taps.all))
+	taps.all = append(taps.all, t)
+	taps.Unlock()
+	t.ended.Go(func() {
+		runtime.LockOSThread() // the thread ends with the goroutine
+		defer close(t.events)
+		// A tap that could change events needs Accessibility, and one that only listens a third permission.
+		t.port = cgEventTapCreate(sessionTap, 0, 0, mask, tapCallback(), number)
+		if made <- t.port != 0; t.port == 0 {
+			return
+		}
+		source, mode := cfMachPortSource(0, t.port, 0), constant("kCFRunLoopDefaultMode")
+		defer release(t.port)
+		defer release(source)
+		defer cfMachPortEnd(t.port)
+		cfRunLoopAddSource(cfRunLoopGetCurrent(), source, mode)
+		for {
+			select {
+			case <-t.stop:
+				return
+			default:
+				cfRunLoopRunInMode(mode, 0.25, false)
+			}
+		}
+	})
+	if !<-made {
+		return nil, errors.New("macOS does not let Chaperone hear its keys; allow it under Accessibility in System Settings")
+	}
+	t.ended.Go(func() {
+		for e := range t.events {
+			hear(e)
+		}
+	})
+	return t, nil
+}
+
+func (t *tap) end() {
+	t.once.Do(func() { close(t.stop) })
+	t.ended.Wait()
+}
+
+// Keys are native.Keys. They reach the application in front too, as a tap that
+// kept them would keep Stop from every other Chaperone. No tap hears keys during
+// secure input, as in a password field.
+type Keys struct {
+	tap  *tap
+	lock *flock.Flock
+}
+
+// WatchKeys calls fire for each press of a chord by the user.
+func WatchKeys(chords []tool.Chord, fire func(int)) (*Keys, error) {
+	if err := load(); err != nil {
+		return nil, err
+	}
+	if !axIsTrusted() { // making a tap would ask, in a run that needs no screen
+		return nil, Check()
+	}
+	strokes, err := layout{}.keystrokes(chords) // named keys need not wait for the main thread
+	if err != nil {
+		var l layout
+		if l, err = currentLayout(); err == nil {
+			strokes, err = l.keystrokes(chords)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	taps.Lock()
+	taps.chords = strokes
+	taps.Unlock()
+	t, err := startTap(func(e event) {
+		if i := pressed(strokes, e.code, e.flags); i >= 0 {
+			fire(i)
+		}
+	}, keyDown)
+	if err != nil {
+		return nil, err
+	}
+	// An MCP client may start its server without TMPDIR, and all must find the one lock.
+	k := &Keys{t, flock.New(fmt.Sprintf("/tmp/chaperone-keys-%d.lock", os.Getuid()))}
+	k.Owns(0)
+	return k, nil
+}
+
+// Owns implements native.Keys. One process has all the chords.
+func (k *Keys) Owns(int) bool {
+	owned, _ := k.lock.TryLock() // without the lock a key answers nothing
+	return owned
+}
+
+// Close implements native.Keys.
+func (k *Keys) Close() {
+	k.tap.end()
+	_ = k.lock.Close()
+}
+
+// WatchUser calls active for the user's input on their own applications.
+func WatchUser(active func()) (stop func(), err error) {
+	if err := Check(); err != nil {
+		return nil, err
+	}
+	t, err := startTap(func(e event) {
+		taps.Lock()
+		chords := taps.chords
+		taps.Unlock()
+		stack, _ := census{self: os.Getpid()}.take() // with none, all input counts
+		at := currentDensity().pixels(rect{Origin: e.at}).Min
+		if e.kind == keyDown && pressed(chords, e.code, e.flags) < 0 && focusedProcess(stack) != os.Getpid() || e.kind != keyDown && !onControls(stack, at) {
+			active()
+		}
+	}, keyDown, wheelTurned, pointerMoved, buttons[screen.Left].down, buttons[screen.Right].down, buttons[screen.Middle].down)
+	if err != nil {
+		return nil, err
+	}
+	return t.end, nil
+}
+
+func onControls(stack screen.Stack, p image.Point) bool {
+	i := slices.IndexFunc(stack, func(w screen.Window) bool { return w.Takes(p) })
+	return i >= 0 && stack[i].Owner != screen.Application
+}

@@ -1,0 +1,129 @@
+package wayland
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"chaperone/agent/tool"
+	"chaperone/computer/screen"
+	"chaperone/computer/screen/xconn"
+)
+
+func keysymsOf(chord tool.Chord) []int32 {
+	syms := make([]int32, len(chord))
+	for i, key := range chord {
+		syms[i] = int32(xconn.Keysyms(key)[0])
+	}
+	return syms
+}
+
+// holding keeps keys down while during runs.
+func (d *Driver) holding(ctx context.Context, syms []int32, during func() error) error {
+	if len(syms) == 0 {
+		return during()
+	}
+	if err := d.admit(ctx); err != nil {
+		return err
+	}
+	return d.down("NotifyKeyboardKeysym", syms[0], func() error { return d.holding(ctx, syms[1:], during) })
+}
+
+func (d *Driver) tap(ctx context.Context, syms ...int32) error {
+	return d.holding(ctx, syms, func() error { return nil })
+}
+
+// Press implements screen.Driver.
+func (d *Driver) Press(ctx context.Context, chords []tool.Chord, hold time.Duration) (int, error) {
+	for pressed, chord := range chords {
+		err := d.obstacle(ctx)
+		if err == nil {
+			err = d.holding(ctx, keysymsOf(chord), func() error { return d.wait(ctx, hold) })
+		}
+		if err != nil {
+			return pressed, err
+		}
+	}
+	return len(chords), nil
+}
+
+func (d *Driver) wait(ctx context.Context, hold time.Duration) (err error) {
+	for end := time.Now().Add(hold); err == nil && time.Now().Before(end); {
+		err = d.admit(ctx)
+	}
+	return err
+}
+
+// Type implements screen.Driver. A desktop silently drops a character that the
+// keyboard's layout lacks, and does not tell the layout. So only ASCII is sent as
+// keys. The rest is entered by its number, where that is known to work.
+func (d *Driver) Type(ctx context.Context, into screen.Window, text string) (typed int, err error) {
+	if err := d.obstacle(ctx); err != nil {
+		return 0, err
+	}
+	beyond := func(r rune) bool { return r > unicode.MaxASCII }
+	numbers := strings.ContainsFunc(text, beyond) && d.takesNumbers(ctx, into)
+	if !numbers && strings.ContainsFunc(text, beyond) {
+		return 0, errBeyondASCII
+	}
+	for _, r := range text {
+		if err := d.keepsFocus(ctx, into); err != nil {
+			return typed, err
+		}
+		if !beyond(r) {
+			numbers = numbers && r != '\n' && r != '\t' // which may leave the field
+			err = d.tap(ctx, int32(xconn.RuneKeysym(r)))
+		} else if numbers = numbers || screen.Sleep(ctx, stillTime) == nil && d.takesNumbers(ctx, into); numbers {
+			err = d.enterNumber(ctx, r)
+		} else {
+			err = errBeyondASCII
+		}
+		if err != nil {
+			return typed, err
+		}
+		typed++
+	}
+	return typed, nil
+}
+
+var errBeyondASCII = errors.New("under Wayland, characters beyond ASCII can be typed only into a text field of a GTK application")
+
+// keepsFocus also keeps the typing from running ahead of the application.
+func (d *Driver) keepsFocus(ctx context.Context, into screen.Window) error {
+	if into.PID == 0 {
+		if focus, _ := d.Focus(); focus.ID != into.ID {
+			return screen.ErrFocusMoved
+		}
+		return nil
+	}
+	switch active, err := d.Active(ctx, into); {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case err != nil:
+		return screen.ErrStalled
+	case !active:
+		return screen.ErrFocusMoved
+	}
+	return nil
+}
+
+// takesNumbers reports whether Ctrl+Shift+U begins a character's number.
+// Anywhere else it is a shortcut, which nobody has approved.
+func (d *Driver) takesNumbers(ctx context.Context, w screen.Window) bool {
+	focus, err := d.FocusIn(ctx, w)
+	return err == nil && (focus.TakesText() || focus.Role == screen.RoleTerminal) && strings.EqualFold(d.Toolkit(ctx, w), "gtk")
+}
+
+// enterNumber finishes a character that it has begun, so that no digits are left over.
+func (d *Driver) enterNumber(ctx context.Context, r rune) error {
+	err := d.tap(ctx, keysymsOf(tool.Chord{"ctrl", "shift", "u"})...)
+	for _, digit := range strconv.FormatInt(int64(r), 16) + " " {
+		if err == nil {
+			err = d.tap(context.WithoutCancel(ctx), digit)
+		}
+	}
+	return err
+}

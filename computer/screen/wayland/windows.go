@@ -1,0 +1,114 @@
+package wayland
+
+import (
+	"context"
+	"image"
+	"slices"
+
+	"github.com/godbus/dbus/v5"
+
+	"chaperone/computer/screen"
+	"chaperone/computer/screen/atspi"
+)
+
+// presenceName is the name on the session bus for which each Chaperone with a
+// window on screen is in the queue.
+const presenceName = "app.chaperone.Window"
+
+// Announce tells other Chaperones, until withdraw is called, that this process
+// shows a window.
+func Announce() (withdraw func()) {
+	bus, err := connect()
+	if err != nil {
+		return func() {} // with no bus there is no portal either
+	}
+	_, _ = bus.RequestName(presenceName, 0)
+	return func() { _ = bus.Close() }
+}
+
+// rival reports whether another Chaperone shows a window.
+func (d *Driver) rival() bool {
+	daemon := d.portal.bus.BusObject()
+	var owners []string
+	_ = daemon.Call("org.freedesktop.DBus.ListQueuedOwners", dbus.FlagNoAutoStart, presenceName).Store(&owners) // it fails if there are none
+	processOf := func(name string) (pid uint32) {
+		_ = daemon.Call("org.freedesktop.DBus.GetConnectionUnixProcessID", dbus.FlagNoAutoStart, name).Store(&pid)
+		return pid
+	}
+	return slices.ContainsFunc(owners, func(owner string) bool { return processOf(owner) != processOf(d.portal.bus.Names()[0]) })
+}
+
+// Hide implements screen.Driver.
+func (d *Driver) Hide(apps []string) { d.hidden.Store(new(screen.FoldNames(apps))) }
+
+func (d *Driver) isPrivate(app string) bool {
+	names := d.hidden.Load()
+	return names != nil && slices.Contains(*names, screen.FoldName(app))
+}
+
+func (d *Driver) described(ctx context.Context) []atspi.Toplevel {
+	return d.Toplevels(ctx, d.isPrivate)
+}
+
+// A refusal is one of package screen's reasons, in words that fit Wayland.
+type refusal struct {
+	reason error
+	window string
+}
+
+func (r refusal) Error() string {
+	return r.window + " is open, which Wayland cannot hide from you; ask the user to close it"
+}
+
+func (r refusal) Unwrap() error { return r.reason }
+
+var (
+	errRival = refusal{screen.ErrGuarded, "another Chaperone's window"}
+	errShown = refusal{screen.ErrPrivate, "the window of a hidden application"}
+)
+
+// obstacle says why the screen may be neither seen nor touched, or is nil.
+func (d *Driver) obstacle(ctx context.Context) error {
+	if d.rival() {
+		return errRival
+	}
+	if slices.ContainsFunc(d.described(ctx), func(w atspi.Toplevel) bool { return w.Private }) {
+		return errShown
+	}
+	return nil
+}
+
+// whole stands for every window that is not known.
+func (d *Driver) whole() screen.Window {
+	w := d.unplaced(screen.Window{ID: 1})
+	w.Input = []image.Rectangle{w.Area}
+	return w
+}
+
+func (d *Driver) unplaced(w screen.Window) screen.Window {
+	w.Unplaced, w.Area, w.Content = true, d.monitor(), d.monitor()
+	return w
+}
+
+// Windows implements screen.Driver. Those that describe themselves take no
+// pointer input, as any of them or none may be under a point.
+func (d *Driver) Windows() (stack screen.Stack, err error) {
+	whole := d.whole()
+	if d.rival() {
+		whole.Owner = screen.Guarded
+	}
+	for _, w := range d.described(context.Background()) {
+		whole.Private = whole.Private || w.Private
+		stack = append(stack, d.unplaced(w.Window))
+	}
+	return append(stack, whole), nil
+}
+
+// Focus implements screen.Driver.
+func (d *Driver) Focus() (screen.Window, error) {
+	active := slices.DeleteFunc(d.described(context.Background()), func(w atspi.Toplevel) bool { return !w.Active })
+	if len(active) != 1 {
+		return d.whole(), nil
+	}
+	return d.unplaced(active[0].Window), nil
+}

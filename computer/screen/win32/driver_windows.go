@@ -1,0 +1,68 @@
+package win32
+
+import (
+	"context"
+	"image"
+	"os"
+	"sync/atomic"
+
+	"golang.org/x/term"
+
+	"chaperone/computer/screen"
+	"chaperone/computer/screen/uia"
+)
+
+// A Driver is the screen.Driver of the user's desktop.
+type Driver struct {
+	*uia.Reader
+	guards  census
+	private atomic.Pointer[[]string]
+	// steered is what the user holds down through Steer.
+	steered hand
+}
+
+// Open returns the driver.
+func Open(opts screen.Options) (*Driver, error) {
+	if err := usePhysicalPixels(); err != nil {
+		return nil, err
+	}
+	d := &Driver{guards: census{self: os.Getpid()}}
+	d.Reader = uia.NewReader(func(w screen.Window, p image.Point) bool { return hitAt(p) == w.ID })
+	if opts.GuardTerminal {
+		// Windows Terminal is often no ancestor of the programs that it shows.
+		d.guards.asks, d.guards.guarded, d.guards.terminals = true, ancestors(), term.IsTerminal(int(os.Stdin.Fd()))
+	}
+	d.Hide(nil)
+	return d, nil
+}
+
+// Close implements screen.Driver.
+func (d *Driver) Close() error { return d.LetGo() }
+
+// Hide implements screen.Driver.
+func (d *Driver) Hide(apps []string) { d.private.Store(new(screen.FoldNames(apps))) }
+
+func (d *Driver) census() census {
+	c := d.guards
+	c.private = *d.private.Load()
+	return c
+}
+
+func (d *Driver) survey(ctx context.Context) (survey, error) {
+	if err := ctx.Err(); err != nil {
+		return survey{}, err
+	}
+	return d.census().take()
+}
+
+// Windows implements screen.Driver.
+func (d *Driver) Windows() (screen.Stack, error) {
+	s, err := d.census().take()
+	return s.stack, err
+}
+
+// Focus implements screen.Driver.
+func (d *Driver) Focus() (screen.Window, error) {
+	s, err := d.census().take()
+	return s.focus(), err
+}

@@ -1,0 +1,52 @@
+package win32
+
+import (
+	"os"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"chaperone/computer/screen"
+)
+
+func needDesktop(t *testing.T) {
+	if os.Getenv("CHAPERONE_TEST_SCREEN") == "" {
+		t.Skip("this sends input to the desktop; set CHAPERONE_TEST_SCREEN")
+	}
+}
+
+func TestListenerHearsAgainAfterItsHookIsRemoved(t *testing.T) {
+	needDesktop(t)
+	var heard atomic.Bool
+	l := &listener{hooks: []uintptr{keyboardHook}, hear: func(event) { heard.Store(true) }, finish: func() {}}
+	l.begin = l.removeHooks
+	if err := l.start(); err != nil {
+		t.Fatal(err)
+	}
+	defer l.stop()
+	if !screen.Poll(t.Context(), stallLimit, func() bool {
+		var h hand
+		return h.hold([]key{keyCtrl}) == nil && h.letGo() == nil && heard.Load()
+	}) {
+		t.Error("it stays deaf")
+	}
+}
+
+func TestKeyIsReleasedOnceInputArrivesAgain(t *testing.T) {
+	needDesktop(t)
+	var h hand
+	if err := h.hold([]key{keyCtrl}); err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = h.letGo() }()
+	until := time.Now().Add(200 * time.Millisecond)
+	releaseLater(h.keys, func() bool {
+		if !isDown(keyCtrl) {
+			t.Error("it was released while input is dropped")
+		}
+		return time.Now().Before(until)
+	})
+	if isDown(keyCtrl) {
+		t.Error("it stays down")
+	}
+}

@@ -1,0 +1,59 @@
+package win32
+
+import (
+	"image"
+	"os"
+	"slices"
+
+	"github.com/lxn/win"
+
+	"chaperone/computer/screen"
+)
+
+const sidewaysWheel = 0x020e
+
+var clickMessages = []uint32{win.WM_LBUTTONDOWN, win.WM_RBUTTONDOWN, win.WM_MBUTTONDOWN, win.WM_XBUTTONDOWN, win.WM_MOUSEWHEEL, sidewaysWheel}
+
+// A userWatch tells when the user works their own applications.
+type userWatch struct {
+	listener
+	active  func()
+	presses presses
+	// rest is where the pointer last moved to in earnest.
+	rest image.Point
+}
+
+// WatchUser calls active for the user's input on their own applications.
+func WatchUser(active func()) (stop func(), err error) {
+	w := &userWatch{active: active, presses: presses{}, rest: pointer()}
+	w.listener = listener{hooks: []uintptr{keyboardHook, mouseHook}, hear: w.hearInput}
+	if err := w.start(); err != nil {
+		return nil, err
+	}
+	return w.stop, nil
+}
+
+func (w *userWatch) hearInput(e event) {
+	moved := e.message == win.WM_MOUSEMOVE && (e.ours || !e.at.In(image.Rectangle{w.rest, w.rest}.Inset(-screen.Jitter)))
+	if moved {
+		w.rest = e.at
+	}
+	switch {
+	case e.ours:
+	case moved || slices.Contains(clickMessages, e.message):
+		w.report(func(s survey) bool { return s.onControls(e.at) })
+	case e.key != 0 && w.presses.isNew(e.key, e.isKeyDown(), e.time) && !e.key.isModifier():
+		if chords := watched.Load(); chords == nil || matching(*chords, e.key, isDown) < 0 {
+			w.report(func(s survey) bool { return s.front.Owner != screen.Application })
+		}
+	}
+}
+
+func (w *userWatch) report(forChaperone func(survey) bool) {
+	w.later(func() {
+		s, _ := census{self: os.Getpid()}.take() // with none, all input counts
+		if !forChaperone(s) {
+			w.active()
+		}
+	})
+}

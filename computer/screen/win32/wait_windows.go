@@ -1,0 +1,86 @@
+package win32
+
+import (
+	"cmp"
+	"context"
+	"image"
+	"time"
+
+	"github.com/lxn/win"
+	"golang.org/x/sys/windows"
+
+	"chaperone/computer/screen"
+)
+
+const (
+	stallLimit = 10 * time.Second
+	briefLimit = time.Second
+)
+
+func isDown(code key) bool {
+	return int16(call(getAsyncKeyState, uintptr(code))) < 0 || code == keySuper && isDown(keyRightSuper)
+}
+
+// awaitUser is for when the driver itself holds nothing.
+func awaitUser(ctx context.Context) error {
+	idle := screen.Poll(ctx, screen.UserPatience, func() bool {
+		for code := range key(0xff) {
+			if code.isHeldByHand() && isDown(code) {
+				return false
+			}
+		}
+		return true
+	})
+	if !idle {
+		return cmp.Or(ctx.Err(), screen.ErrUserBusy)
+	}
+	return ctx.Err()
+}
+
+// awaitApplication waits until a window's thread reads its messages, or the window is gone.
+// A ghost answers, though its application does not.
+func awaitApplication(ctx context.Context, window win.HWND, limit time.Duration) error {
+	const abortIfHung, milliseconds = 2, 100
+	if !screen.Poll(ctx, limit, func() bool {
+		return !windows.IsWindow(windows.HWND(window)) ||
+			classOf(window) != ghostClass && call(sendMessageTimeout, uintptr(window), win.WM_NULL, 0, 0, abortIfHung, milliseconds, 0) != 0
+	}) {
+		return cmp.Or(ctx.Err(), screen.ErrStalled)
+	}
+	return nil
+}
+
+// awaitMove lets the application at a point see the pointer arrive before anything
+// is pressed. So a hung one gets no click to act on later.
+func awaitMove(ctx context.Context, at image.Point) error {
+	return cmp.Or(screen.Sleep(ctx, 4*pace), awaitApplication(ctx, win.HWND(hitAt(at)), stallLimit))
+}
+
+// activate gives a window the keyboard, if Windows allows it.
+func activate(ctx context.Context, window win.HWND) {
+	if !win.SetForegroundWindow(window) {
+		// The program that sent the last input may, even if that was empty.
+		_ = send(mouseEvent(0, image.Point{}, 0))
+		win.SetForegroundWindow(window)
+	}
+	screen.Poll(ctx, briefLimit, func() bool { return win.GetForegroundWindow() == window })
+}
+
+// Prepare implements screen.Driver. If the focus will not go back, keys are refused later.
+func (d *Driver) Prepare(ctx context.Context) error {
+	if err := awaitUser(ctx); err != nil {
+		return err
+	}
+	s, err := d.survey(ctx)
+	if w := s.focus(); w.ID != 0 && w.ID != s.front.ID {
+		activate(ctx, win.HWND(w.ID))
+	}
+	return err
+}
+
+// Drain implements screen.Driver. A thread answers a message ahead of its input, so that is given a moment more.
+func (*Driver) Drain(ctx context.Context) {
+	if awaitApplication(ctx, win.GetForegroundWindow(), briefLimit) == nil {
+		_ = screen.Sleep(ctx, 10*pace)
+	}
+}

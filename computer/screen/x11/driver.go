@@ -1,0 +1,181 @@
+// Package x11 is the screen driver for the X Window System.
+package x11
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/jezek/xgb"
+	"github.com/jezek/xgb/xproto"
+	"github.com/jezek/xgb/xtest"
+
+	"chaperone/computer/screen"
+	"chaperone/computer/screen/atspi"
+	"chaperone/computer/screen/xconn"
+)
+
+// How long others may keep the driver waiting.
+const (
+	appPatience     = 10 * time.Second
+	managerPatience = 3 * time.Second
+	briefPatience   = time.Second
+)
+
+// signature is sent with each key in two fields that the server ignores for
+// keys. By it WatchKeys knows this process's input from anyone else's.
+var signature = rand.Uint32() | 1
+
+// A Driver is a screen.Driver for one X display.
+type Driver struct {
+	*finder
+	*atspi.Reader
+	focus    focusMemory
+	camera   *camera
+	warmUp   sync.Once
+	hasRandR bool
+	xkb      byte // the extension's opcode, or 0
+
+	lastPing atomic.Uint32
+	pings    sync.Map // the numbers of the pings that await an answer
+
+	// delivered has the answers of the selections' owners.
+	delivered chan xproto.SelectionNotifyEvent
+	steered   steered
+}
+
+// Open connects to a display. It captures nothing and sends no input.
+func Open(opts screen.Options) (*Driver, error) {
+	address := xconn.Address{Display: opts.Display, Authority: opts.Authority}
+	f, err := dialFinder(address)
+	if err != nil {
+		return nil, err
+	}
+	if _, ok := f.conn.Extension("XTEST"); !ok || !f.hasShape {
+		f.conn.Close()
+		return nil, errors.New("this X server lacks the XTEST or the SHAPE extension, which input needs; " +
+			"turn them on, or use the separate desktop")
+	}
+	if _, ok := f.conn.Extension("XWAYLAND"); ok && !opts.Private {
+		f.conn.Close()
+		return nil, errors.New("this X display holds only some windows of a Wayland desktop; set WAYLAND_DISPLAY, " +
+			"or use the separate desktop")
+	}
+	if opts.GuardTerminal {
+		f.terminal = f.findTerminal()
+	}
+	d := &Driver{finder: f, focus: focusMemory{finder: f}, hasRandR: useRandR(f.conn), xkb: useXKB(f.conn)}
+	if d.camera, err = openCamera(address, f.terminal, !opts.Private); err != nil {
+		f.conn.Close()
+		return nil, err
+	}
+	d.Reader = atspi.NewReader(func(ctx context.Context) string { return d.accessibilityBus(ctx, opts) })
+	d.delivered = make(chan xproto.SelectionNotifyEvent, 8)
+	d.lastPing.Store(rand.Uint32() >> 1)
+	d.conn.OnEvent(func(event xgb.Event) {
+		d.focus.notice(event)
+		d.noticePong(event)
+		d.noticeDelivery(event)
+	})
+	// Answers to pings go to those who watch the root window's children.
+	d.focus.watch(xproto.EventMaskSubstructureNotify)
+	return d, nil
+}
+
+// accessibilityBus finds the bus of this display's applications, and starts none.
+func (d *Driver) accessibilityBus(ctx context.Context, opts screen.Options) string {
+	if opts.Private {
+		return atspi.Address(ctx, opts.Bus)
+	}
+	// The user's session bus says nothing about a display other than theirs.
+	if address := d.conn.Text(d.conn.Root, "AT_SPI_BUS"); address != "" || opts.Display != "" {
+		return address
+	}
+	return atspi.Address(ctx, os.Getenv("DBUS_SESSION_BUS_ADDRESS"))
+}
+
+// Close disconnects, which also ends the redirection of windows.
+func (d *Driver) Close() error {
+	d.Reader.Close()
+	d.camera.conn.Close()
+	d.conn.Close()
+	return nil
+}
+
+// Focus implements screen.Driver.
+func (d *Driver) Focus() (screen.Window, error) {
+	w, err := d.focus.application()
+	return d.describe(w), err
+}
+
+// Prepare implements screen.Driver.
+func (d *Driver) Prepare(ctx context.Context) error {
+	if err := d.awaitUser(ctx); err != nil {
+		return err
+	}
+	// The click that approved may still be on its way to moving the focus.
+	d.conn.SyncManager(ctx, managerPatience)
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return d.focus.giveBack()
+}
+
+// awaitUser waits until nothing is held, since a held Ctrl would turn the
+// agent's text into shortcuts.
+func (d *Driver) awaitUser(ctx context.Context) error {
+	var failure error
+	idle := screen.Poll(ctx, screen.UserPatience, func() bool {
+		keys, buttons, err := d.conn.Held()
+		failure = err
+		return len(keys)+len(buttons) == 0
+	})
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case !idle:
+		return screen.ErrUserBusy
+	}
+	return failure
+}
+
+// Drain implements screen.Driver.
+func (d *Driver) Drain(ctx context.Context) {
+	d.conn.SyncManager(ctx, managerPatience)
+	if w, err := d.focused(); err == nil && d.answersPings(w.client) {
+		d.ping(ctx, w.client, briefPatience)
+	}
+}
+
+func (d *Driver) answersPings(client xproto.Window) bool {
+	return slices.Contains(d.conn.Numbers(client, "WM_PROTOCOLS"), uint32(d.conn.Atom("_NET_WM_PING")))
+}
+
+// ping reports whether, within the limit, a window has read all that was sent
+// to it or has closed.
+func (d *Driver) ping(ctx context.Context, client xproto.Window, limit time.Duration) bool {
+	number := d.lastPing.Add(1)
+	d.pings.Store(number, true)
+	defer d.pings.Delete(number)
+	xproto.SendEvent(d.conn.X, false, client, 0,
+		d.conn.Message(client, "WM_PROTOCOLS", uint32(d.conn.Atom("_NET_WM_PING")), number, uint32(client)))
+	return screen.Poll(ctx, limit, func() bool {
+		_, waiting := d.pings.Load(number)
+		return !waiting || !d.conn.Viewable(client)
+	})
+}
+
+func (d *Driver) noticePong(event xgb.Event) {
+	if e, ok := event.(xproto.ClientMessageEvent); ok && e.Type == d.conn.Atom("WM_PROTOCOLS") {
+		d.pings.Delete(e.Data.Data32[1])
+	}
+}
+
+func (d *Driver) sendKey(kind byte, code xproto.Keycode) {
+	xtest.FakeInput(d.conn.X, kind, byte(code), 0, 0, int16(signature), int16(signature>>16), 0)
+}

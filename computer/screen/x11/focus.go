@@ -1,0 +1,116 @@
+package x11
+
+import (
+	"image"
+	"slices"
+	"sync/atomic"
+
+	"github.com/jezek/xgb"
+	"github.com/jezek/xgb/xproto"
+
+	"chaperone/computer/screen"
+	"chaperone/computer/screen/xconn"
+)
+
+// focused returns the window that a key pressed now would reach.
+func (f *finder) focused() (window, error) {
+	reply, err := xproto.GetInputFocus(f.conn.X).Reply()
+	if err != nil {
+		return window{}, xconn.Lost(err)
+	}
+	if f.followsPointer(reply.Focus) {
+		p, err := f.pointer()
+		if err != nil {
+			return window{}, err
+		}
+		return f.at(p)
+	}
+	w := f.identify(f.conn.Top(reply.Focus))
+	if w.class == "" && w.area.Dx() <= 1 {
+		return window{}, nil // where a window manager parks a focus that nobody has
+	}
+	return w, nil
+}
+
+func (f *finder) followsPointer(focus xproto.Window) bool {
+	return focus == xproto.InputFocusPointerRoot || focus == f.conn.Root
+}
+
+func (f *finder) pointer() (image.Point, error) {
+	reply, err := xproto.QueryPointer(f.conn.X, f.conn.Root).Reply()
+	if err != nil {
+		return image.Point{}, xconn.Lost(err)
+	}
+	return image.Pt(int(reply.RootX), int(reply.RootY)), nil
+}
+
+// A focusMemory knows which application the user was in before they turned to
+// Chaperone.
+type focusMemory struct {
+	finder *finder
+	last   atomic.Uint32 // a client window
+}
+
+// watch asks for the root window's events that notice needs, and any others.
+func (m *focusMemory) watch(others uint32) {
+	c := m.finder.conn
+	xproto.ChangeWindowAttributes(c.X, c.Root, xproto.CwEventMask, []uint32{xproto.EventMaskPropertyChange | others})
+	_, _ = m.observe()
+}
+
+func (m *focusMemory) notice(event xgb.Event) {
+	if e, ok := event.(xproto.PropertyNotifyEvent); ok && e.Atom == m.finder.conn.Atom("_NET_ACTIVE_WINDOW") {
+		_, _ = m.observe()
+	}
+}
+
+func (m *focusMemory) observe() (window, error) {
+	w, err := m.finder.focused()
+	if w.frame != 0 && w.owner == screen.Application {
+		m.last.Store(uint32(w.client))
+	}
+	return w, err
+}
+
+// application returns the focused window or, in place of one of Chaperone's,
+// the last to have the focus. If that is unknown or gone, the topmost will do.
+func (m *focusMemory) application() (window, error) {
+	if w, err := m.observe(); w.owner == screen.Application {
+		return w, err
+	}
+	windows, err := m.finder.stack()
+	var topmost window
+	for _, w := range windows {
+		switch {
+		case w.owner != screen.Application:
+		case uint32(w.client) == m.last.Load():
+			return w, err
+		case m.finder.ordinary(w.client):
+			topmost = w
+		}
+	}
+	return topmost, err
+}
+
+// ordinary tells an application's window from a menu, a dock or the wallpaper.
+func (f *finder) ordinary(client xproto.Window) bool {
+	types := f.conn.Numbers(client, "_NET_WM_WINDOW_TYPE")
+	is := func(name string) bool { return slices.Contains(types, uint32(f.conn.Atom(name))) }
+	return f.conn.Number(client, "WM_STATE") != 0 &&
+		(len(types) == 0 || is("_NET_WM_WINDOW_TYPE_NORMAL") || is("_NET_WM_WINDOW_TYPE_DIALOG"))
+}
+
+// giveBack moves the focus from a window of Chaperone's to the application.
+// It sets the focus itself, as the window manager would also raise the window.
+func (m *focusMemory) giveBack() error {
+	if w, err := m.observe(); w.owner == screen.Application {
+		return err
+	}
+	w, err := m.application()
+	if w.frame == 0 || err != nil {
+		return err
+	}
+	c := m.finder.conn
+	xproto.SetInputFocus(c.X, xproto.InputFocusPointerRoot, w.client, xproto.TimeCurrentTime)
+	return c.Sync()
+}

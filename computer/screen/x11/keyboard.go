@@ -1,0 +1,196 @@
+package x11
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/jezek/xgb/xproto"
+
+	"chaperone/agent/tool"
+	"chaperone/computer/screen"
+	"chaperone/computer/screen/xconn"
+)
+
+const (
+	// maxUnread is how many keys may wait in an application's queue, and so
+	// still appear after Stop.
+	maxUnread = 16
+	// readingTime is allowed to a window that cannot say when it has read its keys.
+	readingTime = 40 * time.Millisecond
+)
+
+// A keyboard sends the keys of one action, and undoes on close whatever it had
+// to change for them.
+type keyboard struct {
+	*Driver
+	keymap *xconn.Keymap
+	spares spares
+	relock func()
+
+	// users marks the user's own keys, which wait for nobody and go to any window.
+	users bool
+	// only, if set, is the one window that may get keys.
+	only *screen.Window
+	// holder is the server's focus window when target was looked up.
+	holder xproto.Window
+	target window
+	// unread counts the keys sent since the target was last known to be up to date.
+	unread int
+	// pressed is when the server had taken each key's last press.
+	pressed [256]time.Time
+}
+
+// openKeyboard with unlock turns off Caps Lock and selects the first layout,
+// which is the state that the keymap describes.
+func (d *Driver) openKeyboard(unlock bool) (*keyboard, error) {
+	// The server reports the keymap of the device last used, and XTEST's can
+	// differ from the real keyboard's. Releasing a key that is up selects it
+	// and reaches no window.
+	d.sendKey(xproto.KeyRelease, d.conn.Setup.MinKeycode)
+	keymap, err := d.conn.Keymap()
+	if err != nil {
+		return nil, err
+	}
+	k := &keyboard{Driver: d, keymap: keymap, spares: findSpares(keymap, d.conn.Setup.MinKeycode), relock: func() {}}
+	if unlock {
+		k.relock = d.unlock()
+	}
+	return k, nil
+}
+
+func (k *keyboard) close(ctx context.Context) {
+	k.relock()
+	k.returnSpares(ctx)
+	_ = k.conn.Sync()
+}
+
+// keysFor returns the keys to hold for a keysym. Those that are to follow it
+// help to make good use of a spare key.
+func (k *keyboard) keysFor(ctx context.Context, sym xproto.Keysym, upcoming []xproto.Keysym) ([]xproto.Keycode, error) {
+	code, shifted, ok := k.keymap.Find(sym)
+	if !ok {
+		var err error
+		if code, err = k.borrow(ctx, sym, upcoming); err != nil {
+			return nil, err
+		}
+	}
+	k.spares.use(code)
+	if !shifted {
+		return []xproto.Keycode{code}, nil
+	}
+	shift, err := k.modifier("shift")
+	return []xproto.Keycode{shift, code}, err
+}
+
+func (k *keyboard) modifier(name string) (xproto.Keycode, error) {
+	codes := k.keymap.Keys(name)
+	if len(codes) == 0 {
+		return 0, fmt.Errorf("this keyboard layout has no %s key; do it another way", name)
+	}
+	return codes[0], nil
+}
+
+func (k *keyboard) chordKeys(ctx context.Context, chord tool.Chord) (modifiers, others []xproto.Keycode, err error) {
+	hold := func(code xproto.Keycode) {
+		if !slices.Contains(modifiers, code) {
+			modifiers = append(modifiers, code)
+		}
+	}
+	for _, name := range chord {
+		if tool.IsModifier(name) {
+			code, err := k.modifier(name)
+			if err != nil {
+				return nil, nil, err
+			}
+			hold(code)
+			continue
+		}
+		codes, err := k.keysFor(ctx, xconn.Keysyms(name)[0], nil)
+		if err != nil {
+			return nil, nil, err
+		}
+		if len(codes) > 1 {
+			hold(codes[0])
+		}
+		others = append(others, codes[len(codes)-1])
+	}
+	return modifiers, others, nil
+}
+
+// send presses some keys and then releases some, all or nothing. The focus
+// cannot move between its check and the keys.
+func (k *keyboard) send(ctx context.Context, down, up []xproto.Keycode) error {
+	if k.unread >= maxUnread {
+		if err := k.awaitTarget(ctx, appPatience); err != nil {
+			return err
+		}
+	}
+	if !k.users {
+		if err := k.awaitUser(ctx); err != nil {
+			return err
+		}
+	}
+	for _, code := range down {
+		// GLFW and others drop a press with the same time stamp as the key's last.
+		time.Sleep(time.Until(k.pressed[code].Add(time.Millisecond)))
+		defer func() { k.pressed[code] = time.Now() }()
+	}
+	return k.conn.Exclusively(func() error {
+		if err := k.checkFocus(); err != nil {
+			return err
+		}
+		for _, code := range down {
+			k.sendKey(xproto.KeyPress, code)
+		}
+		k.unread++
+		return k.release(up)
+	})
+}
+
+func (k *keyboard) release(codes []xproto.Keycode) error {
+	for _, code := range slices.Backward(codes) {
+		k.sendKey(xproto.KeyRelease, code)
+	}
+	return k.conn.Sync()
+}
+
+func (k *keyboard) checkFocus() error {
+	reply, err := xproto.GetInputFocus(k.conn.X).Reply()
+	if err != nil {
+		return xconn.Lost(err)
+	}
+	if reply.Focus == k.holder && !k.followsPointer(reply.Focus) {
+		return nil
+	}
+	w, err := k.focused()
+	switch {
+	case err != nil:
+		return err
+	case w.owner != screen.Application:
+		return screen.ErrGuarded
+	case w.private && !k.users:
+		return screen.ErrPrivate
+	case k.only != nil && uint64(w.client) != k.only.ID:
+		return screen.ErrFocusMoved
+	}
+	k.holder, k.target = reply.Focus, w
+	return nil
+}
+
+// awaitTarget waits until the window has read the keys sent to it.
+func (k *keyboard) awaitTarget(ctx context.Context, limit time.Duration) error {
+	switch {
+	case k.unread == 0:
+	case !k.answersPings(k.target.client):
+		_ = screen.Sleep(ctx, readingTime)
+	case !k.ping(ctx, k.target.client, limit) && ctx.Err() == nil:
+		return screen.ErrStalled
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	k.unread = 0
+	return nil
+}

@@ -1,0 +1,119 @@
+package x11
+
+import (
+	"context"
+	"errors"
+	"image"
+	"log/slog"
+	"slices"
+	"sync"
+
+	"github.com/jezek/xgb"
+	"github.com/jezek/xgb/xproto"
+
+	"chaperone/computer/screen"
+	"chaperone/computer/screen/xconn"
+)
+
+// Numbers of the ICCCM and the EWMH.
+const (
+	hintsLength   = 9
+	hintsHasInput = 1
+	allWorkspaces = 0xffffffff
+	fromPager     = 2 // a request on the user's behalf, which is always obeyed
+	moveXAndY     = 3 << 8
+)
+
+// A Panel is a window of ours that can be clicked without taking the focus.
+type Panel struct {
+	conn    *xconn.Conn
+	focus   focusMemory
+	id      xproto.Window
+	relay   *clickRelay
+	closing sync.Once
+	// protocols are the window's own, to be put back.
+	protocols []uint32
+}
+
+// NewPanel makes a panel of a window that has just been shown.
+func NewPanel(display string, id uintptr) (*Panel, error) {
+	address := xconn.Address{Display: display}
+	f, err := dialFinder(address)
+	if err != nil {
+		return nil, err
+	}
+	p := &Panel{conn: f.conn, focus: focusMemory{finder: f}, id: xproto.Window(id)}
+	if p.conn.Top(p.id) == 0 {
+		p.conn.Close()
+		return nil, errors.New("the window is not on the X display; show it before making it a panel")
+	}
+	p.relay = &clickRelay{finder: f, window: p.id, popups: map[xproto.Window]popupWindow{}}
+	p.conn.OnEvent(func(event xgb.Event) {
+		p.focus.notice(event)
+		p.relay.notice(event)
+	})
+	p.focus.watch(xproto.EventMaskSubstructureNotify)
+	if err := p.relay.start(address); err != nil {
+		slog.Warn("while a menu is open, the panel's buttons will take two clicks", "error", err)
+	}
+
+	// Until the window manager has taken the window on, it ignores requests
+	// about it, and is yet to give it the focus.
+	screen.Poll(context.Background(), briefPatience, func() bool { return p.conn.Viewable(p.id) })
+	p.protocols = p.conn.Numbers(p.id, "WM_PROTOCOLS")
+	p.configure(0, slices.DeleteFunc(slices.Clone(p.protocols), func(protocol uint32) bool {
+		return protocol == uint32(p.conn.Atom("WM_TAKE_FOCUS"))
+	}), allWorkspaces)
+	p.ReturnFocus()
+	return p, nil
+}
+
+func (p *Panel) configure(input uint32, protocols []uint32, workspace uint32) {
+	hints := make([]uint32, hintsLength)
+	copy(hints, p.conn.Numbers(p.id, "WM_HINTS"))
+	hints[0], hints[1] = hints[0]|hintsHasInput, input
+	p.conn.SetNumbers(p.id, "WM_PROTOCOLS", xproto.AtomAtom, protocols...)
+	p.conn.SetNumbers(p.id, "WM_HINTS", xproto.AtomWmHints, hints...)
+	p.conn.TellManager(p.id, "_NET_WM_DESKTOP", workspace, fromPager)
+	p.conn.SyncManager(context.Background(), managerPatience)
+}
+
+// Dock moves the panel to the top right of a monitor's work area.
+func (p *Panel) Dock(monitor image.Rectangle) {
+	p.conn.SyncManager(context.Background(), managerPatience) // a resize may be on its way
+	area := monitor
+	workspace := int(p.conn.Number(p.conn.Root, "_NET_CURRENT_DESKTOP"))
+	if areas := p.conn.Numbers(p.conn.Root, "_NET_WORKAREA"); len(areas) >= 4*(workspace+1) {
+		a := areas[4*workspace:]
+		if work := xconn.Rect(int16(a[0]), int16(a[1]), uint16(a[2]), uint16(a[3])); work.Overlaps(monitor) {
+			area = work.Intersect(monitor)
+		}
+	}
+	x := max(area.Min.X, area.Max.X-p.conn.Area(p.conn.Top(p.id)).Dx())
+	p.conn.TellManager(p.id, "_NET_MOVERESIZE_WINDOW",
+		xproto.GravityNorthWest|moveXAndY|fromPager<<12, uint32(x), uint32(area.Min.Y))
+	p.conn.SyncManager(context.Background(), managerPatience)
+}
+
+// TakeFocus gives the panel the keyboard.
+func (p *Panel) TakeFocus() {
+	_, _ = p.focus.observe()
+	xproto.SetInputFocus(p.conn.X, xproto.InputFocusPointerRoot, p.id, xproto.TimeCurrentTime)
+	_ = p.conn.Sync()
+}
+
+// ReturnFocus gives the keyboard back to the user's application, if a window of
+// Chaperone's has it.
+func (p *Panel) ReturnFocus() { _ = p.focus.giveBack() }
+
+// Visible reports whether the panel is mapped and not minimised.
+func (p *Panel) Visible() bool { return visible(p.conn, p.id) }
+
+// Close makes the window, if it still exists, an ordinary one again.
+func (p *Panel) Close() {
+	p.closing.Do(func() {
+		p.relay.stop()
+		p.configure(1, p.protocols, p.conn.Number(p.conn.Root, "_NET_CURRENT_DESKTOP"))
+		p.conn.Close()
+	})
+}

@@ -1,0 +1,172 @@
+package x11
+
+import (
+	"context"
+	"image"
+	"slices"
+	"time"
+
+	"github.com/jezek/xgb/shape"
+	"github.com/jezek/xgb/xproto"
+	"github.com/jezek/xgb/xtest"
+
+	"chaperone/computer/screen"
+)
+
+// Applications miss a gesture that is quicker than any hand.
+const (
+	hoverTime = 30 * time.Millisecond
+	stepTime  = 10 * time.Millisecond
+	dragSteps = 12 // for each straight part
+)
+
+// Point implements screen.Driver.
+func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
+	restore, err := d.stepAside(ctx, s.Path)
+	if err != nil {
+		return err
+	}
+	defer restore()
+
+	if err := d.moveTo(ctx, s.Path[0], nil, 0); err != nil || s.Button == 0 {
+		return err
+	}
+	screen.Poll(ctx, briefPatience, func() bool {
+		w, _ := d.at(s.Path[0])
+		return !d.hasType(w.client, "TOOLTIP")
+	})
+	if err := screen.Sleep(ctx, hoverTime); err != nil {
+		return err
+	}
+	if len(s.Modifiers) > 0 {
+		release, err := d.holdModifiers(ctx, s.Modifiers)
+		if err != nil {
+			return err
+		}
+		defer release()
+	}
+	defer d.awaitDelivery(ctx)
+	button := d.physical(s.Button)
+	if len(s.Path) > 1 {
+		return d.drag(ctx, s.Path, s.On, button)
+	}
+	for range s.Clicks {
+		if err := d.moveTo(ctx, s.Path[0], s.On, button, xproto.ButtonPress, xproto.ButtonRelease); err != nil {
+			return err
+		}
+		// The first click may itself have opened a window.
+		s.On = nil
+		_ = screen.Sleep(ctx, stepTime) // the next click, if any, reports it
+	}
+	return nil
+}
+
+func (d *Driver) drag(ctx context.Context, path []image.Point, on *screen.Window, button byte) error {
+	if err := d.moveTo(ctx, path[0], on, button, xproto.ButtonPress); err != nil {
+		return err
+	}
+	defer d.sendButton(xproto.ButtonRelease, button)
+	d.conn.SyncManager(ctx, managerPatience)
+	for i, to := range path[1:] {
+		from := path[i]
+		for step := 1; step <= dragSteps; step++ {
+			if err := screen.Sleep(ctx, stepTime); err != nil {
+				return err
+			}
+			if err := d.moveTo(ctx, from.Add(to.Sub(from).Mul(step).Div(dragSteps)), nil, 0); err != nil {
+				return err
+			}
+		}
+	}
+	return screen.Sleep(ctx, hoverTime)
+}
+
+// moveTo puts the pointer at p and sends the button's events there, unless the
+// wrong window would get them. Nothing can come between the three.
+func (d *Driver) moveTo(ctx context.Context, p image.Point, on *screen.Window, button byte, events ...byte) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return d.conn.Exclusively(func() error {
+		w, err := d.at(p)
+		switch {
+		case err != nil:
+			return err
+		case w.owner != screen.Application:
+			return screen.ErrGuarded
+		case w.private:
+			return screen.ErrPrivate
+		case on != nil && (uint64(w.client) != on.ID || w.area != on.Area):
+			return screen.ErrCovered
+		}
+		// Even a move of no length would reset the highlight in an open menu.
+		if now, _ := d.pointer(); now != p {
+			xtest.FakeInput(d.conn.X, xproto.MotionNotify, 0, 0, d.conn.Root, int16(p.X), int16(p.Y), 0)
+		}
+		for _, kind := range events {
+			d.sendButton(kind, button)
+		}
+		return d.conn.Sync()
+	})
+}
+
+// physical undoes a left-handed mapping of the buttons.
+func (d *Driver) physical(button screen.Button) byte {
+	if reply, err := xproto.GetPointerMapping(d.conn.X).Reply(); err == nil {
+		if i := slices.Index(reply.Map, byte(button)); i >= 0 {
+			return byte(i + 1)
+		}
+	}
+	return byte(button)
+}
+
+// awaitDelivery outlasts a Stop. The window manager holds back a press and then
+// replays it onto whatever is there by then, which must not be our window.
+func (d *Driver) awaitDelivery(ctx context.Context) {
+	screen.Poll(context.WithoutCancel(ctx), appPatience, func() bool {
+		_, buttons, _ := d.conn.Held()
+		return len(buttons) == 0
+	})
+}
+
+// stepAside lets the pointer through those of our windows that lie on a path.
+// The others keep their input, so that Stop can still be clicked.
+func (d *Driver) stepAside(ctx context.Context, path []image.Point) (restore func(), err error) {
+	windows, err := d.stack()
+	if err != nil {
+		return nil, err
+	}
+	trace := screen.Trace(path)
+	windows = slices.DeleteFunc(windows, func(w window) bool {
+		return w.owner != screen.Own || !slices.ContainsFunc(trace, func(p image.Point) bool { return p.In(w.area) })
+	})
+	if len(windows) == 0 {
+		return func() {}, nil
+	}
+	shapes := make([][]image.Rectangle, len(windows))
+	for i, w := range windows {
+		shapes[i] = d.outline(w, shape.SkInput)
+		d.setInputShape(w, nil)
+	}
+	return func() {
+		d.conn.SyncManager(context.WithoutCancel(ctx), managerPatience)
+		for i, w := range windows {
+			d.setInputShape(w, shapes[i])
+		}
+		_ = d.conn.Sync()
+	}, nil
+}
+
+func (d *Driver) setInputShape(w window, parts []image.Rectangle) {
+	if slices.Equal(parts, []image.Rectangle{w.area}) {
+		// Unlike a rectangle, no shape at all grows with the window.
+		shape.Mask(d.conn.X, shape.SoSet, shape.SkInput, w.frame, 0, 0, xproto.PixmapNone)
+		return
+	}
+	rectangles := make([]xproto.Rectangle, len(parts))
+	for i, part := range parts {
+		r := part.Sub(w.origin)
+		rectangles[i] = xproto.Rectangle{X: int16(r.Min.X), Y: int16(r.Min.Y), Width: uint16(r.Dx()), Height: uint16(r.Dy())}
+	}
+	shape.Rectangles(d.conn.X, shape.SoSet, shape.SkInput, xproto.ClipOrderingUnsorted, w.frame, 0, 0, rectangles)
+}

@@ -1,0 +1,70 @@
+package x11
+
+import (
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/jezek/xgb/xproto"
+
+	"chaperone/computer/screen"
+)
+
+// A terminal says which windows may show this process's terminal. The zero
+// terminal has none.
+type terminal struct {
+	client xproto.Window
+	pid    int
+	// anywhere is set when it could be the window of any terminal emulator.
+	anywhere bool
+}
+
+func (t terminal) owns(w window, pid int) bool {
+	return w.client == t.client || t.pid != 0 && pid == t.pid || t.anywhere && screen.IsEmulator(w.class)
+}
+
+func (f *finder) findTerminal() terminal {
+	var t terminal
+	if id, err := strconv.ParseUint(os.Getenv("WINDOWID"), 0, 32); err == nil {
+		t.client = f.identify(f.conn.Top(xproto.Window(id))).client
+	}
+	if t.client == 0 {
+		t.pid = f.ancestorWithWindows()
+	}
+	// A multiplexer can be attached from a window other than the one it began in.
+	detachable := os.Getenv("TMUX") != "" || os.Getenv("STY") != ""
+	t.anywhere = stdinIsTerminal() && (detachable || t == terminal{})
+	return t
+}
+
+func (f *finder) ancestorWithWindows() int {
+	owners := map[int]bool{}
+	for _, frame := range f.conn.Children(f.conn.Root) {
+		if client := f.clientIn(frame); f.ordinary(client) {
+			owners[int(f.conn.Number(client, "_NET_WM_PID"))] = true
+		}
+	}
+	for pid := os.Getppid(); pid > 1; pid = parentOf(pid) {
+		if owners[pid] {
+			return pid
+		}
+	}
+	return 0
+}
+
+func parentOf(pid int) int {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	for line := range strings.Lines(string(status)) {
+		if value, ok := strings.CutPrefix(line, "PPid:"); ok {
+			parent, _ := strconv.Atoi(strings.TrimSpace(value))
+			return parent
+		}
+	}
+	return 0
+}
+
+func stdinIsTerminal() bool {
+	device, _ := os.Readlink("/proc/self/fd/0")
+	return strings.HasPrefix(device, "/dev/pts/") || strings.HasPrefix(device, "/dev/tty")
+}

@@ -1,0 +1,100 @@
+package x11
+
+import (
+	"image"
+	"slices"
+	"sync"
+
+	"github.com/jezek/xgb/xproto"
+
+	"chaperone/computer/screen"
+	"chaperone/computer/screen/xconn"
+)
+
+// A userWatch tells when the user works their own applications.
+type userWatch struct {
+	*finder
+	senders senders
+	active  func()
+
+	down keyState
+	// position is where the pointer is, and rest where it last moved to in earnest.
+	position, rest image.Point
+}
+
+// WatchUser calls active, on one goroutine, for the keys, buttons and moves that
+// are not this process's and not meant for Chaperone.
+func WatchUser(display string, active func()) (stop func(), err error) {
+	address := xconn.Address{Display: display}
+	f, err := dialFinder(address)
+	if err != nil {
+		return nil, err
+	}
+	w := &userWatch{finder: f, active: active}
+	r, err := w.start(address)
+	if err != nil {
+		f.conn.Close()
+		return nil, err
+	}
+	var reading sync.WaitGroup
+	reading.Go(r.run)
+	return sync.OnceFunc(func() {
+		r.stream.Close()
+		reading.Wait()
+		f.conn.Close()
+	}), nil
+}
+
+func (w *userWatch) start(address xconn.Address) (_ *recorder, err error) {
+	if w.senders, err = newSenders(w.conn); err != nil {
+		return nil, err
+	}
+	if err := w.down.read(w.conn); err != nil {
+		return nil, err
+	}
+	if w.position, err = w.pointer(); err != nil {
+		return nil, err
+	}
+	w.rest = w.position
+	return startRecorder(w.conn, address, listener{last: xproto.MotionNotify, input: w.notice})
+}
+
+func (w *userWatch) notice(e inputEvent) {
+	var reached window
+	var err error
+	switch e.kind {
+	case xproto.KeyPress, xproto.KeyRelease:
+		if !w.down.note(e) || e.signed || !w.isOrdinary(e) {
+			return
+		}
+		reached, err = w.focused()
+	case xproto.MotionNotify:
+		w.position = e.at
+		ours, _ := w.senders.whose(e)
+		if !ours && e.at.In(image.Rectangle{w.rest, w.rest}.Inset(-screen.Jitter)) {
+			return
+		}
+		if w.rest = e.at; ours {
+			return
+		}
+		reached, err = w.at(e.at)
+	case xproto.ButtonPress:
+		if ours, _ := w.senders.whose(e); ours {
+			return
+		}
+		reached, err = w.at(w.position)
+	default:
+		return
+	}
+	if err == nil && reached.owner == screen.Application {
+		w.active()
+	}
+}
+
+// isOrdinary reports whether a key is no modifier, and ends no global chord. The
+// pause key would otherwise pause twice, and so resume.
+func (w *userWatch) isOrdinary(e inputEvent) bool {
+	code := xproto.Keycode(e.detail)
+	modifiers, err := xproto.GetModifierMapping(w.conn.X).Reply()
+	return err == nil && !slices.Contains(modifiers.Keycodes, code) && !isWatched(code, &w.down)
+}

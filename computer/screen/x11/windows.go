@@ -1,0 +1,224 @@
+package x11
+
+import (
+	"image"
+	"os"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"unicode"
+
+	"github.com/jezek/xgb/shape"
+	"github.com/jezek/xgb/xproto"
+
+	"chaperone/computer/screen"
+	"chaperone/computer/screen/xconn"
+)
+
+// No window manager nests an application's window deeper in its frame.
+const maxFrameDepth = 3
+
+// A window is a child of the root window. The zero window is none.
+type window struct {
+	// frame is the child itself, and client the application's window in it.
+	// They are the same for a menu, and where there is no window manager.
+	frame, client xproto.Window
+	class         string
+	pid           int
+	owner         screen.Owner
+	private       bool
+	// popup and invisible are known only to stack and layers.
+	popup, invisible bool
+	// area includes the border; origin is the corner inside it.
+	area   image.Rectangle
+	origin image.Point
+}
+
+// A finder finds windows and tells whose they are.
+type finder struct {
+	conn     *xconn.Conn
+	hasShape bool
+	terminal terminal
+	// hidden holds the private applications' names, as screen.FoldName writes them.
+	hidden atomic.Pointer[[]string]
+}
+
+func dialFinder(address xconn.Address) (*finder, error) {
+	conn, err := xconn.Dial(address)
+	if err != nil {
+		return nil, err
+	}
+	_, hasShape := conn.Extension("SHAPE")
+	return &finder{conn: conn, hasShape: hasShape}, nil
+}
+
+// stack lists the windows that can be seen, from the bottom up.
+func (f *finder) stack() ([]window, error) {
+	windows, err := f.layers()
+	return slices.DeleteFunc(windows, func(w window) bool { return w.invisible }), err
+}
+
+// layers is stack with the windows that only take input.
+func (f *finder) layers() ([]window, error) {
+	frames := f.conn.Children(f.conn.Root)
+	asked := make([]xproto.GetWindowAttributesCookie, len(frames))
+	for i, frame := range frames {
+		asked[i] = xproto.GetWindowAttributes(f.conn.X, frame)
+	}
+	var windows []window
+	for i, frame := range frames {
+		a, err := asked[i].Reply()
+		if err != nil || a.MapState != xproto.MapStateViewable {
+			continue
+		}
+		if w := f.identify(frame); w.frame != 0 {
+			w.popup, w.invisible = a.OverrideRedirect && w.client == frame, a.Class == xproto.WindowClassInputOnly
+			windows = append(windows, w)
+		}
+	}
+	return windows, f.conn.Sync()
+}
+
+func (f *finder) identify(frame xproto.Window) window {
+	g, err := xproto.GetGeometry(f.conn.X, xproto.Drawable(frame)).Reply()
+	if err != nil {
+		return window{}
+	}
+	w := window{frame: frame, client: f.clientIn(frame)}
+	w.area = xconn.Rect(g.X, g.Y, g.Width+2*g.BorderWidth, g.Height+2*g.BorderWidth)
+	w.origin = w.area.Inset(int(g.BorderWidth)).Min
+	_, w.class, _ = strings.Cut(strings.TrimRight(f.conn.Text(w.client, "WM_CLASS"), "\x00"), "\x00")
+
+	w.pid = int(f.conn.Number(w.client, "_NET_WM_PID"))
+	switch {
+	case w.class == screen.Class && w.pid == os.Getpid():
+		w.owner = screen.Own
+	case w.class == screen.Class || f.terminal.owns(w, w.pid):
+		w.owner = screen.Guarded
+	default:
+		w.private = f.isPrivate(w.client)
+	}
+	return w
+}
+
+// clientIn finds the window in a frame that another program made. WM_STATE,
+// the usual sign, is set only after the window is on screen.
+func (f *finder) clientIn(frame xproto.Window) xproto.Window {
+	level := []xproto.Window{frame}
+	for range maxFrameDepth {
+		var next, clients []xproto.Window
+		for _, parent := range level {
+			for _, child := range f.conn.Children(parent) {
+				if f.maker(child) == f.maker(frame) {
+					next = append(next, child)
+				} else if f.conn.Text(child, "WM_CLASS") != "" || f.conn.Title(child) != "" {
+					clients = append(clients, child)
+				}
+			}
+		}
+		if len(clients) > 0 {
+			// A frame with tabs holds several, and a rolled-up one shows none.
+			return clients[max(0, slices.IndexFunc(clients, f.conn.Viewable))]
+		}
+		level = next
+	}
+	return frame
+}
+
+// maker identifies the connection that made a window.
+func (f *finder) maker(w xproto.Window) uint32 { return uint32(w) &^ f.conn.Setup.ResourceIdMask }
+
+// at returns the window that the server would give pointer input at p.
+func (f *finder) at(p image.Point) (window, error) {
+	reply, err := xproto.TranslateCoordinates(f.conn.X, f.conn.Root, f.conn.Root, int16(p.X), int16(p.Y)).Reply()
+	if err != nil {
+		return window{}, xconn.Lost(err)
+	}
+	return f.identify(reply.Child), nil
+}
+
+// outline returns one of a window's shapes, in the root window's coordinates.
+func (f *finder) outline(w window, kind shape.Kind) []image.Rectangle {
+	if !f.hasShape {
+		return []image.Rectangle{w.area}
+	}
+	reply, err := shape.GetRectangles(f.conn.X, w.frame, kind).Reply()
+	if err != nil {
+		return nil
+	}
+	parts := make([]image.Rectangle, len(reply.Rectangles))
+	for i, r := range reply.Rectangles {
+		parts[i] = xconn.Rect(r.X, r.Y, r.Width, r.Height).Add(w.origin).Intersect(w.area)
+	}
+	// For a window with no shape, the server's answer is short by one border.
+	if border := w.origin.Sub(w.area.Min); len(parts) == 1 && parts[0] == (image.Rectangle{w.area.Min, w.area.Max.Sub(border)}) {
+		return []image.Rectangle{w.area}
+	}
+	return parts
+}
+
+// Windows implements screen.Driver.
+func (f *finder) Windows() (screen.Stack, error) {
+	windows, err := f.layers()
+	var stack screen.Stack
+	for _, w := range slices.Backward(windows) {
+		stack = append(stack, f.describe(w))
+	}
+	return stack, err
+}
+
+func (f *finder) describe(w window) screen.Window {
+	if w.frame == 0 {
+		return screen.Window{}
+	}
+	described := screen.Window{
+		ID: uint64(w.client), Owner: w.owner, Area: w.area, Content: f.conn.Area(w.client), PID: w.pid,
+		Private: w.private, Popup: w.popup, Invisible: w.invisible,
+	}
+	if w.popup && !w.invisible {
+		described.Menu = f.isMenu(w.client)
+		described.List, described.Tooltip = f.hasType(w.client, "COMBO"), f.hasType(w.client, "TOOLTIP")
+	}
+	if !w.private {
+		described.App, described.Title = appName(w.class), f.conn.Title(w.client)
+		described.Shell = screen.IsEmulator(w.class) || screen.IsRunBox(w.class, described.Title)
+	}
+	if described.Tooltip {
+		return described
+	}
+	visible := f.outline(w, shape.SkBounding)
+	for _, input := range f.outline(w, shape.SkInput) {
+		for _, part := range visible {
+			if both := input.Intersect(part); !both.Empty() {
+				described.Input = append(described.Input, both)
+			}
+		}
+	}
+	return described
+}
+
+func (f *finder) isMenu(client xproto.Window) bool {
+	return f.hasType(client, "POPUP_MENU", "DROPDOWN_MENU", "COMBO", "MENU")
+}
+
+func (f *finder) hasType(client xproto.Window, kinds ...string) bool {
+	types := f.conn.Numbers(client, "_NET_WM_WINDOW_TYPE")
+	return slices.ContainsFunc(kinds, func(kind string) bool {
+		return slices.Contains(types, uint32(f.conn.Atom("_NET_WM_WINDOW_TYPE_"+kind)))
+	})
+}
+
+// appName turns a class such as "org.gnome.Nautilus" or "google-chrome" into
+// the name that people know.
+func appName(class string) string {
+	if parts := strings.Split(class, "."); len(parts) >= 3 && !strings.Contains(class, " ") {
+		class = parts[len(parts)-1]
+	}
+	words := strings.FieldsFunc(class, func(r rune) bool { return r == '-' || r == '_' || unicode.IsSpace(r) })
+	for i, word := range words {
+		letters := []rune(word)
+		letters[0] = unicode.ToUpper(letters[0])
+		words[i] = string(letters)
+	}
+	return strings.Join(words, " ")
+}

@@ -1,0 +1,68 @@
+package x11
+
+import (
+	"github.com/jezek/xgb"
+	"github.com/jezek/xgb/xproto"
+
+	"chaperone/computer/screen/xconn"
+)
+
+// xgb has no XKB, so its three requests that are needed here are written out.
+// Pressing Caps Lock would not do: many people have given that key another job.
+const (
+	xkbUseExtension   = 0
+	xkbGetState       = 4
+	xkbLatchLockState = 5
+
+	xkbCoreKeyboard = 0x100
+	caseLocks       = xproto.ModMaskLock | xproto.ModMaskShift
+)
+
+func xkbRequest(opcode, minor byte, size int, first uint16) []byte {
+	request := make([]byte, size)
+	request[0], request[1] = opcode, minor
+	xgb.Put16(request[2:], uint16(size/4))
+	xgb.Put16(request[4:], first)
+	return request
+}
+
+func roundTrip(c *xconn.Conn, request []byte) ([]byte, error) {
+	cookie := c.X.NewCookie(true, true)
+	c.X.NewRequest(request, cookie)
+	return cookie.Reply()
+}
+
+// useXKB returns the extension's opcode, or 0 if it cannot be used.
+func useXKB(c *xconn.Conn) byte {
+	opcode, ok := c.Extension("XKEYBOARD")
+	if !ok {
+		return 0
+	}
+	const majorVersion = 1
+	if reply, err := roundTrip(c, xkbRequest(opcode, xkbUseExtension, 8, majorVersion)); err != nil || reply[1] == 0 {
+		return 0
+	}
+	return opcode
+}
+
+// unlock turns off Caps Lock and selects the first layout until relock is called.
+func (d *Driver) unlock() (relock func()) {
+	var modifiers, group byte
+	if d.xkb != 0 {
+		if state, err := roundTrip(d.conn, xkbRequest(d.xkb, xkbGetState, 8, xkbCoreKeyboard)); err == nil {
+			modifiers, group = state[11]&caseLocks, state[13]
+		}
+	}
+	if modifiers == 0 && group == 0 {
+		return func() {}
+	}
+	d.setLocks(0, 0)
+	return func() { d.setLocks(modifiers, group) }
+}
+
+func (d *Driver) setLocks(modifiers, group byte) {
+	const lockGroup = 1
+	request := xkbRequest(d.xkb, xkbLatchLockState, 16, xkbCoreKeyboard)
+	copy(request[6:], []byte{caseLocks, modifiers, lockGroup, group})
+	d.conn.X.NewRequest(request, d.conn.X.NewCookie(false, false))
+}

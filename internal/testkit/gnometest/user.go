@@ -1,0 +1,71 @@
+package gnometest
+
+import (
+	"fmt"
+	"image"
+
+	"chaperone/internal/testkit/xtest"
+)
+
+// Click clicks as the user.
+func (d *Desktop) Click(p image.Point) {
+	d.t.Helper()
+	p = p.Div(d.scale)
+	for _, x := range []int{p.X - 1, p.X} { // some toolkits learn the pointer's place only from a move within their window
+		d.eval(fmt.Sprintf("global.mouse.notify_absolute_motion(0, %d, %d)", x, p.Y))
+		d.await("the pointer", fmt.Sprintf("global.get_pointer()[0] == %d && global.get_pointer()[1] == %d", x, p.Y))
+	}
+	d.eval("global.mouse.notify_button(0, 1, 1); global.mouse.notify_button(0, 1, 0)")
+}
+
+// Dialog is the title of the desktop's own question.
+const Dialog = "Remote desktop"
+
+// blueAt reports whether the user sees the desktop's accent colour at a point.
+func (d *Desktop) blueAt(p image.Point) bool {
+	r, _, b, _ := d.Screenshot().At(p.X, p.Y).RGBA()
+	return r>>8 < 0x50 && b>>8 > 0xd0
+}
+
+// dialog waits until it is drawn, and returns its place and its Share button.
+func (d *Desktop) dialog() (area image.Rectangle, share image.Point) {
+	d.t.Helper()
+	xtest.Eventually(d.t, "the dialog", func() bool {
+		area = d.Await(Dialog)
+		share = image.Pt(area.Max.X-48*d.scale, area.Min.Y+10*d.scale)
+		return d.blueAt(share)
+	})
+	return area, share
+}
+
+// Share answers it with Share, having allowed remote interaction or not.
+func (d *Desktop) Share(input bool) {
+	d.t.Helper()
+	area, share := d.dialog()
+	if toggle := area.Max.Sub(image.Pt(84, 78).Mul(d.scale)); input {
+		d.Click(toggle)
+		xtest.Eventually(d.t, "the switch", func() bool { return d.blueAt(toggle) })
+	}
+	d.Click(share)
+	d.await("the dialog to close", "!"+titled(Dialog))
+}
+
+// Refuse answers it with Cancel.
+func (d *Desktop) Refuse() {
+	d.t.Helper()
+	area, _ := d.dialog()
+	d.Click(area.Min.Add(image.Pt(50, 23).Mul(d.scale)))
+}
+
+// StopSharing clicks the indicator in the top bar.
+func (d *Desktop) StopSharing() {
+	d.t.Helper()
+	var p image.Point
+	_, err := fmt.Sscanf(d.eval(`const box = Main.panel.statusArea.screenSharing.get_transformed_extents().get_center();
+		[Math.round(box.x), Math.round(box.y)]`), "[%d,%d]", &p.X, &p.Y)
+	must(d.t, err)
+	d.Click(p.Mul(d.scale))
+}
+
+// Modifiers returns the mask of the modifiers and buttons that are down.
+func (d *Desktop) Modifiers() string { return d.eval("global.get_pointer()[2]") }

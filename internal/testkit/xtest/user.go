@@ -1,0 +1,117 @@
+package xtest
+
+import (
+	"image"
+	"slices"
+	"time"
+
+	"github.com/jezek/xgb/xproto"
+	"github.com/jezek/xgb/xtest"
+
+	"chaperone/agent/tool"
+	"chaperone/computer/screen/xconn"
+)
+
+// A User works the keyboard and the mouse from a connection of their own. Each
+// method returns once the server has taken the input.
+type User struct {
+	desktop *Desktop
+	conn    *xconn.Conn
+}
+
+// User returns a new user of the desktop.
+func (d *Desktop) User() *User {
+	d.t.Helper()
+	conn := d.dial()
+	if _, ok := conn.Extension("XTEST"); !ok {
+		d.t.Fatal("the display has no XTEST extension")
+	}
+	return &User{desktop: d, conn: conn}
+}
+
+func (u *User) send(kind, detail byte, p image.Point) {
+	u.desktop.t.Helper()
+	must(u.desktop.t, xtest.FakeInputChecked(u.conn.X, kind, detail, 0, u.conn.Root, int16(p.X), int16(p.Y), 0).Check())
+}
+
+// Move moves the pointer.
+func (u *User) Move(p image.Point) { u.send(xproto.MotionNotify, 0, p) }
+
+// Click moves the pointer and clicks the left button. It does not jump away from
+// a click that the window manager still holds back, which can lose both.
+func (u *User) Click(p image.Point) {
+	u.desktop.t.Helper()
+	now, err := xproto.QueryPointer(u.conn.X, u.conn.Root).Reply()
+	must(u.desktop.t, err)
+	if p != image.Pt(int(now.RootX), int(now.RootY)) {
+		u.desktop.Sync()
+	}
+	u.Move(p)
+	u.HoldButton(1)()
+}
+
+// HoldButton presses a button, 1 being the left, until release is called.
+func (u *User) HoldButton(button byte) (release func()) {
+	u.send(xproto.ButtonPress, button, image.Point{})
+	return func() { u.send(xproto.ButtonRelease, button, image.Point{}) }
+}
+
+// Press presses and releases chords, written as in "ctrl+super+F9 Return".
+func (u *User) Press(chords string) {
+	u.desktop.t.Helper()
+	sequence, err := tool.ParseChords(chords)
+	must(u.desktop.t, err)
+	for _, chord := range sequence {
+		u.hold(keysyms(chord)...)()
+	}
+}
+
+// Hold presses a chord until release is called. The server repeats its last key.
+func (u *User) Hold(chord string) (release func()) {
+	u.desktop.t.Helper()
+	keys, err := tool.ParseChord(chord)
+	must(u.desktop.t, err)
+	return u.hold(keysyms(keys)...)
+}
+
+// Type types text whose characters are all on the keyboard.
+func (u *User) Type(text string) {
+	u.desktop.t.Helper()
+	for _, r := range text {
+		u.hold(xconn.RuneKeysym(r))()
+	}
+}
+
+func keysyms(chord tool.Chord) []xproto.Keysym {
+	var syms []xproto.Keysym
+	for _, name := range chord {
+		syms = append(syms, xconn.Keysyms(name)[0])
+	}
+	return syms
+}
+
+func (u *User) hold(syms ...xproto.Keysym) (release func()) {
+	u.desktop.t.Helper()
+	keymap, err := u.conn.Keymap()
+	must(u.desktop.t, err)
+	var codes []xproto.Keycode
+	for _, sym := range syms {
+		code, shift, ok := keymap.Find(sym)
+		if !ok {
+			u.desktop.t.Fatalf("the keyboard has no key for the keysym %#x", sym)
+		}
+		if shift {
+			codes = append(codes, keymap.Keys("shift")[0])
+		}
+		codes = append(codes, code)
+	}
+	time.Sleep(time.Millisecond) // no hand presses a key twice within one time stamp, and GLFW drops the second
+	for _, code := range codes {
+		u.send(xproto.KeyPress, byte(code), image.Point{})
+	}
+	return func() {
+		for _, code := range slices.Backward(codes) {
+			u.send(xproto.KeyRelease, byte(code), image.Point{})
+		}
+	}
+}
