@@ -86,8 +86,8 @@ type Outcome struct {
 	Conversation Conversation
 }
 
-// declared is a tool and the Set that has it.
-type declared struct {
+// declaredTool is a tool and the Set that has it.
+type declaredTool struct {
 	spec tool.Spec
 	set  tool.Set
 }
@@ -99,13 +99,13 @@ func Start(ctx context.Context, cfg Config) (*Run, error) {
 	}
 	cfg.Tools, cfg.Hooks = slices.Clone(cfg.Tools), slices.Clone(cfg.Hooks)
 	r := &Run{
-		cfg:    cfg,
-		tools:  map[string]declared{},
-		floor:  make(chan struct{}, 1),
-		done:   make(chan struct{}),
-		status: Status{MaxSteps: cfg.MaxSteps, CostErrsHigh: cfg.CostErrsHigh},
-		tasks:  []string{cfg.Task},
-		given:  map[string]string{},
+		cfg:         cfg,
+		tools:       map[string]declaredTool{},
+		requestSlot: make(chan struct{}, 1),
+		done:        make(chan struct{}),
+		status:      Status{MaxSteps: cfg.MaxSteps, CostErrsHigh: cfg.CostErrsHigh},
+		tasks:       []string{cfg.Task},
+		given:       map[string]string{},
 	}
 	r.passwords = cmp.Or(cfg.Earlier.passwords, new(password.Hider))
 	r.cfg.Earlier.passwords = r.passwords
@@ -120,27 +120,27 @@ func Start(ctx context.Context, cfg Config) (*Run, error) {
 			if spec.Surface.NeedsConsent() && cfg.Consent == nil {
 				return nil, fmt.Errorf("%s reaches the user's own screen, so Config.Consent must be set", spec.Name)
 			}
-			r.tools[spec.Name] = declared{spec, set}
+			r.tools[spec.Name] = declaredTool{spec, set}
 			r.specs = append(r.specs, spec)
 		}
 	}
 	if cfg.Secrets != nil {
-		r.adopt(cfg.Secrets)
+		r.useSecrets(cfg.Secrets)
 	}
 	if len(r.specs) > 0 {
 		r.status.Surface = r.specs[0].Surface
 	}
 	r.ctx, r.cancel = context.WithCancelCause(ctx)
-	r.stretch, r.endStretch = context.WithCancelCause(r.ctx)
+	r.untilTakeOver, r.cancelUntilTakeOver = context.WithCancelCause(r.ctx)
 	r.events = newEventQueue(cfg.Observe)
 	opened := make(chan struct{})
 	r.lastTurn = opened
-	go r.live(opened)
+	go r.runToEnd(opened)
 	return r, nil
 }
 
-// live is the run from its consent to its last entry. Turns queue behind opened.
-func (r *Run) live(opened chan<- struct{}) {
+// runToEnd is the run from its consent to its last entry. Turns queue behind opened.
+func (r *Run) runToEnd(opened chan<- struct{}) {
 	r.outcome.Conversation = r.cfg.Earlier
 	recorded, err := r.open()
 	if err != nil {
@@ -149,7 +149,7 @@ func (r *Run) live(opened chan<- struct{}) {
 	close(opened)
 
 	if err == nil && r.cfg.Model != nil {
-		err = r.converse()
+		err = r.runModel()
 	} else {
 		<-r.ctx.Done()
 		err = causeOf(r.ctx)
@@ -161,16 +161,16 @@ func (r *Run) live(opened chan<- struct{}) {
 	}
 
 	r.mu.Lock()
-	last, handover := r.lastTurn, r.handover
+	last, takeOver := r.lastTurn, r.takeOver
 	r.mu.Unlock()
 	<-last
-	if handover != nil {
-		<-handover.done
+	if takeOver != nil {
+		<-takeOver.done
 	}
 
 	if recorded {
 		r.endRun()
-		r.takeNews() // what nobody heard is still part of the record
+		r.takeUnread() // what nobody heard is still part of the record
 		if failure := r.record(endEntry(r.outcome.Answer, err)); err == nil {
 			err = failure
 		}

@@ -39,7 +39,7 @@ func (r *Run) expand(ctx context.Context, batch Step, from origin) tool.Result {
 	}
 
 	from.said = batch.Intent
-	results, _ := r.play(ctx, from, calls) // the results say why it ended early
+	results, _ := r.performTurn(ctx, from, calls) // the results say why it ended early
 	var joint tool.Result
 	var lines, newTabs []string
 	done := 0

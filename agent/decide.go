@@ -9,8 +9,8 @@ import (
 	"chaperone/agent/tool"
 )
 
-// work is a Step with what only its Set may see.
-type work struct {
+// activeStep is a Step with what only its Set may see.
+type activeStep struct {
 	Step
 	// measured is the Target before it was scrubbed.
 	measured tool.Target
@@ -18,22 +18,22 @@ type work struct {
 	recorded bool
 	// corrected says that the call is no longer the caller's own.
 	corrected bool
-	// despite is how many unread instructions there were when the user answered.
-	despite int
+	// unreadAtAnswer is how many unread instructions there were when the user answered.
+	unreadAtAnswer int
 }
 
-func (w work) what() string { return strings.TrimSpace(w.Target.Action + " " + w.Target.Place()) }
+func (w activeStep) what() string { return strings.TrimSpace(w.Target.Action + " " + w.Target.Place()) }
 
 // decide inspects the call, has it judged, and gets an answer if a hook asks for one.
-func (r *Run) decide(ctx context.Context, w *work, seq *sequence) ruling {
+func (r *Run) decide(ctx context.Context, w *activeStep, turn *turnState) ruling {
 	if r.proceed(ctx) == nil && w.Hook == "" && r.unread() > 0 {
-		return skipped(byAgent, w.Call.Name, outdated)
+		return skipped(byAgent, w.Call.Name, unreadInstruction)
 	}
-	by, refusal := r.examine(ctx, w, seq)
+	by, refusal := r.inspectAndJudge(ctx, w, turn)
 	if refusal != nil {
 		return *refusal
 	}
-	answer, given := seq.answerFor(*w)
+	answer, given := turn.answerFor(*w)
 	if w.Verdict.Decision == Continue {
 		return ruling{fate: Allowed, by: by, reason: w.Verdict.Reason}
 	}
@@ -41,19 +41,19 @@ func (r *Run) decide(ctx context.Context, w *work, seq *sequence) ruling {
 		answer, given = r.standingAnswer(Request{Kind: AskCalls, Steps: []Step{w.Step}})
 	}
 	if given {
-		return settle(*w, answer)
+		return rulingFor(*w, answer)
 	}
-	return r.askAbout(ctx, w, seq)
+	return r.askAbout(ctx, w, turn)
 }
 
-// examine inspects and judges a call. The ruling is set if it must not run.
-func (r *Run) examine(ctx context.Context, w *work, seq *sequence) (by string, refusal *ruling) {
+// inspectAndJudge inspects and judges a call. The ruling is set if it must not run.
+func (r *Run) inspectAndJudge(ctx context.Context, w *activeStep, turn *turnState) (by string, refusal *ruling) {
 	name := w.Call.Name
 	if err := r.proceed(ctx); err != nil {
 		return "", new(stopped(name, err))
 	}
-	r.turnTo(r.tools[name])
-	target, err := guarded(func() (tool.Target, error) { return r.tools[name].set.Inspect(ctx, w.Call) })
+	r.noteSurface(r.tools[name])
+	target, err := catchPanic(func() (tool.Target, error) { return r.tools[name].set.Inspect(ctx, w.Call) })
 	r.endIfLost(err)
 	if cause := r.interrupted(ctx); cause != nil {
 		return "", new(stopped(name, cause))
@@ -65,7 +65,7 @@ func (r *Run) examine(ctx context.Context, w *work, seq *sequence) (by string, r
 	r.recordCall(w)
 	_ = r.record(Entry{Kind: EntryTarget, Step: w.Number, Target: new(w.Target)})
 
-	w.Verdict, by = r.judge(ctx, w.Step, seq)
+	w.Verdict, by = r.judge(ctx, w.Step, turn)
 	if cause := r.interrupted(ctx); cause != nil {
 		return "", new(stopped(w.what(), cause))
 	}
@@ -83,37 +83,37 @@ func (r *Run) examine(ctx context.Context, w *work, seq *sequence) (by string, r
 
 // askAbout puts a step to the user, with those that can go with it, until they
 // approve or decline what they are shown.
-func (r *Run) askAbout(ctx context.Context, w *work, seq *sequence) ruling {
+func (r *Run) askAbout(ctx context.Context, w *activeStep, turn *turnState) ruling {
 	var ahead []forecast
-	if !seq.singly {
-		ahead = r.foresee(ctx, *w, seq)
+	if !turn.oneAtATime {
+		ahead = r.forecastLater(ctx, *w, turn)
 	}
 	for problem := ""; ; ahead = nil {
 		request := Request{Kind: AskCalls, Steps: []Step{w.Step}, Text: problem}
 		for _, f := range ahead {
 			request.Steps = append(request.Steps, f.step)
 		}
-		answer, err := r.put(ctx, request)
-		w.despite = r.unread()
+		answer, err := r.askUser(ctx, request)
+		w.unreadAtAnswer = r.unread()
 		switch {
 		case err != nil:
 			return stopped(w.what(), err)
 		case answer.Choice == Revise && answer.Edited == nil:
-			seq.singly = true
+			turn.oneAtATime = true
 			continue
 		case answer.Choice == Yes && answer.Edited == nil:
-			r.cover(seq, w.Step, ahead, answer)
-			return settle(*w, answer)
+			r.approveAhead(turn, w.Step, ahead, answer)
+			return rulingFor(*w, answer)
 		case answer.Choice != Yes && answer.Choice != Revise:
-			return settle(*w, answer)
+			return rulingFor(*w, answer)
 		}
 
 		shown := *w
-		seq.covered = nil // they were foreseen after another call
-		refusal := r.correct(ctx, w, seq, answer)
+		turn.covered = nil // they were forecast after another call
+		refusal := r.correct(ctx, w, turn, answer)
 		switch {
 		case refusal == nil && answer.Choice == Yes && onlyTextDiffers(ctx, shown, *w):
-			return settle(*w, answer)
+			return rulingFor(*w, answer)
 		case refusal == nil:
 			problem = ""
 		case refusal.fate != Skipped:
@@ -121,7 +121,7 @@ func (r *Run) askAbout(ctx context.Context, w *work, seq *sequence) ruling {
 		default: // a slip of the user's must not cost them the call
 			*w, problem = shown, refusal.reason
 			_ = r.record(Entry{Kind: EntryCorrection, Step: w.Number, By: byAgent, Text: "undone, as " + problem, Call: new(r.Recorded(w.Step).Call)})
-			if _, refusal := r.examine(ctx, w, seq); refusal != nil {
+			if _, refusal := r.inspectAndJudge(ctx, w, turn); refusal != nil {
 				return *refusal
 			}
 		}
@@ -129,7 +129,7 @@ func (r *Run) askAbout(ctx context.Context, w *work, seq *sequence) ruling {
 }
 
 // correct gives a step the arguments of the user's edit, and examines it again.
-func (r *Run) correct(ctx context.Context, w *work, seq *sequence, answer Answer) (refusal *ruling) {
+func (r *Run) correct(ctx context.Context, w *activeStep, turn *turnState, answer Answer) (refusal *ruling) {
 	edited := r.passwords.Typing(*answer.Edited, &w.Target)
 	_ = r.record(Entry{Kind: EntryCorrection, Step: w.Number, By: answer.By, Call: &edited}) // a failure stops the run
 	if answer.Edited.Name != w.Call.Name {
@@ -140,13 +140,13 @@ func (r *Run) correct(ctx context.Context, w *work, seq *sequence, answer Answer
 		return new(skipped(byAgent, w.Call.Name, err.Error()))
 	}
 	w.Call.Args, w.Call.Find, w.corrected = args, nil, true
-	_, refusal = r.examine(ctx, w, seq)
+	_, refusal = r.inspectAndJudge(ctx, w, turn)
 	return refusal
 }
 
 // onlyTextDiffers reports whether the user has seen all of a corrected step:
 // they wrote its text, and the rest is as it was on the card.
-func onlyTextDiffers(ctx context.Context, shown, now work) bool {
+func onlyTextDiffers(ctx context.Context, shown, now activeStep) bool {
 	a, b := shown.Target, now.Target
 	same := a.Gesture == tool.Type && b.Gesture == tool.Type && shown.Verdict == now.Verdict && a.Place() == b.Place() &&
 		a.Role == b.Role && a.Name == b.Name && a.Box == b.Box && a.Effect == b.Effect && a.Destination == b.Destination &&
@@ -154,10 +154,10 @@ func onlyTextDiffers(ctx context.Context, shown, now work) bool {
 	if !same || a.Evidence == nil {
 		return same
 	}
-	return attempt(func() error { return a.Evidence.Check(ctx) }) == nil
+	return catchPanicErr(func() error { return a.Evidence.Check(ctx) }) == nil
 }
 
-func settle(w work, answer Answer) ruling {
+func rulingFor(w activeStep, answer Answer) ruling {
 	switch {
 	case answer.Choice == Yes:
 		return ruling{fate: Allowed, by: answer.By, reason: answer.Text}

@@ -108,7 +108,7 @@ func (r *Run) record(e Entry) error {
 	if r.cfg.Recorder == nil {
 		return nil
 	}
-	if err := attempt(func() error { return r.store(e) }); err != nil {
+	if err := catchPanicErr(func() error { return r.store(e) }); err != nil {
 		failure := &fatalError{fmt.Errorf("the record could not be written, so the run was ended; check the disk's free space and permissions: %w", err)}
 		r.cancel(failure)
 		return failure

@@ -50,8 +50,8 @@ type Status struct {
 
 	Thinking, Paused, Ended bool
 	// TakenOver says that the user has the surface, and Steerable that Steer reaches it.
-	TakenOver, Steerable bool
-	// Surface is where the agent last worked, and so what a take-over steers.
+	TakenOver, TakesInput bool
+	// Surface is where the agent last worked, and so where input goes in a take-over.
 	Surface tool.Surface
 
 	Steps, MaxSteps int
@@ -92,7 +92,7 @@ func newEventQueue(observe func(Event)) *eventQueue {
 		defer close(q.done)
 		for batch := q.take(); len(batch) > 0; batch = q.take() {
 			for _, e := range batch {
-				if err := attempt(func() error { observe(e); return nil }); err != nil {
+				if err := catchPanicErr(func() error { observe(e); return nil }); err != nil {
 					slog.Error("the run's observer failed", "error", err)
 				}
 			}

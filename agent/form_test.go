@@ -61,7 +61,7 @@ func (*form) measure(call tool.Call) (tool.Target, error) {
 	return tool.Target{Action: "Fill " + args.Field, Gesture: tool.Type, Name: args.Field, Text: args.Text, Frame: frame}, err
 }
 
-func (f *form) Foresee(_ context.Context, _ tool.Target, calls []tool.Call) (all []tool.Forecast) {
+func (f *form) Forecast(_ context.Context, _ tool.Target, calls []tool.Call) (all []tool.Forecast) {
 	for _, call := range calls {
 		target, err := f.measure(call)
 		if call.Name != "fill" || err != nil {
@@ -96,7 +96,7 @@ func (f *form) Act(ctx context.Context, call tool.Call, target tool.Target, reve
 	return tool.Result{Text: "The field shows " + text + ".", Tabs: []tool.Tab{{Title: text}}}, nil
 }
 
-func (f *form) Lend(context.Context) (tool.Controls, error) {
+func (f *form) BeginTakeOver(context.Context) (tool.Controls, error) {
 	f.note("LEND")
 	return controls{f}, nil
 }
@@ -130,7 +130,7 @@ func (f *form) start(t *testing.T, cfg agent.Config) *agent.Run {
 	t.Helper()
 	cfg.Together, cfg.AskUser = true, true
 	cfg.Hooks = append(cfg.Hooks, agent.Hook{
-		Name: "by name", Foresee: byName,
+		Name: "by name", Forecast: byName,
 		BeforeToolCall: func(_ context.Context, step agent.Step) (agent.Verdict, error) { return byName(step), nil },
 	})
 	return f.startWith(t, f, cfg)

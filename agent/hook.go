@@ -20,10 +20,10 @@ type Hook struct {
 	// BeforeToolCall judges an inspected call. If it fails, panics or decides
 	// nothing, the call is skipped.
 	BeforeToolCall func(context.Context, Step) (Verdict, error)
-	// Foresee says what BeforeToolCall would, of a step that is only foreseen.
+	// Forecast says what BeforeToolCall would, of a step that is only forecast.
 	// It decides what shares a request, and approves nothing: at its turn the
 	// step is judged, and asks by itself if the verdict is another.
-	Foresee func(Step) Verdict
+	Forecast func(Step) Verdict
 	// ToolCallResult sees the result of every call whose turn came, also of one
 	// that did not run. Its failure is recorded, and the run goes on.
 	ToolCallResult func(context.Context, Step, tool.Result) error
@@ -83,14 +83,14 @@ const (
 )
 
 // judge asks every hook, and returns the strictest verdict and who gave it.
-func (r *Run) judge(ctx context.Context, step Step, seq *sequence) (joint Verdict, by string) {
+func (r *Run) judge(ctx context.Context, step Step, turn *turnState) (joint Verdict, by string) {
 	for i, hook := range r.cfg.Hooks {
 		if hook.BeforeToolCall == nil {
 			continue
 		}
 		name := hookName(hook, i)
 		var v Verdict
-		err := r.visit(ctx, &visit{hook: name, step: step, seq: seq}, func(ctx context.Context) (err error) {
+		err := r.callHook(ctx, &hookCall{hook: name, step: step, turn: turn}, func(ctx context.Context) (err error) {
 			v, err = hook.BeforeToolCall(ctx, step)
 			return err
 		})

@@ -39,10 +39,10 @@ func estimateUsage(request model.Request, reply model.Reply) model.Usage {
 	const unseenThinking = 1000 // is billed as output, though some models do not show it
 	u := reply.Usage
 	if u.Input+u.CacheWrite+u.CacheRead == 0 {
-		u.Input = int64(preambleBytes(request.System, request.Tools)/3 + loadOf(request.Messages).tokens)
+		u.Input = int64(preambleBytes(request.System, request.Tools)/3 + sizeOf(request.Messages).tokens)
 	}
 	if u.Output == 0 {
-		u.Output = int64(loadOf([]model.Message{reply.Message}).tokens + unseenThinking)
+		u.Output = int64(sizeOf([]model.Message{reply.Message}).tokens + unseenThinking)
 	}
 	return u
 }

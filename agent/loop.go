@@ -16,14 +16,14 @@ import (
 // which the step limit would never see.
 const maxIdleReplies = 5
 
-const stuck = "Your last turns repeated earlier ones and changed nothing. Try another way, or stop and say what you need."
+const noProgressHint = "Your last turns repeated earlier ones and changed nothing. Try another way, or stop and say what you need."
 
-// A dialogue is the run's side of the conversation with its model.
-type dialogue struct {
-	run   *Run
-	talk  *Conversation
-	specs []tool.Spec
-	room  room
+// A modelLoop is the run's side of the conversation with its model.
+type modelLoop struct {
+	run          *Run
+	conversation *Conversation
+	specs        []tool.Spec
+	budget       contextBudget
 	// sent counts the messages whose frames the record has as sent.
 	sent int
 	// notes are the model's, from the last restart.
@@ -32,32 +32,32 @@ type dialogue struct {
 	overflows int
 }
 
-// converse lets the model work on the task until it answers.
-func (r *Run) converse() (err error) {
-	talk := &r.outcome.Conversation
-	d := &dialogue{run: r, talk: talk, specs: r.specs}
-	if talk.System == "" {
-		talk.System = systemPrompt(time.Now(), r.cfg.Tools, r.Secrets(), r.scrub(r.cfg.Instructions), textOnly(r.cfg.Model))
+// runModel lets the model work on the task until it answers.
+func (r *Run) runModel() (err error) {
+	conversation := &r.outcome.Conversation
+	d := &modelLoop{run: r, conversation: conversation, specs: r.specs}
+	if conversation.System == "" {
+		conversation.System = systemPrompt(time.Now(), r.cfg.Tools, r.Secrets(), r.scrub(r.cfg.Instructions), textOnly(r.cfg.Model))
 	}
 	if textOnly(r.cfg.Model) {
 		if d.specs, err = withoutPictures(r.specs); err != nil {
 			return err
 		}
 	}
-	if d.room, err = roomOf(r.cfg.Model, talk.System, d.specs); err != nil {
+	if d.budget, err = budgetOf(r.cfg.Model, conversation.System, d.specs); err != nil {
 		return err
 	}
-	r.memo.recall(*talk)
-	r.setTask(talk)
+	r.essentials.recall(*conversation)
+	r.setTask(conversation)
 	defer func() { // for a follow-up
-		r.passOnNews(talk)
-		talk.Kept, _ = r.memo.read()
+		r.passOnUnread(conversation)
+		conversation.Kept, _ = r.essentials.read()
 	}()
-	return d.work()
+	return d.runTurns()
 }
 
-func (d *dialogue) work() error {
-	r, talk := d.run, d.talk
+func (d *modelLoop) runTurns() error {
+	r, conversation := d.run, d.conversation
 	allowance, idle := r.cfg.MaxCost, 0
 	for idle < maxIdleReplies {
 		var err error
@@ -65,7 +65,7 @@ func (d *dialogue) work() error {
 			return err
 		}
 		repeats, err := r.checkProgress()
-		if err == nil && d.canRestart() && d.room.full(talk.Messages) {
+		if err == nil && d.canRestart() && d.budget.full(conversation.Messages) {
 			err = d.restart(false)
 		}
 		if err != nil {
@@ -75,17 +75,17 @@ func (d *dialogue) work() error {
 			return err
 		}
 		if repeats {
-			talk.Messages = append(talk.Messages, model.Message{Role: model.User, Text: stuck})
+			conversation.Messages = append(conversation.Messages, model.Message{Role: model.User, Text: noProgressHint})
 		}
 		r.mu.Lock()
-		stretch := r.stretch
+		untilTakeOver := r.untilTakeOver
 		r.mu.Unlock()
-		r.passOnNews(talk)
-		reply, err := d.ask(talk.Messages, EntryReply)
+		r.passOnUnread(conversation)
+		reply, err := d.ask(conversation.Messages, EntryReply)
 		switch {
 		case tooLarge(reply, err) && d.canRestart():
 			d.overflows++
-			d.room.shrink(talk.Messages)
+			d.budget.shrink(conversation.Messages)
 			if err := d.restart(true); err != nil {
 				return err
 			}
@@ -97,31 +97,31 @@ func (d *dialogue) work() error {
 		case reply.Stop == model.ContextFull:
 			return errors.New("the conversation has grown too long for the model; start a new task")
 		}
-		if len(talk.Messages[len(talk.Messages)-1].Results) > 0 {
+		if len(conversation.Messages[len(conversation.Messages)-1].Results) > 0 {
 			d.overflows = 0
 		}
-		talk.Messages = append(talk.Messages, reply.Message)
-		d.room.measure(talk.Messages, reply.Usage)
+		conversation.Messages = append(conversation.Messages, reply.Message)
+		d.budget.measure(conversation.Messages, reply.Usage)
 
 		idle++
 		switch {
 		case len(reply.Message.Calls) > 0:
 			idle = 0
 			from := origin{said: reply.Message.Text, output: reply.Message.Text, thinking: reply.Message.Thinking}
-			results, err := r.submit(r.ctx, stretch, from, r.callsOf(reply)).Wait()
-			talk.Messages = append(talk.Messages, model.Message{Role: model.User, Results: d.room.fit(results)})
+			results, err := r.submit(r.ctx, untilTakeOver, from, r.callsOf(reply)).Wait()
+			conversation.Messages = append(conversation.Messages, model.Message{Role: model.User, Results: d.budget.fit(results)})
 			if err != nil && !errors.Is(err, errTakenOver) {
 				return err
 			}
 		case reply.Stop == model.CutOff:
-			talk.Messages = append(talk.Messages, model.Message{Role: model.User, Text: "Your reply was cut off by the output limit. Go on, more briefly."})
+			conversation.Messages = append(conversation.Messages, model.Message{Role: model.User, Text: "Your reply was cut off by the output limit. Go on, more briefly."})
 		case reply.Stop == model.Unfinished:
 		case r.mayFinish():
 			r.outcome.Answer = r.scrub(reply.Message.Text)
 			return nil
 		default:
 			idle = 0
-			r.nextTask(talk)
+			r.nextTask(conversation)
 		}
 	}
 	return fmt.Errorf("the model replied %d times without finishing or acting; try a smaller task", maxIdleReplies)
@@ -152,7 +152,7 @@ func withFlag(result tool.Result, call tool.Call) tool.Result {
 
 // ask gets the model's reply, which it records as the given kind of entry. It
 // offers to retry for as long as that fails, unless a restart is the remedy.
-func (d *dialogue) ask(messages []model.Message, kind EntryKind) (model.Reply, error) {
+func (d *modelLoop) ask(messages []model.Message, kind EntryKind) (model.Reply, error) {
 	r := d.run
 	if err := r.proceed(r.ctx); err != nil {
 		return model.Reply{}, err
@@ -162,7 +162,7 @@ func (d *dialogue) ask(messages []model.Message, kind EntryKind) (model.Reply, e
 	}
 	d.sent = max(d.sent, len(messages))
 	for {
-		reply, err := r.respond(model.Request{System: d.talk.System, Tools: d.specs, Messages: messages}, kind)
+		reply, err := r.respond(model.Request{System: d.conversation.System, Tools: d.specs, Messages: messages}, kind)
 		failure, retryable := errors.AsType[*model.Error](err)
 		if !retryable || tooLarge(reply, err) && d.canRestart() {
 			return reply, err
@@ -189,7 +189,7 @@ func (r *Run) respond(request model.Request, kind EntryKind) (model.Reply, error
 			r.emit(Event{Piece: piece})
 		}
 	}
-	reply, err := guarded(func() (model.Reply, error) { return r.cfg.Model.Respond(r.ctx, request) })
+	reply, err := catchPanic(func() (model.Reply, error) { return r.cfg.Model.Respond(r.ctx, request) })
 	var cost float64
 	billed := reply.Usage
 	if r.cfg.Cost != nil {

@@ -67,7 +67,7 @@ func (p *player) play(t *testing.T, i int, move string) {
 	case "take":
 		p.run.TakeOver()
 	case "steer":
-		_ = p.run.Steer(context.Background(), tool.Input{}) // it is refused unless taken over
+		_ = p.run.ForwardInput(context.Background(), tool.Input{}) // it is refused unless taken over
 	case "tell":
 		p.run.Tell("more")
 	case "cancel":

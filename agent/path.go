@@ -24,11 +24,11 @@ type ruling struct {
 
 // perform takes a call along the one path. A failure to record cancels the
 // run, which is checked before anything is done.
-func (r *Run) perform(ctx context.Context, call tool.Call, seq *sequence) tool.Result {
+func (r *Run) perform(ctx context.Context, call tool.Call, turn *turnState) tool.Result {
 	ctx, cancel := context.WithCancel(ctx) // tells the tool set when the call is over
 	defer cancel()
 	var refusal error
-	if !seq.broken {
+	if !turn.failed {
 		if refusal = r.checkSteps(ctx); refusal == nil {
 			call, refusal = r.fillPasswords(ctx, call)
 		}
@@ -36,8 +36,8 @@ func (r *Run) perform(ctx context.Context, call tool.Call, seq *sequence) tool.R
 			call, refusal = r.resolve(ctx, call)
 		}
 	}
-	step, invalid := r.validate(call, seq.origin)
-	w := work{Step: step}
+	step, invalid := r.validate(call, turn.origin)
+	w := activeStep{Step: step}
 	r.update(func() {
 		r.status.Steps++
 		w.Number = r.status.Steps
@@ -46,13 +46,13 @@ func (r *Run) perform(ctx context.Context, call tool.Call, seq *sequence) tool.R
 		r.recordCall(&w)
 	}
 	var blocked *ruling
-	if !seq.broken && refusal == nil && invalid == nil {
-		blocked = r.startStep(ctx, w.Step, seq)
+	if !turn.failed && refusal == nil && invalid == nil {
+		blocked = r.startStep(ctx, w.Step, turn)
 	}
 
 	var ruled ruling
 	switch {
-	case seq.broken:
+	case turn.failed:
 		ruled = skipped(byAgent, call.Name, "an earlier call in this turn did not succeed")
 	case refusal != nil:
 		ruled = stopped(call.Name, refusal)
@@ -63,14 +63,14 @@ func (r *Run) perform(ctx context.Context, call tool.Call, seq *sequence) tool.R
 	case batchParam(w.Spec) != "":
 		ruled = ruling{fate: Allowed, by: byAgent, reason: "each of its steps is judged by itself"}
 	default:
-		ruled = r.decide(ctx, &w, seq)
+		ruled = r.decide(ctx, &w, turn)
 	}
 	r.recordCall(&w)
 	_ = r.record(Entry{Kind: EntryVerdict, Step: w.Number, Fate: ruled.fate, By: ruled.by, Text: ruled.reason})
 
 	result := ruled.result
 	if ruled.fate == Allowed && batchParam(w.Spec) != "" {
-		result = r.expand(ctx, w.Step, seq.origin)
+		result = r.expand(ctx, w.Step, turn.origin)
 	} else if ruled.fate == Allowed {
 		result = r.act(ctx, w)
 	}
@@ -80,12 +80,12 @@ func (r *Run) perform(ctx context.Context, call tool.Call, seq *sequence) tool.R
 	result = r.scrubResult(withFlag(result, w.Call))
 	r.remember(w, ruled, result)
 	_ = r.record(Entry{Kind: EntryResult, Step: w.Number, Result: &result})
-	r.endStep(ctx, w.Step, seq, ruled, result)
+	r.endStep(ctx, w.Step, turn, ruled, result)
 	return result
 }
 
 // recordCall writes a step's first entry, unless it has one.
-func (r *Run) recordCall(w *work) {
+func (r *Run) recordCall(w *activeStep) {
 	if !w.recorded {
 		w.recorded = true
 		_ = r.record(Entry{Kind: EntryCall, Step: w.Number, By: w.Hook, Call: new(r.passwords.Typing(w.Call, measured(w.Step)))})
@@ -104,7 +104,7 @@ func (r *Run) resolve(ctx context.Context, call tool.Call) (tool.Call, error) {
 		call.Fault = cmp.Or(call.Fault, `"find" goes only with a browser tool whose arguments are an object`)
 		return call, nil
 	}
-	ref, err := guarded(func() (string, error) { return finder.Find(ctx, call) })
+	ref, err := catchPanic(func() (string, error) { return finder.Find(ctx, call) })
 	if err != nil {
 		call.Fault = err.Error()
 	} else {
@@ -131,13 +131,13 @@ func (r *Run) validate(call tool.Call, from origin) (Step, error) {
 	return step, err
 }
 
-func (r *Run) act(ctx context.Context, w work) tool.Result {
+func (r *Run) act(ctx context.Context, w activeStep) tool.Result {
 	what, set := w.Target.Action, r.tools[w.Call.Name].set
 	if err := r.proceed(ctx); err != nil {
 		return notRun(what, err)
 	}
-	if w.Hook == "" && r.unread() > w.despite {
-		return failed("Not done", what, outdated)
+	if w.Hook == "" && r.unread() > w.unreadAtAnswer {
+		return failed("Not done", what, unreadInstruction)
 	}
 	if err := r.record(Entry{Kind: EntryStart, Step: w.Number}); err != nil {
 		return notRun(what, err)
@@ -145,8 +145,8 @@ func (r *Run) act(ctx context.Context, w work) tool.Result {
 	if err := r.interrupted(ctx); err != nil { // flushing the record takes time
 		return notRun(what, err)
 	}
-	result, err := guarded(func() (tool.Result, error) {
-		if restorer, ok := set.(tool.Restorer); ok {
+	result, err := catchPanic(func() (tool.Result, error) {
+		if restorer, ok := set.(tool.MenuRestorer); ok {
 			// If it fails, Act finds the Target gone, and shows how things stand.
 			_ = restorer.Restore(ctx, w.measured, func(what string) error {
 				return cmp.Or(r.record(Entry{Kind: EntryRestore, Step: w.Number, Text: what}), r.interrupted(ctx))

@@ -16,7 +16,7 @@ type Request struct {
 	ID   string
 	Kind Kind
 	// Steps are the calls to approve, for AskCalls. There is one, unless
-	// Config.Together is set; then the others are as they are foreseen.
+	// Config.Together is set; then the others are as they are forecast.
 	Steps []Step
 	// Terms are what the user agrees to, for AskConsent.
 	Terms *Terms
@@ -138,18 +138,18 @@ func (r *Run) ask(ctx context.Context, request Request) (Answer, error) {
 	if answer, ok := r.standingAnswer(request); ok {
 		return answer, nil
 	}
-	return r.put(ctx, request)
+	return r.askUser(ctx, request)
 }
 
-// put waits for whoever holds the run to answer.
-func (r *Run) put(ctx context.Context, request Request) (Answer, error) {
+// askUser waits for whoever holds the run to answer.
+func (r *Run) askUser(ctx context.Context, request Request) (Answer, error) {
 	if err := r.interrupted(ctx); err != nil {
 		return Answer{}, err
 	}
 	request.ID = rand.Text()
 	select {
-	case r.floor <- struct{}{}:
-		defer func() { <-r.floor }()
+	case r.requestSlot <- struct{}{}:
+		defer func() { <-r.requestSlot }()
 	case <-ctx.Done():
 		return Answer{}, causeOf(ctx)
 	}
@@ -177,7 +177,7 @@ func (r *Run) standingAnswer(request Request) (answer Answer, ok bool) {
 		return Answer{}, false
 	}
 	request.ID = rand.Text()
-	ok, _ = guarded(func() (given bool, _ error) { // after a panic the user is asked
+	ok, _ = catchPanic(func() (given bool, _ error) { // after a panic the user is asked
 		answer, given = r.cfg.Standing(request)
 		return given, nil
 	})
@@ -216,14 +216,14 @@ func (r *Run) restartCountdown() {
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		if p.timer == timer {
-			r.cancel(&StopError{Cause: Silence, By: string(Silence), Reason: fmt.Sprintf("there was no answer for %s", spell(r.cfg.Timeout))})
+			r.cancel(&StopError{Cause: Silence, By: string(Silence), Reason: fmt.Sprintf("there was no answer for %s", formatDuration(r.cfg.Timeout))})
 		}
 	})
 	p.timer = timer
 }
 
-// spell writes whole minutes as people say them.
-func spell(d time.Duration) string {
+// formatDuration writes whole minutes as people say them.
+func formatDuration(d time.Duration) string {
 	if d > time.Minute && d%time.Minute == 0 {
 		return fmt.Sprintf("%d minutes", d/time.Minute)
 	}

@@ -16,27 +16,27 @@ import (
 // return at once.
 type Run struct {
 	cfg    Config
-	tools  map[string]declared
+	tools  map[string]declaredTool
 	specs  []tool.Spec
 	ctx    context.Context
 	cancel context.CancelCauseFunc
 	events *eventQueue
 
-	floor    chan struct{} // held while a request is open, so there is only one
-	recordMu sync.Mutex
+	requestSlot chan struct{} // held while a request is open, so there is only one
+	recordMu    sync.Mutex
 
 	mu       sync.Mutex // never held during a hook, a wait or a write
 	status   Status
 	pending  *pending
 	resumed  chan struct{} // closed by Resume; nil unless paused
 	lastTurn <-chan struct{}
-	used     []declared // one tool of each surface that was worked, the latest last
-	// A stretch lasts until the user takes over, or the run ends.
-	stretch    context.Context
-	endStretch context.CancelCauseFunc
-	handover   *handover
-	// news and handedBack wait for the model, which hears no more once finishing.
-	news       []string
+	used     []declaredTool // one tool of each surface that was worked, the latest last
+	// untilTakeOver is done when the user next takes over, or the run ends.
+	untilTakeOver       context.Context
+	cancelUntilTakeOver context.CancelCauseFunc
+	takeOver            *takeOver
+	// added and handedBack wait for the model, which hears no more once finishing.
+	added      []string
 	handedBack bool
 	finishing  bool
 	// guide tells the model of secrets that have changed.
@@ -56,8 +56,8 @@ type Run struct {
 	// given are the user's answers for a script's stand-ins. Only the path uses them.
 	given map[string]string
 
-	memo memo
-	rut  rut
+	essentials   essentials
+	loopDetector loopDetector
 
 	done    chan struct{}
 	outcome Outcome
@@ -93,8 +93,8 @@ func (r *Run) Pause() { r.update(r.pause) }
 // its full time again.
 func (r *Run) Resume() {
 	r.update(func() {
-		if r.handover != nil {
-			r.handover.end() // it resumes once the user's input has ended
+		if r.takeOver != nil {
+			r.takeOver.end() // it resumes once the user's input has ended
 		} else {
 			r.resume()
 		}

@@ -18,9 +18,9 @@ type Secrets interface {
 	Guide() string
 }
 
-// An heir can take over the scrubbing of earlier Secrets. One pass over a text
+// An inheritor can take over the scrubbing of earlier Secrets. One pass over a text
 // hides all of a value that holds another, where two passes may hide only part.
-type heir interface {
+type inheritor interface {
 	Inherit(earlier Secrets) (joint Secrets, ok bool)
 }
 
@@ -39,27 +39,27 @@ func (r *Run) SetSecrets(secrets Secrets) {
 	if secrets == nil {
 		return
 	}
-	r.adopt(secrets)
+	r.useSecrets(secrets)
 	guide := "The secrets have changed. " + secrets.Guide()
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.guide = guide
 }
 
-func (r *Run) adopt(secrets Secrets) {
+func (r *Run) useSecrets(secrets Secrets) {
 	r.secretsMu.Lock()
 	defer r.secretsMu.Unlock()
 	earlier := r.allSecrets()
 	first := len(earlier) == 0
-	if h, ok := secrets.(heir); ok && !first {
+	if h, ok := secrets.(inheritor); ok && !first {
 		if joint, ok := h.Inherit(earlier[0]); ok {
 			secrets, earlier = joint, earlier[1:]
 		}
 	}
 	r.secrets.Store(new(append([]Secrets{secrets}, earlier...)))
 	for _, set := range r.cfg.Tools {
-		if concealer, ok := set.(tool.Concealer); ok && first {
-			concealer.Conceal(r.scrub)
+		if hider, ok := set.(tool.SecretHider); ok && first {
+			hider.HideSecrets(r.scrub)
 		}
 	}
 }

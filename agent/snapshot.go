@@ -23,7 +23,7 @@ func (r *Run) Picture(ctx context.Context, to string) (*tool.Frame, error) {
 	defer leave()
 	var fresh *tool.Frame
 	if source, ok := r.tools[v.step.Call.Name].set.(tool.Snapshotter); ok && r.mayLook(ctx) {
-		fresh, _ = guarded(func() (*tool.Frame, error) { return source.Picture(ctx), nil })
+		fresh, _ = catchPanic(func() (*tool.Frame, error) { return source.Picture(ctx), nil })
 	}
 	if !r.mayLook(ctx) {
 		fresh = nil
@@ -52,7 +52,7 @@ func (r *Run) HTML(ctx context.Context) (string, error) {
 	if !ok || !r.mayLook(ctx) {
 		return "", nil
 	}
-	html, err := guarded(func() (string, error) { return source.HTML(ctx) })
+	html, err := catchPanic(func() (string, error) { return source.HTML(ctx) })
 	if !r.mayLook(ctx) {
 		return "", nil
 	}
@@ -64,9 +64,9 @@ func (r *Run) mayLook(ctx context.Context) bool {
 	return !r.cutShort(ctx) && !r.Status().Paused
 }
 
-// cutShort looks at the handover too, since a turn's context learns of it a moment later.
+// cutShort looks at the take-over too, since a turn's context learns of it a moment later.
 func (r *Run) cutShort(ctx context.Context) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.handover != nil || r.interrupted(ctx) != nil
+	return r.takeOver != nil || r.interrupted(ctx) != nil
 }

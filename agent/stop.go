@@ -60,8 +60,8 @@ func reasonOf(err error) string {
 	return err.Error()
 }
 
-// guarded runs other people's code, and turns its panic into an error.
-func guarded[T any](f func() (T, error)) (value T, err error) {
+// catchPanic runs other people's code, and turns its panic into an error.
+func catchPanic[T any](f func() (T, error)) (value T, err error) {
 	defer func() {
 		if p := recover(); p != nil {
 			err = fmt.Errorf("panic: %v", p)
@@ -70,8 +70,8 @@ func guarded[T any](f func() (T, error)) (value T, err error) {
 	return f()
 }
 
-// attempt is guarded for code that returns no value.
-func attempt(f func() error) error {
-	_, err := guarded(func() (struct{}, error) { return struct{}{}, f() })
+// catchPanicErr is guarded for code that returns no value.
+func catchPanicErr(f func() error) error {
+	_, err := catchPanic(func() (struct{}, error) { return struct{}{}, f() })
 	return err
 }

@@ -27,48 +27,48 @@ const (
 	maxOverflows = 4
 )
 
-// A memo holds what a summary must not lose, and so is not left to the model.
-type memo struct {
+// A essentials holds what a summary must not lose, and so is not left to the model.
+type essentials struct {
 	mu     sync.Mutex
 	kept   []string // as in Conversation
 	recent []string // the latest audit lines
 }
 
 // keep moves a repeated text to the end, where it overrules what came between.
-func (m *memo) keep(text string) {
+func (m *essentials) keep(text string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.kept = append(slices.DeleteFunc(m.kept, func(earlier string) bool { return earlier == text }), text)
 }
 
-func (m *memo) read() (kept, recent []string) {
+func (m *essentials) read() (kept, recent []string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return slices.Clone(m.kept), slices.Clone(m.recent)
 }
 
 // remember notes a finished call, whose result has been scrubbed.
-func (r *Run) remember(w work, ruled ruling, result tool.Result) {
+func (r *Run) remember(w activeStep, ruled ruling, result tool.Result) {
 	if r.cfg.Model == nil || w.Hook != "" {
 		return
 	}
 	_, asked := r.tools[w.Call.Name].set.(asker)
 	switch {
 	case ruled.fate == Declined:
-		r.memo.keep(result.Text)
+		r.essentials.keep(result.Text)
 	case w.corrected:
-		r.memo.keep(r.scrub(fmt.Sprintf("The user corrected a call of %s to %s", w.Call.Name, w.Call.Args)))
+		r.essentials.keep(r.scrub(fmt.Sprintf("The user corrected a call of %s to %s", w.Call.Name, w.Call.Args)))
 	case asked && ruled.fate == Allowed:
-		r.memo.keep(r.scrub(fmt.Sprintf("You asked %q. %s", requestOf(w.Call).Text, result.Text)))
+		r.essentials.keep(r.scrub(fmt.Sprintf("You asked %q. %s", requestOf(w.Call).Text, result.Text)))
 	}
-	r.rut.add(w, result)
-	r.memo.mu.Lock()
-	defer r.memo.mu.Unlock()
-	r.memo.recent = append(r.memo.recent[max(0, len(r.memo.recent)+1-recentSteps):], fmt.Sprintf("%.200s", result.AuditLine()))
+	r.loopDetector.add(w, result)
+	r.essentials.mu.Lock()
+	defer r.essentials.mu.Unlock()
+	r.essentials.recent = append(r.essentials.recent[max(0, len(r.essentials.recent)+1-recentSteps):], fmt.Sprintf("%.200s", result.AuditLine()))
 }
 
 // recall takes over what an earlier run has kept.
-func (m *memo) recall(earlier Conversation) {
+func (m *essentials) recall(earlier Conversation) {
 	for _, text := range earlier.Kept {
 		m.keep(text)
 	}
@@ -86,40 +86,40 @@ func tooLarge(reply model.Reply, err error) bool {
 
 // canRestart reports whether starting anew would leave anything out, and has
 // not been tried in vain.
-func (d *dialogue) canRestart() bool {
-	messages := d.talk.Messages
-	return d.room.bounded && d.overflows < maxOverflows &&
+func (d *modelLoop) canRestart() bool {
+	messages := d.conversation.Messages
+	return d.budget.bounded && d.overflows < maxOverflows &&
 		(len(messages) > freshLength || len(messages) == freshLength && len(messages[freshLength-1].Results) > 0)
 }
 
 // restart replaces the conversation with one made of the user's words and the
 // model's notes. Cutting parts out instead would void the model's thinking,
 // which providers bind to all that precedes it, and the prompt cache each time.
-func (d *dialogue) restart(overflowed bool) error {
+func (d *modelLoop) restart(overflowed bool) error {
 	notes, err := d.takeNotes(overflowed)
 	if err != nil {
 		return err
 	}
 	d.notes = cmp.Or(notes, d.notes)
-	kept, recent := d.run.memo.read()
+	kept, recent := d.run.essentials.read()
 	// The notes draw on pages, so they must not come in the user's voice.
 	own := "My notes so far:\n" + cmp.Or(d.notes, "None.")
 	if len(recent) > 0 {
 		own += "\n\nMy last steps:\n" + strings.Join(recent, "\n")
 	}
-	d.talk.Messages = []model.Message{
+	d.conversation.Messages = []model.Message{
 		{Role: model.User, Text: keptHeading + "\n\n" + strings.Join(kept, "\n\n")},
 		{Role: model.Assistant, Text: own},
 		{Role: model.User, Text: goOn},
 	}
-	d.sent, d.room.excess = 0, 0
+	d.sent, d.budget.excess = 0, 0
 	return nil
 }
 
 // takeNotes has the model sum up all of the conversation, or else the part that
 // it has already taken once. The notes are empty if it would not.
-func (d *dialogue) takeNotes(overflowed bool) (string, error) {
-	all := d.talk.Messages
+func (d *modelLoop) takeNotes(overflowed bool) (string, error) {
+	all := d.conversation.Messages
 	taken := len(all) - 1
 	for taken > 0 && all[taken].Role != model.Assistant {
 		taken--
@@ -143,7 +143,7 @@ func (d *dialogue) takeNotes(overflowed bool) (string, error) {
 		if len(reply.Message.Calls) > 0 { // it went on working, so these are no notes of the whole
 			notes = strings.TrimSpace(d.notes + "\n" + notes)
 		}
-		return shorten(notes, max(3*d.room.size.tokens/fifths, 4000)), nil
+		return shorten(notes, max(3*d.budget.size.tokens/fifths, 4000)), nil
 	}
 	return "", nil
 }

@@ -14,8 +14,8 @@ var errTakenOver = &StopError{Cause: Aborted, By: ByUser, Reason: "the user took
 
 const handedBack = "The user took over for a while, and has handed back. Look again before you act."
 
-// A handover lasts from TakeOver until the run goes on.
-type handover struct {
+// A takeOver lasts from [Run.TakeOver] until the run goes on.
+type takeOver struct {
 	ctx  context.Context
 	end  context.CancelFunc
 	done chan struct{}
@@ -29,75 +29,75 @@ type handover struct {
 // Once Status.TakenOver is set, nothing is captured and no time runs.
 func (r *Run) TakeOver() {
 	r.update(func() {
-		if r.handover != nil || r.finishing || r.ctx.Err() != nil {
+		if r.takeOver != nil || r.finishing || r.ctx.Err() != nil {
 			return
 		}
 		r.pause()
-		r.endStretch(errTakenOver)
-		r.stretch, r.endStretch = context.WithCancelCause(r.ctx)
+		r.cancelUntilTakeOver(errTakenOver)
+		r.untilTakeOver, r.cancelUntilTakeOver = context.WithCancelCause(r.ctx)
 		ctx, end := context.WithCancel(r.ctx)
-		r.handover = &handover{ctx: ctx, end: end, done: make(chan struct{})}
+		r.takeOver = &takeOver{ctx: ctx, end: end, done: make(chan struct{})}
 		used := slices.Clone(r.used)
 		if len(used) == 0 && len(r.specs) > 0 {
-			used = []declared{r.tools[r.specs[0].Name]}
+			used = []declaredTool{r.tools[r.specs[0].Name]}
 		}
-		go r.lend(r.handover, r.lastTurn, used)
+		go r.runTakeOver(r.takeOver, r.lastTurn, used)
 	})
 }
 
-// turnTo notes the surface that is about to be inspected.
-func (r *Run) turnTo(next declared) {
+// noteSurface notes the surface that is about to be inspected.
+func (r *Run) noteSurface(next declaredTool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if surface := next.spec.Surface; surface != "" && r.handover == nil {
-		r.used = append(slices.DeleteFunc(r.used, func(d declared) bool { return d.spec.Surface == surface }), next)
+	if surface := next.spec.Surface; surface != "" && r.takeOver == nil {
+		r.used = append(slices.DeleteFunc(r.used, func(d declaredTool) bool { return d.spec.Surface == surface }), next)
 		r.status.Surface = surface
 	}
 }
 
-// lend has every surface that was used stop watching, as the user may go to any
+// runTakeOver has every surface that was used stop watching, as the user may go to any
 // that they can reach. Their input through Steer goes to the last.
-func (r *Run) lend(h *handover, lastTurn <-chan struct{}, used []declared) {
+func (r *Run) runTakeOver(h *takeOver, lastTurn <-chan struct{}, used []declaredTool) {
 	defer close(h.done)
 	<-lastTurn
 	if r.ctx.Err() == nil && r.record(Entry{Kind: EntryTakeOver, By: ByUser}) == nil {
 		var controls tool.Controls
-		var lent []tool.Controls
+		var begun []tool.Controls
 		for _, d := range used {
 			controls = nil // without controls the user still has the surface, where they can reach it
-			if lender, ok := d.set.(tool.Lender); ok {
-				controls, _ = guarded(func() (tool.Controls, error) { return lender.Lend(h.ctx) })
+			if handler, ok := d.set.(tool.TakeOverHandler); ok {
+				controls, _ = catchPanic(func() (tool.Controls, error) { return handler.BeginTakeOver(h.ctx) })
 			}
 			if controls != nil {
-				lent = append(lent, controls)
+				begun = append(begun, controls)
 			}
 		}
 		h.set(controls)
-		r.update(func() { r.status.TakenOver, r.status.Steerable = true, controls != nil })
+		r.update(func() { r.status.TakenOver, r.status.TakesInput = true, controls != nil })
 		<-h.ctx.Done()
 		h.set(nil)
-		for _, controls := range lent {
-			r.endIfLost(attempt(controls.Close))
+		for _, controls := range begun {
+			r.endIfLost(catchPanicErr(controls.Close))
 		}
 		_ = r.record(Entry{Kind: EntryHandBack, By: ByUser}) // a failure stops the run
 	}
 	r.update(func() {
-		r.handover, r.handedBack, r.status.TakenOver, r.status.Steerable = nil, true, false, false
+		r.takeOver, r.handedBack, r.status.TakenOver, r.status.TakesInput = nil, true, false, false
 		r.resume()
 	})
 }
 
-func (h *handover) set(controls tool.Controls) {
+func (h *takeOver) set(controls tool.Controls) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.controls = controls
 }
 
-// Steer sends the user's own input to the surface while Status.Steerable is
+// ForwardInput sends the user's own input to the surface while Status.Steerable is
 // set, and waits until it has been sent. It is neither judged nor recorded.
-func (r *Run) Steer(ctx context.Context, input tool.Input) error {
+func (r *Run) ForwardInput(ctx context.Context, input tool.Input) error {
 	r.mu.Lock()
-	h := r.handover
+	h := r.takeOver
 	r.mu.Unlock()
 	if h != nil {
 		h.mu.Lock()

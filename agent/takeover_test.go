@@ -19,14 +19,14 @@ func TestTakeOverDropsWhatWaitsAndNothingRunsOrIsRecordedMeanwhile(t *testing.T)
 		run := f.start(t, agent.Config{Model: m, Timeout: time.Minute})
 		stale := card(t, run, "a", "b")
 		input := tool.Input{Kind: tool.TextInput, Text: "hunter2"}
-		if run.Steer(t.Context(), input) == nil {
+		if run.ForwardInput(t.Context(), input) == nil {
 			t.Error("input was taken before the take-over")
 		}
 		run.TakeOver()
 		synctest.Wait()
-		want(t, "steerable", run.Status().Steerable, true)
+		want(t, "steerable", run.Status().TakesInput, true)
 		want(t, "the dropped card counts", run.Approve(stale.ID), false)
-		if err := run.Steer(t.Context(), input); err != nil {
+		if err := run.ForwardInput(t.Context(), input); err != nil {
 			t.Fatal(err)
 		}
 		time.Sleep(time.Hour)
@@ -40,7 +40,7 @@ func TestTakeOverDropsWhatWaitsAndNothingRunsOrIsRecordedMeanwhile(t *testing.T)
 		f.wantActed(t, "look")
 		told := m.requests[1].Messages
 		wantIn(t, told[len(told)-1].Text, "has handed back")
-		if run.Steer(t.Context(), input) == nil {
+		if run.ForwardInput(t.Context(), input) == nil {
 			t.Error("input was taken after the take-over")
 		}
 	})
@@ -170,7 +170,7 @@ func TestTakeOverLendsEverySurfaceUsedAndStaysWithTheLast(t *testing.T) {
 		run.Submit(t.Context(), fill("b", "y"))
 		synctest.Wait()
 		want(t, "the surface", string(run.Status().Surface), string(tool.Virtual))
-		want(t, "steering fails", run.Steer(t.Context(), tool.Input{Text: "z"}) != nil, false)
+		want(t, "steering fails", run.ForwardInput(t.Context(), tool.Input{Text: "z"}) != nil, false)
 		run.Resume()
 		synctest.Wait()
 		wantIn(t, strings.Join(f.log, ","), "LEND,RETURN")

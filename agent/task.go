@@ -39,21 +39,21 @@ func (r *Run) Queue(task string) bool {
 }
 
 // nextTask starts a queued task, unless the model has more to hear of this one.
-func (r *Run) nextTask(talk *Conversation) {
+func (r *Run) nextTask(conversation *Conversation) {
 	r.mu.Lock()
-	due := len(r.tasks) > 1 && !r.hasNews()
+	due := len(r.tasks) > 1 && !r.hasUnread()
 	if due {
 		r.tasks = r.tasks[1:]
 	}
 	r.mu.Unlock()
 	if due {
 		_ = r.record(Entry{Kind: EntryInstruction, By: byProgram, Text: r.Task()}) // a failure stops the run
-		r.setTask(talk)
+		r.setTask(conversation)
 	}
 }
 
-func (r *Run) setTask(talk *Conversation) {
+func (r *Run) setTask(conversation *Conversation) {
 	task := r.scrub(r.Task())
-	r.memo.keep("The user's task: " + task)
-	talk.Messages = append(slices.Clone(talk.Messages), model.Message{Role: model.User, Text: task})
+	r.essentials.keep("The user's task: " + task)
+	conversation.Messages = append(slices.Clone(conversation.Messages), model.Message{Role: model.User, Text: task})
 }

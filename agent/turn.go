@@ -39,8 +39,9 @@ func (r *Run) Submit(ctx context.Context, calls ...tool.Call) *Turn {
 	return r.submit(ctx, nil, origin{}, slices.Clone(calls))
 }
 
-// submit takes the stretch in which the calls were written, or nil for this one.
-func (r *Run) submit(ctx, stretch context.Context, from origin, calls []tool.Call) *Turn {
+// submit queues a turn. A take-over cancels it through untilTakeOver, which is the
+// run's from when the calls were written, or nil for its present one.
+func (r *Run) submit(ctx, untilTakeOver context.Context, from origin, calls []tool.Call) *Turn {
 	t := &Turn{done: make(chan struct{})}
 	ctx, t.cancel = context.WithCancelCause(ctx)
 
@@ -48,13 +49,13 @@ func (r *Run) submit(ctx, stretch context.Context, from origin, calls []tool.Cal
 	r.mu.Lock()
 	before := r.lastTurn
 	r.lastTurn = over
-	if stretch == nil {
-		stretch = r.stretch
+	if untilTakeOver == nil {
+		untilTakeOver = r.untilTakeOver
 	}
 	r.mu.Unlock()
-	unlink := context.AfterFunc(stretch, func() { t.cancel(context.Cause(stretch)) })
-	if stretch.Err() != nil {
-		t.cancel(context.Cause(stretch))
+	unlink := context.AfterFunc(untilTakeOver, func() { t.cancel(context.Cause(untilTakeOver)) })
+	if untilTakeOver.Err() != nil {
+		t.cancel(context.Cause(untilTakeOver))
 	}
 
 	go func() {
@@ -62,10 +63,10 @@ func (r *Run) submit(ctx, stretch context.Context, from origin, calls []tool.Cal
 		case <-before:
 		case <-ctx.Done():
 		}
-		t.results, t.err = r.play(ctx, from, calls)
+		t.results, t.err = r.performTurn(ctx, from, calls)
 		if last := len(t.results) - 1; last >= 0 && r.cfg.Model == nil && t.err == nil {
-			if news := r.takeNews(); news != "" {
-				t.results[last].Text += "\n" + news
+			if added := r.takeUnread(); added != "" {
+				t.results[last].Text += "\n" + added
 			}
 		}
 		if err := r.recordSent(r.cfg.Client, model.Message{Results: t.results}); err != nil {
@@ -83,20 +84,20 @@ func (r *Run) submit(ctx, stretch context.Context, from origin, calls []tool.Cal
 	return t
 }
 
-func (r *Run) play(ctx context.Context, from origin, calls []tool.Call) (results []model.Result, err error) {
+func (r *Run) performTurn(ctx context.Context, from origin, calls []tool.Call) (results []model.Result, err error) {
 	if err := r.interrupted(ctx); err != nil {
 		// These never reach the path: the record may not be open yet, or be closed already.
 		return noneRun(calls, err), err
 	}
-	seq := &sequence{origin: from}
+	turn := &turnState{origin: from}
 	for _, call := range calls {
-		seq.reported = append(seq.reported, r.passwords.Typing(call, nil))
+		turn.reported = append(turn.reported, r.passwords.Typing(call, nil))
 	}
 	for i, call := range calls {
-		seq.later = calls[i+1:]
-		result := r.perform(ctx, call, seq)
-		results = append(results, model.Result{Call: call, Result: result, NotReached: seq.broken})
-		seq.broken = seq.broken || result.IsError
+		turn.later = calls[i+1:]
+		result := r.perform(ctx, call, turn)
+		results = append(results, model.Result{Call: call, Result: result, NotReached: turn.failed})
+		turn.failed = turn.failed || result.IsError
 	}
 	return results, r.interrupted(ctx)
 }

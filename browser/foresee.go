@@ -26,10 +26,10 @@ type outlook struct {
 	focus page.Element
 }
 
-// Foresee implements [tool.Foreseer]. It goes as far as the calls click, fill in
+// Forecast implements [tool.Foreseer]. It goes as far as the calls click, fill in
 // and type on elements that are in view. Keys are bound to the element that the
 // call before leaves the focus on.
-func (s *Set) Foresee(ctx context.Context, first tool.Target, calls []tool.Call) (forecasts []tool.Forecast) {
+func (s *Set) Forecast(ctx context.Context, first tool.Target, calls []tool.Call) (forecasts []tool.Forecast) {
 	last, ok := first.Evidence.(*plan)
 	if !ok || last.Set != s || last.spot == nil || last.target.Frame == nil || !slices.Contains(foreseeable, last.name) {
 		return nil

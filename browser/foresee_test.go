@@ -21,7 +21,7 @@ func (r *rig) play(calls ...tool.Call) (cards []int) {
 		if len(covered) > 0 && covered[0].Holds(target) {
 			covered = covered[1:]
 		} else {
-			covered = r.set.Foresee(r.Context(), target, calls[i+1:])
+			covered = r.set.Forecast(r.Context(), target, calls[i+1:])
 			cards = append(cards, 1+len(covered))
 		}
 		card{target, r, c}.approve()
@@ -89,7 +89,7 @@ func TestForecastsAreMarkedOnTheFirstFrameAndTouchNothing(t *testing.T) {
 	pin, typing := call("left_click", "ref", r.ref("Pin")), call("type", "text", "1234")
 	far, next := call("left_click", "ref", r.ref("Far")), call("left_click", "ref", r.ref("Next"))
 	first := r.inspect("left_click", "ref", r.ref("User"))
-	forecasts := r.set.Foresee(t.Context(), first.Target, []tool.Call{pin, typing, far, pin})
+	forecasts := r.set.Forecast(t.Context(), first.Target, []tool.Call{pin, typing, far, pin})
 	if len(forecasts) != 2 {
 		t.Fatalf("%d forecasts, want the 2 before the field that is out of view", len(forecasts))
 	}
@@ -103,7 +103,7 @@ func TestForecastsAreMarkedOnTheFirstFrameAndTouchNothing(t *testing.T) {
 		"a click with no place": {next, call("left_click")},
 		"another tool":          {next, call("navigate", "url", "back")},
 	} {
-		equal(t, "the forecasts for "+name, len(r.set.Foresee(t.Context(), first.Target, calls)), 1)
+		equal(t, "the forecasts for "+name, len(r.set.Forecast(t.Context(), first.Target, calls)), 1)
 	}
 	start := time.Now()
 	if _, err := r.set.Find(t.Context(), tool.Call{Find: &tool.Locator{Name: "Not yet"}}); err == nil || time.Since(start) > 4*time.Second {
@@ -125,7 +125,7 @@ func TestForecastFailsIfItsStepTurnsOutOtherwise(t *testing.T) {
 			r := rigOn(t, web.shared)
 			r.open(stage)
 			first := r.inspect("left_click", "ref", r.ref("Note"))
-			forecasts := r.set.Foresee(t.Context(), first.Target, []tool.Call{call("type", "text", "x")})
+			forecasts := r.set.Forecast(t.Context(), first.Target, []tool.Call{call("type", "text", "x")})
 			first.approve()
 			r.meanwhile(change)
 			equal(t, "Holds", forecasts[0].Holds(r.inspect("type", "text", "x").Target), holds)

@@ -38,9 +38,9 @@ type loan struct {
 	hand    hand
 }
 
-// Lend implements [tool.Lender], and starts the browser if it has to. The guard
+// BeginTakeOver implements [tool.Lender], and starts the browser if it has to. The guard
 // stays in force, and the browser does not count as idle.
-func (s *Set) Lend(ctx context.Context) (tool.Controls, error) {
+func (s *Set) BeginTakeOver(ctx context.Context) (tool.Controls, error) {
 	l := &loan{set: s, release: s.hold()}
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -77,7 +77,7 @@ func (l *loan) begin(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	b.Lend()
+	b.BeginTakeOver()
 	l.browser, l.tab, l.known, l.picture, l.sheet, l.hand = b, tab, b.Tabs(), tab.LastFrame(), nil, hand{}
 	l.set.desk.held, l.set.desk.pointer = nil, nil
 	return nil

@@ -22,7 +22,7 @@ type user struct {
 
 func (r *rig) lend() user {
 	r.Helper()
-	controls, err := r.set.Lend(r.Context())
+	controls, err := r.set.BeginTakeOver(r.Context())
 	must(r, err)
 	r.Cleanup(func() { must(r, controls.Close()) })
 	return user{r, controls}
@@ -265,7 +265,7 @@ func TestLendStartsTheBrowserAndKeepsItFromIdling(t *testing.T) {
 	r := ownRig(t, o)
 	u := r.lend()
 	u.sees("about:blank")
-	if _, err := r.set.Lend(t.Context()); err == nil {
+	if _, err := r.set.BeginTakeOver(t.Context()); err == nil {
 		t.Error("the browser was lent twice")
 	}
 	must(t, u.Close())

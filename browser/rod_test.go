@@ -49,8 +49,8 @@ func TestRodWatchesAndScriptsAPageAndABlockedRequestStaysBlocked(t *testing.T) {
 func TestHTMLHoldsNoSecretAndNoPassword(t *testing.T) {
 	r := newRig(t)
 	const secret = `tea&"cake"<3`
-	r.set.Conceal(consent.NewSecrets([]consent.Secret{{Name: "s", Value: secret}}).Scrub)
-	defer r.set.Conceal(nil)
+	r.set.HideSecrets(consent.NewSecrets([]consent.Secret{{Name: "s", Value: secret}}).Scrub)
+	defer r.set.HideSecrets(nil)
 	r.open(`<h1>Welcome</h1><p title='tea&"cake"<3'>tea&amp;"cake"&lt;3</p><p>a <b>tea&amp;</b><i>"ca</i>ke"&lt;3 z</p>
 		<input type=password value=xq7><input autocomplete=current-password value=zq9><input type=password id=p>
 		<template><input type=password value=dormant></template><iframe srcdoc="<input type=password value=framed>"></iframe>
@@ -66,7 +66,7 @@ func TestHTMLHoldsNoSecretAndNoPassword(t *testing.T) {
 		t.Errorf("the HTML is:\n%s", html)
 	}
 
-	controls, err := r.set.Lend(t.Context())
+	controls, err := r.set.BeginTakeOver(t.Context())
 	must(t, err)
 	defer controls.Close()
 	html, _ = r.set.HTML(t.Context())

@@ -19,9 +19,9 @@ const (
 	maxSecrets = 200
 )
 
-// Conceal implements [tool.Concealer]. Pages are never told what to look for:
+// HideSecrets implements [tool.Concealer]. Pages are never told what to look for:
 // their text is brought here.
-func (s *Set) Conceal(scrub func(string) string) {
+func (s *Set) HideSecrets(scrub func(string) string) {
 	s.secrets.mu.Lock()
 	defer s.secrets.mu.Unlock()
 	s.secrets.ofRun = scrub

@@ -22,8 +22,8 @@ const (
 
 // conceal tells the shared browser of the canary, for one test.
 func (r *rig) conceal() {
-	r.set.Conceal(scrub.New([]scrub.Secret{{Value: canary, StandIn: placeholder}}).Replace)
-	r.Cleanup(func() { r.set.Conceal(nil) })
+	r.set.HideSecrets(scrub.New([]scrub.Secret{{Value: canary, StandIn: placeholder}}).Replace)
+	r.Cleanup(func() { r.set.HideSecrets(nil) })
 }
 
 func (c card) actWith(secret string) (tool.Result, error) {

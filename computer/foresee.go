@@ -18,10 +18,10 @@ const foreseeLimit = 3 * time.Second
 
 var errUnforeseeable = errors.New("what the call will touch is not on the screen, or not known")
 
-// Foresee implements [tool.Foreseer]. It goes as far as the calls click and type
+// Forecast implements [tool.Foreseer]. It goes as far as the calls click and type
 // on what the first frame shows. Keys are bound to the element that the call
 // before leaves the focus on; after Tab, that is the next in reading order.
-func (s *Set) Foresee(ctx context.Context, first tool.Target, calls []tool.Call) (forecasts []tool.Forecast) {
+func (s *Set) Forecast(ctx context.Context, first tool.Target, calls []tool.Call) (forecasts []tool.Forecast) {
 	last, ok := first.Evidence.(*evidence)
 	if !ok || last.set != s || s.held != nil {
 		return nil

@@ -15,7 +15,7 @@ func (s step) foresee(later ...string) []tool.Forecast {
 	for i := 0; i < len(later); i += 2 {
 		calls = append(calls, tool.Call{Name: "computer_" + later[i], Args: json.RawMessage(later[i+1])})
 	}
-	return s.rig.set.Foresee(s.rig.t.Context(), s.Target, calls)
+	return s.rig.set.Forecast(s.rig.t.Context(), s.Target, calls)
 }
 
 // playForeseen acts on a step and those after it, and returns what was foreseen.

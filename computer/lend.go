@@ -9,9 +9,9 @@ import (
 	"chaperone/agent/tool"
 )
 
-// Lend implements [tool.Lender] for the separate desktop. On the user's own
+// BeginTakeOver implements [tool.Lender] for the separate desktop. On the user's own
 // screen it fails, as they have their mouse and keyboard there.
-func (s *Set) Lend(ctx context.Context) (tool.Controls, error) {
+func (s *Set) BeginTakeOver(ctx context.Context) (tool.Controls, error) {
 	if s.surface != tool.Virtual {
 		return nil, errors.New("this is your own screen; use its mouse and keyboard")
 	}
@@ -43,7 +43,7 @@ func (c *controls) Send(ctx context.Context, in tool.Input) error {
 	// A drag can leave the live view, and its button must still go up.
 	area := c.layout.Area
 	in.At.X, in.At.Y = min(max(in.At.X, area.Min.X), area.Max.X-1), min(max(in.At.Y, area.Min.Y), area.Max.Y-1)
-	return c.set.driver.Steer(ctx, in)
+	return c.set.driver.ForwardInput(ctx, in)
 }
 
 func (c *controls) Close() error {

@@ -13,13 +13,13 @@ import (
 func TestOnlyTheSeparateDesktopIsLent(t *testing.T) {
 	t.Parallel()
 	host, _ := newRig(t)
-	_, err := host.set.Lend(t.Context())
+	_, err := host.set.BeginTakeOver(t.Context())
 	errorSays(t, err, "your own screen")
 
 	v, env := startVirtual(t)
 	r := openVirtual(t, v, env)
 	app := r.Probe(xtest.ProbeOptions{Area: appArea})
-	controls, err := r.set.Lend(t.Context())
+	controls, err := r.set.BeginTakeOver(t.Context())
 	must(t, err)
 	from, to := image.Pt(100, 100), image.Pt(200, 150)
 	for _, in := range []tool.Input{

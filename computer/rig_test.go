@@ -23,10 +23,10 @@ var (
 	_ tool.Set       = (*computer.Set)(nil)
 	_ tool.Viewer    = (*computer.Set)(nil)
 	_ tool.Guide     = (*computer.Set)(nil)
-	_ tool.Foreseer  = (*computer.Set)(nil)
-	_ tool.Restorer  = (*computer.Set)(nil)
-	_ tool.Concealer = (*computer.Set)(nil)
-	_ tool.Lender    = (*computer.Set)(nil)
+	_ tool.Forecaster  = (*computer.Set)(nil)
+	_ tool.MenuRestorer  = (*computer.Set)(nil)
+	_ tool.SecretHider = (*computer.Set)(nil)
+	_ tool.TakeOverHandler    = (*computer.Set)(nil)
 )
 
 var (

@@ -21,8 +21,8 @@ type secrets struct {
 	fields map[string]bool
 }
 
-// Conceal implements [tool.Concealer].
-func (s *Set) Conceal(scrub func(string) string) {
+// HideSecrets implements [tool.Concealer].
+func (s *Set) HideSecrets(scrub func(string) string) {
 	s.secrets.mu.Lock()
 	defer s.secrets.mu.Unlock()
 	s.secrets.scrubber = scrub

@@ -13,7 +13,7 @@ import (
 
 const canary, placeholder = "c4nary-Secret", "{{secret:key}}"
 
-func (r *rig) conceal() { r.set.Conceal(strings.NewReplacer(canary, placeholder).Replace) }
+func (r *rig) conceal() { r.set.HideSecrets(strings.NewReplacer(canary, placeholder).Replace) }
 
 func (s step) reveal() tool.Result {
 	s.rig.t.Helper()

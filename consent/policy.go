@@ -46,7 +46,7 @@ func (p Policy) Hook(memory Memory) agent.Hook {
 			}
 			return p.Judge(step, memory), nil
 		},
-		Foresee: func(step agent.Step) agent.Verdict { return p.Judge(step, memory) },
+		Forecast: func(step agent.Step) agent.Verdict { return p.Judge(step, memory) },
 		ToolCallResult: func(_ context.Context, step agent.Step, result tool.Result) error {
 			memory = memory.After(step.Target, result)
 			return nil

@@ -109,10 +109,10 @@ func (j *job) onHost() bool { return j.talk.session.Options.Desktop == tool.Host
 // Observe decodes the event's pictures here, so that the window never waits for them.
 func (j *job) Observe(run *app.Run, e agent.Event) {
 	news := newsOf(e)
-	turned := j.steering.Swap(e.Status.Steerable) != e.Status.Steerable
+	turned := j.steering.Swap(e.Status.TakesInput) != e.Status.TakesInput
 	// Before a password is given, the user should see the page that wants it.
 	holds := e.Status.Pending != nil && e.Status.Pending.Kind != agent.AskPassword
-	j.mayLook.Store(e.Status.Steerable || e.Status.Steps > 0 && !holds && !e.Status.Paused)
+	j.mayLook.Store(e.Status.TakesInput || e.Status.Steps > 0 && !holds && !e.Status.Paused)
 	if entry := e.Entry; turned || entry != nil && entry.Kind == agent.EntryResult {
 		select {
 		case j.changed <- struct{}{}:
@@ -121,7 +121,7 @@ func (j *job) Observe(run *app.Run, e agent.Event) {
 	}
 	j.do(func() {
 		first := j.run == nil
-		if j.status.Steerable && !e.Status.Steerable {
+		if j.status.TakesInput && !e.Status.TakesInput {
 			j.panel.returnFocus()
 		}
 		if j.run, j.status = run, e.Status; first {

@@ -180,7 +180,7 @@ func (v *runView) rebuildCard() {
 		v.stage.Add(v.aim)
 	}
 	kit.Fill(v.card, v.newCard())
-	if j.status.Steerable && j.ending == nil {
+	if j.status.TakesInput && j.ending == nil {
 		keys := j.talk.session.Settings.Keys
 		wheel := newWheel(v.shot, []tool.Chord{keys.Approve, keys.Decline, keys.TakeOver, keys.Stop, keys.Panel}, j.steer)
 		v.stage.Add(wheel)

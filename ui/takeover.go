@@ -29,14 +29,14 @@ func (j *job) takeOverOrHandBack() {
 func (j *job) steer(input tool.Input) {
 	run := j.run
 	j.errands.add(input.Kind == tool.PointerMove, func() {
-		_ = run.Steer(j.shell.ctx, input) // the live view shows what came of it
+		_ = run.ForwardInput(j.shell.ctx, input) // the live view shows what came of it
 	})
 }
 
 func (v *runView) takeOverCard() card {
 	j := v.job
 	how := "Use your screen as you always do."
-	if j.status.Steerable {
+	if j.status.TakesInput {
 		how = "Click and type in the picture."
 	} else if j.run.Surface() != tool.Host {
 		how = "The picture takes no input just now."
@@ -45,7 +45,7 @@ func (v *runView) takeOverCard() card {
 		kit.Wrapped("You have the controls", kit.Title),
 		kit.Wrapped(how+" Until you hand back, the agent sees nothing, nothing is recorded and no time runs.", kit.Body),
 	}}
-	if v.narrow && j.status.Steerable {
+	if v.narrow && j.status.TakesInput {
 		c.body = append(c.body, v.stage)
 	}
 	if wish := j.talk.story.wish; wish != "" {

@@ -5,12 +5,12 @@ import (
 	"image"
 )
 
-// A Lender is a Set whose surface the user can work through the live view.
+// A TakeOverHandler is a Set whose surface the user can work through the live view.
 // That is outside the path and the record.
-type Lender interface {
-	// Lend gives the user the surface. It is called while no call is under way,
+type TakeOverHandler interface {
+	// BeginTakeOver gives the user the surface. It is called while no call is under way,
 	// and none is made until the Controls are closed. The context bounds only Lend.
-	Lend(context.Context) (Controls, error)
+	BeginTakeOver(context.Context) (Controls, error)
 }
 
 // Controls take the user's own input, one at a time. View may be called meanwhile.

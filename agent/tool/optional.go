@@ -21,14 +21,14 @@ type Finder interface {
 	Find(context.Context, Call) (ref string, err error)
 }
 
-// A Foreseer is a Set that can tell what later calls will touch, so that one
+// A Forecaster is a Set that can tell what later calls will touch, so that one
 // answer can cover a run of them.
-type Foreseer interface {
-	// Foresee is given a Target that Inspect has just returned, and the calls
+type Forecaster interface {
+	// Forecast is given a Target that Inspect has just returned, and the calls
 	// that follow it. It returns a Forecast for each, up to the first that it
 	// cannot place on that Target's Frame. It sends no input, scrolls nothing,
 	// and leaves the Target fit for Act.
-	Foresee(ctx context.Context, first Target, calls []Call) []Forecast
+	Forecast(ctx context.Context, first Target, calls []Call) []Forecast
 }
 
 // A Forecast is what a call will touch once those before it have run.
@@ -40,9 +40,9 @@ type Forecast struct {
 	Holds func(now Target) bool
 }
 
-// A Restorer is a Set whose surface can be disturbed by the act of approving,
+// A MenuRestorer is a Set whose surface can be disturbed by the act of approving,
 // as a click on Approve closes an open menu.
-type Restorer interface {
+type MenuRestorer interface {
 	// Restore is called just before Act. If the menus that the Target lay in
 	// have closed, it opens them again, and does nothing else. It first calls
 	// announce with a sentence for the record, and sends no input if that fails.
@@ -50,14 +50,14 @@ type Restorer interface {
 	Restore(ctx context.Context, target Target, announce func(what string) error) error
 }
 
-// A Concealer is a Set that keeps secrets out of its frames.
-type Concealer interface {
-	// Conceal is called before a run's first call, or from any goroutine when a
+// A SecretHider is a Set that keeps secrets out of its frames.
+type SecretHider interface {
+	// HideSecrets is called before a run's first call, or from any goroutine when a
 	// run that had no secrets is given some. scrub returns a text with every
 	// secret replaced by its placeholder, and is safe for concurrent use.
 	// The Set blanks whatever shows a text that scrub changes, and scrubs a
 	// text before it shortens it.
-	Conceal(scrub func(string) string)
+	HideSecrets(scrub func(string) string)
 }
 
 // A Snapshotter is a Set that can say how its page stands, for a hook. It is

@@ -50,9 +50,9 @@ type Driver interface {
 	Press(ctx context.Context, chords []tool.Chord, hold time.Duration) (int, error)
 	// Drain gives applications a short while to read the input sent so far.
 	Drain(context.Context)
-	// Steer sends one event of the user's own, to whichever window it falls on.
+	// ForwardInput sends one event of the user's own, to whichever window it falls on.
 	// Unlike other input it can leave a button and modifiers down, until LetGo.
-	Steer(context.Context, tool.Input) error
+	ForwardInput(context.Context, tool.Input) error
 	LetGo() error
 
 	Close() error

@@ -82,7 +82,7 @@ func (r *Replay) Hook() agent.Hook {
 		return agent.Verdict{Decision: agent.Continue, Reason: "it is as in the record"}
 	}
 	return agent.Hook{
-		Name: "replay", Foresee: judge,
+		Name: "replay", Forecast: judge,
 		BeforeToolCall: func(_ context.Context, step agent.Step) (agent.Verdict, error) { return judge(step), nil },
 	}
 }

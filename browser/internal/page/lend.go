@@ -9,9 +9,9 @@ import (
 	"chaperone/agent/tool"
 )
 
-// Lend says that what pages do from now on is the user's doing. None of it is
+// BeginTakeOver says that what pages do from now on is the user's doing. None of it is
 // logged, and no picture is kept.
-func (b *Browser) Lend() { b.update(func() { b.lent = true }) }
+func (b *Browser) BeginTakeOver() { b.update(func() { b.lent = true }) }
 
 // Reclaim ends a Lend.
 func (b *Browser) Reclaim() {

@@ -133,8 +133,8 @@ func (d *Driver) down(method string, code int32, during func() error) error {
 	return cmp.Or(err, d.portal.notify(method, code, released))
 }
 
-// Steer implements screen.Driver. Only the separate desktop is steered.
-func (d *Driver) Steer(context.Context, tool.Input) error { return errors.ErrUnsupported }
+// ForwardInput implements screen.Driver. Only the separate desktop gets forwarded input.
+func (d *Driver) ForwardInput(context.Context, tool.Input) error { return errors.ErrUnsupported }
 
 // LetGo implements screen.Driver.
 func (d *Driver) LetGo() error { return nil }

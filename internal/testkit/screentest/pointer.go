@@ -88,7 +88,7 @@ func steer(r *rig) {
 		{Kind: tool.KeyInput, Keys: tool.Chord{"enter"}},
 		{Kind: tool.PointerDown, At: w.centre(), Button: "left", Keys: tool.Chord{"shift"}},
 	} {
-		r.must(r.driver.Steer(r.Context(), in))
+		r.must(r.driver.ForwardInput(r.Context(), in))
 	}
 	r.expectText(w, "hi\n")
 	if e := r.expect(w, ButtonDown, 1)[0]; e.At != w.centre() || e.Modifiers != "shift" || len(w.only(ButtonUp)) > 0 {

@@ -179,7 +179,7 @@ type typist struct {
 	scrub func(string) string
 }
 
-func (t *typist) Conceal(scrub func(string) string) { t.scrub = scrub }
+func (t *typist) HideSecrets(scrub func(string) string) { t.scrub = scrub }
 
 func (*typist) Inspect(_ context.Context, call tool.Call) (tool.Target, error) {
 	return tool.Target{Gesture: tool.Type, App: "Notes", Text: call.ID}, nil

@@ -37,7 +37,7 @@ func (r *Run) History() []Report {
 }
 
 // startStep runs the StepStart hooks. The ruling is set if the call must not run.
-func (r *Run) startStep(ctx context.Context, step Step, seq *sequence) *ruling {
+func (r *Run) startStep(ctx context.Context, step Step, turn *turnState) *ruling {
 	for i, hook := range r.cfg.Hooks {
 		if hook.StepStart == nil {
 			continue
@@ -46,7 +46,7 @@ func (r *Run) startStep(ctx context.Context, step Step, seq *sequence) *ruling {
 			return new(stopped(step.Call.Name, err))
 		}
 		name := hookName(hook, i)
-		err := r.visit(ctx, &visit{hook: name, step: step, seq: seq}, func(ctx context.Context) error { return hook.StepStart(ctx, step) })
+		err := r.callHook(ctx, &hookCall{hook: name, step: step, turn: turn}, func(ctx context.Context) error { return hook.StepStart(ctx, step) })
 		if cause := r.interrupted(ctx); cause != nil {
 			return new(stopped(step.Call.Name, cause))
 		} else if err != nil {
@@ -57,22 +57,22 @@ func (r *Run) startStep(ctx context.Context, step Step, seq *sequence) *ruling {
 }
 
 // endStep adds a step to the history, and shows it to the hooks that only observe.
-func (r *Run) endStep(ctx context.Context, step Step, seq *sequence, ruled ruling, result tool.Result) {
+func (r *Run) endStep(ctx context.Context, step Step, turn *turnState, ruled ruling, result tool.Result) {
 	hide := func(text string) string { return r.HidePasswords(r.scrub(text)) }
 	report := Report{
-		Step: r.Recorded(step), Thinking: hide(seq.thinking), Output: hide(seq.output),
+		Step: r.Recorded(step), Thinking: hide(turn.thinking), Output: hide(turn.output),
 		Fate: ruled.fate, By: ruled.by, Reason: hide(ruled.reason), Result: r.passwords.Result(result),
 	}
-	if now := len(seq.reported) - len(seq.later) - 1; password.Types(step.Call) {
-		seq.reported[now].Args = report.Call.Args
+	if now := len(turn.reported) - len(turn.later) - 1; password.Types(step.Call) {
+		turn.reported[now].Args = report.Call.Args
 	}
-	for _, call := range seq.reported {
+	for _, call := range turn.reported {
 		report.Actions = append(report.Actions, *r.scrubCall(r.passwords.Call(call)))
 	}
 	r.keep(&report)
 
 	observe := func(name string, f func(context.Context) error) {
-		if err := r.visit(ctx, &visit{hook: name, step: step, shown: result.Frame, seq: seq}, f); err != nil {
+		if err := r.callHook(ctx, &hookCall{hook: name, step: step, shown: result.Frame, turn: turn}, f); err != nil {
 			_ = r.record(Entry{Kind: EntryNote, Step: step.Number, By: name, Text: err.Error()}) // a failure stops the run
 		}
 	}
@@ -116,7 +116,7 @@ func (r *Run) endRun() {
 			continue
 		}
 		name := hookName(hook, i)
-		if err := r.visit(context.WithoutCancel(r.ctx), &visit{hook: name}, hook.RunEnd); err != nil {
+		if err := r.callHook(context.WithoutCancel(r.ctx), &hookCall{hook: name}, hook.RunEnd); err != nil {
 			_ = r.record(Entry{Kind: EntryNote, By: name, Text: err.Error()}) // the last entry fails too
 		}
 	}

@@ -11,17 +11,17 @@ import (
 // maxTogether bounds the steps on one card, to what a person will still read.
 const maxTogether = 24
 
-// A sequence is a turn as it is played.
-type sequence struct {
+// A turnState is a turn as it is played.
+type turnState struct {
 	origin
 	// reported are the turn's calls as a Report may have them.
 	reported []tool.Call
 	// later are the calls after the current one.
 	later []tool.Call
-	// broken says that an earlier call did not succeed.
-	broken bool
-	// singly says that the user wants a card for each of them.
-	singly bool
+	// failed says that an earlier call did not succeed.
+	failed bool
+	// oneAtATime says that the user wants a card for each of them.
+	oneAtATime bool
 	// covered holds, by step number, what an earlier yes of this turn covers.
 	covered map[int]forecast
 }
@@ -33,29 +33,29 @@ type forecast struct {
 	answer Answer
 }
 
-// travelsAlone reports whether a step needs a card of its own.
-func travelsAlone(step Step) bool {
+// needsOwnCard reports whether a step needs a card of its own.
+func needsOwnCard(step Step) bool {
 	t := step.Target
 	return step.Verdict.Concern == Risky || t.Effect != "" || t.Pastes || t.Frame == nil
 }
 
-// foresee returns the later steps that the answer to this one can cover.
-func (r *Run) foresee(ctx context.Context, first work, seq *sequence) (ahead []forecast) {
+// forecastLater returns the later steps that the answer to this one can cover.
+func (r *Run) forecastLater(ctx context.Context, first activeStep, turn *turnState) (ahead []forecast) {
 	set := r.tools[first.Call.Name].set
-	foreseer, ok := set.(tool.Foreseer)
-	if !ok || !r.cfg.Together || travelsAlone(first.Step) {
+	forecaster, ok := set.(tool.Forecaster)
+	if !ok || !r.cfg.Together || needsOwnCard(first.Step) {
 		return nil
 	}
 	var steps []Step
 	var calls []tool.Call
-	for i, call := range seq.later[:min(len(seq.later), maxTogether-1)] {
+	for i, call := range turn.later[:min(len(turn.later), maxTogether-1)] {
 		if known := r.tools[call.Name]; known.set != set || known.spec.LookOnly || batchParam(known.spec) != "" {
 			break
 		}
 		if call.Find != nil {
 			call, _ = r.resolve(ctx, call) // an interruption shows when the user is asked
 		}
-		step, err := r.validate(call, seq.origin)
+		step, err := r.validate(call, turn.origin)
 		if err != nil {
 			break
 		}
@@ -65,7 +65,7 @@ func (r *Run) foresee(ctx context.Context, first work, seq *sequence) (ahead []f
 	if len(calls) == 0 || r.interrupted(ctx) != nil {
 		return nil
 	}
-	forecasts, _ := guarded(func() ([]tool.Forecast, error) { return foreseer.Foresee(ctx, first.measured, calls), nil })
+	forecasts, _ := catchPanic(func() ([]tool.Forecast, error) { return forecaster.Forecast(ctx, first.measured, calls), nil })
 	for i, f := range forecasts[:min(len(forecasts), len(steps))] {
 		step := steps[i]
 		step.Target = r.scrubTarget(f.Target)
@@ -74,7 +74,7 @@ func (r *Run) foresee(ctx context.Context, first work, seq *sequence) (ahead []f
 		switch {
 		case step.Verdict.Decision > Pause || f.Holds == nil:
 			return ahead
-		case !travelsAlone(step):
+		case !needsOwnCard(step):
 			ahead = append(ahead, forecast{step: step, holds: f.Holds})
 		case step.Target.Gesture != tool.Type || step.Target.Effect != "":
 			return ahead // only typing, as of a password, leaves the rest where it was
@@ -87,10 +87,10 @@ func (r *Run) foresee(ctx context.Context, first work, seq *sequence) (ahead []f
 func (r *Run) preview(step Step) Verdict {
 	var joint Verdict
 	for _, hook := range r.cfg.Hooks {
-		if hook.Foresee == nil {
+		if hook.Forecast == nil {
 			continue
 		}
-		v, err := guarded(func() (Verdict, error) { return hook.Foresee(step), nil })
+		v, err := catchPanic(func() (Verdict, error) { return hook.Forecast(step), nil })
 		if err != nil {
 			v.Decision = Skip
 		}
@@ -104,30 +104,30 @@ func (r *Run) preview(step Step) Verdict {
 	return joint
 }
 
-// cover notes that a yes to the first step was also one to those ahead.
-func (r *Run) cover(seq *sequence, first Step, ahead []forecast, yes Answer) {
+// approveAhead notes that a yes to the first step was also one to those ahead.
+func (r *Run) approveAhead(turn *turnState, first Step, ahead []forecast, yes Answer) {
 	if len(ahead) == 0 || yes.OnlyFirst {
 		return
 	}
-	seq.covered = map[int]forecast{}
+	turn.covered = map[int]forecast{}
 	for _, f := range ahead {
 		f.answer = Answer{Choice: Yes, By: yes.By, Text: fmt.Sprintf("approved together with step %d", first.Number)}
-		seq.covered[f.step.Number] = f
+		turn.covered[f.step.Number] = f
 		_ = r.record(Entry{Kind: EntryForecast, Step: f.step.Number, Target: &f.step.Target}) // a failure stops the run
 	}
 }
 
 // answerFor returns the earlier yes that covers a step, if the step has turned
 // out as it was shown. One that has not voids the yes for all after it too.
-func (seq *sequence) answerFor(now work) (Answer, bool) {
-	f, shown := seq.covered[now.Number]
+func (turn *turnState) answerFor(now activeStep) (Answer, bool) {
+	f, shown := turn.covered[now.Number]
 	if !shown {
 		return Answer{}, false
 	}
-	holds, _ := guarded(func() (bool, error) { return f.holds(now.measured), nil })
+	holds, _ := catchPanic(func() (bool, error) { return f.holds(now.measured), nil })
 	asShown := now.Verdict == f.step.Verdict || now.Verdict.Decision == Continue
-	if !holds || !asShown || travelsAlone(now.Step) || !bytes.Equal(now.Call.Args, f.step.Call.Args) {
-		seq.covered = nil
+	if !holds || !asShown || needsOwnCard(now.Step) || !bytes.Equal(now.Call.Args, f.step.Call.Args) {
+		turn.covered = nil
 		return Answer{}, false
 	}
 	return f.answer, true

@@ -22,8 +22,8 @@ const (
 
 type fingerprint [sha256.Size]byte
 
-// A rut notices a model that gets nowhere.
-type rut struct {
+// A loopDetector notices a model that gets nowhere.
+type loopDetector struct {
 	mu      sync.Mutex
 	turn    []byte // what the current turn has done and seen
 	waiting bool   // a stale turn, or the current one, has waited
@@ -34,7 +34,7 @@ type rut struct {
 // A page that is loaded again has new refs, and is the same page.
 var refs = regexp.MustCompile(`\bref_\d+`)
 
-func (r *rut) add(w work, result tool.Result) {
+func (r *loopDetector) add(w activeStep, result tool.Result) {
 	var args map[string]json.RawMessage
 	_ = json.Unmarshal(w.Call.Args, &args) // if they are broken, the result says how
 	delete(args, "intent")
@@ -54,7 +54,7 @@ func (r *rut) add(w work, result tool.Result) {
 
 // endTurn returns the number of stale turns if they are too many, and then
 // counts anew. Otherwise it returns zero.
-func (r *rut) endTurn() int {
+func (r *loopDetector) endTurn() int {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if len(r.turn) == 0 {
@@ -83,7 +83,7 @@ func (r *rut) endTurn() int {
 // checkProgress asks whether to go on when the model only repeats itself. A
 // script sends nothing anywhere, repeats on purpose, and ends by itself.
 func (r *Run) checkProgress() (asked bool, err error) {
-	stale := r.rut.endTurn()
+	stale := r.loopDetector.endTurn()
 	if stale == 0 || r.cfg.Model.Info().Recipient == "" {
 		return false, nil
 	}

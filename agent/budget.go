@@ -13,21 +13,23 @@ import (
 // summarised, and one turn's results add at most one more. The last fifth is for
 // the replies, and for the error of the estimate.
 const (
-	fifths    = 5
-	fullAt    = 3
-	leastRoom = 2000 // tokens
+	fifths      = 5
+	fullAt      = 3
+	leastTokens = 2000 // tokens
 )
 
-// A load is what messages take up. Its tokens are an estimate that errs high.
-type load struct{ tokens, images, bytes int }
+// A messageSize is what messages take up. Its tokens are an estimate that errs high.
+type messageSize struct{ tokens, images, bytes int }
 
-func (l *load) addText(text string) { l.tokens, l.bytes = l.tokens+len(text)/3+4, l.bytes+len(text) }
+func (l *messageSize) addText(text string) {
+	l.tokens, l.bytes = l.tokens+len(text)/3+4, l.bytes+len(text)
+}
 
-func (l *load) addFrame(frame *tool.Frame) {
+func (l *messageSize) addFrame(frame *tool.Frame) {
 	l.tokens, l.images, l.bytes = l.tokens+frame.Size.X*frame.Size.Y/750+30, l.images+1, l.bytes+len(frame.JPEG)*4/3
 }
 
-func loadOf(messages []model.Message) (l load) {
+func sizeOf(messages []model.Message) (l messageSize) {
 	for _, message := range messages {
 		l.addText(message.Text + message.Thinking)
 		l.bytes += len(message.Native)
@@ -43,28 +45,28 @@ func loadOf(messages []model.Message) (l load) {
 	return l
 }
 
-// A room is what a model has left for messages, beside its prompt and tools.
+// A contextBudget is what a model has left for messages, beside its prompt and tools.
 // That of a model which states no limits is never full.
-type room struct {
+type contextBudget struct {
 	bounded bool
-	size    load
+	size    messageSize
 	fixed   int // the tokens of the prompt and tools
-	// excess is how many more tokens the provider last counted than loadOf did.
+	// excess is how many more tokens the provider last counted than sizeOf did.
 	excess int
 }
 
-func roomOf(m model.Model, system string, specs []tool.Spec) (room, error) {
+func budgetOf(m model.Model, system string, specs []tool.Spec) (contextBudget, error) {
 	bounded, ok := m.(model.Bounded)
 	if !ok {
-		return room{}, nil
+		return contextBudget{}, nil
 	}
 	text := preambleBytes(system, specs)
 	limits, fixed := bounded.Limits(), text/4
-	if limits.Tokens < fixed+leastRoom {
-		return room{}, fmt.Errorf("a context of %d tokens is too small, as the tools alone take about %d; "+
+	if limits.Tokens < fixed+leastTokens {
+		return contextBudget{}, fmt.Errorf("a context of %d tokens is too small, as the tools alone take about %d; "+
 			"give the model 32,000 or more, and say so in model.context", limits.Tokens, fixed)
 	}
-	return room{bounded: true, fixed: fixed, size: load{limits.Tokens - fixed, limits.Images, limits.Bytes - text}}, nil
+	return contextBudget{bounded: true, fixed: fixed, size: messageSize{limits.Tokens - fixed, limits.Images, limits.Bytes - text}}, nil
 }
 
 // preambleBytes is the length of what every request repeats before its messages.
@@ -82,52 +84,52 @@ func textOnly(m model.Model) bool {
 	return ok && bounded.Limits().Images == 0
 }
 
-// exceeds reports whether a load takes more than so many fifths of the room.
-func (r *room) exceeds(l load, share int) bool {
-	return l.tokens > r.size.tokens/fifths*share || l.bytes > r.size.bytes/fifths*share || l.images > r.size.images*share/fifths
+// exceeds reports whether messages take more than so many fifths of the budget.
+func (b *contextBudget) exceeds(l messageSize, share int) bool {
+	return l.tokens > b.size.tokens/fifths*share || l.bytes > b.size.bytes/fifths*share || l.images > b.size.images*share/fifths
 }
 
-func (r *room) full(messages []model.Message) bool {
-	l := loadOf(messages)
-	l.tokens += r.excess
-	return r.bounded && r.exceeds(l, fullAt)
+func (b *contextBudget) full(messages []model.Message) bool {
+	l := sizeOf(messages)
+	l.tokens += b.excess
+	return b.bounded && b.exceeds(l, fullAt)
 }
 
 // measure corrects the estimate by the provider's count for the messages, which
 // end with its reply.
-func (r *room) measure(messages []model.Message, u model.Usage) {
-	r.excess = max(0, int(u.Input+u.CacheWrite+u.CacheRead+u.Output)-r.fixed-loadOf(messages).tokens)
+func (b *contextBudget) measure(messages []model.Message, u model.Usage) {
+	b.excess = max(0, int(u.Input+u.CacheWrite+u.CacheRead+u.Output)-b.fixed-sizeOf(messages).tokens)
 }
 
 // shrink learns from messages that the provider found too large. It does not
 // say in what, so every limit comes down.
-func (r *room) shrink(messages []model.Message) {
+func (b *contextBudget) shrink(messages []model.Message) {
 	const leastImages, leastBytes = 5, 2 << 20
-	l := loadOf(messages)
-	r.size = load{
-		tokens: min(r.size.tokens, max(l.tokens+r.excess, leastRoom)),
-		images: min(r.size.images, max(l.images, leastImages)),
-		bytes:  min(r.size.bytes, max(l.bytes, leastBytes)),
+	l := sizeOf(messages)
+	b.size = messageSize{
+		tokens: min(b.size.tokens, max(l.tokens+b.excess, leastTokens)),
+		images: min(b.size.images, max(l.images, leastImages)),
+		bytes:  min(b.size.bytes, max(l.bytes, leastBytes)),
 	}
 }
 
 // fit cuts a turn's results down to their share. The model has not seen them
 // yet, so no history changes. The record has them whole.
-func (r *room) fit(results []model.Result) []model.Result {
-	if !r.bounded {
+func (b *contextBudget) fit(results []model.Result) []model.Result {
+	if !b.bounded {
 		return results
 	}
 	results = slices.Clone(results)
-	var frames load
+	var frames messageSize
 	for i := range slices.Backward(results) {
 		result, with := &results[i], frames
 		if result.Frame == nil {
 			continue
 		}
 		switch with.addFrame(result.Frame); {
-		case r.size.images == 0:
+		case b.size.images == 0:
 			result.Frame, result.Text = nil, result.Text+"\nThe picture was left out, as you take only text."
-		case frames.images > 0 && r.exceeds(with, 1):
+		case frames.images > 0 && b.exceeds(with, 1):
 			result.Frame, result.Text = nil, result.Text+"\nThe picture was left out, as this turn has too many."
 		default:
 			frames = with
@@ -135,7 +137,7 @@ func (r *room) fit(results []model.Result) []model.Result {
 	}
 
 	const shortest = 1000
-	budget := 3 * (r.size.tokens/fifths - frames.tokens)
+	budget := 3 * (b.size.tokens/fifths - frames.tokens)
 	total := func(each int) (sum int) {
 		for _, result := range results {
 			sum += min(len(result.Text), each)

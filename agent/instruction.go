@@ -19,16 +19,16 @@ func (r *Run) Tell(text string) bool {
 	if r.finishing || r.ctx.Err() != nil {
 		return false
 	}
-	r.news = append(r.news, r.scrub(text))
+	r.added = append(r.added, r.scrub(text))
 	r.publish(Event{Told: r.scrub(text)})
 	return true
 }
 
-// takeNews records and returns what the user has added since it was last called.
-func (r *Run) takeNews() string {
+// takeUnread records and returns what the user has added since it was last called.
+func (r *Run) takeUnread() string {
 	r.mu.Lock()
-	news, back, guide := r.news, r.handedBack, r.guide
-	r.news, r.handedBack, r.guide = nil, false, ""
+	added, back, guide := r.added, r.handedBack, r.guide
+	r.added, r.handedBack, r.guide = nil, false, ""
 	r.mu.Unlock()
 	var parts []string
 	if back {
@@ -37,14 +37,14 @@ func (r *Run) takeNews() string {
 	if guide != "" {
 		parts = append(parts, guide)
 	}
-	for _, text := range news {
+	for _, text := range added {
 		_ = r.record(Entry{Kind: EntryInstruction, By: ByUser, Text: text}) // a failure stops the run
 		parts = append(parts, "The user adds: "+text)
 	}
 	return strings.Join(parts, "\n")
 }
 
-const outdated = "the user has added an instruction; read it, then send the calls that still fit"
+const unreadInstruction = "the user has added an instruction; read it, then send the calls that still fit"
 
 // unread counts the instructions that the run's model has yet to be given.
 func (r *Run) unread() int {
@@ -53,26 +53,26 @@ func (r *Run) unread() int {
 	if r.cfg.Model == nil {
 		return 0
 	}
-	return len(r.news)
+	return len(r.added)
 }
 
-// passOnNews adds what the user has said to the conversation.
-func (r *Run) passOnNews(talk *Conversation) {
-	if news := r.takeNews(); news != "" {
-		r.memo.keep(news)
-		talk.Messages = append(talk.Messages, model.Message{Role: model.User, Text: news})
+// passOnUnread adds what the user has said to the conversation.
+func (r *Run) passOnUnread(conversation *Conversation) {
+	if added := r.takeUnread(); added != "" {
+		r.essentials.keep(added)
+		conversation.Messages = append(conversation.Messages, model.Message{Role: model.User, Text: added})
 	}
 }
 
 // mayFinish reports whether the model's answer ends the run. It does not while
-// there is news or another task.
+// there is an unread instruction or another task.
 func (r *Run) mayFinish() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.finishing = !r.hasNews() && len(r.tasks) == 1
+	r.finishing = !r.hasUnread() && len(r.tasks) == 1
 	return r.finishing
 }
 
-// hasNews reports whether the user has the controls, or has said something that
+// hasUnread reports whether the user has the controls, or has said something that
 // the model has not read. It needs r.mu.
-func (r *Run) hasNews() bool { return len(r.news) > 0 || r.handover != nil || r.handedBack }
+func (r *Run) hasUnread() bool { return len(r.added) > 0 || r.takeOver != nil || r.handedBack }

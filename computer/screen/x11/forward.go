@@ -18,8 +18,8 @@ type steered struct {
 	modifiers []xproto.Keycode
 }
 
-// Steer implements screen.Driver.
-func (d *Driver) Steer(ctx context.Context, in tool.Input) error {
+// ForwardInput implements screen.Driver.
+func (d *Driver) ForwardInput(ctx context.Context, in tool.Input) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}

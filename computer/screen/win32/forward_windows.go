@@ -9,8 +9,8 @@ import (
 	"chaperone/computer/screen"
 )
 
-// Steer implements screen.Driver.
-func (d *Driver) Steer(ctx context.Context, in tool.Input) error {
+// ForwardInput implements screen.Driver.
+func (d *Driver) ForwardInput(ctx context.Context, in tool.Input) error {
 	k, err := layout(currentLayout).keystroke(in.Keys)
 	if err = cmp.Or(ctx.Err(), err, checkDesktop()); err != nil {
 		return err
