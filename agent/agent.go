@@ -110,7 +110,7 @@ func Start(ctx context.Context, cfg Config) (*Run, error) {
 	r.passwords = cmp.Or(cfg.Earlier.passwords, new(password.Hider))
 	r.cfg.Earlier.passwords = r.passwords
 	if cfg.AskUser {
-		r.cfg.Tools = append(cfg.Tools, asker{r})
+		r.cfg.Tools = append(cfg.Tools, askUserSet{})
 	}
 	for _, set := range r.cfg.Tools {
 		for _, spec := range set.Specs() {

@@ -61,6 +61,7 @@ func (r *Run) expand(ctx context.Context, batch Step, from origin) tool.Result {
 		}
 		joint.Untrusted = joint.Untrusted || result.Untrusted
 		joint.Files = append(joint.Files, result.Files...)
+		joint.Points, joint.Corrections = append(joint.Points, result.Points...), append(joint.Corrections, result.Corrections...)
 	}
 	for i, tab := range joint.Tabs {
 		joint.Tabs[i].New = slices.Contains(newTabs, tab.ID)

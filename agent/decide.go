@@ -3,7 +3,6 @@ package agent
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 
 	"chaperone/agent/tool"
@@ -61,7 +60,7 @@ func (r *Run) inspectAndJudge(ctx context.Context, w *activeStep, turn *turnStat
 		return "", new(skipped(byAgent, name, r.scrub(err.Error())))
 	}
 	target.Action = cmp.Or(target.Action, "Use "+name)
-	w.measured, w.Target, w.Verdict = target, r.scrubTarget(target), Verdict{}
+	w.measured, w.Target, w.Verdict = target, scrubbed(r, target), Verdict{}
 	r.recordCall(w)
 	_ = r.record(Entry{Kind: EntryTarget, Step: w.Number, Target: new(w.Target)})
 
@@ -148,9 +147,7 @@ func (r *Run) correct(ctx context.Context, w *activeStep, turn *turnState, answe
 // they wrote its text, and the rest is as it was on the card.
 func onlyTextDiffers(ctx context.Context, shown, now activeStep) bool {
 	a, b := shown.Target, now.Target
-	same := a.Gesture == tool.Type && b.Gesture == tool.Type && shown.Verdict == now.Verdict && a.Place() == b.Place() &&
-		a.Role == b.Role && a.Name == b.Name && a.Box == b.Box && a.Effect == b.Effect && a.Destination == b.Destination &&
-		!slices.ContainsFunc(b.Warnings, func(warning string) bool { return !slices.Contains(a.Warnings, warning) })
+	same := a.Gesture == tool.Type && b.Gesture == tool.Type && shown.Verdict == now.Verdict && tool.Compare(a, b).Only(tool.OtherInput)
 	if !same || a.Evidence == nil {
 		return same
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"chaperone/agent/internal/password"
 	"chaperone/agent/model"
 	"chaperone/agent/tool"
 )
@@ -26,7 +27,7 @@ type Entry struct {
 	Cause  Cause  `json:"cause,omitempty"`
 	Asked  Kind   `json:"asked,omitempty"`
 	Choice Choice `json:"choice,omitempty"`
-	By     string `json:"by,omitempty"`
+	By     string `json:"by,omitempty" scrub:"-"`
 	Text   string `json:"text,omitempty"`
 
 	Model    *model.Info  `json:"model,omitempty"`
@@ -102,7 +103,12 @@ func endEntry(answer string, err error) Entry {
 func (r *Run) record(e Entry) error {
 	r.recordMu.Lock()
 	defer r.recordMu.Unlock()
-	e = r.scrubEntry(hideIn(e, r.passwords))
+	if e.Target != nil {
+		e.Target = new(r.passwords.Target(*e.Target))
+	}
+	if e = scrubbed(r, password.Hide(r.passwords, e)); e.Call != nil {
+		e.Call = new(recordable(*e.Call))
+	}
 	e.Time = time.Now()
 	defer r.emit(Event{Entry: &e, Preview: previewOf(e.Result)})
 	if r.cfg.Recorder == nil {
@@ -120,7 +126,7 @@ func (r *Run) record(e Entry) error {
 func (r *Run) store(e Entry) error {
 	if rewriter, ok := r.cfg.Recorder.(Rewriter); ok && r.passwords.Known() > r.rewritten {
 		r.rewritten = r.passwords.Known()
-		if err := rewriter.Rewrite(func(earlier Entry) Entry { return hideIn(earlier, r.passwords) }); err != nil {
+		if err := rewriter.Rewrite(func(earlier Entry) Entry { return password.Hide(r.passwords, earlier) }); err != nil {
 			return err
 		}
 	}

@@ -28,8 +28,8 @@ type turnState struct {
 
 // A forecast is a later step as the user is shown it.
 type forecast struct {
-	step   Step
-	holds  func(now tool.Target) bool
+	step Step
+	tool.Forecast
 	answer Answer
 }
 
@@ -68,14 +68,14 @@ func (r *Run) forecastLater(ctx context.Context, first activeStep, turn *turnSta
 	forecasts, _ := catchPanic(func() ([]tool.Forecast, error) { return forecaster.Forecast(ctx, first.measured, calls), nil })
 	for i, f := range forecasts[:min(len(forecasts), len(steps))] {
 		step := steps[i]
-		step.Target = r.scrubTarget(f.Target)
+		step.Target = scrubbed(r, f.Target)
 		r.passwords.Typing(step.Call, &step.Target) // the first step's card may quote a later password
 		step.Verdict = r.preview(step)
 		switch {
-		case step.Verdict.Decision > Pause || f.Holds == nil:
+		case step.Verdict.Decision > Pause:
 			return ahead
 		case !needsOwnCard(step):
-			ahead = append(ahead, forecast{step: step, holds: f.Holds})
+			ahead = append(ahead, forecast{step: step, Forecast: f})
 		case step.Target.Gesture != tool.Type || step.Target.Effect != "":
 			return ahead // only typing, as of a password, leaves the rest where it was
 		}
@@ -124,7 +124,9 @@ func (turn *turnState) answerFor(now activeStep) (Answer, bool) {
 	if !shown {
 		return Answer{}, false
 	}
-	holds, _ := catchPanic(func() (bool, error) { return f.holds(now.measured), nil })
+	holds, _ := catchPanic(func() (bool, error) {
+		return tool.Compare(f.Target, now.measured).Only(f.MayDiffer) && (f.Holds == nil || f.Holds(now.measured)), nil
+	})
 	asShown := now.Verdict == f.step.Verdict || now.Verdict.Decision == Continue
 	if !holds || !asShown || needsOwnCard(now.Step) || !bytes.Equal(now.Call.Args, f.step.Call.Args) {
 		turn.covered = nil

@@ -39,14 +39,14 @@ type Step struct {
 	// Number counts the run's calls from 1.
 	Number int
 	Call   tool.Call
-	Spec   tool.Spec
+	Spec   tool.Spec `scrub:"-"`
 	Target tool.Target
 	// Intent is what the model says that the call is for.
 	Intent string
 	// Verdict is the hooks' joint verdict, once they have given it.
 	Verdict Verdict
 	// Hook names the hook that made the call, if one did.
-	Hook string
+	Hook string `scrub:"-"`
 }
 
 // A Verdict is a hook's judgement of a call.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"chaperone/agent/model"
@@ -139,15 +138,6 @@ func (r *Run) callsOf(reply model.Reply) []tool.Call {
 		}
 	}
 	return calls
-}
-
-// withFlag puts a provider's flag into the audit line, so that the user gets it
-// even if nobody was asked.
-func withFlag(result tool.Result, call tool.Call) tool.Result {
-	if line := result.AuditLine(); call.Flag != "" && !strings.Contains(line, strings.TrimSuffix(call.Flag, ".")) {
-		result.Text = line + " The model's provider flagged this call: " + call.Flag + result.Text[len(line):]
-	}
-	return result
 }
 
 // ask gets the model's reply, which it records as the given kind of entry. It

@@ -22,9 +22,9 @@ func (r *Run) HidePasswords(text string) string { return r.passwords.Text(text) 
 
 // Recorded returns a step without passwords, as the record has it.
 func (r *Run) Recorded(step Step) Step {
-	step.Call = *r.scrubCall(r.passwords.Call(r.passwords.Typing(step.Call, measured(step))))
-	step.Target, step.Intent = r.passwords.Target(step.Target), r.HidePasswords(step.Intent)
-	step.Verdict.Reason = r.HidePasswords(r.scrub(step.Verdict.Reason))
+	step.Call, step.Target = r.passwords.Typing(step.Call, measured(step)), r.passwords.Target(step.Target)
+	step = scrubbed(r, password.Hide(r.passwords, step))
+	step.Call = recordable(step.Call)
 	return step
 }
 
@@ -34,23 +34,6 @@ func measured(step Step) *tool.Target {
 		return nil
 	}
 	return &step.Target
-}
-
-func hideIn(e Entry, passwords *password.Hider) Entry {
-	if e.Target != nil {
-		e.Target = new(passwords.Target(*e.Target))
-	}
-	if e.Call != nil {
-		e.Call = new(passwords.Call(*e.Call))
-	}
-	if e.Result != nil {
-		e.Result = new(passwords.Result(*e.Result))
-	}
-	e.Text, e.Thinking, e.Frames = passwords.Text(e.Text), passwords.Text(e.Thinking), slices.Clone(e.Frames)
-	for i, frame := range e.Frames {
-		e.Frames[i] = passwords.Frame(frame)
-	}
-	return e
 }
 
 // quotedInput finds the text or the keys in an Action.
@@ -84,6 +67,9 @@ func WithoutPasswords(entries []Entry) []Entry {
 		if e.Call != nil {
 			entries[i].Call = new(passwords.Typing(*e.Call, targets[e.Step]))
 		}
+		if e.Target != nil {
+			entries[i].Target = new(passwords.Target(*e.Target))
+		}
 	}
 	for i, e := range entries {
 		if quote, ok := quotes[e.Step]; ok {
@@ -97,7 +83,7 @@ func WithoutPasswords(entries []Entry) []Entry {
 				e.Result.Text = unquote(e.Result.Text)
 			}
 		}
-		entries[i] = hideIn(e, passwords)
+		entries[i] = password.Hide(passwords, e)
 	}
 	return entries
 }

@@ -72,12 +72,18 @@ func (r *Run) perform(ctx context.Context, call tool.Call, turn *turnState) tool
 	if ruled.fate == Allowed && batchParam(w.Spec) != "" {
 		result = r.expand(ctx, w.Step, turn.origin)
 	} else if ruled.fate == Allowed {
-		result = r.act(ctx, w)
+		supervisor := tool.Supervisor{UserApproved: ruled.by == ByUser, Ask: r.askForTool}
+		result = r.act(tool.Supervised(ctx, supervisor), w)
 	}
 	if w.corrected {
 		result.Text += "\nThe user corrected this call before they answered. Its arguments became: " + string(w.Call.Args)
+		result.Corrections = append(result.Corrections, w.Call.Args)
 	}
-	result = r.scrubResult(withFlag(result, w.Call))
+	if line := result.AuditLine(); w.Call.Flag != "" { // so the user gets it even if nobody was asked
+		result.Text = line + " The model's provider flagged this call: " + w.Call.Flag + result.Text[len(line):]
+	}
+	result.Points = append(result.Points, w.Target.Path...)
+	result = scrubbed(r, result)
 	r.remember(w, ruled, result)
 	_ = r.record(Entry{Kind: EntryResult, Step: w.Number, Result: &result})
 	r.endStep(ctx, w.Step, turn, ruled, result)
@@ -167,7 +173,7 @@ func (r *Run) act(ctx context.Context, w activeStep) tool.Result {
 	}
 	failure := failed("Failed", what, err.Error())
 	failure.Frame, failure.Untrusted, failure.Refused, failure.Files = result.Frame, result.Untrusted, result.Refused, result.Files
-	failure.Changed = errors.Is(err, tool.ErrChanged)
+	failure.Points, failure.Changed = result.Points, errors.Is(err, tool.ErrChanged)
 	if result.Text != "" {
 		failure.Text += "\n" + result.Text
 	}
@@ -202,9 +208,9 @@ func failed(how, what, reason string) tool.Result {
 func oneLine(s string) string { return strings.ReplaceAll(s, "\n", " ") }
 
 // recordable returns the call with arguments that can be written as JSON.
-func recordable(call tool.Call) *tool.Call {
+func recordable(call tool.Call) tool.Call {
 	if len(call.Args) > 0 && !json.Valid(call.Args) {
 		call.Args, _ = json.Marshal(string(call.Args)) // a string always encodes
 	}
-	return &call
+	return call
 }

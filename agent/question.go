@@ -9,17 +9,34 @@ import (
 	"chaperone/agent/tool"
 )
 
-// asker is the Set of the ask_user tool.
-type asker struct{ run *Run }
+// AskUserTool is the name of the tool that [Config.AskUser] adds.
+const AskUserTool = "ask_user"
 
-func isAsker(set tool.Set) bool {
-	_, is := set.(asker)
-	return is
+// askForTool is [tool.Supervisor.Ask].
+func (r *Run) askForTool(ctx context.Context, question tool.Question) (tool.Reply, error) {
+	request := Request{Kind: AskQuestion, Text: r.scrub(question.Text)}
+	if question.TakeOver {
+		request.Kind = AskTakeOver
+	}
+	answer, err := r.ask(ctx, request)
+	if err == nil {
+		err = r.record(answerEntry(request.Kind, answer))
+	}
+	if err != nil {
+		return tool.Reply{}, err
+	}
+	if question.TakeOver && answer.Choice == Yes {
+		r.TakeOver()
+	}
+	return tool.Reply{Yes: answer.Choice == Yes, ByUser: answer.By == ByUser, Text: strings.TrimSpace(answer.Text)}, nil
 }
 
-func (asker) Specs() []tool.Spec {
+// askUserSet has the one tool with which a model asks the user.
+type askUserSet struct{}
+
+func (askUserSet) Specs() []tool.Spec {
 	return []tool.Spec{{
-		Name: "ask_user", LookOnly: true,
+		Name: AskUserTool, LookOnly: true,
 		Description: "Ask the user something that only they can know or decide, or ask them to take over for a sign-in, " +
 			"a CAPTCHA or payment details. Never ask them to tell you a password.",
 		Params: []tool.Param{
@@ -29,42 +46,34 @@ func (asker) Specs() []tool.Spec {
 	}}
 }
 
-func requestOf(call tool.Call) Request {
+func questionOf(call tool.Call) tool.Question {
 	var args struct {
-		Question string `json:"question"`
+		Text     string `json:"question"`
 		TakeOver bool   `json:"take_over"`
 	}
 	_ = json.Unmarshal(call.Args, &args) // they have been normalised
-	if args.TakeOver {
-		return Request{Kind: AskTakeOver, Text: args.Question}
-	}
-	return Request{Kind: AskQuestion, Text: args.Question}
+	return tool.Question(args)
 }
 
-func (asker) Inspect(context.Context, tool.Call) (tool.Target, error) {
+func (askUserSet) Inspect(context.Context, tool.Call) (tool.Target, error) {
 	return tool.Target{Action: "Ask the user"}, nil
 }
 
-func (a asker) Act(ctx context.Context, call tool.Call, _ tool.Target, _ tool.Reveal) (tool.Result, error) {
-	request := requestOf(call)
-	answer, err := a.run.ask(ctx, request)
-	if err != nil {
+func (askUserSet) Act(ctx context.Context, call tool.Call, _ tool.Target, _ tool.Reveal) (tool.Result, error) {
+	const goWithout = "Go on without them, or stop and say what you need."
+	question := questionOf(call)
+	switch reply, err := tool.Ask(ctx, question); {
+	case err != nil:
 		return tool.Result{}, err
-	}
-	if err := a.run.record(answerEntry(request.Kind, answer)); err != nil {
-		return tool.Result{}, err
-	}
-	words := strings.TrimSpace(answer.Text)
-	switch {
-	case answer.By != ByUser && answer.Choice != Yes:
-		return tool.Result{Text: "Asked the user, but nobody is there to answer.\nGo on without them, or stop and say what you need.", IsError: true}, nil
-	case answer.Choice != Yes:
-		return tool.Result{Text: "Asked the user, who declined.\n" + cmp.Or(words, "Go on without them, or stop and say what you need."), IsError: true}, nil
-	case request.Kind == AskTakeOver:
-		a.run.TakeOver()
+	case !reply.Yes && !reply.ByUser:
+		return tool.Result{Text: "Asked the user, but nobody is there to answer.\n" + goWithout, IsError: true}, nil
+	case !reply.Yes:
+		return tool.Result{Text: "Asked the user, who declined.\n" + cmp.Or(reply.Text, goWithout), IsError: true}, nil
+	case question.TakeOver:
 		return tool.Result{Text: "Asked the user to take over, and they did."}, nil
+	default:
+		return tool.Result{Text: "Asked the user.\nThe user says: " + cmp.Or(reply.Text, "yes")}, nil
 	}
-	return tool.Result{Text: "Asked the user.\nThe user says: " + cmp.Or(words, "yes")}, nil
 }
 
-func (asker) Close() error { return nil }
+func (askUserSet) Close() error { return nil }

@@ -22,8 +22,9 @@ type Report struct {
 	Thinking, Output string
 	Actions          []tool.Call
 	// Fate says whether the call ran, By who decided, and Reason why.
-	Fate       Fate
-	By, Reason string
+	Fate   Fate
+	By     string `scrub:"-"`
+	Reason string
 	// Result holds what was extracted, in its Text.
 	Result tool.Result
 }
@@ -58,16 +59,16 @@ func (r *Run) startStep(ctx context.Context, step Step, turn *turnState) *ruling
 
 // endStep adds a step to the history, and shows it to the hooks that only observe.
 func (r *Run) endStep(ctx context.Context, step Step, turn *turnState, ruled ruling, result tool.Result) {
-	hide := func(text string) string { return r.HidePasswords(r.scrub(text)) }
-	report := Report{
-		Step: r.Recorded(step), Thinking: hide(turn.thinking), Output: hide(turn.output),
-		Fate: ruled.fate, By: ruled.by, Reason: hide(ruled.reason), Result: r.passwords.Result(result),
-	}
+	recorded := r.Recorded(step)
 	if now := len(turn.reported) - len(turn.later) - 1; password.Types(step.Call) {
-		turn.reported[now].Args = report.Call.Args
+		turn.reported[now].Args = recorded.Call.Args
 	}
-	for _, call := range turn.reported {
-		report.Actions = append(report.Actions, *r.scrubCall(r.passwords.Call(call)))
+	report := scrubbed(r, password.Hide(r.passwords, Report{
+		Step: recorded, Thinking: turn.thinking, Output: turn.output, Actions: slices.Clone(turn.reported),
+		Fate: ruled.fate, By: ruled.by, Reason: ruled.reason, Result: result,
+	}))
+	for i, call := range report.Actions {
+		report.Actions[i] = recordable(call)
 	}
 	r.keep(&report)
 

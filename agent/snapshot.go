@@ -28,7 +28,7 @@ func (r *Run) Picture(ctx context.Context, to string) (*tool.Frame, error) {
 	if !r.mayLook(ctx) {
 		fresh = nil
 	}
-	frame := r.scrubFrame(cmp.Or(fresh, v.shown, v.step.Target.Frame))
+	frame := scrubbed(r, cmp.Or(fresh, v.shown, v.step.Target.Frame))
 	if frame == nil || r.cutShort(ctx) {
 		return nil, nil
 	}

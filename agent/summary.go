@@ -27,7 +27,7 @@ const (
 	maxOverflows = 4
 )
 
-// A essentials holds what a summary must not lose, and so is not left to the model.
+// The essentials are what a summary must not lose, and so are not left to the model.
 type essentials struct {
 	mu     sync.Mutex
 	kept   []string // as in Conversation
@@ -52,14 +52,13 @@ func (r *Run) remember(w activeStep, ruled ruling, result tool.Result) {
 	if r.cfg.Model == nil || w.Hook != "" {
 		return
 	}
-	_, asked := r.tools[w.Call.Name].set.(asker)
 	switch {
 	case ruled.fate == Declined:
 		r.essentials.keep(result.Text)
 	case w.corrected:
 		r.essentials.keep(r.scrub(fmt.Sprintf("The user corrected a call of %s to %s", w.Call.Name, w.Call.Args)))
-	case asked && ruled.fate == Allowed:
-		r.essentials.keep(r.scrub(fmt.Sprintf("You asked %q. %s", requestOf(w.Call).Text, result.Text)))
+	case w.Call.Name == AskUserTool && ruled.fate == Allowed:
+		r.essentials.keep(r.scrub(fmt.Sprintf("You asked %q. %s", questionOf(w.Call).Text, result.Text)))
 	}
 	r.loopDetector.add(w, result)
 	r.essentials.mu.Lock()

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"chaperone/agent/model"
+	"chaperone/agent/tool"
 )
 
 // byProgram stands in the record for the code that embeds the agent.
@@ -13,7 +14,7 @@ const byProgram = "program"
 // Config returns what the run was started with.
 func (r *Run) Config() Config {
 	cfg := r.cfg
-	cfg.Tools = slices.DeleteFunc(slices.Clone(cfg.Tools), isAsker)
+	cfg.Tools = slices.DeleteFunc(slices.Clone(cfg.Tools), func(set tool.Set) bool { return set == askUserSet{} })
 	cfg.Hooks = slices.Clone(cfg.Hooks)
 	return cfg
 }

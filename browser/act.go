@@ -28,10 +28,10 @@ func (s *Set) Act(ctx context.Context, call tool.Call, target tool.Target, revea
 	defer s.hold()()
 	p.reveal, s.desk.inspected = reveal, nil
 	limit, caller := s.options.Timeout+r.Length(), ctx
-	ctx, cancel := context.WithTimeout(ctx, limit)
+	ctx, cancel := tool.WithTimeout(ctx, limit)
 	defer cancel()
 	// Time is kept back to say how things stand, however long the page takes.
-	doing, cancel := context.WithTimeout(ctx, limit-min(s.options.Timeout/4, 5*time.Second))
+	doing, cancel := tool.WithTimeout(ctx, limit-min(s.options.Timeout/4, 5*time.Second))
 	defer cancel()
 
 	out := &report{plan: p, address: p.tab.Info().URL}

@@ -3,8 +3,6 @@ package browser
 import (
 	"context"
 	"errors"
-	"image"
-	"reflect"
 	"slices"
 	"time"
 
@@ -41,7 +39,7 @@ func (s *Set) Forecast(ctx context.Context, first tool.Target, calls []tool.Call
 		if err != nil {
 			break
 		}
-		forecasts, last = append(forecasts, tool.Forecast{Target: p.target, Holds: p.holds}), p
+		forecasts, last = append(forecasts, tool.Forecast{Target: p.target, MayDiffer: p.mayDiffer()}), p
 	}
 	return forecasts
 }
@@ -110,26 +108,14 @@ func (p *plan) onForeseenFocus(ctx context.Context) error {
 	return err
 }
 
-// holds reports whether a call, inspected at its turn, is what this plan foresaw.
-func (p *plan) holds(inspected tool.Target) bool {
-	now, ok := inspected.Evidence.(*plan)
-	if !ok || now.spot == nil || now.spot.Element != p.spot.Element || !reflect.DeepEqual(now.request, p.request) {
-		return false
-	}
-	shown, found := p.spot.Facts, now.spot.Facts
+// mayDiffer returns what the steps before a forecast one may change about it.
+func (p *plan) mayDiffer() (changes tool.Changes) {
 	if p.target.Gesture != tool.Click {
-		// The step before may well have checked it, or opened its suggestions.
-		found.Checked, found.Expanded = shown.Checked, shown.Expanded
+		changes |= tool.OtherState // they may well have checked it, or opened its suggestions
 	}
 	// With no name to go by, as on a map, the place within the element is what was approved.
-	if p.X != nil && shown.Name == "" && now.spot.Box != p.spot.Box {
-		return false
+	if p.X == nil || p.spot.Facts.Name != "" {
+		changes |= tool.Moved
 	}
-	return found == shown && reflect.DeepEqual(wording(now.target), wording(p.target))
-}
-
-// wording returns a Target without its pictures and places.
-func wording(t tool.Target) tool.Target {
-	t.Frame, t.Detail, t.Path, t.Box, t.Evidence = nil, nil, nil, image.Rectangle{}, nil
-	return t
+	return changes
 }

@@ -131,7 +131,8 @@ func (p *plan) touch(spot page.Spot, again func(context.Context) (page.Spot, err
 	p.spot = &spot
 	facts := spot.Facts
 	p.target.Role, p.target.Name, p.target.Site = facts.Role, p.secrets.hide(facts.Name), facts.Site
-	p.target.Insecure = facts.Insecure
+	element := elementTarget(spot)
+	p.target.Insecure, p.target.Identity, p.target.State, p.target.Traits = facts.Insecure, element.Identity, element.State, element.Traits
 	if facts.Role != "textbox" && facts.Role != "searchbox" {
 		p.works(facts.Name, facts.Shown)
 	}
@@ -163,17 +164,26 @@ func (p *plan) works(labels ...string) {
 	}
 }
 
+// elementTarget returns all that is measured of an element, for [tool.Compare].
+func elementTarget(spot page.Spot) tool.Target {
+	facts, traits := spot.Facts, spot.Facts
+	traits.Checked, traits.Expanded = false, false
+	return tool.Target{
+		Role: facts.Role, Name: facts.Name, Destination: cmp.Or(facts.Link, facts.Form), Submit: facts.Submit,
+		Identity: tool.FingerprintOf(spot.Element), State: tool.FingerprintOf([2]bool{facts.Checked, facts.Expanded}), Traits: tool.FingerprintOf(traits),
+	}
+}
+
 func (p *plan) compare(before, now page.Spot, otherElement string) error {
-	a, b := before.Facts, now.Facts
-	switch {
-	case now.Element != before.Element:
+	switch changes, label := tool.Compare(elementTarget(before), elementTarget(now)), p.label(before.Facts); {
+	case changes.Has(tool.OtherElement):
 		return changed(otherElement)
-	case a.Role != b.Role || a.Name != b.Name || a.Shown != b.Shown:
-		return changed(fmt.Sprintf("%s is now %s", p.label(a), p.label(b)))
-	case a.Link != b.Link || a.Form != b.Form || a.Submit != b.Submit:
-		return changed(p.label(a) + " now leads somewhere else")
-	case a != b:
-		return changed(p.label(a) + " is in another state")
+	case changes.Has(tool.Renamed):
+		return changed(label + " is now " + p.label(now.Facts))
+	case changes.Has(tool.OtherEffect):
+		return changed(label + " now leads somewhere else")
+	case changes != 0:
+		return changed(label + " is in another state")
 	}
 	return nil
 }

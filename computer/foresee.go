@@ -41,7 +41,7 @@ func (s *Set) Forecast(ctx context.Context, first tool.Target, calls []tool.Call
 		}
 		target, _ := next.describe()
 		target.Frame = first.Frame
-		forecasts, last = append(forecasts, tool.Forecast{Target: target, Holds: next.foretold}), next
+		forecasts, last = append(forecasts, tool.Forecast{Target: target, MayDiffer: ^tool.Changes(0), Holds: next.foretold}), next
 	}
 	return forecasts
 }

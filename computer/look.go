@@ -53,7 +53,8 @@ func (s *Set) look(ctx context.Context, r request) (tool.Result, error) {
 	area, text := layout.Area, fmt.Sprintf("Took a screenshot of %d×%d pixels.", layout.Size.X, layout.Size.Y)
 	switch r.name {
 	case "cursor_position":
-		return tool.Result{Text: "The pointer is at " + toolarg.Spell(layout.FromSurface(s.position(layout))) + "."}, nil
+		at := layout.FromSurface(s.position(layout))
+		return tool.Result{Text: "The pointer is at " + toolarg.Spell(at) + ".", Points: []image.Point{at}}, nil
 	case "zoom":
 		if area, err = toolarg.Region(layout, r.Region); err != nil {
 			return tool.Result{}, err

@@ -24,7 +24,11 @@ func (u Unattended) Answer(request agent.Request) (agent.Answer, bool) {
 	}
 	for _, step := range request.Steps {
 		if u == Deny && step.Verdict.Concern != agent.Routine {
-			answer.Text = step.Verdict.Reason + ", and nobody is there to approve it; go on without it, or stop and say so"
+			reason := step.Verdict.Reason
+			if step.Call.Flag != "" {
+				reason = "it may be risky" // the result goes on to give the flag
+			}
+			answer.Text = reason + ", and nobody is there to approve it; go on without it, or stop and say so"
 			return answer, true
 		}
 	}

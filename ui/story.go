@@ -194,7 +194,7 @@ func (s *story) addResult(result tool.Result, after *picture) {
 	if c != nil && c.granted {
 		who = "Granted"
 	}
-	if s.calling != "ask_user" || result.IsError {
+	if s.calling != agent.AskUserTool || result.IsError {
 		s.say(who, refMark.ReplaceAllString(result.AuditLine(), ""))
 	}
 	if result.NoEffect {

@@ -134,7 +134,7 @@ func (r *rig) Act(_ context.Context, call tool.Call, _ tool.Target, _ tool.Revea
 	_ = json.Unmarshal(call.Args, &at)
 	switch name := call.Name[strings.Index(call.Name, "_")+1:]; name {
 	case "screenshot":
-		return tool.Result{Text: "Took a screenshot, 64×40.", Frame: r.frame()}, nil
+		return tool.Result{Text: fmt.Sprintf("Took a screenshot, %d×%d.", r.picture.Size.X, r.picture.Size.Y), Frame: r.frame()}, nil
 	case "zoom":
 		r.acted = append(r.acted, string(call.Args))
 		return tool.Result{Text: "Zoomed in.", Frame: tool.FrameOf(r.picture.JPEG, image.Pt(7, 7), r.picture.Area)}, nil

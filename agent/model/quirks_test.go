@@ -107,7 +107,7 @@ func TestGridIsConvertedInBothDirections(t *testing.T) {
 	r.finish()
 	r.wantActed(`{"region":[0,200,640,799]}`, "(640,200)", "(1279,0)")
 	r.wantResults(1, "take a screenshot before")
-	r.wantResults(2, "Took a screenshot.")
+	r.wantResults(2, "Took a screenshot, 1000×1000.")
 	r.wantResults(4, "Clicked 'at 1, 2' at 500, 250.", "at 1000, 0.")
 	r.wantResults(5, "from 0 to 1000")
 	last := r.requests[len(r.requests)-1]

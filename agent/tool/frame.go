@@ -23,12 +23,12 @@ const (
 // the input both use. A Frame is never changed once made.
 type Frame struct {
 	// ID names the frame by its content.
-	ID   string      `json:"id"`
+	ID   string      `json:"id" scrub:"-"`
 	Size image.Point `json:"size"`
 	// Area is what the frame shows, in the surface's coordinates.
 	Area image.Rectangle `json:"area"`
 	// URL is the address of the page shown, in a browser.
-	URL  string `json:"url,omitempty"`
+	URL  string `json:"url,omitempty" scrub:"address"`
 	JPEG []byte `json:"-"`
 }
 

@@ -35,8 +35,10 @@ type Forecaster interface {
 type Forecast struct {
 	// Target has the Frame of the first call's Target, and no Evidence.
 	Target Target
-	// Holds reports whether the Target that Inspect returns at the call's turn
-	// is the one that was foreseen.
+	// MayDiffer are the changes that the earlier calls can rightly bring about.
+	// With any other in the Target at the call's turn, the user is asked again.
+	MayDiffer Changes
+	// Holds, if set, checks at that turn what no Target carries, such as pixels.
 	Holds func(now Target) bool
 }
 

@@ -25,22 +25,22 @@ type Target struct {
 	// Box is the element, or the window that gets the keys, in Frame's pixels.
 	Box image.Rectangle `json:"box,omitzero"`
 	// Direction is up, down, left or right for a Scroll.
-	Direction string `json:"direction,omitempty"`
+	Direction string `json:"direction,omitempty" scrub:"-"`
 	// Text is the whole text that would be typed.
 	Text string `json:"text,omitempty"`
 	// Keys are the chords that would be pressed, or held during a click.
-	Keys []Chord `json:"keys,omitempty"`
+	Keys []Chord `json:"keys,omitempty" scrub:"-"`
 
 	// Role and Name identify the element. No name means unknown, not harmless.
 	// Whatever takes text has the Role "textbox" or "searchbox".
-	Role   string `json:"role,omitempty"`
-	Name   string `json:"name,omitempty"`
-	App    string `json:"app,omitempty"`
+	Role   string `json:"role,omitempty" scrub:"locator"`
+	Name   string `json:"name,omitempty" scrub:"locator"`
+	App    string `json:"app,omitempty" scrub:"locator"`
 	Window string `json:"window,omitempty"`
 
 	// Site is the host of the document that holds the element, with its port
 	// if the address has one.
-	Site string `json:"site,omitempty"`
+	Site string `json:"site,omitempty" scrub:"locator"`
 	// Password marks a password field.
 	Password bool `json:"password,omitempty"`
 	// Insecure marks a document that came unencrypted from another machine.
@@ -54,11 +54,11 @@ type Target struct {
 
 	Effect Effect `json:"effect,omitempty"`
 	// Destination is the whole URL that is opened, or that a link or form leads to.
-	Destination string `json:"destination,omitempty"`
+	Destination string `json:"destination,omitempty" scrub:"address"`
 	// Private says that Destination is a private address which the settings admit.
 	Private bool `json:"private,omitempty"`
 	// Submit is the name of the button that Enter would stand for, in a SubmitForm.
-	Submit string `json:"submit,omitempty"`
+	Submit string `json:"submit,omitempty" scrub:"locator"`
 	// Labels are the words on all else that the call would work, such as an
 	// option or a drop target, and on the element itself where Name differs from
 	// what it shows. They are for hooks alone, as they may hold a password.
@@ -72,6 +72,10 @@ type Target struct {
 
 	// Warnings are sentences about effects that the user might not expect.
 	Warnings []string `json:"warnings,omitempty"`
+	// Identity tells the element from all others like it. State is what input
+	// changes about it, such as a tick, and Traits is all else that was measured.
+	Identity, State, Traits Fingerprint `json:"-"`
+
 	Evidence Evidence `json:"-"`
 }
 

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"image"
 	"strings"
 )
 
@@ -20,7 +21,7 @@ type Set interface {
 	Inspect(context.Context, Call) (Target, error)
 	// Act performs the call. It returns an error wrapping ErrChanged, and does
 	// nothing, if the Target's evidence no longer holds. The Result that comes
-	// with an error may hold a Frame of how things now stand.
+	// with an error may hold a Frame of how things now stand. It can [Ask] the user.
 	Act(context.Context, Call, Target, Reveal) (Result, error)
 	Close() error
 }
@@ -36,11 +37,11 @@ var ErrLost = errors.New("the display no longer answers; start the task again")
 
 // A Call asks for one use of a tool.
 type Call struct {
-	ID   string          `json:"id,omitempty"`
-	Name string          `json:"tool"`
+	ID   string          `json:"id,omitempty" scrub:"-"`
+	Name string          `json:"tool" scrub:"-"`
 	Args json.RawMessage `json:"args,omitempty"`
 	// Find, if set, names an element in place of the "ref" argument.
-	Find *Locator `json:"find,omitempty"`
+	Find *Locator `json:"find,omitempty" scrub:"locator"`
 	// Fault, if set, says why the call arrived unusable. Such a call never runs.
 	Fault string `json:"fault,omitempty"`
 	// Flag, if set, is why the model's provider wants the user to confirm the call.
@@ -75,7 +76,7 @@ type Result struct {
 	// Tabs are the browser's tabs after a browser call that succeeded.
 	Tabs []Tab `json:"tabs,omitempty"`
 	// Files are the paths of the files that were saved.
-	Files []string `json:"files,omitempty"`
+	Files []string `json:"files,omitempty" scrub:"locator"`
 	// Refused says which requests of a page the guard has refused, and why.
 	// Text says so too.
 	Refused []string `json:"refused,omitempty"`
@@ -83,13 +84,18 @@ type Result struct {
 	Changed bool `json:"changed,omitempty"`
 	// NoEffect says that input was sent and nothing visibly changed. Text says so too.
 	NoEffect bool `json:"no_effect,omitempty"`
+	// Points are the pixels that Text may name besides the call's own, and
+	// Corrections the arguments that it quotes as the user changed them. With
+	// them, a model that works in other units can be told in those.
+	Points      []image.Point     `json:"-"`
+	Corrections []json.RawMessage `json:"-"`
 }
 
 // A Tab is one of a browser's tabs. In a list of them, exactly one is active.
 type Tab struct {
-	ID     string `json:"id"`
+	ID     string `json:"id" scrub:"-"`
 	Title  string `json:"title"`
-	URL    string `json:"url"`
+	URL    string `json:"url" scrub:"address"`
 	Active bool   `json:"active,omitempty"`
 	// New marks a tab that no earlier result has listed.
 	New bool `json:"new,omitempty"`

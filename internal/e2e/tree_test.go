@@ -61,7 +61,7 @@ func TestPackagesImportOnlyWhatTheirRoomAllows(t *testing.T) {
 				return path == tree || whole && within(path, tree)
 			})
 			if name == "agent" { // the loop knows no provider, and none of its own users
-				allowed = path == "agent/tool" || path == "agent/model" || within(path, "agent/internal")
+				allowed = path == "agent/tool" || path == "agent/model" || path == "internal/scrub" || within(path, "agent/internal")
 			}
 			if ours && !allowed || strings.HasPrefix(path, "fyne.io/") && room != "ui" ||
 				strings.Contains(path, "go-rod") && room == "browser/guard" {

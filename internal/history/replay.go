@@ -7,6 +7,7 @@ import (
 
 	"chaperone/agent"
 	"chaperone/agent/model"
+	"chaperone/agent/tool"
 )
 
 // A Replay is a model that plays a Script, and ends the run at the first step
@@ -45,7 +46,7 @@ func (r *Replay) Respond(_ context.Context, request model.Request) (model.Reply,
 		for _, result := range message.Results {
 			if cue := r.cues[result.Call.ID]; result.IsError {
 				where := "at its start"
-				if cue.Name == "ask_user" {
+				if cue.Name == agent.AskUserTool {
 					where = "where the user had taken over"
 				}
 				if step := cue.Step; step != nil {
@@ -73,9 +74,9 @@ func (r *Replay) Hook() agent.Hook {
 	judge := func(step agent.Step) agent.Verdict {
 		recorded, now := r.cues[step.Call.ID].Step, step.Target
 		if recorded != nil && !step.Spec.LookOnly {
-			then := recorded.Target
-			if now.Role != then.Role || now.Name != then.Name || now.Site != r.moved.Replace(then.Site) ||
-				now.Effect != then.Effect || now.Submit != then.Submit || pageOf(now.Destination) != pageOf(r.moved.Replace(then.Destination)) {
+			then := *recorded.Target
+			then.Site, then.Destination, now.Destination = r.moved.Replace(then.Site), pageOf(r.moved.Replace(then.Destination)), pageOf(now.Destination)
+			if tool.Compare(then, now).Has(tool.Renamed | tool.OtherPlace | tool.OtherEffect) {
 				return agent.Verdict{Decision: agent.Skip, Reason: "the page no longer fits: the record has " + recorded.Action() + " " + recorded.Place()}
 			}
 		}

@@ -44,9 +44,9 @@ func (r *Run) Script() (Script, error) {
 	for _, step := range r.Steps {
 		apart = apart || step.beginsTurn || r.served
 		if step.afterTakeOver {
-			alone("", "ask_user", map[string]json.RawMessage{"question": quoted("You took over here. Do the same again, then hand back."), "take_over": []byte("true")})
+			alone("", agent.AskUserTool, map[string]json.RawMessage{"question": quoted("You took over here. Do the same again, then hand back."), "take_over": []byte("true")})
 		}
-		if step.Outcome != Done || step.Caller != "" || step.Target == nil || slices.Contains([]string{"ask_user", "browser_run_script"}, step.Call.Name) {
+		if step.Outcome != Done || step.Caller != "" || step.Target == nil || slices.Contains([]string{agent.AskUserTool, "browser_run_script"}, step.Call.Name) {
 			continue
 		}
 		call, err := step.again()

@@ -66,30 +66,24 @@ func (h *Hider) Text(text string) string {
 	return outside(placeholder, text, replacer.Replace)
 }
 
-func (h *Hider) list(texts []string) []string {
-	texts = slices.Clone(texts)
-	for i, text := range texts {
-		texts[i] = h.Text(text)
+// Hide returns a value with stand-ins for the known passwords in its fields. What
+// a replay finds a place by stays, as a password may be a word such as "Password".
+func Hide[T any](h *Hider, value T) T {
+	if h.Known() == 0 {
+		return value
 	}
-	return texts
-}
-
-// address leaves the site and the path alone: a form puts its fields after them.
-func (h *Hider) address(address string) string {
-	if i := strings.IndexAny(address, "?#"); i >= 0 {
-		return address[:i] + h.Text(address[i:])
-	}
-	return address
-}
-
-// Frame hides the known passwords in a frame's address.
-func (h *Hider) Frame(frame *tool.Frame) *tool.Frame {
-	if frame == nil || h.address(frame.URL) == frame.URL {
-		return frame
-	}
-	copied := *frame
-	copied.URL = h.address(frame.URL)
-	return &copied
+	return scrub.Fields(value, func(kind scrub.Kind, text string) string {
+		switch kind {
+		case scrub.Locator:
+			return text
+		case scrub.JSON:
+			return string(eachString([]byte(text), h.Text))
+		case scrub.Address: // a form puts its fields after the site and the path
+			fields := strings.IndexAny(text+"?", "?#")
+			return text[:fields] + h.Text(text[fields:])
+		}
+		return h.Text(text)
+	})
 }
 
 // Typing returns a call with stand-ins for what it enters into a password
@@ -105,37 +99,14 @@ func (h *Hider) Typing(call tool.Call, target *tool.Target) tool.Call {
 	return call
 }
 
-// Call hides the known passwords in a call.
-func (h *Hider) Call(call tool.Call) tool.Call {
-	if h.Known() > 0 {
-		call.Args, call.Fault = eachString(call.Args, h.Text), h.Text(call.Fault)
-	}
-	return call
-}
-
-// Target learns what a Target enters into a password field, and hides the known
-// passwords. The element's role and name stay, as a replay finds it by them.
+// Target returns a Target without what it enters into a password field, which it learns.
 func (h *Hider) Target(t tool.Target) tool.Target {
-	if t.Password {
-		if t.Gesture == tool.Type {
-			t.Text = eachField(t.Text, h.Learn)
-		}
-		if t.Gesture == tool.Press {
-			eachWord(t.Keys, h.Learn)
-			t.Keys = slices.DeleteFunc(slices.Clone(t.Keys), func(chord tool.Chord) bool { return chord.Character() != "" })
-		}
+	switch {
+	case t.Password && t.Gesture == tool.Type:
+		t.Text = eachField(t.Text, h.Learn)
+	case t.Password && t.Gesture == tool.Press:
+		eachWord(t.Keys, h.Learn)
+		t.Keys = slices.DeleteFunc(slices.Clone(t.Keys), func(chord tool.Chord) bool { return chord.Character() != "" })
 	}
-	t.Action, t.Text, t.Window, t.Destination = h.Text(t.Action), h.Text(t.Text), h.Text(t.Window), h.address(t.Destination)
-	t.Warnings, t.Labels, t.Frame = h.list(t.Warnings), h.list(t.Labels), h.Frame(t.Frame)
 	return t
-}
-
-// Result hides the known passwords in a result.
-func (h *Hider) Result(result tool.Result) tool.Result {
-	result.Text, result.Refused, result.Frame = h.Text(result.Text), h.list(result.Refused), h.Frame(result.Frame)
-	result.Tabs = slices.Clone(result.Tabs)
-	for i, tab := range result.Tabs {
-		result.Tabs[i].Title, result.Tabs[i].URL = h.Text(tab.Title), h.address(tab.URL)
-	}
-	return result
 }

@@ -45,10 +45,10 @@ func TestCommonWordAsAPasswordSparesPlaceholdersKeysAndSites(t *testing.T) {
 	if got := h.Text("{{password:1}} {{secret:password}} password"); got != "{{password:1}} {{secret:password}} {{password:1}}" {
 		t.Errorf("the text became %q", got)
 	}
-	if got := h.Call(call("browser_find", `{"text":"text"}`)); string(got.Args) != `{"text":"{{password:2}}"}` {
+	if got := Hide(h, call("browser_find", `{"text":"text"}`)); string(got.Args) != `{"text":"{{password:2}}"}` {
 		t.Errorf("the arguments became %s", got.Args)
 	}
-	if got := h.Frame(&tool.Frame{URL: "https://shop.example/password?p=password"}); got.URL != "https://shop.example/password?p={{password:1}}" {
+	if got := Hide(h, &tool.Frame{URL: "https://shop.example/password?p=password"}); got.URL != "https://shop.example/password?p={{password:1}}" {
 		t.Errorf("the address became %s", got.URL)
 	}
 }
@@ -63,7 +63,7 @@ func TestAnyPasswordIsHiddenAndCanBeFilledInAgain(t *testing.T) {
 		value += "7k"
 		h, typed := new(Hider), tool.Call{Name: "browser_type", Args: encode(map[string]json.RawMessage{"text": encode(value + "\n")})}
 		hidden := h.Typing(typed, passwordField)
-		result := h.Result(tool.Result{Text: "It says " + value + ".", Tabs: []tool.Tab{{Title: value}}})
+		result := Hide(h, tool.Result{Text: "It says " + value + ".", Tabs: []tool.Tab{{Title: value}}})
 		if string(hidden.Args) != `{"text":"{{password:1}}\n"}` || result.Text != "It says {{password:1}}." || result.Tabs[0].Title != "{{password:1}}" {
 			t.Fatalf("%q is left in %s or %+v", value, hidden.Args, result)
 		}

@@ -44,7 +44,7 @@ func (a adapter) Respond(ctx context.Context, req model.Request) (model.Reply, e
 				sizes[surface] = result.Frame.Size
 			}
 			if size, known := sizes[surface]; known {
-				results[j].Text = retell(result.Text, size)
+				results[j].Text = textOnGrid(result, size)
 			}
 		}
 		req.Messages[i].Results = results
