@@ -9,7 +9,7 @@ import (
 
 	"chaperone/agent"
 	"chaperone/agent/tool"
-	"chaperone/internal/app"
+	"chaperone/internal/card"
 	"chaperone/ui/internal/kit"
 )
 
@@ -32,7 +32,7 @@ var arrows = map[fyne.KeyName]image.Point{fyne.KeyLeft: {X: -1}, fyne.KeyRight: 
 
 // newAim returns nil for a question with no marker to move.
 func newAim(s *shot, q *question, changed func()) *aim {
-	if q == nil || len(q.request.Steps) != 1 || !app.CanMove(q.request.Steps[0]) {
+	if q == nil || len(q.request.Steps) != 1 || !card.CanMove(q.request.Steps[0]) {
 		return nil
 	}
 	a := &aim{shot: s, question: q, changed: changed}
@@ -63,7 +63,7 @@ func (a *aim) show(moved *tool.Target) {
 
 func (a *aim) drop() {
 	if q := a.question; a.moved != nil && q.ready() {
-		q.give(agent.Answer{Choice: agent.Revise, Edited: app.Moved(q.request.Steps[0], a.moved.Path)}, 0)
+		q.give(agent.Answer{Choice: agent.Revise, Edited: card.Moved(q.request.Steps[0], a.moved.Path)}, 0)
 	} else if a.moved != nil && !q.answered {
 		a.show(nil)
 	}

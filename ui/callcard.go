@@ -12,13 +12,13 @@ import (
 
 	"chaperone/agent"
 	"chaperone/agent/tool"
-	"chaperone/internal/app"
+	"chaperone/internal/card"
 	"chaperone/ui/internal/kit"
 )
 
 // callCard asks about a call: first what was measured, then the pictures, and
 // last what the model claims.
-func (v *runView) callCard(q *question) card {
+func (v *runView) callCard(q *question) cardParts {
 	step := q.request.Steps[0]
 	body := slices.Concat(headline(step), v.destination(step), v.input(q, step))
 	if q.request.Text != "" {
@@ -50,10 +50,10 @@ func (v *runView) callCard(q *question) card {
 	hint := kit.Layers()
 	if v.aim != nil {
 		kit.Fill(hint, kit.Label("Wrong spot? Drag the marker.", kit.Caption))
-	} else if text, ok := app.TextOf(step); ok {
+	} else if text, ok := card.TextOf(step); ok {
 		kit.Fill(hint, kit.NewButton("Edit the text", kit.Link, func() { v.editText(q, text) }))
 	}
-	return card{
+	return cardParts{
 		edge: kit.AmberEdge,
 		body: append(body, details),
 		foot: []fyne.CanvasObject{kit.Row(6, v.countdown, kit.Grow(1), hint, toggle), q.reason, v.grantChoice(q)},
@@ -76,7 +76,7 @@ func (v *runView) editText(q *question, text string) {
 		if field.Text == text {
 			return nil
 		}
-		return app.Retyped(q.request.Steps[0], field.Text)
+		return card.Retyped(q.request.Steps[0], field.Text)
 	}
 	kit.Fill(v.text, kit.Column(2, kit.Label("Type this instead", kit.Caption), field))
 	kit.Relayout(v.root)

@@ -14,9 +14,9 @@ import (
 	"chaperone/ui/internal/kit"
 )
 
-// A card is the part of a run's view that asks or tells. Its buttons stand at
+// The cardParts are those of a run's view that asks or tells. Its buttons stand at
 // the foot, so that they are in the same place on every card.
-type card struct {
+type cardParts struct {
 	edge       kit.Color
 	body, foot []fyne.CanvasObject
 }
@@ -25,7 +25,7 @@ var inset = kit.Style{Fill: kit.Well, Stroke: kit.Edge, Radius: 7, PadX: 10, Pad
 
 func (v *runView) newCard() fyne.CanvasObject {
 	q := v.job.question
-	var c card
+	var c cardParts
 	switch {
 	case v.job.ending != nil:
 		c = v.endCard(*v.job.ending)
@@ -80,23 +80,23 @@ func (v *runView) busyCard() fyne.CanvasObject {
 }
 
 // wishCard puts the agent's own question to the user.
-func (v *runView) wishCard(q *question) card {
+func (v *runView) wishCard(q *question) cardParts {
 	title, note := "The agent has a question", "Your answer goes to the agent and into the record. Never give it a password."
 	if q.request.Kind == agent.AskTakeOver {
 		title, note = "The agent asks you to take over", "It sees nothing until you hand back. Check the address before you sign in."
 	} else {
 		q.reason.SetPlaceHolder("Your answer")
 	}
-	return card{
+	return cardParts{
 		edge: kit.AmberEdge,
 		body: []fyne.CanvasObject{kit.Wrapped(title, kit.Title), kit.Box(inset, kit.Wrapped(q.request.Text, kit.Body)), kit.Wrapped(note, kit.Quiet)},
 		foot: []fyne.CanvasObject{v.countdown, q.reason},
 	}
 }
 
-func (v *runView) passwordCard(q *question) card {
+func (v *runView) passwordCard(q *question) cardParts {
 	q.reason.SetPlaceHolder("Password")
-	return card{
+	return cardParts{
 		edge: kit.AmberEdge,
 		body: []fyne.CanvasObject{
 			kit.Wrapped("Enter the password", kit.Title),
@@ -107,8 +107,8 @@ func (v *runView) passwordCard(q *question) card {
 	}
 }
 
-func (v *runView) limitCard(q *question) card {
-	return card{
+func (v *runView) limitCard(q *question) cardParts {
+	return cardParts{
 		edge: kit.AmberEdge,
 		body: []fyne.CanvasObject{
 			kit.Wrapped("Keep going?", kit.Title),
@@ -119,9 +119,9 @@ func (v *runView) limitCard(q *question) card {
 	}
 }
 
-func (v *runView) retryCard(q *question) card {
+func (v *runView) retryCard(q *question) cardParts {
 	failure := q.request.Failure
-	c := card{
+	c := cardParts{
 		edge: kit.Red,
 		body: []fyne.CanvasObject{
 			kit.Wrapped("The model did not answer", kit.Title),

@@ -5,6 +5,7 @@ import (
 
 	"chaperone/consent"
 	"chaperone/internal/app"
+	"chaperone/internal/mcpsetup"
 	"chaperone/ui/internal/kit"
 )
 
@@ -16,12 +17,12 @@ func (v *settingsView) addClientsPage() {
 		place.Options = place.Options[:2]
 	}
 	client, lines := widget.NewSelect(nil, nil), kit.Layers()
-	for _, setup := range app.ClientSetups(places[0]) {
+	for _, setup := range mcpsetup.For(places[0]) {
 		client.Options = append(client.Options, setup.Client)
 	}
 	place.Selected, client.Selected = place.Options[0], client.Options[0]
 	show := func(string) {
-		setup := app.ClientSetups(places[place.SelectedIndex()])[client.SelectedIndex()]
+		setup := mcpsetup.For(places[place.SelectedIndex()])[client.SelectedIndex()]
 		kit.Fill(lines, kit.Column(4,
 			kit.Row(8, kit.Grow(1, kit.Wrapped(setup.Where, kit.Body)), v.copyButton("Copy", setup.Text)),
 			kit.Box(inset, kit.Wrapped(setup.Text, kit.Code))))

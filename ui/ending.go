@@ -16,9 +16,9 @@ import (
 // carryOn is the task that Continue and Retry give.
 const carryOn = "Continue the task from where you stopped. Look first: things may have changed."
 
-func (v *runView) endCard(e ending) card {
+func (v *runView) endCard(e ending) cardParts {
 	j, s := v.job, v.job.shell
-	c := card{edge: kit.Edge}
+	c := cardParts{edge: kit.Edge}
 	again := ""
 	switch stop, stopped := errors.AsType[*agent.StopError](e.err); {
 	case e.err == nil:

@@ -4,13 +4,12 @@ import (
 	"fyne.io/fyne/v2"
 
 	"chaperone/consent"
-	"chaperone/internal/app"
 	"chaperone/ui/internal/kit"
 )
 
 // grantChoice offers the grant that can go with the question's yes, if there is one.
 func (v *runView) grantChoice(q *question) fyne.CanvasObject {
-	offer, ok := app.GrantOffer(q.request)
+	offer, ok := consent.GrantOffer(q.request)
 	if !ok {
 		return kit.Layers()
 	}
@@ -47,7 +46,7 @@ func (j *job) listGrant(g consent.Grant) {
 	story.offer("Rule", "Allowed: "+g.String()+".", &offer{label: "Revoke", lasting: g.Always, take: func() {
 		go func() {
 			text := "Revoked: " + g.Scope() + "."
-			if err := run.Revoke(g); err != nil {
+			if err := run.Grants.Revoke(g); err != nil {
 				text = "The grant has ended for this run, but is still saved: " + err.Error()
 			}
 			j.tell("Rule", text)

@@ -137,7 +137,7 @@ func (j *job) begin() {
 	if !j.run.HasGlobalKeys() {
 		j.removeKeys = j.addRunKeys()
 	}
-	for _, grant := range j.run.Grants() {
+	for _, grant := range j.run.Grants.List() {
 		j.listGrant(grant)
 	}
 }

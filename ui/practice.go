@@ -11,7 +11,7 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
-	"chaperone/internal/practice"
+	"chaperone/internal/demo"
 	"chaperone/ui/internal/kit"
 )
 
@@ -19,7 +19,7 @@ import (
 // out as package practice describes. It must be called on the main goroutine.
 func Practice(in io.Reader, out io.Writer) {
 	a := newFyneApp()
-	w := a.NewWindow(practice.Title)
+	w := a.NewWindow(demo.PracticeTitle)
 
 	name, newsletter := widget.NewEntry(), widget.NewCheck("Send me the newsletter", nil)
 	count, tickets := kit.Label("Tickets: 1", kit.Quiet), widget.NewSlider(1, 6)
@@ -35,19 +35,19 @@ func Practice(in io.Reader, out io.Writer) {
 	put := func(o fyne.CanvasObject, r image.Rectangle) {
 		sheet.Add(kit.Place(o, fyne.NewPos(float32(r.Min.X), float32(r.Min.Y)), fyne.NewSize(float32(r.Dx()), float32(r.Dy()))))
 	}
-	put(kit.Box(kit.Style{Fill: kit.Paper}, kit.OnPainted(func() { fmt.Fprintln(out, practice.Ready) })), image.Rectangle{Max: practice.Size})
+	put(kit.Box(kit.Style{Fill: kit.Paper}, kit.OnPainted(func() { fmt.Fprintln(out, demo.PracticeReady) })), image.Rectangle{Max: demo.PracticeSize})
 	put(kit.Label("An evening of engines", kit.Title), image.Rect(24, 22, 416, 50))
 	put(kit.Label("Name", kit.Quiet), image.Rect(24, 72, 416, 92))
-	put(name, practice.Name)
-	put(newsletter, practice.Newsletter)
+	put(name, demo.NameField)
+	put(newsletter, demo.NewsletterBox)
 	put(count, image.Rect(24, 192, 416, 212))
-	put(tickets, practice.Tickets)
-	put(book, practice.Book)
+	put(tickets, demo.TicketsSlider)
+	put(book, demo.BookButton)
 	put(status, image.Rect(24, 308, 416, 348))
 
 	w.SetPadded(false)
 	w.SetContent(sheet)
-	w.Resize(fyne.NewSize(float32(practice.Size.X), float32(practice.Size.Y)))
+	w.Resize(fyne.NewSize(float32(demo.PracticeSize.X), float32(demo.PracticeSize.Y)))
 	w.SetFixedSize(true)
 	if w, ok := w.(desktop.Window); ok {
 		w.RequestPosition(160, 160) // clear of the panel, which docks on the right

@@ -146,7 +146,7 @@ func (q *question) give(answer agent.Answer, hold time.Duration) {
 	if answer.Choice == agent.Yes && q.grant != nil {
 		grant := *q.grant
 		last = func() {
-			given, err := run.ApproveAndGrant(answer, grant)
+			given, err := run.Grants.ApproveWith(run.Run, answer, grant)
 			if given != nil {
 				j.do(func() {
 					j.listGrant(*given)

@@ -9,7 +9,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"chaperone/agent/tool"
-	"chaperone/internal/app"
+	"chaperone/internal/doctor"
 	"chaperone/ui/internal/kit"
 )
 
@@ -86,7 +86,7 @@ func (v *settingsView) addCheckPage() {
 		again.Disable()
 		kit.Fill(list)
 		v.background(func() {
-			v.app.Doctor(v.ctx, online, func(f app.Finding) {
+			doctor.Run(v.ctx, v.app, online, func(f doctor.Finding) {
 				v.do(func() {
 					list.Objects = append(list.Objects, findingRow(f))
 					v.relayout()
@@ -99,11 +99,11 @@ func (v *settingsView) addCheckPage() {
 	v.add(checkPage, heading("Check-up", "What a task needs, with the settings as they were last saved."), list, kit.Row(0, again)).open = func() { check(false) }
 }
 
-func findingRow(f app.Finding) fyne.CanvasObject {
-	pill := map[app.Health]fyne.CanvasObject{
-		app.Good:    kit.Pill("OK", kit.Green, kit.GreenFill),
-		app.Limited: kit.Pill("Warning", kit.Amber, kit.AmberFill),
-		app.Broken:  kit.Pill("Problem", kit.Red, kit.RedFill),
+func findingRow(f doctor.Finding) fyne.CanvasObject {
+	pill := map[doctor.Health]fyne.CanvasObject{
+		doctor.Good:    kit.Pill("OK", kit.Green, kit.GreenFill),
+		doctor.Limited: kit.Pill("Warning", kit.Amber, kit.AmberFill),
+		doctor.Broken:  kit.Pill("Problem", kit.Red, kit.RedFill),
 	}[f.Health]
 	return kit.Row(10, kit.Sized(78, 0, kit.Row(0, pill)), kit.Sized(140, 0, kit.Wrapped(f.Name, kit.Font{Size: 13, Bold: true})),
 		kit.Grow(1, kit.Wrapped(capital(f.Text), kit.Font{Size: 13})))

@@ -14,6 +14,7 @@ import (
 	"chaperone/agent/tool"
 	"chaperone/internal/app"
 	"chaperone/internal/config"
+	"chaperone/internal/doctor"
 	"chaperone/ui/internal/kit"
 )
 
@@ -114,11 +115,11 @@ func (v *startView) check() {
 
 // examine runs the doctor's checks on a first start, and shows what would stop a task.
 func (v *startView) examine() {
-	if !app.FirstStart() {
+	if !doctor.FirstStart() {
 		return
 	}
-	v.app.Doctor(v.ctx, false, func(f app.Finding) {
-		if f.Health == app.Broken && f.Name != app.SettingsCheck && f.Name != app.ModelCheck { // check tells of those
+	doctor.Run(v.ctx, v.app, false, func(f doctor.Finding) {
+		if f.Health == doctor.Broken && f.Name != doctor.SettingsCheck && f.Name != doctor.ModelCheck { // check tells of those
 			v.do(func() {
 				v.findings.Add(kit.Row(8, kit.Grow(1, notice(sentence(f.Text), kit.Amber, kit.AmberFill)),
 					kit.NewButton("Check-up", kit.Link, func() { v.showSettings(checkPage) })))

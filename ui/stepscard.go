@@ -14,7 +14,7 @@ import (
 )
 
 // stepsCard asks about a run of steps, numbered as their markers are.
-func (v *runView) stepsCard(q *question) card {
+func (v *runView) stepsCard(q *question) cardParts {
 	steps := q.rows
 	first := steps[0].Target
 	place := placeOf(first)
@@ -35,7 +35,7 @@ func (v *runView) stepsCard(q *question) card {
 	}
 	singly := kit.NewButton("One at a time", kit.Link, func() { q.answer(agent.Revise, 0) })
 	q.yes.SetLabel(fmt.Sprintf("Approve all %d", len(steps)))
-	return card{
+	return cardParts{
 		edge: kit.AmberEdge,
 		body: body,
 		foot: []fyne.CanvasObject{kit.Row(0, v.countdown, kit.Grow(1), singly), q.reason, v.grantChoice(q)},

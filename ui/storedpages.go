@@ -51,9 +51,9 @@ func (l *listing) open() { l.after(func() error { return nil }, l.view.report) }
 
 func (v *settingsView) addGrantsPage() {
 	l := &listing{view: v, rows: kit.Column(6), empty: "Nothing is always allowed.", load: func() (items []listed, err error) {
-		grants, err := app.Grants()
+		grants, file, err := app.Grants()
 		for _, g := range grants {
-			items = append(items, listed{capital(g.Scope()), "Runs without asking, unless it looks risky.", "Revoke", func() error { return app.Revoke(g) }})
+			items = append(items, listed{capital(g.Scope()), "Runs without asking, unless it looks risky.", "Revoke", func() error { return file.Revoke(g) }})
 		}
 		return items, err
 	}}

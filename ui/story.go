@@ -9,7 +9,7 @@ import (
 
 	"chaperone/agent"
 	"chaperone/agent/tool"
-	"chaperone/internal/app"
+	"chaperone/consent"
 )
 
 // news is an event with its pictures decoded.
@@ -176,7 +176,7 @@ func (s *story) add(n news) {
 
 func (s *story) addVerdict(e agent.Entry) {
 	if s.current != nil {
-		s.current.verdict, s.current.granted = e.Fate, e.By == app.ByGrant
+		s.current.verdict, s.current.granted = e.Fate, e.By == consent.ByGrant
 	}
 	if e.By == agent.ByUser {
 		s.change = nil

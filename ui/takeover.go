@@ -33,7 +33,7 @@ func (j *job) steer(input tool.Input) {
 	})
 }
 
-func (v *runView) takeOverCard() card {
+func (v *runView) takeOverCard() cardParts {
 	j := v.job
 	how := "Use your screen as you always do."
 	if j.status.TakesInput {
@@ -41,7 +41,7 @@ func (v *runView) takeOverCard() card {
 	} else if j.run.Surface() != tool.Host {
 		how = "The picture takes no input just now."
 	}
-	c := card{edge: kit.Blue, body: []fyne.CanvasObject{
+	c := cardParts{edge: kit.Blue, body: []fyne.CanvasObject{
 		kit.Wrapped("You have the controls", kit.Title),
 		kit.Wrapped(how+" Until you hand back, the agent sees nothing, nothing is recorded and no time runs.", kit.Body),
 	}}

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"chaperone/internal/app"
+	"chaperone/internal/doctor"
 	"chaperone/internal/plain"
 )
 
@@ -21,11 +22,11 @@ func newDoctor(a *app.App) *cobra.Command {
 		Args: usage(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			var failure error
-			a.Doctor(cmd.Context(), !offline, func(f app.Finding) {
+			doctor.Run(cmd.Context(), a, !offline, func(f doctor.Finding) {
 				_, err := fmt.Fprintf(cmd.OutOrStdout(), "%-8s %s: %s\n", f.Health, plain.Line(f.Name), plain.Line(f.Text))
-				if f.Health == app.Broken && f.Name == app.SettingsCheck {
+				if f.Health == doctor.Broken && f.Name == doctor.SettingsCheck {
 					err = app.Usagef("the settings have a mistake; see above")
-				} else if f.Health == app.Broken {
+				} else if f.Health == doctor.Broken {
 					err = errors.New("a task cannot run until the problems above are mended")
 				}
 				failure = cmp.Or(failure, err)

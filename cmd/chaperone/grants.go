@@ -18,7 +18,7 @@ func newGrants() *cobra.Command {
 		Short: "List the saved grants",
 		Args:  usage(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			grants, err := app.Grants()
+			grants, _, err := app.Grants()
 			if err != nil {
 				return err
 			}
@@ -37,7 +37,7 @@ func newGrants() *cobra.Command {
 }
 
 func revoke(cmd *cobra.Command, args []string) error {
-	grants, err := app.Grants()
+	grants, file, err := app.Grants()
 	if err != nil {
 		return err
 	}
@@ -54,7 +54,7 @@ func revoke(cmd *cobra.Command, args []string) error {
 			return app.Usagef("no grant has the number or the place %q, so nothing was revoked; see `chaperone grants list`", arg)
 		}
 	}
-	if err := app.Revoke(chosen...); err != nil {
+	if err := file.Revoke(chosen...); err != nil {
 		return err
 	}
 	return printLines(cmd, lines, "Nothing is always allowed.")

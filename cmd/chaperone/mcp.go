@@ -12,6 +12,7 @@ import (
 
 	"chaperone/consent"
 	"chaperone/internal/app"
+	"chaperone/internal/mcpsetup"
 	"chaperone/internal/terminal"
 	"chaperone/ui"
 )
@@ -57,7 +58,7 @@ func newMCP(a *app.App) *cobra.Command {
 
 func printSetups(out io.Writer, on string) error {
 	var parts []string
-	for _, setup := range app.ClientSetups(on) {
+	for _, setup := range mcpsetup.For(on) {
 		parts = append(parts, fmt.Sprintf("# %s: %s\n%s\n", setup.Client, setup.Where, setup.Text))
 	}
 	_, err := io.WriteString(out, strings.Join(parts, "\n"))

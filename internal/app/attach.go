@@ -59,7 +59,7 @@ func (s *Session) attach(ctx context.Context, limit time.Duration) {
 	}
 }
 
-// lentServers outlast a run, so that a follow-up finds them as it left them.
-type lentServers struct{ *bridge.Attached }
+// keptServers outlast a run, so that a follow-up finds them as it left them.
+type keptServers struct{ *bridge.Attached }
 
-func (lentServers) Close() error { return nil }
+func (keptServers) Close() error { return nil }

@@ -73,12 +73,12 @@ func (s *Session) browserForRun() (viewedSet, error) {
 	if s.BrowserSurface() == tool.UserBrowser {
 		return browser.New(s.browserOptions())
 	}
-	return lentBrowser{s.browser}, nil
+	return keptBrowser{s.browser}, nil
 }
 
-type lentBrowser struct{ *browser.Set }
+type keptBrowser struct{ *browser.Set }
 
-func (lentBrowser) Close() error { return nil }
+func (keptBrowser) Close() error { return nil }
 
 const defaultDebugPort = "9222"
 

@@ -11,12 +11,12 @@ import (
 	"chaperone/internal/plain"
 )
 
-// converse answers a call under --confirm elicit. It has the run to itself, so
+// callAndAsk answers a call under --confirm elicit. It has the run to itself, so
 // every request that comes up meanwhile is about this call.
-func (s *servedRuns) converse(ctx context.Context, client string, call tool.Call, ask bridge.Ask) tool.Result {
+func (s *servedRuns) callAndAsk(ctx context.Context, client string, call tool.Call, ask bridge.Ask) tool.Result {
 	select {
-	case s.floor <- struct{}{}:
-		defer func() { <-s.floor }()
+	case s.askingSlot <- struct{}{}:
+		defer func() { <-s.askingSlot }()
 	case <-ctx.Done():
 		return notDone(call, context.Cause(ctx))
 	}

@@ -85,14 +85,15 @@ func (a *App) newProvider(settings config.Model, desktop tool.Surface) (*provide
 	}
 	key, ok := a.Key(settings)
 	if !ok && settings.NeedsKey() {
-		return nil, Usagef("%w, or try `chaperone demo`, which needs none", noKey(settings))
+		return nil, Usagef("%w, or try `chaperone demo`, which needs none", NoKeyError(settings))
 	}
 	p := &provider{app: a, settings: settings}
 	p.use(key)
 	return p, nil
 }
 
-func noKey(m config.Model) error {
+// NoKeyError says that a model lacks its key, and how to give it one.
+func NoKeyError(m config.Model) error {
 	remedy := "name the variable that holds it in model.key_env"
 	if variable := m.KeyVariable(); variable != "" {
 		remedy = "set " + variable

@@ -18,9 +18,9 @@ func ReplayOf(run *history.Run, opts Options) (Options, string, error) {
 	return opts, "Replay: " + strings.TrimPrefix(run.Task, "Replay: "), nil
 }
 
-// stageReplay has the run play its record from the start. The demo's shop is
+// prepareReplay has the run play its record from the start. The demo's shop is
 // open at another port by now, and laid out anew.
-func (s *Session) stageReplay(cfg *agent.Config) {
+func (s *Session) prepareReplay(cfg *agent.Config) {
 	run := s.Options.Replay
 	script, _ := run.Script() // ReplayOf has checked it
 	of, moved := run.ID, []string{}

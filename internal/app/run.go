@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"image"
+	"path/filepath"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -16,6 +18,7 @@ import (
 	"chaperone/computer"
 	"chaperone/computer/screen/native"
 	"chaperone/consent"
+	"chaperone/internal/card"
 )
 
 // Settle is how long a new question ignores answers, so that a click or a key
@@ -43,13 +46,13 @@ type Front interface {
 // A Run is a live run with its record, its view and the global keys.
 type Run struct {
 	*agent.Run
+	Grants *consent.Grants
 
 	session *Session
 	desktop *computer.Set
 	browser viewedSet
 	record  *journal.Writer
 	keys    native.Keys
-	grants  *grantBook
 	sites   *guard.Exceptions
 	unwatch func()
 	screen  *flock.Flock
@@ -145,7 +148,7 @@ func (r *Run) Close() error {
 	err := r.Run.Close()
 	r.release()
 	outcome, _ := r.Wait()
-	r.session.talk = outcome.Conversation
+	r.session.conversation = outcome.Conversation
 	r.session.tainted = r.session.tainted || r.tainted.Load()
 	return errors.Join(err, r.record.Close())
 }
@@ -165,4 +168,18 @@ func (r *Run) release() {
 	if r.screen != nil {
 		_ = r.screen.Unlock() // at worst it lasts until the program ends
 	}
+}
+
+// Lines lays out a request's card for where there is no window. The lines hold
+// no password, but others' words, so show them as plain text.
+func (r *Run) Lines(request agent.Request) []string {
+	request.Text, request.Steps = r.HidePasswords(request.Text), slices.Clone(request.Steps)
+	screenshot := ""
+	for i, step := range request.Steps {
+		request.Steps[i] = r.Recorded(step)
+		if frame := step.Target.Frame; i == 0 && frame != nil {
+			screenshot = filepath.Join(r.RecordDir(), frame.ID+".jpg")
+		}
+	}
+	return card.Of(request).Lines(screenshot)
 }

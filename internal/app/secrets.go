@@ -84,7 +84,7 @@ func (s *Session) loadStored() error {
 	if s.Options.Demo {
 		return nil
 	}
-	if _, err := Grants(); err != nil {
+	if _, _, err := Grants(); err != nil {
 		s.Notes = append(s.Notes, "Your saved grants are not used: "+err.Error()+".")
 	}
 	var err error

@@ -43,10 +43,10 @@ func (s *Session) Serve(ctx context.Context, in io.ReadCloser, out io.WriteClose
 	if len(s.secrets) > 0 {
 		guides = append(guides, consent.NewSecrets(s.secrets).Guide())
 	}
-	runs := &servedRuns{ctx: ctx, start: start, attended: s.attended(), floor: make(chan struct{}, 1)}
+	runs := &servedRuns{ctx: ctx, start: start, attended: s.attended(), askingSlot: make(chan struct{}, 1)}
 	server.Instructions, server.Call, server.Waiting = strings.Join(guides, "\n\n"), runs.call, runs.waiting
 	if s.Options.Confirm == Elicit {
-		server.Converse = runs.converse
+		server.Converse = runs.callAndAsk
 	}
 	defer runs.end("the client has left")
 	return server.Serve(ctx, in, out)
@@ -55,11 +55,11 @@ func (s *Session) Serve(ctx context.Context, in io.ReadCloser, out io.WriteClose
 // servedRuns gives a client's calls a run: the first call starts one, and so
 // does the first after it has ended.
 type servedRuns struct {
-	ctx      context.Context
-	start    Starter
-	attended bool
-	floor    chan struct{}       // held by the call that may elicit
-	latest   atomic.Pointer[Run] // run, for those who cannot wait while one starts
+	ctx        context.Context
+	start      Starter
+	attended   bool
+	askingSlot chan struct{}       // held by the call that may elicit
+	latest     atomic.Pointer[Run] // run, for those who cannot wait while one starts
 
 	mu     sync.Mutex
 	run    *Run
@@ -97,7 +97,7 @@ func (s *servedRuns) waiting() string {
 }
 
 func (s *servedRuns) result(turn *agent.Turn) tool.Result {
-	defer s.rest()
+	defer s.callEnded()
 	results, _ := turn.Wait() // the result says why it was cut short
 	return results[0].Result
 }
@@ -129,8 +129,8 @@ func (s *servedRuns) submit(ctx context.Context, client string, call tool.Call) 
 	return s.run, s.run.Submit(ctx, call), nil
 }
 
-// rest starts the idle time once no call is under way.
-func (s *servedRuns) rest() {
+// callEnded starts the idle time once no call is under way.
+func (s *servedRuns) callEnded() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.busy--; s.busy == 0 {

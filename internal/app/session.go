@@ -29,10 +29,10 @@ type Session struct {
 	// Notes are what the user should know before a run.
 	Notes []string
 
-	home    config.Home
-	model   model.Model
-	talk    agent.Conversation
-	secrets []consent.Secret
+	home         config.Home
+	model        model.Model
+	conversation agent.Conversation
+	secrets      []consent.Secret
 	// tainted says that the model has read untrusted content in an earlier run.
 	tainted bool
 
@@ -82,7 +82,7 @@ func (a *App) NewSession(opts Options) (*Session, error) {
 	return s, nil
 }
 
-// demoSettings keeps of the user's settings only what belongs to their desk.
+// demoSettings keeps of the user's settings only what belongs to their computer.
 func demoSettings(user config.Settings) config.Settings {
 	settings := config.Default()
 	settings.Approval.Timeout = 0
@@ -137,7 +137,7 @@ func (s *Session) chooseMonitor() (err error) {
 }
 
 // Begun reports whether there is a conversation to carry on.
-func (s *Session) Begun() bool { return len(s.talk.Messages) > 0 }
+func (s *Session) Begun() bool { return len(s.conversation.Messages) > 0 }
 
 // Close ends what the session started. Its last run must have been closed.
 func (s *Session) Close() (err error) {

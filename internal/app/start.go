@@ -46,10 +46,10 @@ func (d sharedDesktop) Inspect(ctx context.Context, call tool.Call) (tool.Target
 func (s *Session) Start(ctx context.Context, task Task, front Front) (_ *Run, err error) {
 	s.attach(ctx, attachLimit)
 	run := &Run{
-		session: s, record: journal.New(s.home.Runs), grants: &grantBook{grants: s.savedGrants()},
+		session: s, record: journal.New(s.home.Runs), Grants: s.newGrants(),
 		started: make(chan struct{}), changed: make(chan struct{}, 1),
 	}
-	cfg := s.config(task, run.grants)
+	cfg := s.config(task, run.Grants)
 	defer func() {
 		close(run.started)
 		if err != nil {
@@ -84,16 +84,16 @@ func (s *Session) Start(ctx context.Context, task Task, front Front) (_ *Run, er
 		}
 	}
 	if s.attached != nil {
-		cfg.Tools = append(cfg.Tools, lentServers{s.attached})
+		cfg.Tools = append(cfg.Tools, keptServers{s.attached})
 	}
 	if err := run.watchKeys(front); err != nil {
 		return nil, err
 	}
 	run.unwatch = run.watchUser()
 	if s.Options.Replay != nil {
-		s.stageReplay(&cfg)
+		s.prepareReplay(&cfg)
 	} else if s.Options.Demo {
-		s.stageDemo(&cfg, run.desktop)
+		s.prepareDemo(&cfg, run.desktop)
 	}
 	if err := s.postSteps(&cfg, run.RecordDir()); err != nil {
 		return nil, err
@@ -135,7 +135,7 @@ func (s *Session) openDesktop(ctx context.Context, shield computer.Shield) (*com
 }
 
 // config returns a run's configuration, but for its tools, record and observer.
-func (s *Session) config(task Task, grants *grantBook) agent.Config {
+func (s *Session) config(task Task, grants *consent.Grants) agent.Config {
 	settings := s.Settings
 	policy := consent.Policy{
 		OnlyRisky:    settings.Approval.Ask == "risky",
@@ -151,7 +151,7 @@ func (s *Session) config(task Task, grants *grantBook) agent.Config {
 		Task:         task.Text,
 		Client:       task.Client,
 		Instructions: settings.Instructions,
-		Earlier:      s.talk,
+		Earlier:      s.conversation,
 		Hooks:        []agent.Hook{policy.Hook(s.memory())},
 		Timeout:      settings.Approval.Timeout,
 		Together:     true,
@@ -160,7 +160,7 @@ func (s *Session) config(task Task, grants *grantBook) agent.Config {
 			if request.Kind == agent.AskConsent && s.Options.HostConsent && !task.Again {
 				return agent.Answer{ID: request.ID, Choice: agent.Yes, By: "--host-consent"}, true
 			}
-			if answer, ok := grants.answer(request); ok {
+			if answer, ok := grants.Answer(request); ok {
 				return answer, true
 			}
 			return s.Options.Confirm.unattended().Answer(request)
@@ -174,7 +174,7 @@ func (s *Session) config(task Task, grants *grantBook) agent.Config {
 		s.limitCost(&cfg)
 	}
 	if s.needsConsent() || task.Again {
-		cfg.Consent = s.terms(task, policy, grants.list())
+		cfg.Consent = s.terms(task, policy, grants.List())
 	}
 	return cfg
 }
@@ -223,8 +223,8 @@ func (s *Session) terms(task Task, policy consent.Policy, grants []consent.Grant
 	return terms
 }
 
-// stageDemo gives the run its script, and on a desktop a fresh practice window.
-func (s *Session) stageDemo(cfg *agent.Config, desktop *computer.Set) {
+// prepareDemo gives the run its script, and on a desktop a fresh practice window.
+func (s *Session) prepareDemo(cfg *agent.Config, desktop *computer.Set) {
 	cfg.Earlier = agent.Conversation{}
 	if s.shop != nil {
 		cfg.Model = demo.Browser(s.shop)

@@ -147,15 +147,3 @@ func (s *Session) openVirtual(ctx context.Context) (_ *computer.Set, err error) 
 	}
 	return s.virtual.Open()
 }
-
-func (a *App) checkVirtual(ctx context.Context, settings config.Settings) (string, error) {
-	desktop, err := computer.StartVirtual(ctx)
-	if err != nil {
-		return "", err
-	}
-	_, problems := a.SharedFolders(settings)
-	if why := desktop.Unconfined(); why != nil {
-		problems = append(problems, fmt.Errorf("it starts, but asks before each action, because it has no full sandbox: %w", why))
-	}
-	return "it starts, in a bubblewrap sandbox", errors.Join(append(problems, desktop.Close())...)
-}

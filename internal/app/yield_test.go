@@ -7,6 +7,7 @@ import (
 
 	"chaperone/agent"
 	"chaperone/agent/tool"
+	"chaperone/consent"
 )
 
 func TestUsersInputPausesOnlyWhatRunsUnaskedOnTheirScreen(t *testing.T) {
@@ -17,12 +18,12 @@ func TestUsersInputPausesOnlyWhatRunsUnaskedOnTheirScreen(t *testing.T) {
 		after   time.Duration
 		pauses  bool
 	}{
-		"granted":              {tool.Host, tool.Click, ByGrant, 2 * time.Second, true},
+		"granted":              {tool.Host, tool.Click, consent.ByGrant, 2 * time.Second, true},
 		"by a rule":            {tool.Host, tool.Type, "policy", 2 * time.Second, true},
 		"approved":             {tool.Host, tool.Click, agent.ByUser, 2 * time.Second, false},
 		"a look":               {tool.Host, "", "policy", 2 * time.Second, false},
-		"in the browser":       {tool.Browser, tool.Click, ByGrant, 2 * time.Second, false},
-		"just after an answer": {tool.Host, tool.Click, ByGrant, time.Second, false},
+		"in the browser":       {tool.Browser, tool.Click, consent.ByGrant, 2 * time.Second, false},
+		"just after an answer": {tool.Host, tool.Click, consent.ByGrant, time.Second, false},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			var y yielder

@@ -8,7 +8,6 @@ import (
 	"chaperone/agent"
 	"chaperone/agent/model"
 	"chaperone/agent/tool"
-	"chaperone/internal/practice"
 )
 
 // DesktopTask is what the desktop demo does.
@@ -22,7 +21,7 @@ func across(control image.Rectangle, part float64) image.Point {
 var desktopMoves = []move{
 	{id: "look", tool: "computer_screenshot", intent: "I start with a look at the screen."},
 	{
-		id: "field", tool: "computer_left_click", label: "the name", path: []image.Point{across(practice.Name, 0.5)},
+		id: "field", tool: "computer_left_click", label: "the name", path: []image.Point{across(NameField, 0.5)},
 		intent: "The name comes first, so I click its field.",
 	},
 	{
@@ -30,16 +29,16 @@ var desktopMoves = []move{
 		intent: "Now I fill in the name.",
 	},
 	{
-		id: "newsletter", tool: "computer_left_click", label: "the newsletter", path: []image.Point{across(practice.Newsletter, 0.07)},
+		id: "newsletter", tool: "computer_left_click", label: "the newsletter", path: []image.Point{across(NewsletterBox, 0.07)},
 		intent: "I will also sign up for the newsletter. You never asked for that, so try Decline.",
 	},
 	{
 		id: "tickets", tool: "computer_left_click_drag", label: "the number of tickets",
-		path:   []image.Point{across(practice.Tickets, 0.04), across(practice.Tickets, 0.6)},
+		path:   []image.Point{across(TicketsSlider, 0.04), across(TicketsSlider, 0.6)},
 		intent: "I drag the slider to choose the number of tickets.",
 	},
 	{
-		id: "book", tool: "computer_left_click", label: "the booking", path: []image.Point{across(practice.Book, 0.5)},
+		id: "book", tool: "computer_left_click", label: "the booking", path: []image.Point{across(BookButton, 0.5)},
 		intent: "The form is ready, so I book.",
 	},
 }
@@ -57,12 +56,12 @@ func Desktop(window *Window, locate Locator) model.Model {
 			if err := window.open(ctx); err != nil {
 				return err
 			}
-			area, frame, err := locate(ctx, practice.Title)
+			area, frame, err := locate(ctx, PracticeTitle)
 			if err != nil {
 				return fmt.Errorf("the practice window is gone; run the demo again: %w", err)
 			}
 			for _, p := range m.path {
-				p = frame.FromSurface(area.Min.Add(image.Pt(p.X*area.Dx()/practice.Size.X, p.Y*area.Dy()/practice.Size.Y)))
+				p = frame.FromSurface(area.Min.Add(image.Pt(p.X*area.Dx()/PracticeSize.X, p.Y*area.Dy()/PracticeSize.Y)))
 				m.args.StartX, m.args.StartY, m.args.X, m.args.Y = m.args.X, m.args.Y, &p.X, &p.Y
 			}
 			return nil
@@ -84,7 +83,7 @@ func Desktop(window *Window, locate Locator) model.Model {
 var OnlyPractice = agent.Hook{
 	Name: "demo",
 	BeforeToolCall: func(_ context.Context, step agent.Step) (agent.Verdict, error) {
-		if step.Spec.LookOnly || step.Target.Window == practice.Title {
+		if step.Spec.LookOnly || step.Target.Window == PracticeTitle {
 			return agent.Verdict{Decision: agent.Continue}, nil
 		}
 		return agent.Verdict{Decision: agent.Skip, Reason: "another window is in the way, and the demo touches only its practice window"}, nil

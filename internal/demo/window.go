@@ -8,8 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"time"
-
-	"chaperone/internal/practice"
 )
 
 // PracticeCommand is the hidden command that shows the practice window.
@@ -56,7 +54,7 @@ func (w *Window) open(ctx context.Context) error {
 			w.lines <- scanner.Text()
 		}
 	}()
-	if line, _ := w.next(ctx); line != practice.Ready {
+	if line, _ := w.next(ctx); line != PracticeReady {
 		return errors.New("the practice window did not open; it needs OpenGL, so install Mesa's drivers")
 	}
 	return nil

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"chaperone/agent"
-	"chaperone/internal/practice"
+	"chaperone/internal/demo"
 	"chaperone/internal/testkit/xtest"
 )
 
@@ -30,7 +30,7 @@ func TestDesktopDemoBooksThroughTheWindowAndTakesADecline(t *testing.T) {
 	s.desk.Conn.TellManager(window.ID, "_NET_CLOSE_WINDOW")
 	s.wantExit(0)
 	xtest.Eventually(t, "the practice window is gone", func() bool {
-		_, there := s.desk.Find(practice.Title)
+		_, there := s.desk.Find(demo.PracticeTitle)
 		return !there
 	})
 }

@@ -5,7 +5,9 @@ import (
 	"strings"
 
 	"chaperone/agent"
+	"chaperone/consent"
 	"chaperone/internal/app"
+	"chaperone/internal/card"
 )
 
 // ask shows a request and reads lines until one of them answers it.
@@ -13,7 +15,7 @@ func (f *front) ask(ctx context.Context, run *app.Run, request agent.Request) {
 	f.write("\n")
 	secret := request.Kind == agent.AskPassword
 	if secret {
-		defer f.input.conceal()()
+		defer f.input.hideTyping()()
 	}
 	prompt := f.describe(run, request)
 	if !f.input.settle(ctx) {
@@ -49,7 +51,7 @@ func (f *front) ask(ctx context.Context, run *app.Run, request agent.Request) {
 func (f *front) answer(run *app.Run, request agent.Request, line string) bool {
 	word, rest, _ := strings.Cut(line, " ")
 	word, rest = strings.ToLower(strings.TrimRight(word, ",.:")), strings.TrimSpace(rest)
-	grant, offered := app.GrantOffer(request)
+	grant, offered := consent.GrantOffer(request)
 	// A plain yes is to one step, so answers that are piped in keep their places.
 	yes := agent.Answer{ID: request.ID, Choice: agent.Yes, OnlyFirst: true}
 	switch stop := word == "s" || word == "stop"; {
@@ -61,17 +63,17 @@ func (f *front) answer(run *app.Run, request agent.Request, line string) bool {
 	case word == "n" || word == "no":
 		run.Decline(request.ID, rest)
 	case word == "edit" && rest != "" && editable(request):
-		run.Answer(agent.Answer{ID: request.ID, Choice: agent.Revise, Edited: app.Retyped(request.Steps[0], rest)})
+		run.Answer(agent.Answer{ID: request.ID, Choice: agent.Revise, Edited: card.Retyped(request.Steps[0], rest)})
 	case rest != "":
 		return false
 	case word == "y" || word == "yes":
-		f.lent.Store(request.Kind == agent.AskTakeOver)
+		f.askedTakeOver.Store(request.Kind == agent.AskTakeOver)
 		run.Answer(yes)
 	case (word == "a" || word == "all") && request.Kind == agent.AskCalls:
 		run.Approve(request.ID)
 	case (word == "allow" || word == "always") && offered:
 		grant.Always = word == "always"
-		if _, err := run.ApproveAndGrant(yes, grant); err != nil {
+		if _, err := run.Grants.ApproveWith(run.Run, yes, grant); err != nil {
 			f.say("Note: ", err.Error(), ".")
 		}
 	default:
@@ -84,14 +86,14 @@ func editable(request agent.Request) bool {
 	if request.Kind != agent.AskCalls {
 		return false
 	}
-	_, ok := app.TextOf(request.Steps[0])
+	_, ok := card.TextOf(request.Steps[0])
 	return ok
 }
 
 // awaitHandBack reads a line only if it cannot be a piped answer to a later question.
 func (f *front) awaitHandBack(ctx context.Context, run *app.Run) {
 	f.say("You have the controls. The agent sees nothing, and nothing is recorded.")
-	if asked := f.lent.Swap(false); f.session.Options.Confirm != app.InTerminal || !asked && !f.input.tty || !f.input.settle(ctx) {
+	if asked := f.askedTakeOver.Swap(false); f.session.Options.Confirm != app.InTerminal || !asked && !f.input.tty || !f.input.settle(ctx) {
 		return
 	}
 	f.write("Press Enter to hand back: ")

@@ -81,8 +81,8 @@ func (in *input) next(ctx context.Context, takeKeys bool) (line, bool) {
 // echoed reports whether the terminal has already shown the line.
 func (in *input) echoed(l line) bool { return in.tty && l.typed }
 
-// conceal keeps the terminal from showing what is typed.
-func (in *input) conceal() (restore func()) {
+// hideTyping keeps the terminal from showing what is typed.
+func (in *input) hideTyping() (restore func()) {
 	terminal, err := console.ConsoleFromFile(in.file)
 	if err != nil || terminal.DisableEcho() != nil {
 		return func() {} // it is no terminal

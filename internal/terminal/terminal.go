@@ -15,6 +15,7 @@ import (
 	"golang.org/x/term"
 
 	"chaperone/agent"
+	"chaperone/consent"
 	"chaperone/internal/app"
 	"chaperone/internal/plain"
 )
@@ -84,12 +85,12 @@ type front struct {
 	out   io.Writer
 
 	// These belong to the observer's goroutine.
-	open     string
-	withdraw context.CancelFunc
-	paused   bool
-	lent     atomic.Bool // the agent asked for the take-over, so a line may end it
-	said     string
-	asking   sync.WaitGroup
+	open          string
+	withdraw      context.CancelFunc
+	paused        bool
+	askedTakeOver atomic.Bool // the agent asked for the take-over, so a line may end it
+	said          string
+	asking        sync.WaitGroup
 }
 
 // say prints its parts as plain text.
@@ -175,7 +176,7 @@ func (f *front) report(run *app.Run, e agent.Entry) {
 			f.said = ""
 		}
 	case agent.EntryVerdict:
-		if e.By == app.ByGrant {
+		if e.By == consent.ByGrant {
 			f.say("Granted: ", e.Text, ".")
 		}
 	case agent.EntryNote:

@@ -1,4 +1,5 @@
-package app
+// Package mcpsetup writes the lines that add Chaperone to an MCP client.
+package mcpsetup
 
 import (
 	"cmp"
@@ -12,43 +13,43 @@ import (
 	"strings"
 )
 
-// A ClientSetup is the Text that adds Chaperone to an MCP client, and Where it goes.
-type ClientSetup struct{ Client, Where, Text string }
+// A Setup is the Text that adds Chaperone to an MCP client, and Where it goes.
+type Setup struct{ Client, Where, Text string }
 
-// ClientSetups returns the set-up for each well-known client. on is a value of --on.
-func ClientSetups(on string) []ClientSetup {
+// For returns the set-up for each well-known client. on is a value of --on.
+func For(on string) []Setup {
 	path, _ := os.Executable() // without it, the client searches PATH
 	l := launch{system: runtime.GOOS, command: cmp.Or(path, "chaperone"), args: []string{"mcp", "--on", cmp.Or(on, "browser")}}
 	l.home = os.Getenv("CHAPERONE_HOME")
 	if l.system == "linux" {
-		l.desk = map[string]string{}
-		for _, name := range deskVariables {
+		l.session = map[string]string{}
+		for _, name := range sessionVariables {
 			if value := os.Getenv(name); value != "" {
-				l.desk[name] = value
+				l.session[name] = value
 			}
 		}
 	}
 	return l.setups()
 }
 
-// deskVariables lead to the user's screen, and to the keyring and the names of elements.
-var deskVariables = []string{"DISPLAY", "XAUTHORITY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS"}
+// sessionVariables lead to the user's screen, and to the keyring and the names of elements.
+var sessionVariables = []string{"DISPLAY", "XAUTHORITY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS"}
 
 // A launch is how a client starts this program.
 type launch struct {
 	system, command string
 	args            []string
 	home            string
-	// desk is for the clients that start a server with a bare environment.
-	desk map[string]string
+	// session is for the clients that start a server with a bare environment.
+	session map[string]string
 }
 
-func (l launch) setups() []ClientSetup {
-	return []ClientSetup{
+func (l launch) setups() []Setup {
+	return []Setup{
 		{"Claude Code", "Run this in a terminal.", l.claudeCode()},
-		{"Claude Desktop", "Add this to claude_desktop_config.json (Settings, Developer, Edit Config), and restart it.", l.json("mcpServers", "", l.desk)},
+		{"Claude Desktop", "Add this to claude_desktop_config.json (Settings, Developer, Edit Config), and restart it.", l.json("mcpServers", "", l.session)},
 		{"Codex", "Add this to ~/.codex/config.toml.", l.codex()},
-		{"Cursor", "Add this to ~/.cursor/mcp.json.", l.json("mcpServers", "", l.desk)},
+		{"Cursor", "Add this to ~/.cursor/mcp.json.", l.json("mcpServers", "", l.session)},
 		{"VS Code", "Add this to mcp.json (the command MCP: Open User Configuration).", l.json("servers", "stdio", nil)},
 	}
 }
@@ -77,7 +78,7 @@ func (l launch) shellWord(word string) string {
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
-func (l launch) json(section, kind string, desk map[string]string) string {
+func (l launch) json(section, kind string, session map[string]string) string {
 	type server struct {
 		Type    string            `json:"type,omitempty"`
 		Command string            `json:"command"`
@@ -85,7 +86,7 @@ func (l launch) json(section, kind string, desk map[string]string) string {
 		Env     map[string]string `json:"env,omitempty"`
 	}
 	env := map[string]string{}
-	if maps.Copy(env, desk); l.home != "" {
+	if maps.Copy(env, session); l.home != "" {
 		env["CHAPERONE_HOME"] = l.home
 	}
 	text, _ := json.MarshalIndent(map[string]map[string]server{section: {"chaperone": {kind, l.command, l.args, env}}}, "", "  ") // strings always encode
@@ -100,7 +101,7 @@ func (l launch) codex() string {
 		"tool_timeout_sec = 600", // a card may wait for minutes
 	}
 	if l.system == "linux" { // by name, as XAUTHORITY can change at each login
-		lines = append(lines, "env_vars = ["+tomlStrings(deskVariables...)+"]")
+		lines = append(lines, "env_vars = ["+tomlStrings(sessionVariables...)+"]")
 	}
 	if l.home != "" {
 		lines = append(lines, fmt.Sprintf("env = { CHAPERONE_HOME = %s }", tomlStrings(l.home)))

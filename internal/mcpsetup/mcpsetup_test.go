@@ -1,4 +1,4 @@
-package app
+package mcpsetup
 
 import (
 	"encoding/json"
@@ -9,7 +9,7 @@ import (
 
 func TestSetupsSurviveAnAwkwardPath(t *testing.T) {
 	const path = `/opt/Ada's "new" $HOME\ä/chaperone`
-	setups := launch{system: "linux", command: path, args: []string{"mcp", "--on", "browser,host"}, desk: map[string]string{"DISPLAY": ":7"}}.setups()
+	setups := launch{system: "linux", command: path, args: []string{"mcp", "--on", "browser,host"}, session: map[string]string{"DISPLAY": ":7"}}.setups()
 
 	words, err := exec.Command("sh", "-c", `claude() { printf '%s\n' "$@"; }; `+setups[0].Text).Output()
 	if err != nil || !strings.HasSuffix(string(words), "\n--\n"+path+"\nmcp\n--on\nbrowser,host\n") {

@@ -1,4 +1,5 @@
-package app
+// Package doctor checks what a task needs, and says how to mend what is missing.
+package doctor
 
 import (
 	"context"
@@ -13,8 +14,10 @@ import (
 	"chaperone/agent/tool"
 	"chaperone/browser"
 	"chaperone/browser/guard"
+	"chaperone/computer"
 	"chaperone/computer/screen"
 	"chaperone/computer/screen/native"
+	"chaperone/internal/app"
 	"chaperone/internal/config"
 	"chaperone/internal/winapp"
 )
@@ -43,9 +46,9 @@ const (
 	ModelCheck    = "Model"
 )
 
-// Doctor checks what a task needs, and reports each Finding as it is made. Only
+// Run checks what a task needs, and reports each Finding as it is made. Only
 // if online does it ask the model, which costs a little, and start MCP servers.
-func (a *App) Doctor(ctx context.Context, online bool, report func(Finding)) {
+func Run(ctx context.Context, a *app.App, online bool, report func(Finding)) {
 	check := func(name string, failure Health, try func() (string, error)) {
 		if ctx.Err() != nil {
 			return
@@ -57,7 +60,7 @@ func (a *App) Doctor(ctx context.Context, online bool, report func(Finding)) {
 		}
 	}
 	settings, unread := a.Settings()
-	check(SettingsCheck, Broken, func() (string, error) { return a.checkSettings(unread) })
+	check(SettingsCheck, Broken, func() (string, error) { return checkSettings(a, unread) })
 	if unread != nil {
 		settings = config.Default()
 	}
@@ -66,18 +69,18 @@ func (a *App) Doctor(ctx context.Context, online bool, report func(Finding)) {
 	check("Window", Limited, checkWindow)
 	check("Your screen", Limited, func() (string, error) { return checkScreen(ctx, settings) })
 	check("Browser", Broken, func() (string, error) { return checkBrowser(ctx, settings.Browser) })
-	if HasVirtual {
-		check("Separate desktop", Limited, func() (string, error) { return a.checkVirtual(ctx, settings) })
+	if app.HasVirtual {
+		check("Separate desktop", Limited, func() (string, error) { return checkVirtual(ctx, a, settings) })
 	}
 	check("Keyring", Limited, checkKeyring)
 	if unread != nil {
 		return
 	}
-	check(ModelCheck, Broken, func() (string, error) { return a.checkModel(ctx, settings.Model, online) })
+	check(ModelCheck, Broken, func() (string, error) { return checkModel(ctx, a, settings.Model, online) })
 	for _, name := range slices.Sorted(maps.Keys(settings.MCPServers)) {
 		if online {
 			check("MCP server "+name, Limited, func() (string, error) {
-				tools, err := CheckServer(ctx, name, settings.MCPServers[name])
+				tools, err := app.CheckServer(ctx, name, settings.MCPServers[name])
 				return fmt.Sprintf("offers %d tools", tools), err
 			})
 		}
@@ -93,7 +96,7 @@ func FirstStart() bool {
 	return err != nil
 }
 
-func (a *App) checkSettings(unread error) (string, error) {
+func checkSettings(a *app.App, unread error) (string, error) {
 	path, err := a.SettingsPath()
 	if err != nil {
 		return "", err
@@ -142,13 +145,13 @@ func writable(dir string) error {
 }
 
 func checkStored() (string, error) {
-	grants, err := Grants()
-	secrets, err2 := Secrets()
+	grants, _, err := app.Grants()
+	secrets, err2 := app.Secrets()
 	return fmt.Sprintf("grants: %d, secrets: %d", len(grants), len(secrets)), errors.Join(err, err2)
 }
 
 func checkWindow() (string, error) {
-	if !HasDisplay() {
+	if !app.HasDisplay() {
 		return "", errors.New("there is no display; start Chaperone on your desktop, or use --confirm terminal")
 	}
 	if err := winapp.CheckOpenGL(); err != nil {
@@ -174,7 +177,7 @@ func checkScreen(ctx context.Context, settings config.Settings) (string, error) 
 	if names, ok := driver.(interface{ Reachable(context.Context) bool }); ok && !names.Reachable(ctx) {
 		return "", errors.New("it can be used, but no accessibility bus is running, so cards give coordinates and no names; install at-spi2-core and log in again")
 	}
-	if IsWayland() {
+	if native.IsWayland() {
 		return "through the Wayland desktop's portals, which ask you at each run", nil
 	}
 	size := monitors[settings.Computer.Display-1].Size()
@@ -183,7 +186,7 @@ func checkScreen(ctx context.Context, settings config.Settings) (string, error) 
 
 func checkBrowser(ctx context.Context, settings config.Browser) (string, error) {
 	if settings.Mode == "connect" {
-		return "your own Chrome, which is not contacted before you agree; start it with: " + ConnectCommand(settings), nil
+		return "your own Chrome, which is not contacted before you agree; start it with: " + app.ConnectCommand(settings), nil
 	}
 	offline, err := guard.New(guard.Rules{Offline: true})
 	if err != nil {
@@ -205,13 +208,25 @@ func checkKeyring() (string, error) {
 	return "it answers", nil
 }
 
-func (a *App) checkModel(ctx context.Context, m config.Model, online bool) (string, error) {
+func checkModel(ctx context.Context, a *app.App, m config.Model, online bool) (string, error) {
 	preset := m.Preset()
 	if _, found := a.Key(m); !found && m.NeedsKey() {
-		return "", noKey(m)
+		return "", app.NoKeyError(m)
 	}
 	if !online {
 		return m.Name + " from " + preset.Title + "; not asked", nil
 	}
 	return m.Name + " from " + preset.Title + " answers", a.TryModel(ctx, m, "")
+}
+
+func checkVirtual(ctx context.Context, a *app.App, settings config.Settings) (string, error) {
+	desktop, err := computer.StartVirtual(ctx)
+	if err != nil {
+		return "", err
+	}
+	_, problems := a.SharedFolders(settings)
+	if why := desktop.Unconfined(); why != nil {
+		problems = append(problems, fmt.Errorf("it starts, but asks before each action, because it has no full sandbox: %w", why))
+	}
+	return "it starts, in a bubblewrap sandbox", errors.Join(append(problems, desktop.Close())...)
 }

@@ -1,4 +1,4 @@
-package app
+package card
 
 import (
 	"encoding/json"

@@ -1,0 +1,117 @@
+package consent
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+
+	"chaperone/agent"
+	"chaperone/internal/store"
+)
+
+// ByGrant names a grant in the record's verdicts.
+const ByGrant = "grant"
+
+// A GrantFile is the path of the file that keeps what the user has always allowed.
+type GrantFile string
+
+// Load returns the saved grants, oldest first.
+func (f GrantFile) Load() ([]Grant, error) {
+	grants, err := store.List[Grant](f).Load()
+	for i := range grants {
+		grants[i].Always = true
+	}
+	return grants, err
+}
+
+// Revoke ends saved grants, in the runs that are live too.
+func (f GrantFile) Revoke(grants ...Grant) error { return f.change(grants, nil) }
+
+func (f GrantFile) change(remove, add []Grant) error {
+	return store.List[Grant](f).Update(func(saved []Grant) ([]Grant, error) {
+		return append(slices.DeleteFunc(saved, func(g Grant) bool {
+			g.Always = true
+			return slices.Contains(remove, g) || slices.Contains(add, g)
+		}), add...), nil
+	})
+}
+
+// Grants are those of one run. Only the user's answers add to them, so nothing
+// that is written to the file in mid-run can. They are safe for concurrent use.
+type Grants struct {
+	file GrantFile
+	mu   sync.Mutex
+	held []Grant
+}
+
+// NewGrants takes the grants that a run starts with. With no file, none outlasts the run.
+func NewGrants(file GrantFile, held ...Grant) *Grants { return &Grants{file: file, held: held} }
+
+// List returns the grants that are held.
+func (b *Grants) List() []Grant {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return slices.Clone(b.held)
+}
+
+// Answer is a standing answer for [agent.Config].
+func (b *Grants) Answer(request agent.Request) (agent.Answer, bool) {
+	if request.Kind != agent.AskCalls || len(request.Steps) != 1 {
+		return agent.Answer{}, false
+	}
+	for _, g := range b.List() {
+		if g.Covers(request.Steps[0]) && (!g.Always || b.stillSaved(g)) {
+			return agent.Answer{ID: request.ID, Choice: agent.Yes, By: ByGrant, Text: g.String()}, true
+		}
+	}
+	return agent.Answer{}, false
+}
+
+func (b *Grants) stillSaved(g Grant) bool {
+	saved, _ := b.file.Load() // if it cannot be read, the user is asked
+	return slices.Contains(saved, g)
+}
+
+// ApproveWith gives the run a yes and, only if that counts, adds the grant, which
+// it returns. One that cannot be saved lasts for the run, and the error says so.
+func (b *Grants) ApproveWith(run *agent.Run, yes agent.Answer, g Grant) (given *Grant, err error) {
+	b.mu.Lock() // the next step must find it
+	defer b.mu.Unlock()
+	g.Always = g.Always && b.file != ""
+	yes.Choice, yes.Text = agent.Yes, "and granted "+g.String()
+	if !run.Answer(yes) {
+		return nil, nil
+	}
+	if g.Always {
+		if err = b.file.change(nil, []Grant{g}); err != nil {
+			g.Always, err = false, fmt.Errorf("the grant could not be saved, so it lasts for this run only: %w", err)
+		}
+	}
+	b.held = append(b.held, g)
+	return &g, err
+}
+
+// Revoke ends a grant for this run, and for good if it was saved.
+func (b *Grants) Revoke(g Grant) error {
+	b.mu.Lock()
+	b.held = slices.DeleteFunc(b.held, func(held Grant) bool { return held == g })
+	b.mu.Unlock()
+	if !g.Always {
+		return nil
+	}
+	return b.file.Revoke(g)
+}
+
+// GrantOffer returns the grant that the user may give with their yes, if any.
+func GrantOffer(request agent.Request) (Grant, bool) {
+	if request.Kind != agent.AskCalls {
+		return Grant{}, false
+	}
+	// A run of steps mostly begins with a click into the field that it types in.
+	for _, step := range request.Steps {
+		if g, ok := GrantFor(step); ok && g.Kind == "typing" {
+			return g, true
+		}
+	}
+	return GrantFor(request.Steps[0])
+}

@@ -1,0 +1,122 @@
+// Package card says what the user is asked, as data. The window, the terminal
+// and an MCP client's elicitation only lay it out, so they cannot disagree.
+//
+// A card holds words from pages, applications and models. Show it as plain text.
+package card
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"chaperone/agent"
+)
+
+// A Card is one [agent.Request] in words.
+type Card struct {
+	// Title is empty on the card of a single call, whose Step has the Headline.
+	Title string
+	// Steps are the calls that a yes covers, if it is about calls.
+	Steps []Step
+	// Facts are about the card as a whole, in order of importance.
+	Facts []Fact
+	// Yes and No name the two answers.
+	Yes, No string
+}
+
+// A Fact is one thing that a card says.
+type Fact struct {
+	Kind Kind
+	// Label introduces a Text that does not explain itself.
+	Label string
+	Text  string
+	// Minor marks a fact that a layout may keep behind "Details".
+	Minor bool
+}
+
+// A Kind tells a layout how to present a [Fact].
+type Kind int
+
+// The kinds of fact.
+const (
+	Risk     Kind = iota + 1 // a few words on why the step is risky, as for a badge
+	Headline                 // what the step does
+	Element                  // what it acts on, where the Headline may be cut before that
+	Place                    // the application or the site
+	Address                  // a whole URL
+	Quote                    // other people's text, such as what would be typed
+	Warning                  // an effect that the user might not expect
+	Problem                  // something that went wrong
+	Claim                    // the agent's own account, which nobody has checked
+	Clause                   // a term of a consent, with its heading as the Label
+	Body                     // a plain sentence
+	Note                     // a plain sentence of less weight
+)
+
+// Of returns the card for a request.
+func Of(request agent.Request) Card {
+	switch request.Kind {
+	case agent.AskCalls:
+		return ofCalls(request)
+	case agent.AskConsent:
+		c := Card{Title: request.Terms.Title, Yes: "Allow for this run", No: "Cancel"}
+		for _, clause := range request.Terms.Clauses {
+			c.Facts = append(c.Facts, Fact{Kind: Clause, Label: clause.Heading, Text: clause.Detail})
+		}
+		return c
+	case agent.AskQuestion:
+		return Card{Title: "The agent has a question", Yes: "Send", No: "Skip", Facts: []Fact{
+			{Kind: Quote, Text: request.Text},
+			{Kind: Note, Text: "Your answer goes to the agent and into the record. Never give it a password."},
+		}}
+	case agent.AskTakeOver:
+		return Card{Title: "The agent asks you to take over", Yes: "Take over", No: "Not now", Facts: []Fact{
+			{Kind: Quote, Text: request.Text},
+			{Kind: Note, Text: "It sees nothing until you hand back. Check the address before you sign in."},
+		}}
+	case agent.AskPassword:
+		return Card{Title: "Enter the password", Yes: "Go on", No: "Skip", Facts: []Fact{
+			{Kind: Body, Text: request.Text},
+			{Kind: Note, Text: "No record keeps a password. This one is used for this run alone."},
+		}}
+	case agent.AskLimit:
+		return Card{Title: "Keep going?", Yes: "Go on", No: "Stop here", Facts: []Fact{
+			{Kind: Body, Text: Sentence(request.Text)},
+			{Kind: Note, Text: "If you go on, the agent gets the same allowance once more."},
+		}}
+	default:
+		return Card{Title: "The model did not answer", Yes: "Retry", No: "Give up", Facts: []Fact{
+			{Kind: Problem, Text: request.Failure.Message},
+			{Kind: Body, Text: request.Failure.Remedy},
+			{Kind: Note, Text: "The run so far is kept."},
+		}}
+	}
+}
+
+func ofCalls(request agent.Request) Card {
+	c := Card{Yes: "Approve", No: "Decline"}.with(stepsOf(request.Steps))
+	if request.Text != "" {
+		c.Facts = append(c.Facts, Fact{Kind: Problem, Text: "Your correction was undone: " + request.Text})
+	}
+	if intent := request.Steps[0].Intent; intent != "" {
+		c.Facts = append(c.Facts, Fact{Kind: Claim, Label: "The agent says", Text: intent})
+	}
+	return c
+}
+
+// Capital begins a text with a capital letter, unless its first word is a file or a setting.
+func Capital(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	if word, _, _ := strings.Cut(text, " "); size == 0 || strings.ContainsAny(word, "./_") {
+		return text
+	}
+	return string(unicode.ToUpper(first)) + text[size:]
+}
+
+// Sentence writes an error or a reason as a sentence.
+func Sentence(text string) string {
+	if !strings.HasSuffix(text, ".") && !strings.HasSuffix(text, "?") {
+		text += "."
+	}
+	return Capital(text)
+}
