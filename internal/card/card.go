@@ -45,6 +45,7 @@ const (
 	Place                    // the application or the site
 	Address                  // a whole URL
 	Quote                    // other people's text, such as what would be typed
+	Password                 // what would be typed into a password field; a layout hides it until asked
 	Warning                  // an effect that the user might not expect
 	Problem                  // something that went wrong
 	Claim                    // the agent's own account, which nobody has checked

@@ -9,6 +9,8 @@ import (
 // Lines lays a card out as text, for where there is no window. screenshot is the
 // path of its picture, if it has one.
 //
+// A [Password] is written as it is, so make the card from steps that have none.
+//
 // Text scrolls upwards, so what was measured comes last, where no long claim
 // and no long input can push it out of view.
 func (c Card) Lines(screenshot string) (lines []string) {
@@ -28,7 +30,7 @@ func (c Card) Lines(screenshot string) (lines []string) {
 			case Headline, Place:
 				headline = append(headline, fact.Text)
 			case Element: // no headline is cut here, so it names the element
-			case Quote, Address:
+			case Quote, Password, Address:
 				long = append(long, fact.line())
 			default:
 				short = append(short, fact.line())

@@ -89,9 +89,12 @@ func factsOf(step agent.Step) (facts []Fact) {
 	if target.Pastes && target.Site == "" { // a browser does not tell its clipboard
 		add(Fact{Kind: Quote, Label: "On the clipboard", Text: cmp.Or(target.Clipboard, "(nothing that can be shown as text)")})
 	}
-	if quoted && step.Spec.InputSchema != nil {
+	switch {
+	case target.Password:
+		add(Fact{Kind: Password, Label: "Text", Text: target.Text})
+	case quoted && step.Spec.InputSchema != nil:
 		add(Fact{Kind: Quote, Label: "Arguments", Text: target.Text})
-	} else if quoted {
+	case quoted:
 		add(Fact{Kind: Quote, Label: "Text", Text: target.Text})
 	}
 	return facts

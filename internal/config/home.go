@@ -5,7 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"strings"
+
+	"github.com/adrg/xdg"
 )
 
 // Home holds the paths of the user's files. None of them need exist.
@@ -57,10 +58,8 @@ func systemHome(system, user string) Home {
 			filepath.Join(folder("LocalAppData", "AppData/Local"), "Chaperone"), files)
 	}
 	settings, data := folder("XDG_CONFIG_HOME", ".config"), folder("XDG_DATA_HOME", ".local/share")
-	if downloads := xdgDownloads(settings, user); filepath.IsAbs(downloads) {
-		files = filepath.Join(downloads, "Chaperone")
-	}
-	return newHome(filepath.Join(settings, "chaperone"), filepath.Join(data, "chaperone"), files)
+	// The name of the Downloads folder follows the user's language.
+	return newHome(filepath.Join(settings, "chaperone"), filepath.Join(data, "chaperone"), filepath.Join(xdg.UserDirs.Download, "Chaperone"))
 }
 
 func newHome(settings, data, files string) Home {
@@ -73,16 +72,4 @@ func newHome(settings, data, files string) Home {
 		Desktop: filepath.Join(data, "desktop"),
 		Files:   files,
 	}
-}
-
-// xdgDownloads returns the Downloads folder, whose name follows the user's
-// language, or nothing if the desktop has not recorded one.
-func xdgDownloads(settings, user string) string {
-	data, _ := os.ReadFile(filepath.Join(settings, "user-dirs.dirs"))
-	for line := range strings.Lines(string(data)) {
-		if dir, ok := strings.CutPrefix(strings.TrimSpace(line), "XDG_DOWNLOAD_DIR="); ok {
-			return strings.Replace(strings.Trim(dir, `"`), "$HOME", user, 1)
-		}
-	}
-	return ""
 }

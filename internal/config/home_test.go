@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/adrg/xdg"
 )
 
 func TestChaperoneHomeHoldsEverythingAndIsNotCreated(t *testing.T) {
@@ -30,6 +32,8 @@ func TestEachSystemUsesItsUsualFolders(t *testing.T) {
 	if err := os.WriteFile(in("user-dirs.dirs"), []byte(`XDG_DOWNLOAD_DIR="$HOME/Téléchargements"`), 0o600); err != nil {
 		t.Fatal(err)
 	}
+	t.Setenv("HOME", user)
+	xdg.Reload()
 	const support = "Library/Application Support/Chaperone"
 	for system, want := range map[string][3]string{
 		"linux":   {"chaperone/config.yaml", ".local/share/chaperone/runs", "Téléchargements/Chaperone"},

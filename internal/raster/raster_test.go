@@ -111,6 +111,12 @@ func BenchmarkFullHD(b *testing.B) {
 			raster.Scale(src, small.Rect.Max)
 		}
 	})
+	b.Run("scale with x-image-draw", func(b *testing.B) {
+		scaler := draw.CatmullRom.NewScaler(1366, 768, 1920, 1080)
+		for b.Loop() {
+			scaler.Scale(small, small.Rect, src, src.Rect, draw.Src, nil)
+		}
+	})
 	b.Run("encode", func(b *testing.B) {
 		for b.Loop() {
 			_, _ = raster.JPEG(small, 85)

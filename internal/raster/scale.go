@@ -1,5 +1,6 @@
 // Package raster scales and encodes screenshots, several times faster than the
-// standard packages and with the same look.
+// standard packages and with the same look. BenchmarkFullHD has the scaler of
+// x/image/draw beside ours: its extra time would be most of a supervised click's.
 package raster
 
 import (

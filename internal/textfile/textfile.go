@@ -3,16 +3,16 @@
 package textfile
 
 import (
-	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // An Error is a mistake in a file. Line counts from 1, and is 0 when the
@@ -68,23 +68,14 @@ func read(path string, maxMegabytes int64) (string, error) {
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 func decode(data []byte) (string, error) {
-	text := string(data)
-	if order := utf16Order(data); order != nil {
-		if len(data)%2 != 0 {
-			return "", &Error{Message: "the file is UTF-16 but ends in half a character; save it again as UTF-8"}
-		}
-		units := make([]uint16, len(data)/2)
-		for i := range units {
-			units[i] = order.Uint16(data[2*i:])
-		}
-		text = string(utf16.Decode(units))
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
+	if err != nil {
+		return "", err
 	}
-	text = lineEnds.Replace(strings.TrimLeft(text, "\ufeff"))
-	for i, r := range text {
-		// Guessing a legacy code page could change what gets typed.
-		if r == 0 || r == utf8.RuneError && !strings.HasPrefix(text[i:], string(utf8.RuneError)) {
-			return "", &Error{Line: LineAt(text, i), Message: "this line is not UTF-8 text; save the file as UTF-8"}
-		}
+	text, isUTF8 := lineEnds.Replace(text), utf8.Valid(data)
+	// Guessing a legacy code page could change what gets typed.
+	if i := strings.IndexFunc(text, func(r rune) bool { return r == 0 || r == utf8.RuneError && !isUTF8 }); i >= 0 {
+		return "", &Error{Line: LineAt(text, i), Message: "this line is not UTF-8 text; save the file as UTF-8"}
 	}
 	return unfence(text), nil
 }
@@ -99,17 +90,4 @@ func unfence(text string) string {
 		return text
 	}
 	return strings.Replace(text[:strings.LastIndex(text, fence)], opening, "", 1)
-}
-
-// utf16Order recognises UTF-16 by its mark, or by a first character from ASCII.
-func utf16Order(data []byte) binary.ByteOrder {
-	switch {
-	case len(data) < 2:
-		return nil
-	case bytes.HasPrefix(data, []byte{0xff, 0xfe}), data[0] != 0 && data[1] == 0:
-		return binary.LittleEndian
-	case bytes.HasPrefix(data, []byte{0xfe, 0xff}), data[0] == 0 && data[1] != 0:
-		return binary.BigEndian
-	}
-	return nil
 }

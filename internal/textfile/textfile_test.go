@@ -28,7 +28,6 @@ func TestEveryWayOfSavingGivesTheSameText(t *testing.T) {
 		"BOM and CRLF":      "\xef\xbb\xbfa\r\nü😀\r\n",
 		"CR":                "a\rü😀\r",
 		"UTF-16 of Notepad": "\xff\xfea\x00\r\x00\n\x00\xfc\x00\x3d\xd8\x00\xde\n\x00",
-		"UTF-16, no mark":   "a\x00\n\x00\xfc\x00\x3d\xd8\x00\xde\n\x00",
 		"UTF-16 big-endian": "\xfe\xff\x00a\x00\n\x00\xfc\xd8\x3d\xde\x00\x00\n",
 	} {
 		if got, err := read(t, data); got != "a\nü😀\n" || err != nil {
@@ -47,7 +46,8 @@ func TestUnreadableTextIsRefusedWithItsPlace(t *testing.T) {
 	for want, data := range map[string]string{
 		"notes.txt:2: this line is not UTF-8":        "a\nGr\xfc\xdfe\n",
 		"notes.txt:3: this line is not UTF-8":        "a\nb\nc\x00",
-		"notes.txt: the file is UTF-16 but ends in":  "\xff\xfea\x00b",
+		"notes.txt:1: this line is not UTF-8 text":   "a\x00\n\x00", // UTF-16 with no mark
+		"notes.txt:1: this line is not UTF-8":        "\xff\xfea\x00b",
 		"notes.txt: the file is larger than 1 MB; c": strings.Repeat("a", 1<<20+1),
 	} {
 		if _, err := read(t, data); err == nil || !strings.HasPrefix(err.Error(), want) {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/hbollon/go-edlib"
 )
 
 // Match returns the index of the known word that was typed, or -1. Letter
@@ -22,7 +24,7 @@ func Suggest(typed string, known []string) string {
 		if len(folded) > 2*len(word)+2 {
 			continue
 		}
-		if d := distance(folded, Fold(word)); d < least {
+		if d := edlib.OSADamerauLevenshteinDistance(folded, Fold(word)); d < least {
 			best, least = word, d
 		}
 	}
@@ -40,26 +42,4 @@ func Fold(word string) string {
 		}
 		return unicode.ToLower(r)
 	}, word)
-}
-
-// distance counts the letters to add, drop, change or swap to turn a into b.
-func distance(a, b string) int {
-	d := make([][]int, len(a)+1)
-	for i := range d {
-		d[i] = make([]int, len(b)+1)
-		for j := range d[i] {
-			switch {
-			case i == 0 || j == 0:
-				d[i][j] = i + j
-			case a[i-1] == b[j-1]:
-				d[i][j] = d[i-1][j-1]
-			default:
-				d[i][j] = 1 + min(d[i-1][j], d[i][j-1], d[i-1][j-1])
-				if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
-					d[i][j] = min(d[i][j], 1+d[i-2][j-2])
-				}
-			}
-		}
-	}
-	return d[len(a)][len(b)]
 }

@@ -21,6 +21,7 @@ import (
 
 	"github.com/jezek/xgb/xproto"
 
+	"chaperone/computer/internal/apps"
 	"chaperone/computer/screen/xconn"
 )
 
@@ -160,13 +161,13 @@ func (d *Desktop) startBus(ctx context.Context, files layout) error {
 }
 
 func (d *Desktop) startManager() error {
-	apps := installedApps()
+	entries := apps.Installed()
 	if d.sandbox != nil {
-		apps = slices.DeleteFunc(apps, func(a app) bool { return a.ownSandbox || !d.sandbox.shows(a.program) })
+		entries = slices.DeleteFunc(entries, func(a apps.App) bool { return a.OwnSandbox || !d.sandbox.shows(a.Program) })
 	}
 	config, menu := filepath.Join(d.runDir, "openbox.xml"), filepath.Join(d.runDir, "menu.xml")
 	if err := errors.Join(
-		os.WriteFile(menu, []byte(menuXML(apps)), 0o600),
+		os.WriteFile(menu, []byte(menuXML(entries)), 0o600),
 		os.WriteFile(config, []byte(strings.Replace(openboxConfig, "MENU_FILE", escapeXML(menu), 1)), 0o600),
 	); err != nil {
 		return err

@@ -1,9 +1,7 @@
 package service
 
 import (
-	"bufio"
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,7 +10,9 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"time"
+
+	"github.com/cenkalti/backoff/v5"
+	"github.com/tmaxmax/go-sse"
 
 	"chaperone/agent/model"
 )
@@ -69,34 +69,30 @@ func (s Service) exchange(ctx context.Context, method, path string, header http.
 	}
 	ctx, link := s.Watch(ctx)
 	defer link.Close()
-	for attempt := 0; ; attempt++ {
+	_, err := backoff.Retry(ctx, func() (none struct{}, _ error) {
 		req, err := http.NewRequestWithContext(ctx, method, s.BaseURL+path, bytes.NewReader(body))
 		if err != nil {
-			return link.Explain(err)
+			return none, backoff.Permanent(err)
 		}
 		req.Header = header
-		wait, again := 400*time.Millisecond<<attempt, true
 		res, err := link.Attempt(req, Client.Do)
-		if err == nil {
-			err = readAnswer(res, read)
-			_ = res.Body.Close()
-			if asked, told := retryAfter(res.Header); told {
-				wait = asked
-			}
-			again = !Final(res) && (res.StatusCode >= 500 || res.StatusCode == http.StatusRequestTimeout || res.StatusCode == http.StatusTooManyRequests)
+		if err != nil {
+			return none, err
 		}
-		if err == nil {
-			return nil
+		defer res.Body.Close()
+		err = readAnswer(res, read)
+		mayPass := res.StatusCode >= 500 || res.StatusCode == http.StatusRequestTimeout || res.StatusCode == http.StatusTooManyRequests
+		if wait, told := retryAfter(res.Header); Final(res) || !mayPass {
+			err = backoff.Permanent(err)
+		} else if told {
+			err = errors.Join(err, &backoff.RetryAfterError{Duration: wait})
 		}
-		if !again || attempt == MaxRetries {
-			return link.Explain(err)
-		}
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
-			return link.Explain(err)
-		}
+		return none, err
+	}, backoff.WithMaxTries(MaxRetries+1))
+	if err != nil {
+		return link.Explain(err)
 	}
+	return nil
 }
 
 func readAnswer(res *http.Response, read func(io.Reader) error) error {
@@ -111,25 +107,18 @@ func readAnswer(res *http.Response, read func(io.Reader) error) error {
 }
 
 func readEvents(answer io.Reader, draft Draft) error {
-	lines := bufio.NewScanner(answer)
-	lines.Buffer(nil, maxAnswer)
-	var data []byte
-	for more := true; more; {
-		more = lines.Scan()
-		if rest, ok := bytes.CutPrefix(lines.Bytes(), []byte("data:")); ok {
-			data = append(append(data, rest...), '\n')
+	// Some servers end their last event with no empty line.
+	for event, err := range sse.Read(io.MultiReader(answer, strings.NewReader("\n\n")), &sse.ReadConfig{MaxEventSize: maxAnswer}) {
+		if err != nil {
+			return err
 		}
-		if event := bytes.TrimSpace(data); len(event) > 0 && (!more || len(lines.Bytes()) == 0) {
-			if !more && !json.Valid(event) && string(event) != "[DONE]" {
-				return cmp.Or(lines.Err(), io.ErrUnexpectedEOF)
-			}
-			if last, err := draft.Add(event); last || err != nil {
+		if data := strings.TrimSpace(event.Data); data != "" {
+			if last, err := draft.Add([]byte(data)); last || err != nil {
 				return err
 			}
-			data = nil
 		}
 	}
-	return lines.Err()
+	return nil
 }
 
 // Unusable wraps the reason in ErrUnusable.

@@ -1,4 +1,4 @@
-package xvfb
+package apps
 
 import (
 	"fmt"
@@ -6,12 +6,15 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+
+	"github.com/adrg/xdg"
 )
 
 func TestMenuOffersInstalledApplicationsButNoTerminalAndNoChaperone(t *testing.T) {
 	user, system := t.TempDir(), t.TempDir()
 	t.Setenv("XDG_DATA_HOME", user)
 	t.Setenv("XDG_DATA_DIRS", system)
+	xdg.Reload()
 	write := func(dir, name, lines string) {
 		folder := filepath.Join(dir, "applications")
 		entry := "[Desktop Entry]\nType=Application\nName=" + name + "\nExec=sh %F\n" + lines
@@ -31,8 +34,8 @@ func TestMenuOffersInstalledApplicationsButNoTerminalAndNoChaperone(t *testing.T
 	}
 	write(user, "Removed", "Hidden=true")
 	var got []string
-	for _, a := range installedApps() {
-		got = append(got, fmt.Sprint(a.name, a.args))
+	for _, a := range Installed() {
+		got = append(got, fmt.Sprint(a.Name, a.Args))
 	}
 	if !slices.Equal(got, []string{"calculator[sh]", "Writer[sh]"}) {
 		t.Errorf("got %s", got)
