@@ -145,7 +145,7 @@ const (
 func (s *Set) Guide() string {
 	if len(s.shared) > 0 {
 		return thisSystem.guide + commonGuide + virtualGuide +
-			fmt.Sprintf(" The user shares these folders with it, so open their files and save your work there: %q.", s.shared)
+			fmt.Sprintf(" The user shares these folders with it, so open their files and save your work there: %q. They find nothing that you save elsewhere.", s.shared)
 	}
 	if s.surface == tool.Virtual {
 		return thisSystem.guide + commonGuide + virtualGuide

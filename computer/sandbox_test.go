@@ -1,17 +1,22 @@
 package computer_test
 
 import (
+	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/adrg/xdg"
+
 	"chaperone/computer"
+	"chaperone/internal/testkit/browsertest"
 	"chaperone/internal/testkit/xtest"
 )
 
@@ -49,11 +54,14 @@ func TestSandboxHasOnlyTheSharedFoldersAndAHomeThatLasts(t *testing.T) {
 			t.Errorf("reading %s gives %q", path, out)
 		}
 	}
-	if out, ok := inside(t, v, `test -w /usr/bin || test -w /etc || kill -0 "$1"`, strconv.Itoa(os.Getpid())); ok {
+	if out, ok := inside(t, v, `test -w /usr/bin || test -w /etc || touch /lost || kill -0 "$1"`, strconv.Itoa(os.Getpid())); ok {
 		t.Errorf("it can change the system, or signal this program: %s", out)
 	}
 	if out, ok := inside(t, v, `echo saved >"$1/new" && echo kept >note`, shared); !ok {
 		t.Fatal(out)
+	}
+	if out, _ := inside(t, v, `cat ~/.config/gtk-3.0/bookmarks`); !strings.HasSuffix(out, "/Documents/it%27s%20shared it's shared (shared)\n") {
+		t.Errorf("the file dialogs' bookmarks are %q", out)
 	}
 	saved, _ := os.ReadFile(filepath.Join(shared, "new"))
 	equal(t, "the file saved in the shared folder", string(saved), "saved\n")
@@ -106,5 +114,28 @@ func TestApplicationInTheSandboxHasItsControlsNamed(t *testing.T) {
 		}
 		target, err := r.tryInspect("left_click", `{"x": `+strconv.Itoa(area.Min.X+20)+`, "y": `+strconv.Itoa(area.Min.Y+12)+`}`)
 		return err == nil && target.Name == "File"
+	})
+}
+
+func TestChromiumFromTheMenuHasNoKeyringDialogAndKnowsAPasswordField(t *testing.T) {
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, `<html><title>Club</title><input type="password" aria-label="Password" autofocus>`)
+	}))
+	defer site.Close()
+	data := t.TempDir()
+	t.Setenv("XDG_DATA_HOME", data)
+	xdg.Reload()
+	args := slices.DeleteFunc(browsertest.ConfinedArgs(t), func(arg string) bool { return arg == "--password-store=basic" })
+	entry := "[Desktop Entry]\nType=Application\nName=!Browser\nExec=chromium " + strings.Join(args, " ") + " " + site.URL
+	must(t, os.Mkdir(filepath.Join(data, "applications"), 0o700))
+	must(t, os.WriteFile(filepath.Join(data, "applications", "browser.desktop"), []byte(entry), 0o600))
+
+	v, env := startVirtual(t)
+	r := openVirtual(t, v, env)
+	r.do("right_click", `{"x":300,"y":300}`)
+	r.do("key", text("Down Return"))
+	xtest.Eventually(t, "the page's password field to have the keyboard", func() bool {
+		target, err := r.tryInspect("type", text("wren"))
+		return err == nil && target.Password && target.Name == "Password" && strings.HasPrefix(target.Window, "Club")
 	})
 }

@@ -14,7 +14,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/adrg/xdg"
+
 	"chaperone/agent/tool"
+
 	"chaperone/computer"
 	"chaperone/computer/screen/xconn"
 	"chaperone/internal/testkit/xtest"
@@ -129,6 +132,7 @@ func TestSeparateDesktopAdmitsOnlyItsCookie(t *testing.T) {
 func TestMenuStartsAnApplicationThatEndsWithTheDesktop(t *testing.T) {
 	data := t.TempDir()
 	t.Setenv("XDG_DATA_HOME", data)
+	xdg.Reload()
 	marker := filepath.Join(data, "it's <a> $file & more")
 	entry := "[Desktop Entry]\nType=Application\nName=!First & <\"foremost\">\n" +
 		`Exec=sh -c "touch \\"\\$0\\"; exec sleep 600" "` + strings.ReplaceAll(marker, "$", `\\$`) + `" %U`

@@ -34,6 +34,10 @@ const (
 //go:embed openbox.xml
 var openboxConfig string
 
+// noKeyring keeps the bus from starting a keyring, whose dialog for a new password
+// would take the keyboard whenever a browser starts.
+const noKeyring = "[D-BUS Service]\nName=org.freedesktop.secrets\nExec=/bin/false\n"
+
 // Options say which files a desktop has.
 type Options struct {
 	// Home is its home folder. Left empty, it has one that ends with it.
@@ -103,11 +107,12 @@ func checkPrograms() error {
 }
 
 func (d *Desktop) start(ctx context.Context, files layout) error {
-	cookie := make([]byte, 16)
+	cookie, services := make([]byte, 16), filepath.Join(d.runDir, "dbus-1", "services")
 	_, _ = rand.Read(cookie) // documented never to fail
 	if err := errors.Join(
 		os.Mkdir(d.runDir, 0o700), os.Mkdir(filepath.Join(d.dir, "tmp"), 0o700), os.MkdirAll(files.home, 0o700),
-		os.WriteFile(d.Authority, xconn.Authority(cookie), 0o600),
+		os.WriteFile(d.Authority, xconn.Authority(cookie), 0o600), os.WriteFile(filepath.Join(d.dir, "bookmarks"), files.bookmarks(), 0o600),
+		os.MkdirAll(services, 0o700), os.WriteFile(filepath.Join(services, "org.freedesktop.secrets.service"), []byte(noKeyring), 0o600),
 	); err != nil {
 		return err
 	}

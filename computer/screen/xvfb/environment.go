@@ -34,7 +34,7 @@ func (d *Desktop) environment(base []string) []string {
 		"GDK_BACKEND=x11",
 		"QT_QPA_PLATFORM=xcb",
 		// The session bus starts an accessibility bus on demand, and these have
-		// Qt, Firefox and Chromium use it.
+		// Qt, Firefox and Chromium's own controls use it.
 		"QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1",
 		"GNOME_ACCESSIBILITY=1",
 		"ACCESSIBILITY_ENABLED=1",

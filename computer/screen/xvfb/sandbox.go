@@ -1,10 +1,14 @@
 package xvfb
 
 import (
+	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"chaperone/internal/plain"
 )
 
 // systemFolders are all that a sandbox sees of the system. The rest of /var and
@@ -51,7 +55,7 @@ func (l layout) mounts() (args []string) {
 	if servers, err := filepath.EvalSymlinks("/etc/resolv.conf"); err == nil && !l.shows(servers) {
 		args = append(args, "--ro-bind", servers, servers)
 	}
-	args = append(args, "--proc", "/proc", "--dev", "/dev", "--dir", "/var/tmp",
+	args = append(args, "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/var/tmp",
 		"--bind", filepath.Join(l.dir, "tmp"), "/tmp", "--bind", l.home, l.userHome)
 	// Where the user's home is a link into the system's folders, it would show there.
 	if linked, err := filepath.EvalSymlinks(l.userHome); err == nil && linked != l.userHome {
@@ -60,7 +64,15 @@ func (l layout) mounts() (args []string) {
 	for _, folder := range append([]string{filepath.Join(l.dir, "run")}, l.shared...) {
 		args = append(args, "--bind", folder, folder)
 	}
-	return args
+	return append(args, "--ro-bind", filepath.Join(l.dir, "bookmarks"), filepath.Join(l.userHome, ".config/gtk-3.0/bookmarks"))
+}
+
+// bookmarks lists the shared folders for the side of a file manager or a file dialog.
+func (l layout) bookmarks() (file []byte) {
+	for _, folder := range l.shared {
+		file = fmt.Appendf(file, "%s %s (shared)\n", &url.URL{Scheme: "file", Path: folder}, plain.Line(filepath.Base(folder)))
+	}
+	return file
 }
 
 // shows reports whether a file of the user's system is there in the sandbox too.

@@ -52,6 +52,7 @@ func (s *sandbox) confine(cmd *exec.Cmd, options ...string) {
 		program = filepath.Join("/run/program", filepath.Base(program))
 		options = append(options, "--ro-bind", outside, program)
 	}
+	options = append(options, "--remount-ro", "/") // a file saved beside a shared folder would vanish at the end
 	if cmd.Dir == "" {
 		options = append(options, "--chdir", s.userHome)
 	}
