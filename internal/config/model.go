@@ -40,7 +40,7 @@ func (m Model) Local() bool {
 		return owner.KeyPage == ""
 	}
 	u, err := url.Parse(m.BaseURL)
-	if err != nil || m.NeedsKey() {
+	if err != nil || m.NeedsKey() || hostedOnly.MatchString(m.Name) {
 		return false
 	}
 	if ip, err := netip.ParseAddr(u.Hostname()); err == nil {
@@ -48,6 +48,9 @@ func (m Model) Local() bool {
 	}
 	return localName.MatchString(u.Hostname())
 }
+
+// hostedOnly matches the models that nobody can run themselves.
+var hostedOnly = regexp.MustCompile(`(?i)(^|/)(claude|gemini|grok|gpt-\d|o\d\b)`)
 
 var localName = regexp.MustCompile(`^[^.]+$|\.(local|localhost|lan|internal|home\.arpa)$`)
 

@@ -45,6 +45,7 @@ func TestEntryThatCouldNeverMatchIsNamedWithItsLine(t *testing.T) {
 		"browser:\n  blocked_urls: [“a.test, b.test”]":               "2: browser.blocked_urls has a curly quote that is not closed",
 		"browser:\n  blocked_urls:\n    -a.test":                     `2: browser.blocked_urls cannot hold "-a.test"`,
 		"browser:\n  blocked_urls:\n    – a.test":                    `2: browser.blocked_urls cannot hold "–"`,
+		"browser:\n  allowed_urls: ['']":                             "2: browser.allowed_urls has an empty entry",
 		"browser:\n  files_dir: “/data #1”":                          "2: browser.files_dir has a curly quote that is not closed",
 		"browser:\n  upload_dirs: /a, /b":                            "2: browser.upload_dirs has several folders",
 		"browser:\n  upload_dirs:\n  - /a\n  - /b/*":                 `4: browser.upload_dirs cannot hold "/b/*"`,

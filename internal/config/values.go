@@ -176,6 +176,9 @@ func words(read func(node) (string, error)) func(node) ([]string, error) {
 				return nil, err
 			}
 			s, _ = unquote(strings.TrimSpace(s)) // otherwise each word may have its own
+			if n.kind == sequence && strings.TrimSpace(s) == "" {
+				return nil, item.mistake("has an empty entry; fill it in or remove it")
+			}
 			for word := range strings.FieldsSeq(s) {
 				for _, item.text = range splitList(word) {
 					entry, err := read(item)

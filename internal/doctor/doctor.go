@@ -2,6 +2,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 
 	"chaperone/agent/tool"
 	"chaperone/browser"
@@ -54,7 +56,7 @@ func Run(ctx context.Context, a *app.App, online bool, report func(Finding)) {
 			return
 		}
 		if text, err := try(); err != nil {
-			report(Finding{name, failure, err.Error()})
+			report(Finding{name, failure, strings.ReplaceAll(err.Error(), "\n", "; ")})
 		} else {
 			report(Finding{name, Good, text})
 		}
@@ -209,14 +211,14 @@ func checkKeyring() (string, error) {
 }
 
 func checkModel(ctx context.Context, a *app.App, m config.Model, online bool) (string, error) {
-	preset := m.Preset()
+	name := m.Name + " from " + cmp.Or(m.UnknownHost(), m.Preset().Title)
 	if _, found := a.Key(m); !found && m.NeedsKey() {
 		return "", app.NoKeyError(m)
 	}
 	if !online {
-		return m.Name + " from " + preset.Title + "; not asked", nil
+		return name + "; not asked", nil
 	}
-	return m.Name + " from " + preset.Title + " answers", a.TryModel(ctx, m, "")
+	return name + " answers", a.TryModel(ctx, m, "")
 }
 
 func checkVirtual(ctx context.Context, a *app.App, settings config.Settings) (string, error) {
@@ -226,7 +228,7 @@ func checkVirtual(ctx context.Context, a *app.App, settings config.Settings) (st
 	}
 	_, problems := a.SharedFolders(settings)
 	if why := desktop.Unconfined(); why != nil {
-		problems = append(problems, fmt.Errorf("it starts, but asks before each action, because it has no full sandbox: %w", why))
+		problems = slices.Insert(problems, 0, fmt.Errorf("it starts, but asks before each action, because it has no full sandbox: %w", why))
 	}
 	return "it starts, in a bubblewrap sandbox", errors.Join(append(problems, desktop.Close())...)
 }
