@@ -62,6 +62,7 @@ func (r *Run) inspectAndJudge(ctx context.Context, w *activeStep, turn *turnStat
 	target.Action = cmp.Or(target.Action, "Use "+name)
 	w.measured, w.Target, w.Verdict = target, scrubbed(r, target), Verdict{}
 	r.recordCall(w)
+	r.setUnmeasured(turn.later)
 	_ = r.record(Entry{Kind: EntryTarget, Step: w.Number, Target: new(w.Target)})
 
 	w.Verdict, by = r.judge(ctx, w.Step, turn)

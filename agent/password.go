@@ -17,14 +17,27 @@ type Rewriter interface {
 	Rewrite(change func(Entry) Entry) error
 }
 
-// HidePasswords returns a text with a stand-in for each password that the run has typed.
-func (r *Run) HidePasswords(text string) string { return r.passwords.Text(text) }
+// HidePasswords returns a text with a stand-in for each password that the run has
+// typed. It also withholds what looks like one in the calls that have yet to be
+// measured, since a model says what it will type before it does.
+func (r *Run) HidePasswords(text string) string {
+	r.mu.Lock()
+	unmeasured := r.unmeasured
+	r.mu.Unlock()
+	return password.Withhold(r.passwords.Text(text), unmeasured, password.Likely)
+}
+
+func (r *Run) setUnmeasured(calls []tool.Call) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.unmeasured = calls
+}
 
 // Recorded returns a step without passwords, as the record has it.
 func (r *Run) Recorded(step Step) Step {
 	step.Call, step.Target = r.passwords.Typing(step.Call, measured(step)), r.passwords.Target(step.Target)
 	step = scrubbed(r, password.Hide(r.passwords, step))
-	step.Call = recordable(step.Call)
+	step.Call, step.Intent = recordable(step.Call), r.HidePasswords(step.Intent)
 	return step
 }
 

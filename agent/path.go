@@ -66,6 +66,11 @@ func (r *Run) perform(ctx context.Context, call tool.Call, turn *turnState) tool
 		ruled = r.decide(ctx, &w, turn)
 	}
 	r.recordCall(&w)
+	var unmeasured []tool.Call // an error about such a call may quote its text
+	if measured(w.Step) == nil {
+		unmeasured = append(unmeasured, call)
+	}
+	ruled.reason = password.Withhold(ruled.reason, unmeasured, nil)
 	_ = r.record(Entry{Kind: EntryVerdict, Step: w.Number, Fate: ruled.fate, By: ruled.by, Text: ruled.reason})
 
 	result := ruled.result
@@ -85,8 +90,10 @@ func (r *Run) perform(ctx context.Context, call tool.Call, turn *turnState) tool
 	result.Points = append(result.Points, w.Target.Path...)
 	result = scrubbed(r, result)
 	r.remember(w, ruled, result)
-	_ = r.record(Entry{Kind: EntryResult, Step: w.Number, Result: &result})
-	r.endStep(ctx, w.Step, turn, ruled, result)
+	kept := result
+	kept.Text = password.Withhold(kept.Text, unmeasured, nil)
+	_ = r.record(Entry{Kind: EntryResult, Step: w.Number, Result: &kept})
+	r.endStep(ctx, w.Step, turn, ruled, kept)
 	return result
 }
 

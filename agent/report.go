@@ -64,7 +64,7 @@ func (r *Run) endStep(ctx context.Context, step Step, turn *turnState, ruled rul
 		turn.reported[now].Args = recorded.Call.Args
 	}
 	report := scrubbed(r, password.Hide(r.passwords, Report{
-		Step: recorded, Thinking: turn.thinking, Output: turn.output, Actions: slices.Clone(turn.reported),
+		Step: recorded, Thinking: r.HidePasswords(turn.thinking), Output: r.HidePasswords(turn.output), Actions: slices.Clone(turn.reported),
 		Fate: ruled.fate, By: ruled.by, Reason: ruled.reason, Result: result,
 	}))
 	for i, call := range report.Actions {

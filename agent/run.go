@@ -44,7 +44,9 @@ type Run struct {
 	// tasks are the current one and those that are queued.
 	tasks   []string
 	history []Report
-	address string // of the browser's page, as last seen
+	// unmeasured are the calls of the latest turn whose targets are not known.
+	unmeasured []tool.Call
+	address    string // of the browser's page, as last seen
 
 	// secrets are the current ones, then all that must still be scrubbed.
 	secrets   atomic.Pointer[[]Secrets]

@@ -93,6 +93,7 @@ func (r *Run) performTurn(ctx context.Context, from origin, calls []tool.Call) (
 	for _, call := range calls {
 		turn.reported = append(turn.reported, r.passwords.Typing(call, nil))
 	}
+	r.setUnmeasured(calls)
 	for i, call := range calls {
 		turn.later = calls[i+1:]
 		result := r.perform(ctx, call, turn)

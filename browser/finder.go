@@ -59,6 +59,10 @@ func (p *plan) locate(ctx context.Context, wanted tool.Locator) (ref string, err
 		if err != nil {
 			return "", err
 		}
+		for i, line := range reading.Lines { // a recorded name has no password either
+			reading.Lines[i].Name = p.secrets.hide(line.Name)
+		}
+		wanted.Name = p.secrets.hide(wanted.Name)
 		switch matches := named(reading.Lines, wanted); {
 		case len(matches) == 1:
 			return p.refs.of(matches[0].Element), nil

@@ -19,7 +19,7 @@ const (
 	maxSecrets = 200
 )
 
-// HideSecrets implements [tool.Concealer]. Pages are never told what to look for:
+// HideSecrets implements [tool.SecretHider]. Pages are never told what to look for:
 // their text is brought here.
 func (s *Set) HideSecrets(scrub func(string) string) {
 	s.secrets.mu.Lock()
@@ -69,7 +69,7 @@ func (s *secrets) replace(list *secretList, build func([]scrub.Secret) *scrub.Re
 
 func (s *secrets) addPasswords(values ...string) {
 	for _, value := range values {
-		s.add(&s.passwords, scrub.Secret{Value: value, StandIn: hiddenPassword})
+		s.add(&s.passwords, scrub.Secret{Value: value, StandIn: hiddenPassword, Password: true})
 	}
 }
 

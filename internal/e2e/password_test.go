@@ -159,3 +159,33 @@ func TestWindowAsksForAScriptsPassword(t *testing.T) {
 	must(t, err)
 	wantNoPassword(t, map[string]string{"the record": string(record)}, "linnet")
 }
+
+func TestPasswordInAMistakenCallOrInTheModelsWordsIsKeptNowhere(t *testing.T) {
+	t.Parallel()
+	host, _ := formSite(t, signInPage)
+	p := newProgram(t, nil)
+	posting, steps := postSteps(t)
+	p.write("config.yaml", browserSettings(t, "", host)+posting)
+	script := p.write("script.json", `{"turns": [{"calls": [{`+navigate("ada:Gull-71@"+host)+`}]}, {"calls": [{`+navigate(host)+`}]},
+		{"say": "I will enter Heron-41.", "calls": [{`+inOneTurn(on("First", `"tool": "browser_left_click"`), `"tool": "browser_type", "args": {"text": "Heron-41"}`)+`}]},
+		{"calls": [{"tool": "browser_key", "args": {"text": "Swordfish"}}]},
+		{"calls": [{`+on("Second", `"tool": "browser_type", "args": {"value": "Linnet 12"}`)+`}]},
+		{"calls": [{`+on("Second", `"tool": "browser_form_input", "args": {"text": "Stork-55"}`)+`}]}, {"say": "Done."}]}`)
+	p.start("run", "--confirm", "terminal", "--script", script)
+	p.answer(strings.Repeat("y\n", 8))
+	p.wantExit(0)
+	wantNoPassword(t, p.leftBehind(steps), "Gull-71", "Heron-41", "Swordfish", "Linnet 12", "Stork-55")
+}
+
+func TestCommonWordAsAPasswordSpoilsNoOtherWordAndNoReplay(t *testing.T) {
+	t.Parallel()
+	host, posted := formSite(t, `<form method="post"><input name="a" type="password" aria-label="First"><button>Open admin area</button></form>
+		<p>Badminton administration</p>`)
+	p := newProgram(t, nil)
+	p.write("config.yaml", browserSettings(t, "", host))
+	p.do("", 0, "run", "--confirm", "off", "--script", p.browserScript(navigate(host),
+		on("First", `"tool": "browser_type", "args": {"text": "admin"}`), `"tool": "browser_get_page_text"`, clickButton("Open admin area")))
+	wantIn(t, p.await(agent.EntryResult, 3).Result.Text, "Badminton administration")
+	p.do("y\nadmin\ny\ny\n", 0, "runs", "replay", "last", "--confirm", "terminal")
+	wantPosted(t, posted, "a=admin", "a=admin")
+}

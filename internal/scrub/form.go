@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
@@ -32,6 +33,14 @@ type form struct {
 	tolerant bool
 	// before and after say that the Base64 digit on that side holds bits of the secret too.
 	before, after bool
+	// continues, if set, knows the characters that make a match part of a longer word.
+	continues func(rune) bool
+}
+
+func (f form) withinWord(text string, start, end int) bool {
+	before, _ := utf8.DecodeLastRuneInString(text[:start])
+	after, _ := utf8.DecodeRuneInString(text[end:])
+	return f.continues != nil && (f.continues(before) || f.continues(after))
 }
 
 // How encodeURIComponent differs from url.QueryEscape.
@@ -39,7 +48,16 @@ var componentEscape = strings.NewReplacer("%2A", "*", "%21", "!", "%27", "'", "%
 
 // formsOf lists the forms that decoding a text would not lead back from.
 func formsOf(s Secret) (forms []form) {
+	var continues func(rune) bool
+	for _, class := range []func(rune) bool{unicode.IsLower, unicode.IsDigit} {
+		if s.Password && len(s.Value) <= shortestRespaced && strings.TrimFunc(s.Value, class) == "" {
+			continues = class
+		}
+	}
 	add := func(f form) {
+		if strings.EqualFold(f.text, s.Value) {
+			f.continues = continues
+		}
 		words := len(strings.Fields(f.text))
 		f.text, f.standIn = (&rewritten{text: f.text}).rewrite(dropSpace).text, s.StandIn
 		if len(f.text) < shortestRespaced {

@@ -13,7 +13,13 @@ import (
 const Shortest = 4
 
 // A Secret is a value and what stands in its place.
-type Secret struct{ Value, StandIn string }
+type Secret struct {
+	Value, StandIn string
+	// Password marks a value that a user may have chosen as it came to mind. If
+	// it is a short word or number, it is not looked for inside longer ones:
+	// "administration" and "12026" would be garbled, and give it away.
+	Password bool
+}
 
 // A Replacer puts stand-ins in place of secrets. It is safe for concurrent use.
 type Replacer struct {
@@ -89,7 +95,7 @@ func (r *Replacer) find(text string) (matches []match) {
 		for _, f := range r.forms {
 			for start, end := range f.findIn(joined.text) {
 				start, end = joined.inSource(start, end)
-				if f.words == 0 || f.words == len(strings.Fields(decoded.text[start:end])) {
+				if (f.words == 0 || f.words == len(strings.Fields(decoded.text[start:end]))) && !f.withinWord(decoded.text, start, end) {
 					start, end = decoded.inOriginal(start, end)
 					matches = append(matches, match{start, end, f.standIn})
 				}

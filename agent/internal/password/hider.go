@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"chaperone/agent/tool"
 	"chaperone/internal/scrub"
@@ -38,7 +39,7 @@ func (h *Hider) Learn(value string) (standIn string) {
 		return h.known[i].StandIn
 	}
 	standIn = fmt.Sprintf("{{password:%d}}", len(h.known)+1)
-	h.known = append(h.known, scrub.Secret{Value: value, StandIn: standIn})
+	h.known = append(h.known, scrub.Secret{Value: value, StandIn: standIn, Password: true})
 	forms := slices.Clone(h.known)
 	for _, s := range h.known {
 		forms = append(forms, scrub.Secret{Value: spell(s.Value), StandIn: s.StandIn})
@@ -80,7 +81,7 @@ func Hide[T any](h *Hider, value T) T {
 			return string(eachString([]byte(text), h.Text))
 		case scrub.Address: // a form puts its fields after the site and the path
 			fields := strings.IndexAny(text+"?", "?#")
-			return text[:fields] + h.Text(text[fields:])
+			return inAddress.ReplaceAllStringFunc(text[:fields], h.Text) + h.Text(text[fields:])
 		}
 		return h.Text(text)
 	})
@@ -90,6 +91,9 @@ func Hide[T any](h *Hider, value T) T {
 // field, which it learns. Where the field is not known, as with a nil Target
 // and for the calls in a script, the text is withheld.
 func (h *Hider) Typing(call tool.Call, target *tool.Target) tool.Call {
+	for _, found := range inAddress.FindAllSubmatch(call.Args, -1) {
+		h.Learn(string(found[1]))
+	}
 	switch {
 	case target == nil || isScript(call.Name):
 		return retyped(call, func(string) string { return withheld })
@@ -109,4 +113,27 @@ func (h *Hider) Target(t tool.Target) tool.Target {
 		t.Keys = slices.DeleteFunc(slices.Clone(t.Keys), func(chord tool.Chord) bool { return chord.Character() != "" })
 	}
 	return t
+}
+
+// Withhold returns a text without what calls would type, for as long as their
+// fields are not known. With only given, it leaves what that does not accept.
+func Withhold(text string, calls []tool.Call, only func(typed string) bool) string {
+	var values []scrub.Secret
+	for _, call := range calls {
+		retyped(call, func(typed string) string {
+			if only == nil || only(typed) {
+				values = append(values, scrub.Secret{Value: typed, StandIn: withheld, Password: true})
+			}
+			return typed
+		})
+	}
+	if len(values) == 0 {
+		return text
+	}
+	return outside(placeholder, text, scrub.NewWhole(values).Replace)
+}
+
+// Likely reports whether a text looks more like a password than like words.
+func Likely(typed string) bool {
+	return !strings.ContainsFunc(typed, unicode.IsSpace) && strings.ContainsFunc(typed, func(r rune) bool { return !unicode.IsLetter(r) })
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -15,6 +16,8 @@ var (
 	placeholder = regexp.MustCompile(`(?i)\{\{\s*(?:(?:secret|password)\s*:[^{}]*|withheld)\}\}`)
 	// boundary matches what is no part of a password: a placeholder, or a key that leaves the field.
 	boundary = regexp.MustCompile(placeholder.String() + `|[\t\r\n]`)
+	// inAddress matches the password in a URL such as https://ada:word@example.com.
+	inAddress = regexp.MustCompile(`://[^/?#@:"\s]*:([^/?#@"\s]+)@`)
 	// jsonString matches a string, and the colon that follows if it is a key.
 	jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"(?:\s*:)?`)
 )
@@ -24,19 +27,14 @@ func is(name, bare string) bool { return name == bare || strings.HasSuffix(name,
 
 func isScript(name string) bool { return is(name, "run_script") }
 
-// typedParam names the argument that a tool enters, if it has one.
-func typedParam(name string) string {
-	switch {
-	case is(name, "type"), is(name, "key"):
-		return "text"
-	case is(name, "form_input"):
-		return "value"
-	}
-	return ""
+// Types reports whether a call may enter a password.
+func Types(call tool.Call) bool {
+	return is(call.Name, "type") || is(call.Name, "key") || is(call.Name, "form_input")
 }
 
-// Types reports whether a call may enter a password.
-func Types(call tool.Call) bool { return typedParam(call.Name) != "" }
+// aimingParams are the arguments of such a call that never hold what it enters.
+// Any other may, as a model can mistake the name.
+var aimingParams = []string{"ref", "tab_id", "intent", "repeat", "duration"}
 
 // outside changes the parts of a text that lie between a pattern's matches.
 func outside(pattern *regexp.Regexp, text string, change func(string) string) string {
@@ -92,8 +90,7 @@ func encode[T string | []tool.Call | map[string]json.RawMessage](value T) json.R
 
 // retyped returns a call with every text that it would enter changed.
 func retyped(call tool.Call, change func(string) string) tool.Call {
-	param := typedParam(call.Name)
-	if param == "" && !isScript(call.Name) || len(call.Args) == 0 {
+	if !Types(call) && !isScript(call.Name) || len(call.Args) == 0 {
 		return call
 	}
 	var args map[string]json.RawMessage
@@ -106,7 +103,7 @@ func retyped(call tool.Call, change func(string) string) tool.Call {
 		var text string
 		var calls []tool.Call
 		switch {
-		case name == param:
+		case Types(call) && !slices.Contains(aimingParams, name):
 			if json.Unmarshal(value, &text) != nil {
 				text = string(value) // such as a PIN, given as a number
 			}
