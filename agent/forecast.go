@@ -124,9 +124,7 @@ func (turn *turnState) answerFor(now activeStep) (Answer, bool) {
 	if !shown {
 		return Answer{}, false
 	}
-	holds, _ := catchPanic(func() (bool, error) {
-		return tool.Compare(f.Target, now.measured).Only(f.MayDiffer) && (f.Holds == nil || f.Holds(now.measured)), nil
-	})
+	holds, _ := catchPanic(func() (bool, error) { return f.Fits(now.measured), nil })
 	asShown := now.Verdict == f.step.Verdict || now.Verdict.Decision == Continue
 	if !holds || !asShown || needsOwnCard(now.Step) || !bytes.Equal(now.Call.Args, f.step.Call.Args) {
 		turn.covered = nil

@@ -22,11 +22,11 @@ func (s *Set) Act(ctx context.Context, call tool.Call, target tool.Target, revea
 	if !ok || p.Set != s || !reflect.DeepEqual(p.request, r) {
 		return tool.Result{}, errors.New("the target was not measured for this call; inspect the call first")
 	}
-	if s.lent() != nil {
-		return tool.Result{}, errLent
+	if s.activeTakeOver() != nil {
+		return tool.Result{}, errTakenOver
 	}
 	defer s.hold()()
-	p.reveal, s.desk.inspected = reveal, nil
+	p.reveal, s.memory.inspected = reveal, nil
 	limit, caller := s.options.Timeout+r.Length(), ctx
 	ctx, cancel := tool.WithTimeout(ctx, limit)
 	defer cancel()
@@ -35,8 +35,8 @@ func (s *Set) Act(ctx context.Context, call tool.Call, target tool.Target, revea
 	defer cancel()
 
 	out := &report{plan: p, address: p.tab.Info().URL}
-	if s.desk.held != nil && !p.keepsDrag && (!p.lookOnly || p.target.Gesture != "") {
-		s.desk.held = nil
+	if s.memory.held != nil && !p.keepsDrag && (!p.lookOnly || p.target.Gesture != "") {
+		s.memory.held = nil
 		s.note("The drag begun with " + prefix + "left_mouse_down was dropped, and none of it was sent.")
 	}
 	p.allowDownloads()
@@ -44,21 +44,24 @@ func (s *Set) Act(ctx context.Context, call tool.Call, target tool.Target, revea
 		return out.finish(ctx), caller.Err()
 	}
 	if mismatch, ok := errors.AsType[page.Mismatch](err); ok && !out.partial {
-		err = changed(string(mismatch))
+		err = changed(mismatch.Reason)
 	}
 	failure := tool.Result{Untrusted: !isBlank(p.tab), Refused: out.result.Refused}
 	if !p.lookOnly && failure.Untrusted && p.target.Effect != tool.Open {
-		failure.Frame = s.glimpse(ctx, p.tab)
+		failure.Frame = s.bestPicture(ctx, p.tab)
 	}
 	return failure, s.withNotes(p.explain(err))
 }
 
+// perform checks the plan and has its tool carry it out. With a watch, it reads
+// the page before, and waits afterwards for what the action set going.
 func (p *plan) perform(ctx context.Context, out *report) error {
+	do := handlers[p.name].do
 	if p.watch == "" {
 		if err := p.Check(ctx); err != nil {
 			return err
 		}
-		return p.run(ctx, out)
+		return do(p, ctx, out)
 	}
 	if !p.pageless {
 		out.before, _ = p.outline(ctx, p.tab, page.Element{}, p.watch) // Check says what is wrong
@@ -73,7 +76,7 @@ func (p *plan) perform(ctx context.Context, out *report) error {
 	tab := p.tab
 	p.action = tab.Begin(ctx, in)
 	defer p.action.End()
-	if err := p.run(ctx, out); err != nil {
+	if err := do(p, ctx, out); err != nil {
 		return err
 	}
 	if p.tab == tab { // a plan that moves to another tab waits for that itself

@@ -17,6 +17,7 @@ import (
 	"chaperone/agent/tool"
 	"chaperone/browser/guard"
 	"chaperone/browser/internal/page"
+	"chaperone/internal/elements"
 )
 
 // Options say which browser to use, and how. The zero value is a headless one
@@ -49,8 +50,8 @@ type Options struct {
 }
 
 // A Set is the browser tools, for one run. It is a [tool.Set], a [tool.Viewer],
-// a [tool.Finder], a [tool.Foreseer], a [tool.Concealer], a [tool.Lender], a
-// [tool.Snapshotter] and a [tool.Guide]. View, Conceal and Close may be called at
+// a [tool.Finder], a [tool.Forecaster], a [tool.SecretHider], a [tool.TakeOverHandler], a
+// [tool.Snapshotter] and a [tool.Guide]. View, HideSecrets and Close may be called at
 // any time; the methods that work a page are called one at a time.
 type Set struct {
 	options Options
@@ -68,19 +69,19 @@ type Set struct {
 	idle   *time.Timer
 	closed bool
 	// notes wait for the next result.
-	notes   []string
-	lastTab int
-	loan    *loan
-	// ordinary is the browser of SignIn while it is open. signedIn says that it was the last to run.
-	ordinary *ordinary
-	signedIn bool
+	notes    []string
+	lastTab  int
+	takeOver *takeOver
+	// signInBrowser is the browser of SignIn while it is open. signedIn says that it was the last to run.
+	signInBrowser *signInBrowser
+	signedIn      bool
 
 	// refusals wait for the next result too. They have a lock of their own, as the browser reports them under its.
 	refusalsMu sync.Mutex
 	refusals   []guard.Refusal
 
-	desk    desk
-	refs    refs
+	memory  memory
+	refs    elements.Refs[page.Element]
 	secrets secrets
 }
 
@@ -106,9 +107,9 @@ func New(options Options) (*Set, error) {
 
 // View returns a picture of the tab that the agent last worked in. While that
 // cannot draw, as under a dialog, it returns the latest picture instead.
-// While the browser is lent, it shows what the user's input goes to.
+// While the user has taken over, it shows what the user's input goes to.
 func (s *Set) View(ctx context.Context) (*tool.Frame, error) {
-	if l := s.lent(); l != nil {
+	if l := s.activeTakeOver(); l != nil {
 		return l.view(ctx)
 	}
 	s.mu.Lock()
@@ -117,17 +118,17 @@ func (s *Set) View(ctx context.Context) (*tool.Frame, error) {
 	if tab == nil || tab.Closed() || isBlank(tab) {
 		return nil, errors.New("no page is open")
 	}
-	if frame := s.glimpse(ctx, tab); frame != nil {
+	if frame := s.bestPicture(ctx, tab); frame != nil {
 		return frame, nil
 	}
 	return nil, cmp.Or(ctx.Err(), errors.New("the page cannot be shown now"))
 }
 
-const peekLimit = 2 * time.Second
+const quickPictureLimit = 2 * time.Second
 
-// peek returns a new picture of a tab if that can be had at once, or nil.
-func peek(ctx context.Context, tab *page.Tab) *tool.Frame {
-	ctx, cancel := context.WithTimeout(ctx, peekLimit)
+// quickPicture returns a new picture of a tab if that can be had at once, or nil.
+func quickPicture(ctx context.Context, tab *page.Tab) *tool.Frame {
+	ctx, cancel := context.WithTimeout(ctx, quickPictureLimit)
 	defer cancel()
 	if shot, err := tab.Peek(ctx); err == nil {
 		return shot.Frame
@@ -135,9 +136,9 @@ func peek(ctx context.Context, tab *page.Tab) *tool.Frame {
 	return nil
 }
 
-// glimpse returns the best picture of a tab that can be had at once, or nil.
-func (s *Set) glimpse(ctx context.Context, tab *page.Tab) *tool.Frame {
-	if frame := peek(ctx, tab); frame != nil {
+// bestPicture returns the best picture of a tab that can be had at once, or nil.
+func (s *Set) bestPicture(ctx context.Context, tab *page.Tab) *tool.Frame {
+	if frame := quickPicture(ctx, tab); frame != nil {
 		return s.addressed(frame, tab)
 	}
 	if last := tab.LastFrame(); last != nil && ctx.Err() == nil {

@@ -44,7 +44,7 @@ func unencrypted(address string) bool {
 	return u.Scheme == "http" && !addr.IsLoopback() && !strings.HasSuffix("."+u.Hostname(), ".localhost")
 }
 
-func (p *plan) dialog(context.Context) error {
+func (p *plan) measureDialog(context.Context) error {
 	dialog := p.tab.Info().Dialog
 	if dialog == nil {
 		return errors.New("no alert, confirm or prompt is open in this tab; a dialog that is part of the page is answered by clicking its buttons")
@@ -52,18 +52,18 @@ func (p *plan) dialog(context.Context) error {
 	if p.Text != "" && dialog.Kind != "prompt" {
 		return errors.New("only a prompt takes text; leave it out")
 	}
-	verb, did := "Dismiss", "Dismissed"
+	verb := "Dismiss"
 	if p.Accept {
-		verb, did, p.target.Text = "Accept", "Accepted", p.Text
+		verb, p.target.Text = "Accept", p.Text
 	}
-	what := " the dialog " + p.quote(messageOf(dialog))
+	p.openDialog, p.what = dialog, " the dialog "+p.quote(messageOf(dialog))
 	if p.target.Text != "" {
-		what += " with " + quoteAsIs(p.Text)
+		p.what += " with " + quoteAsIs(p.Text)
 	}
-	p.target.Action, p.target.Site = verb+what, tool.SiteOf(dialog.URL)
+	p.target.Action, p.target.Site = verb+p.what, tool.SiteOf(dialog.URL)
 	p.target.Insecure, p.target.Discards = unencrypted(dialog.URL), p.Accept && dialog.Kind == "beforeunload"
 	p.target.Role, p.target.Name = "dialog", plain.Clip(p.secrets.hide(messageOf(dialog)), maxMessage)
-	p.works(messageOf(dialog))
+	p.addLabels(messageOf(dialog))
 	p.watch, p.pageless = page.InView, true
 	p.checks = append(p.checks, func(context.Context) error {
 		if p.tab.Info().Dialog != dialog {
@@ -71,17 +71,22 @@ func (p *plan) dialog(context.Context) error {
 		}
 		return nil
 	})
-	p.run = func(ctx context.Context, out *report) error {
-		answer := dialog.Default
-		if p.target.Text != "" {
-			var err error
-			if answer, err = p.secrets.reveal(p.Text, p.reveal); err != nil {
-				return err
-			}
-		}
-		out.say(did + what + ".")
-		out.result.Untrusted = true
-		return p.tab.Answer(ctx, p.Accept, answer)
-	}
 	return nil
+}
+
+func (p *plan) doDialog(ctx context.Context, out *report) error {
+	did := "Dismissed"
+	if p.Accept {
+		did = "Accepted"
+	}
+	answer := p.openDialog.Default
+	if p.target.Text != "" {
+		var err error
+		if answer, err = p.secrets.reveal(p.Text, p.reveal); err != nil {
+			return err
+		}
+	}
+	out.say(did + p.what + ".")
+	out.result.Untrusted = true
+	return p.tab.Answer(ctx, p.Accept, answer)
 }

@@ -9,14 +9,14 @@ import (
 	"chaperone/browser/internal/page"
 )
 
-func (p *plan) download(ctx context.Context) error {
+func (p *plan) measureDownload(ctx context.Context) error {
 	switch {
 	case p.options.FilesDir == "":
 		return errNoFilesDir
 	case (p.URL == "") == (p.Ref == ""):
 		return errors.New("give either a url or a ref")
 	case p.URL != "":
-		return p.downloadFrom(ctx, p.URL, "")
+		return p.opens(ctx, "Download a file from", p.URL)
 	}
 	e, err := p.element()
 	if err != nil {
@@ -32,8 +32,8 @@ func (p *plan) download(ctx context.Context) error {
 		if spot, err = e.Aim(ctx); err != nil {
 			return err
 		}
-		p.touch(spot, spot.Element.Describe, "the link has been replaced")
-		err = p.downloadFrom(ctx, link, here)
+		p.setElement(spot, spot.Element.Describe, "the link has been replaced")
+		p.referrer, err = here, p.opens(ctx, "Download a file from", link)
 		p.target.Action, p.pageless = "Download "+p.label(spot.Facts)+" from "+p.target.Site, false
 		return err
 	}
@@ -46,32 +46,32 @@ func (p *plan) download(ctx context.Context) error {
 	if at.Facts.Submits {
 		p.activates(ctx, at.Facts)
 	}
-	p.run = func(ctx context.Context, out *report) error {
-		out.say("Clicked " + p.did(at) + " to download a file.")
-		err := p.clickOn(ctx, *p.spot, page.Left, 1, nil)
-		if err == nil && !p.tab.AwaitDownload(ctx) {
-			out.say("No download has begun. If one does, a later result will say so.")
-		}
-		return err
-	}
 	return nil
 }
 
-func (p *plan) downloadFrom(ctx context.Context, address, referrer string) error {
-	u, err := p.opens(ctx, "Download a file from", address)
-	p.run = func(ctx context.Context, out *report) error {
-		if err := out.permit(u); err != nil {
-			return err
-		}
-		return p.throwaway(ctx, func(tab *page.Tab) error {
-			download, err := tab.Fetch(ctx, u.String(), referrer)
-			if err != nil {
-				return out.loadFailure(u, err)
-			}
-			path, err := out.keep(download)
-			out.saved("Downloaded "+p.shownURL(u.String())+" to", path)
-			return err
-		})
+func (p *plan) doDownload(ctx context.Context, out *report) error {
+	if p.url != nil {
+		return p.downloadURL(ctx, out)
+	}
+	out.say("Clicked " + p.did(p.at) + " to download a file.")
+	err := p.clickOn(ctx, *p.spot, page.Left, 1, nil)
+	if err == nil && !p.tab.AwaitDownload(ctx) {
+		out.say("No download has begun. If one does, a later result will say so.")
 	}
 	return err
+}
+
+func (p *plan) downloadURL(ctx context.Context, out *report) error {
+	if err := out.permit(p.url); err != nil {
+		return err
+	}
+	return p.inHiddenTab(ctx, func(tab *page.Tab) error {
+		download, err := tab.Fetch(ctx, p.url.String(), p.referrer)
+		if err != nil {
+			return out.loadFailure(p.url, err)
+		}
+		path, err := out.keep(download)
+		out.saved("Downloaded "+p.shownURL(p.url.String())+" to", path)
+		return err
+	})
 }

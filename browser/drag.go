@@ -31,26 +31,27 @@ func (h *heldDrag) extend(point image.Point) error {
 	return nil
 }
 
-func (p *plan) mouseDown(ctx context.Context) error {
+func (p *plan) measureMouseDown(ctx context.Context) error {
 	at, err := p.place(ctx)
 	if err != nil {
 		return err
 	}
 	p.aimAt(at, tool.Drag)
 	p.target.Action, p.watch = "Begin a drag on "+p.label(at.Facts), ""
-	p.run = func(_ context.Context, out *report) error {
-		point := p.spot.Point.Pixel()
-		p.desk.held, p.desk.pointer = &heldDrag{p.tab, p.spot.Element, []image.Point{point}}, &point
-		out.say("Began a drag on " + p.did(at) + ".")
-		out.say(heldBackNote)
-		return nil
-	}
 	return nil
 }
 
-func (p *plan) mouseUp(ctx context.Context) error {
+func (p *plan) doMouseDown(_ context.Context, out *report) error {
+	point := p.spot.Point.Pixel()
+	p.memory.held, p.memory.pointer = &heldDrag{p.tab, p.spot.Element, []image.Point{point}}, &point
+	out.say("Began a drag on " + p.did(p.at) + ".")
+	out.say(heldBackNote)
+	return nil
+}
+
+func (p *plan) measureMouseUp(ctx context.Context) error {
 	end, err := p.place(ctx)
-	held := p.desk.held
+	held := p.memory.held
 	if held == nil || held.tab != p.tab {
 		return errors.New("no drag has been begun in this tab; use " + prefix + "left_mouse_down first")
 	} else if err != nil {
@@ -63,15 +64,10 @@ func (p *plan) mouseUp(ctx context.Context) error {
 		return errors.New("the page has moved since the drag was begun; begin it again, with both ends in view")
 	}
 	p.keepsDrag = true
-	perform := p.run
-	p.run = func(ctx context.Context, out *report) error {
-		p.desk.held = nil
-		return perform(ctx, out)
-	}
 	return nil
 }
 
-func (p *plan) drag(ctx context.Context) error {
+func (p *plan) measureDrag(ctx context.Context) error {
 	before, err := p.tab.Layout(ctx)
 	if err != nil {
 		return err
@@ -94,8 +90,7 @@ func (p *plan) drag(ctx context.Context) error {
 }
 
 func (p *plan) dragAlong(ctx context.Context, path []image.Point) error {
-	held, with, err := p.holding()
-	if err != nil {
+	if err := p.readModifiers(); err != nil {
 		return err
 	}
 	layout, err := p.tab.Layout(ctx)
@@ -111,8 +106,8 @@ func (p *plan) dragAlong(ctx context.Context, path []image.Point) error {
 		return err
 	}
 	p.aimAt(from, tool.Drag)
-	p.works(to.Facts.Name, to.Facts.Shown)
-	p.path = path
+	p.addLabels(to.Facts.Name, to.Facts.Shown)
+	p.path, p.dropAt = path, to
 	p.checks = append(p.checks, func(ctx context.Context) error {
 		now, err := to.again(ctx)
 		if err != nil {
@@ -120,26 +115,28 @@ func (p *plan) dragAlong(ctx context.Context, path []image.Point) error {
 		}
 		return p.compare(to.Spot, now, "another element is where the drag ends")
 	})
-	p.target.Action = fmt.Sprintf("Drag %s to %s%s", p.label(from.Facts), p.label(to.Facts), with)
+	p.target.Action = fmt.Sprintf("Drag %s to %s%s", p.label(from.Facts), p.label(to.Facts), p.heldWords())
 	// A press and a release on one element are a click on it, whatever lies between.
 	if from.Element == to.Element {
-		p.target.Action = "Press and release the mouse button on " + p.label(from.Facts) + with
+		p.target.Action = "Press and release the mouse button on " + p.label(from.Facts) + p.heldWords()
 		p.activates(ctx, from.Facts)
 	}
-	p.run = func(ctx context.Context, out *report) error {
-		out.say(fmt.Sprintf("Dragged from %s to %s%s.", p.did(from), p.did(to), with))
-		points := make([]page.Point, len(path))
-		for i, point := range path {
-			points[i] = page.PointOf(point)
-		}
-		if err := p.moveTo(ctx, points[0], held); err != nil {
-			return err
-		}
-		p.desk.pointer, p.untouched = &path[len(path)-1], p.target.Frame
-		// Only the press is checked, since a drag may rightly leave its frame.
-		return checked(ctx, *p.spot, false, func(check *page.Check) error {
-			return p.tab.Drag(ctx, p.spot.Element.Doc, points, held, func() error { return check.Finish(ctx) })
-		})
-	}
 	return nil
+}
+
+func (p *plan) doDrag(ctx context.Context, out *report) error {
+	p.memory.held = nil
+	out.say(fmt.Sprintf("Dragged from %s to %s%s.", p.did(p.at), p.did(p.dropAt), p.heldWords()))
+	points := make([]page.Point, len(p.path))
+	for i, point := range p.path {
+		points[i] = page.PointOf(point)
+	}
+	if err := p.moveTo(ctx, points[0], p.held); err != nil {
+		return err
+	}
+	p.memory.pointer, p.untouched = &p.path[len(p.path)-1], p.target.Frame
+	// Only the press is checked, since a drag may rightly leave its frame.
+	return checked(ctx, *p.spot, false, func(check *page.Check) error {
+		return p.tab.Drag(ctx, p.spot.Element.Doc, points, p.held, func() error { return check.Finish(ctx) })
+	})
 }

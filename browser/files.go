@@ -101,10 +101,10 @@ func (p *plan) allowDownloads() {
 // tellDownloads waits for a download that has just begun, but not again in every later call.
 func (r *report) tellDownloads(ctx context.Context) {
 	var limit time.Duration
-	if deadline, ok := ctx.Deadline(); ok && r.watch != "" && (!r.desk.downloading || r.name == "wait") {
-		limit = min(r.patience(), time.Until(deadline)/2)
+	if deadline, ok := ctx.Deadline(); ok && r.watch != "" && (!r.memory.downloading || r.name == "wait") {
+		limit = min(r.silenceLimit(), time.Until(deadline)/2)
 	}
-	r.desk.downloading = false
+	r.memory.downloading = false
 	for _, download := range r.browser.TakeDownloads(ctx, limit) {
 		if download.Unwatched {
 			if download.Path != "" {
@@ -118,7 +118,7 @@ func (r *report) tellDownloads(ctx context.Context) {
 		case download.Canceled:
 			r.say("The download of " + name + " failed, or was too large.")
 		case !download.Done:
-			r.desk.downloading = true
+			r.memory.downloading = true
 			r.say("The download of " + name + " has not finished; use " + prefix + "wait to hear how it ends.")
 		case download.Path == "":
 			r.say("Downloaded " + name + " to the user's own downloads folder.")
@@ -152,20 +152,21 @@ func (p *plan) savePNG(ctx context.Context, out *report) error {
 	return err
 }
 
-func (p *plan) pdf(ctx context.Context) error {
+func (p *plan) measurePDF(ctx context.Context) error {
 	if p.options.FilesDir == "" {
 		return errNoFilesDir
 	}
 	p.target.Action = "Save the page as a PDF"
-	p.run = func(ctx context.Context, out *report) error {
-		printed, err := p.tab.PDF(ctx)
-		if err != nil {
-			return err
-		}
-		printed.Name = p.pageName(".pdf")
-		path, err := out.keep(printed)
-		out.saved("Saved the page as", path)
+	return p.samePage(ctx)
+}
+
+func (p *plan) doPDF(ctx context.Context, out *report) error {
+	printed, err := p.tab.PDF(ctx)
+	if err != nil {
 		return err
 	}
-	return p.samePage(ctx)
+	printed.Name = p.pageName(".pdf")
+	path, err := out.keep(printed)
+	out.saved("Saved the page as", path)
+	return err
 }

@@ -18,7 +18,18 @@ import (
 // optionsLimit is how long a custom select may take to show its options.
 const optionsLimit = 2 * time.Second
 
-func (p *plan) formInput(ctx context.Context) error {
+// A formPlan is the part of a [plan] that form_input and file_upload fill in.
+type formPlan struct {
+	formField page.Spot
+	// check is the state that a checkbox is to have.
+	check bool
+	// trial is what a select or a date made of the value, without being changed.
+	trial    page.Assignment
+	listOpen bool
+	files    []string
+}
+
+func (p *plan) measureFormInput(ctx context.Context) error {
 	value, err := toolarg.Typeable(p.Value)
 	if err != nil {
 		return err
@@ -27,85 +38,99 @@ func (p *plan) formInput(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	p.watch = page.Quick
+	p.formField, p.text, p.watch = field, value, page.Quick
 	switch field.Facts.Kind {
 	case page.TextField:
-		return p.fill(ctx, field, value)
+		return p.measureFill(ctx, field, value)
 	case page.Toggle:
-		return p.toggle(ctx, field, value)
+		return p.measureToggle(ctx, field, value)
 	case page.Select, page.ValueField:
-		return p.assign(ctx, field, value)
+		return p.measureAssign(ctx, field, value)
 	case page.CustomList:
-		return p.pick(ctx, field, value)
+		return p.measurePick(ctx, field, value)
 	case page.FileField:
 		return fmt.Errorf("%s takes files, which only %sfile_upload gives", p.label(field.Facts), prefix)
 	}
 	return fmt.Errorf("%s takes no value; give the ref of a field that can be changed, or click this one", p.label(field.Facts))
 }
 
-// sets words the Target of a field that gets a value, and returns the audit line.
-func (p *plan) sets(value string) func() string {
-	to := " to " + quoteAsIs(value)
-	if p.target.Password && value != "" {
-		to = " to a password"
+func (p *plan) doFormInput(ctx context.Context, out *report) error {
+	switch p.formField.Facts.Kind {
+	case page.TextField:
+		return p.doFill(ctx, out)
+	case page.Toggle:
+		return p.doToggle(ctx, out)
+	case page.CustomList:
+		return p.doPick(ctx, out)
 	}
-	if facts := p.spot.Facts; facts.Role == "combobox" || facts.Kind == page.Select || facts.Kind == page.CustomList {
-		p.works(value) // it is an option, which may be a command
-	}
-	p.target.Action, p.target.Text = "Set "+p.label(p.spot.Facts)+to, value
-	return func() string { return "Set " + p.cited(*p.spot) + to + "." }
+	return p.doAssign(ctx, out)
 }
 
-func (p *plan) fill(ctx context.Context, field page.Spot, value string) error {
+// sets words the Target of a field that gets a value.
+func (p *plan) sets(value string) {
+	p.what = " to " + quoteAsIs(value)
+	if p.target.Password && value != "" {
+		p.what = " to a password"
+	}
+	if facts := p.spot.Facts; facts.Role == "combobox" || facts.Kind == page.Select || facts.Kind == page.CustomList {
+		p.addLabels(value) // it is an option, which may be a command
+	}
+	p.target.Action, p.target.Text = "Set "+p.label(p.spot.Facts)+p.what, value
+}
+
+func (p *plan) didSet() string { return "Set " + p.cited(*p.spot) + p.what + "." }
+
+func (p *plan) measureFill(ctx context.Context, field page.Spot, value string) error {
 	if !field.Facts.Multiline && strings.Contains(value, "\n") {
 		return fmt.Errorf("%s holds one line; leave out the newline, and press Enter with %skey if you mean to", p.label(field.Facts), prefix)
 	}
 	if err := p.onField(ctx, field); err != nil {
 		return err
 	}
-	audit := p.sets(value)
+	p.sets(value)
 	p.target.Gesture = tool.Type
-	p.run = func(ctx context.Context, out *report) error {
-		out.say(audit())
-		revealed, err := p.secrets.reveal(value, p.reveal)
-		if err != nil {
-			return err
-		}
-		if p.target.Password {
-			p.secrets.addPasswords(revealed)
-		}
-		if err := p.enter(ctx, true); err != nil {
-			return err
-		}
-		// Editors keep a selection of their own, which follows the page's a moment later.
-		if field.Facts.Multiline {
-			if _, err := field.Element.Doc.Breathe(ctx); err != nil {
-				return err
-			}
-		}
-		err = checked(ctx, *p.spot, true, func(*page.Check) error {
-			if revealed == "" {
-				return p.tab.Press(ctx, tool.Chord{"backspace"}, 0)
-			}
-			if revealed != value {
-				return p.spot.Element.Confide(ctx, revealed)
-			}
-			return p.tab.Insert(ctx, revealed)
-		})
-		if err != nil || field.Facts.Role != "combobox" || revealed == "" {
-			return err
-		}
-		out.partial = true
-		chosen, _, err := p.choose(ctx, field.Element, revealed, false)
-		if chosen {
-			out.say("Chose the option of that name.")
-		}
-		return err
-	}
 	return nil
 }
 
-func (p *plan) toggle(ctx context.Context, field page.Spot, value string) error {
+func (p *plan) doFill(ctx context.Context, out *report) error {
+	out.say(p.didSet())
+	revealed, err := p.secrets.reveal(p.text, p.reveal)
+	if err != nil {
+		return err
+	}
+	if p.target.Password {
+		p.secrets.addPasswords(revealed)
+	}
+	if err := p.enter(ctx, true); err != nil {
+		return err
+	}
+	// Editors keep a selection of their own, which follows the page's a moment later.
+	if p.spot.Facts.Multiline {
+		if _, err := p.spot.Element.Doc.AwaitDraw(ctx); err != nil {
+			return err
+		}
+	}
+	err = checked(ctx, *p.spot, true, func(*page.Check) error {
+		if revealed == "" {
+			return p.tab.Press(ctx, tool.Chord{"backspace"}, 0)
+		}
+		if revealed != p.text {
+			return p.spot.Element.EnterSecret(ctx, revealed)
+		}
+		return p.tab.Insert(ctx, revealed)
+	})
+	if err != nil || p.spot.Facts.Role != "combobox" || revealed == "" {
+		return err
+	}
+	out.partial = true
+	chosen, _, err := p.choose(ctx, p.spot.Element, revealed, false)
+	if chosen {
+		out.say("Chose the option of that name.")
+	}
+	return err
+}
+
+func (p *plan) measureToggle(ctx context.Context, field page.Spot, value string) error {
 	want, err := strconv.ParseBool(strings.ToLower(strings.TrimSpace(value)))
 	if err != nil {
 		return fmt.Errorf("%s takes true or false", p.label(field.Facts))
@@ -122,74 +147,77 @@ func (p *plan) toggle(ctx context.Context, field page.Spot, value string) error 
 	if want {
 		verb = "Check"
 	}
-	p.target.Action = verb + " " + p.label(at.Facts)
+	p.check, p.what, p.target.Action = want, verb, verb+" "+p.label(at.Facts)
 	p.activates(ctx, at.Facts)
-	p.run = func(ctx context.Context, out *report) error {
-		if at.Facts.Checked == want {
-			out.say(fmt.Sprintf("Left %s %sed, as it was.", p.cited(at.Spot), strings.ToLower(verb)))
-			return nil
-		}
-		out.say(verb + "ed " + p.cited(at.Spot) + ".")
-		return p.clickOn(ctx, *p.spot, page.Left, 1, nil)
-	}
 	return nil
 }
 
-func (p *plan) assign(ctx context.Context, field page.Spot, value string) error {
-	refusal := func(trial page.Assignment) error {
-		if field.Facts.Kind == page.Select {
-			return fmt.Errorf("%s has no option %s; give one of %s", p.label(field.Facts), quoteAsIs(value), p.wrap(trial.Wanted))
-		}
-		return fmt.Errorf("%s cannot be set to %s; give a value such as %s", p.label(field.Facts), quoteAsIs(value), p.quote(trial.Wanted))
+func (p *plan) doToggle(ctx context.Context, out *report) error {
+	if p.at.Facts.Checked == p.check {
+		out.say(fmt.Sprintf("Left %s %sed, as it was.", p.cited(p.at.Spot), strings.ToLower(p.what)))
+		return nil
 	}
+	out.say(p.what + "ed " + p.cited(p.at.Spot) + ".")
+	return p.clickOn(ctx, *p.spot, page.Left, 1, nil)
+}
+
+func (p *plan) measureAssign(ctx context.Context, field page.Spot, value string) error {
 	trial, err := field.Element.Assign(ctx, value, true)
 	if err != nil {
 		return err
 	}
 	// What a placeholder stands for is known only in Act.
 	if !trial.OK && !strings.Contains(value, "{{") {
-		return refusal(trial)
+		return p.refuseValue(field.Facts, trial)
 	}
 	if err := p.onField(ctx, field); err != nil {
 		return err
 	}
 	// An option may be given by its hidden value, but it is approved by its label.
-	audit := p.sets(value)
-	if trial.OK && trial.Wanted != "" {
-		audit = p.sets(p.secrets.Scrub(trial.Wanted))
-	}
-	p.run = func(ctx context.Context, out *report) error {
-		out.say(audit())
-		revealed, err := p.secrets.reveal(value, p.reveal)
-		if err != nil {
-			return err
-		}
-		now, err := field.Element.Assign(ctx, revealed, true)
-		switch {
-		case err != nil:
-			return err
-		case trial.OK && now != trial:
-			return changed("its options are different")
-		case !now.OK:
-			return refusal(now)
-		}
-		// A select that opens a page may be gone before it answers.
-		if _, err = field.Element.Assign(ctx, revealed, false); answered(err) || field.Element.Doc.Gone() {
-			return nil
-		}
-		return err
+	p.sets(value)
+	if p.trial = trial; trial.OK && trial.Wanted != "" {
+		p.sets(p.secrets.Scrub(trial.Wanted))
 	}
 	return nil
 }
 
-// pick works a select that the page has built itself, as a user would.
-func (p *plan) pick(ctx context.Context, field page.Spot, value string) error {
+func (p *plan) refuseValue(field page.Facts, trial page.Assignment) error {
+	if field.Kind == page.Select {
+		return fmt.Errorf("%s has no option %s; give one of %s", p.label(field), quoteAsIs(p.text), p.wrap(trial.Wanted))
+	}
+	return fmt.Errorf("%s cannot be set to %s; give a value such as %s", p.label(field), quoteAsIs(p.text), p.quote(trial.Wanted))
+}
+
+func (p *plan) doAssign(ctx context.Context, out *report) error {
+	out.say(p.didSet())
+	revealed, err := p.secrets.reveal(p.text, p.reveal)
+	if err != nil {
+		return err
+	}
+	now, err := p.spot.Element.Assign(ctx, revealed, true)
+	switch {
+	case err != nil:
+		return err
+	case p.trial.OK && now != p.trial:
+		return changed("its options are different")
+	case !now.OK:
+		return p.refuseValue(p.spot.Facts, now)
+	}
+	// A select that opens a page may be gone before it answers.
+	if _, err = p.spot.Element.Assign(ctx, revealed, false); answered(err) || p.spot.Element.Doc.Gone() {
+		return nil
+	}
+	return err
+}
+
+// measurePick works a select that the page has built itself, as a user would.
+func (p *plan) measurePick(ctx context.Context, field page.Spot, value string) error {
 	shown, err := field.Element.Offered(ctx)
 	if err != nil {
 		return err
 	}
-	open := len(shown) > 0 && (field.Facts.Role == "listbox" || field.Facts.Expanded)
-	if open {
+	p.listOpen = len(shown) > 0 && (field.Facts.Role == "listbox" || field.Facts.Expanded)
+	if p.listOpen {
 		err = p.onField(ctx, field)
 		p.target.Warnings = nil // its own list may lie over it
 	} else {
@@ -202,48 +230,45 @@ func (p *plan) pick(ctx context.Context, field page.Spot, value string) error {
 	if err != nil {
 		return err
 	}
-	audit := p.sets(value)
-	p.run = func(ctx context.Context, out *report) error {
-		out.say(audit())
-		revealed, err := p.secrets.reveal(value, p.reveal)
-		if err == nil && !open {
-			err = p.clickOn(ctx, *p.spot, page.Left, 1, nil)
-			out.partial = err == nil
-		}
-		if err != nil {
-			return err
-		}
-		chosen, options, err := p.choose(ctx, field.Element, revealed, true)
-		if chosen || err != nil {
-			return err
-		}
-		var lines []string
-		for _, option := range options {
-			lines = append(lines, p.format(option, maxQuoted, p.refs.of))
-		}
-		return fmt.Errorf("it was opened, and shows no option %s; click one that it shows, or press Escape: %s",
-			quoteAsIs(value), p.wrap(plain.Clip(strings.Join(lines, "\n"), changeBudget)))
-	}
+	p.sets(value)
 	return nil
+}
+
+func (p *plan) doPick(ctx context.Context, out *report) error {
+	out.say(p.didSet())
+	revealed, err := p.secrets.reveal(p.text, p.reveal)
+	if err == nil && !p.listOpen {
+		err = p.clickOn(ctx, *p.spot, page.Left, 1, nil)
+		out.partial = err == nil
+	}
+	if err != nil {
+		return err
+	}
+	chosen, options, err := p.choose(ctx, p.formField.Element, revealed, true)
+	if chosen || err != nil {
+		return err
+	}
+	var lines []string
+	for _, option := range options {
+		lines = append(lines, p.format(option, maxQuoted, p.refs.Of))
+	}
+	return fmt.Errorf("it was opened, and shows no option %s; click one that it shows, or press Escape: %s",
+		quoteAsIs(p.text), p.wrap(plain.Clip(strings.Join(lines, "\n"), changeBudget)))
 }
 
 // choose clicks the option with a label, once a list shows it. Unless the list
 // is sure to come, it waits only for what the page is busy with.
 func (p *plan) choose(ctx context.Context, list page.Element, label string, sure bool) (chosen bool, options []page.Line, err error) {
 	p.action.Settle(ctx, list.Doc)
-	for start := time.Now(); ; {
-		if options, err = list.Offered(ctx); err != nil {
-			if !sure && (answered(err) || errors.Is(err, page.ErrStale)) {
-				err = nil
-			}
-			return false, nil, err
+	_, err = p.waitUntil(ctx, optionsLimit, func() (done bool, err error) {
+		options, err = list.Offered(ctx)
+		return len(options) > 0 || !sure, err
+	})
+	if err != nil {
+		if !sure && (answered(err) || errors.Is(err, page.ErrStale)) {
+			err = nil
 		}
-		if len(options) > 0 || !sure || time.Since(start) > optionsLimit {
-			break
-		}
-		if err := p.tab.AwaitChange(ctx); err != nil {
-			return false, nil, err
-		}
+		return false, nil, err
 	}
 	i := slices.IndexFunc(options, func(option page.Line) bool { return option.Name == label })
 	if i < 0 {
@@ -252,7 +277,7 @@ func (p *plan) choose(ctx context.Context, list page.Element, label string, sure
 	if i < 0 {
 		return false, options, nil
 	}
-	spot, err := p.reach(ctx, options[i].Element)
+	spot, err := p.clickPoint(ctx, options[i].Element)
 	if err != nil {
 		return false, options, err
 	}

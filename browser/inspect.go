@@ -25,8 +25,11 @@ func (s *Set) Inspect(ctx context.Context, call tool.Call) (tool.Target, error) 
 	if err != nil {
 		return tool.Target{}, err
 	}
-	if s.lent() != nil {
-		return tool.Target{}, errLent
+	if _, ok := handlers[r.name]; !ok {
+		return tool.Target{}, errors.New("its steps are run by the agent, which judges each; make them as calls of their own")
+	}
+	if s.activeTakeOver() != nil {
+		return tool.Target{}, errTakenOver
 	}
 	context.AfterFunc(ctx, s.hold())
 	b, err := s.running(ctx)
@@ -36,18 +39,16 @@ func (s *Set) Inspect(ctx context.Context, call tool.Call) (tool.Target, error) 
 	lasting := ctx
 	ctx, cancel := context.WithTimeout(ctx, s.options.Timeout)
 	defer cancel()
-	s.refs.sweep()
-	for start := time.Now(); ; {
-		p := &plan{Set: s, request: r, browser: b}
-		still, err := p.measure(ctx)
-		if err != nil {
-			return tool.Target{}, s.withNotes(p.explain(err))
-		}
-		if still || time.Since(start) > stillLimit {
-			p.target.Evidence, s.desk.inspected = p, lasting
-			return p.target, nil
-		}
+	s.refs.Sweep()
+	p := new(plan)
+	if _, err := p.waitUntil(ctx, stillLimit, func() (still bool, err error) {
+		*p = plan{Set: s, request: r, browser: b}
+		return p.measure(ctx)
+	}); err != nil {
+		return tool.Target{}, s.withNotes(p.explain(err))
 	}
+	p.target.Evidence, s.memory.inspected = p, lasting
+	return p.target, nil
 }
 
 // measure fills in the plan, and reports whether its element stayed where it
@@ -56,7 +57,7 @@ func (p *plan) measure(ctx context.Context) (still bool, err error) {
 	if p.tab, err = p.chooseTab(ctx); err != nil {
 		return false, err
 	}
-	if err := planners[p.name](p, ctx); err != nil {
+	if err := handlers[p.name].measure(p, ctx); err != nil {
 		return false, err
 	}
 	p.show(p.tab)
@@ -69,7 +70,7 @@ func (p *plan) measure(ctx context.Context) (still bool, err error) {
 	case p.lookOnly || p.spot == nil && isBlank(p.tab):
 		return true, nil
 	case p.pageless:
-		p.target.Frame = p.glimpse(ctx, p.tab)
+		p.target.Frame = p.bestPicture(ctx, p.tab)
 		return true, nil
 	}
 	shot, err := p.tab.Shoot(ctx)

@@ -17,10 +17,21 @@ import (
 // since a key for each would take most of a minute.
 const longRun = 200
 
+// A keyPlan is the part of a [plan] that the keyboard's tools fill in.
+type keyPlan struct {
+	// text is what is entered, with its secrets' placeholders.
+	text string
+	// chords are the keys that are pressed, or that type the text.
+	chords   []tool.Chord
+	expected keyEffects
+	// onward ends the audit line if the keys go on to other elements.
+	onward string
+}
+
 // onFocus makes the element that has the focus the Target.
 func (p *plan) onFocus(ctx context.Context) error {
-	if p.outlook != nil {
-		return p.onForeseenFocus(ctx)
+	if p.expectedPage != nil {
+		return p.onExpectedFocus(ctx)
 	}
 	spot, err := p.tab.Focus(ctx)
 	if err != nil {
@@ -31,7 +42,7 @@ func (p *plan) onFocus(ctx context.Context) error {
 			return err
 		}
 	}
-	p.touch(spot, p.tab.Focus, "another element has the keyboard focus")
+	p.setElement(spot, p.tab.Focus, "another element has the keyboard focus")
 	return nil
 }
 
@@ -49,7 +60,7 @@ func (p *plan) onField(ctx context.Context, field page.Spot) error {
 	case spot.Obstacle == page.Covered:
 		p.warn("It is covered by " + p.coverOf(spot) + ".")
 	}
-	p.touch(spot, spot.Element.Describe, "the field has been replaced")
+	p.setElement(spot, spot.Element.Describe, "the field has been replaced")
 	p.target.Password = spot.Facts.Password
 	return nil
 }
@@ -71,17 +82,18 @@ func (p *plan) enter(ctx context.Context, selectAll bool) error {
 	return err
 }
 
-// expect adds to the Target what keys will do, and returns the words for where else they go.
-func (p *plan) expect(ctx context.Context, chords []tool.Chord) (f course, onward string, err error) {
-	if f, err = follow(ctx, *p.spot, chords); err != nil {
-		return f, "", err
+// expect adds to the Target what keys will do.
+func (p *plan) expect(ctx context.Context, chords []tool.Chord) error {
+	f, err := follow(ctx, *p.spot, chords)
+	if err != nil {
+		return err
 	}
-	p.watch, p.chords = page.Quick, chords
+	p.watch, p.chords, p.expected = page.Quick, chords, f
 	p.target.Password = f.password() || p.spot.Facts.Password
 	if o := f.leading(); o.effect != "" {
 		p.leadsTo(ctx, o.effect, o.destination)
 	}
-	p.works(f.buttons())
+	p.addLabels(f.buttons())
 	if f.unmeasured || p.target.Effect == tool.SubmitForm || f.buttons() != p.spot.Facts.Name {
 		p.target.Submit = p.secrets.hide(f.buttons())
 	}
@@ -89,27 +101,28 @@ func (p *plan) expect(ctx context.Context, chords []tool.Chord) (f course, onwar
 		p.warn("Enter stands for the button " + p.quote(f.buttons()) + ".")
 	}
 	if !f.unmeasured || p.spot.Facts.Role == "page" && f.buttons() == "" {
-		return f, "", nil
+		return nil
 	}
 	p.target.Role, p.target.Name = "", ""
 	p.warn("The focus may move, so keys may reach elements that have not been measured.")
 	if f.buttons() != "" {
 		p.warn("They are expected to press " + p.quote(f.buttons()) + ".")
 	}
-	return f, " and what follows it", nil
+	p.onward = " and what follows it"
+	return nil
 }
 
-// send delivers chords a stretch at a time, each checked against the element
-// that it goes to. It stops before one that would do what was not foreseen.
-func (p *plan) send(ctx context.Context, out *report, f course, chords []tool.Chord, press func(spot page.Spot, from int) (int, error)) error {
+// send delivers chords in groups, each checked against the element
+// that it goes to. It stops before one that would do what was not expected.
+func (p *plan) send(ctx context.Context, out *report, chords []tool.Chord, press func(spot page.Spot, from int) (int, error)) error {
 	spot := *p.spot
 	for sent := 0; sent < len(chords); {
 		var err error
 		if sent > 0 {
 			spot, err = p.tab.Focus(ctx)
 		}
-		end := sent + stretch(spot.Facts, chords[sent:])
-		if err == nil && sent > 0 && (!f.covers(outcomeOf(spot.Facts, chords[sent:end])) || spot.Facts.Site != p.spot.Facts.Site) {
+		end := sent + sameFocus(spot.Facts, chords[sent:])
+		if err == nil && sent > 0 && (!p.expected.covers(keyEffectOf(spot.Facts, chords[sent:end])) || spot.Facts.Site != p.spot.Facts.Site) {
 			err = fmt.Errorf("the focus is now on %s, which was not foreseen; send the rest in a call of its own", p.cited(spot))
 		}
 		if err == nil {
@@ -141,7 +154,7 @@ func (p *plan) send(ctx context.Context, out *report, f course, chords []tool.Ch
 	return nil
 }
 
-func (p *plan) typeText(ctx context.Context) error {
+func (p *plan) measureTypeText(ctx context.Context) error {
 	text, err := toolarg.Typeable(p.Text)
 	if err != nil {
 		return err
@@ -158,15 +171,14 @@ func (p *plan) typeText(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	f, onward, err := p.expect(ctx, toolarg.Chords(text))
-	if err != nil {
+	if err := p.expect(ctx, toolarg.Chords(text)); err != nil {
 		return err
 	}
-	what := quoteAsIs(text)
+	p.text, p.what = text, quoteAsIs(text)
 	if p.target.Password {
-		what = "a password"
+		p.what = "a password"
 	}
-	p.target.Action = "Type " + what + " into " + p.label(p.spot.Facts) + onward
+	p.target.Action = "Type " + p.what + " into " + p.label(p.spot.Facts) + p.onward
 	p.target.Gesture, p.target.Text = tool.Type, text
 	if strings.Contains(text, "\n") {
 		p.warn("A newline presses Enter.")
@@ -174,40 +186,41 @@ func (p *plan) typeText(ctx context.Context) error {
 	if p.spot.Facts.Kind == "" {
 		p.warn("No field has the focus, so the page may take the keys as shortcuts.")
 	}
-	p.run = func(ctx context.Context, out *report) error {
-		out.say("Typed " + what + " into " + p.cited(*p.spot) + onward + ".")
-		revealed, err := p.secrets.reveal(text, p.reveal)
-		if err != nil {
+	return nil
+}
+
+func (p *plan) doTypeText(ctx context.Context, out *report) error {
+	out.say("Typed " + p.what + " into " + p.cited(*p.spot) + p.onward + ".")
+	revealed, err := p.secrets.reveal(p.text, p.reveal)
+	if err != nil {
+		return err
+	}
+	if p.Ref != "" {
+		if err := p.enter(ctx, false); err != nil {
 			return err
 		}
-		if p.Ref != "" {
-			if err := p.enter(ctx, false); err != nil {
-				return err
-			}
-		}
-		if revealed == text { // a secret is blanked, so the picture would not tell
-			p.untouched = p.target.Frame
-		}
-		runes, secret := []rune(revealed), secretStarts(text, revealed)
-		return p.send(ctx, out, f, toolarg.Chords(revealed), func(spot page.Spot, from int) (int, error) {
-			rest := runes[from:]
-			if i := slices.IndexFunc(rest, func(r rune) bool { return r == '\n' || r == '\t' }); i >= 0 {
-				rest = rest[:i]
-			}
-			// The form may be sent, and the field gone, before the page is next read.
-			if spot.Facts.Password && (from == 0 || runes[from-1] == '\t' || runes[from-1] == '\n') {
-				p.secrets.addPasswords(string(rest))
-			}
-			if secret[from] {
-				return len(rest), p.confide(ctx, spot, string(rest))
-			}
-			if n := min(len(rest)-1, longRun); len(runes) > longRun && n > 1 && spot.Facts.Kind == page.TextField {
-				return n, p.tab.Insert(ctx, string(rest[:n]))
-			}
-			return 1, p.tab.Type(ctx, runes[from])
-		})
 	}
-	return nil
+	if revealed == p.text { // a secret is blanked, so the picture would not tell
+		p.untouched = p.target.Frame
+	}
+	runes, secret := []rune(revealed), secretStarts(p.text, revealed)
+	return p.send(ctx, out, toolarg.Chords(revealed), func(spot page.Spot, from int) (int, error) {
+		rest := runes[from:]
+		if i := slices.IndexFunc(rest, func(r rune) bool { return r == '\n' || r == '\t' }); i >= 0 {
+			rest = rest[:i]
+		}
+		// The form may be sent, and the field gone, before the page is next read.
+		if spot.Facts.Password && (from == 0 || runes[from-1] == '\t' || runes[from-1] == '\n') {
+			p.secrets.addPasswords(string(rest))
+		}
+		if secret[from] {
+			return len(rest), p.enterSecret(ctx, spot, string(rest))
+		}
+		if n := min(len(rest)-1, longRun); len(runes) > longRun && n > 1 && spot.Facts.Kind == page.TextField {
+			return n, p.tab.Insert(ctx, string(rest[:n]))
+		}
+		return 1, p.tab.Type(ctx, runes[from])
+	})
 }
 
 // secretStarts marks where the parts of a revealed text begin that hold a
@@ -222,15 +235,15 @@ func secretStarts(text, revealed string) map[int]bool {
 	return starts
 }
 
-// confide enters text that holds a secret, which only a text field of the Target's own document may have.
-func (p *plan) confide(ctx context.Context, spot page.Spot, text string) error {
+// enterSecret enters text that holds a secret, which only a text field of the Target's own document may have.
+func (p *plan) enterSecret(ctx context.Context, spot page.Spot, text string) error {
 	if spot.Facts.Kind != page.TextField || spot.Element.Doc != p.spot.Element.Doc {
 		return fmt.Errorf("a secret cannot be typed into %s; give it to its field with %sform_input", p.label(spot.Facts), prefix)
 	}
-	return spot.Element.Confide(ctx, text)
+	return spot.Element.EnterSecret(ctx, text)
 }
 
-func (p *plan) pressKeys(ctx context.Context) error {
+func (p *plan) measurePressKeys(ctx context.Context) error {
 	once, err := tool.ParseChords(p.Text)
 	if err != nil {
 		return err
@@ -241,18 +254,16 @@ func (p *plan) pressKeys(ctx context.Context) error {
 	if err := p.onFocus(ctx); err != nil {
 		return err
 	}
-	chords := slices.Repeat(once, max(p.Repeat, 1))
-	f, onward, err := p.expect(ctx, chords)
-	if err != nil {
+	if err := p.expect(ctx, slices.Repeat(once, max(p.Repeat, 1))); err != nil {
 		return err
 	}
-	verb, did, what := "Press ", "Pressed ", p.spellKeys(once)
+	verb, what := "Press ", p.spellKeys(once)
 	if p.name == "hold_key" {
-		verb, did, what = "Hold ", "Held ", what+" for "+toolarg.Count(p.Duration, "second", "seconds")
+		verb, what = "Hold ", what+" for "+toolarg.Count(p.Duration, "second", "seconds")
 	} else if p.Repeat > 1 {
 		what += fmt.Sprintf(" %d times", p.Repeat)
 	}
-	p.target.Action = verb + what + " on " + p.label(p.spot.Facts) + onward
+	p.what, p.target.Action = what, verb+what+" on "+p.label(p.spot.Facts)+p.onward
 	p.target.Gesture, p.target.Keys = tool.Press, once
 	for _, chord := range once {
 		switch command := has(chord, "ctrl", "super"); {
@@ -263,14 +274,19 @@ func (p *plan) pressKeys(ctx context.Context) error {
 			p.warn("This may replace what is on the clipboard.")
 		}
 	}
-	p.run = func(ctx context.Context, out *report) error {
-		out.say(did + what + " on " + p.cited(*p.spot) + onward + ".")
-		p.untouched = p.target.Frame
-		return p.send(ctx, out, f, chords, func(_ page.Spot, from int) (int, error) {
-			return 1, p.tab.Press(ctx, chords[from], p.Length())
-		})
-	}
 	return nil
+}
+
+func (p *plan) doPressKeys(ctx context.Context, out *report) error {
+	did := "Pressed "
+	if p.name == "hold_key" {
+		did = "Held "
+	}
+	out.say(did + p.what + " on " + p.cited(*p.spot) + p.onward + ".")
+	p.untouched = p.target.Frame
+	return p.send(ctx, out, p.chords, func(_ page.Spot, from int) (int, error) {
+		return 1, p.tab.Press(ctx, p.chords[from], p.Length())
+	})
 }
 
 // spellKeys names chords, but not the characters of a password.

@@ -110,7 +110,7 @@ func TestStopEndsKeysAtOnceAndLeavesNoneHeld(t *testing.T) {
 				onkeydown = () => { if (++downs == 2) { const x = new XMLHttpRequest; x.open('GET', 'stop', false); x.send() } }</script>`)
 			r.click("Field")
 			c, start := r.inspect(name, args...), time.Now()
-			if _, err := r.set.Act(ctx, c.call, c.Target, nil); !errors.Is(err, context.Canceled) || time.Since(start) > patience {
+			if _, err := r.set.Act(ctx, c.call, c.Target, nil); !errors.Is(err, context.Canceled) || time.Since(start) > silenceLimit {
 				t.Errorf("it ended with %v after %v", err, time.Since(start))
 			}
 			r.eventually("both keys are up", func() bool { return r.value("downs + ' ' + ups") == "2 2" })

@@ -52,7 +52,7 @@ func (s *Set) running(ctx context.Context) (*page.Browser, error) {
 	s.lifecycle.Lock()
 	defer s.lifecycle.Unlock()
 	s.mu.Lock()
-	b, closed, lastTab, signingIn, signedIn := s.browser, s.closed, s.lastTab, s.ordinary != nil, s.signedIn
+	b, closed, lastTab, signingIn, signedIn := s.browser, s.closed, s.lastTab, s.signInBrowser != nil, s.signedIn
 	s.mu.Unlock()
 	switch {
 	case closed:
@@ -75,7 +75,7 @@ func (s *Set) running(ctx context.Context) (*page.Browser, error) {
 	}
 	launched := o.CDPURL == ""
 	b, err = page.Attach(ctx, started, page.Options{
-		Launched: launched, Headless: launched && !o.Headed, Patience: s.patience(), LastTab: lastTab, Secrets: &s.secrets,
+		Launched: launched, Headless: launched && !o.Headed, SilenceLimit: s.silenceLimit(), LastTab: lastTab, Secrets: &s.secrets,
 		Admits: s.admits,
 	})
 	if err != nil {
@@ -83,12 +83,12 @@ func (s *Set) running(ctx context.Context) (*page.Browser, error) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.browser, s.notes, s.desk, s.signedIn = b, append(s.notes, started.Notes...), desk{}, false
+	s.browser, s.notes, s.memory, s.signedIn = b, append(s.notes, started.Notes...), memory{}, false
 	return b, nil
 }
 
-// patience is how long one silence of a page may last, within a call.
-func (s *Set) patience() time.Duration {
+// silenceLimit is how long one silence of a page may last, within a call.
+func (s *Set) silenceLimit() time.Duration {
 	return min(s.options.Timeout/3, 10*time.Second)
 }
 
@@ -123,7 +123,7 @@ func (s *Set) Close() error {
 	if s.idle != nil {
 		s.idle.Stop()
 	}
-	open := s.ordinary
+	open := s.signInBrowser
 	s.mu.Unlock()
 	if open != nil {
 		open.end()

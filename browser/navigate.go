@@ -15,17 +15,24 @@ import (
 	"chaperone/internal/plain"
 )
 
+// An addressPlan is the part of a [plan] that says where a call goes.
+type addressPlan struct {
+	url      *url.URL
+	referrer string
+	// visit is the page of the tab's history, for back, forward and reload.
+	visit page.Visit
+}
+
 // opens makes an address the Target. One that the rules refuse is a Target
 // like any other, for the policy to judge.
-func (p *plan) opens(ctx context.Context, verb, address string) (*url.URL, error) {
-	u, err := guard.Parse(address)
-	if err != nil {
-		return nil, err
+func (p *plan) opens(ctx context.Context, verb, address string) (err error) {
+	if p.url, err = guard.Parse(address); err != nil {
+		return err
 	}
-	p.leadsTo(ctx, tool.Open, u.String())
-	p.target.Site, p.pageless = tool.SiteOf(u.String()), true
-	p.target.Action = verb + " " + cmp.Or(p.target.Site, quoteAsIs(u.String()))
-	return u, nil
+	p.leadsTo(ctx, tool.Open, p.url.String())
+	p.target.Site, p.pageless = tool.SiteOf(p.url.String()), true
+	p.target.Action = verb + " " + cmp.Or(p.target.Site, quoteAsIs(p.url.String()))
+	return nil
 }
 
 // permit checks the guard again, whatever the policy has said.
@@ -94,38 +101,47 @@ func isBlankURL(address string) bool {
 	return address == "" || strings.EqualFold(strings.TrimSpace(address), page.Blank)
 }
 
-func (p *plan) navigate(ctx context.Context) error {
+// historySteps reads a url of back, reload or forward.
+func (p *plan) historySteps() (steps int, ok bool) {
+	steps, ok = map[string]int{"back": -1, "reload": 0, "forward": 1}[strings.ToLower(strings.TrimSpace(p.URL))]
+	return steps, ok
+}
+
+func (p *plan) measureNavigate(ctx context.Context) error {
 	if p.tab.Info().Dialog != nil {
 		return page.ErrDialog
 	}
 	p.watch, p.pageless = page.InView, true
-	if steps, ok := map[string]int{"back": -1, "reload": 0, "forward": 1}[strings.ToLower(strings.TrimSpace(p.URL))]; ok {
-		return p.revisit(ctx, steps)
+	if steps, ok := p.historySteps(); ok {
+		return p.measureRevisit(ctx, steps)
 	}
 	if isBlankURL(p.URL) {
 		p.target.Action, p.target.Effect = "Open a blank page", tool.Revisit
-		p.run = func(ctx context.Context, out *report) error {
-			out.say("Opened a blank page.")
-			return unlessAnswered(p.tab.Navigate(ctx, page.Blank, ""))
-		}
 		return nil
 	}
-	u, err := p.opens(ctx, "Open", p.URL)
-	p.run = func(ctx context.Context, out *report) error {
-		if err := out.permit(u); err != nil {
-			return err
-		}
-		out.say("Opened " + p.shownURL(u.String()) + ".")
-		// The next page of a site shares the process of this one, and would hang with it.
-		if _, err := p.tab.Layout(ctx); errors.Is(err, page.ErrBusy) || p.tab.Info().Hung {
-			return p.replaceTab(ctx, out, u)
-		}
-		if err := p.tab.Navigate(ctx, u.String(), ""); !answered(err) {
-			return out.loadFailure(u, err)
-		}
-		return nil
+	return p.opens(ctx, "Open", p.URL)
+}
+
+func (p *plan) doNavigate(ctx context.Context, out *report) error {
+	if steps, ok := p.historySteps(); ok {
+		return p.doRevisit(ctx, out, steps)
 	}
-	return err
+	if p.url == nil {
+		out.say("Opened a blank page.")
+		return unlessAnswered(p.tab.Navigate(ctx, page.Blank, ""))
+	}
+	if err := out.permit(p.url); err != nil {
+		return err
+	}
+	out.say("Opened " + p.shownURL(p.url.String()) + ".")
+	// The next page of a site shares the process of this one, and would hang with it.
+	if _, err := p.tab.Layout(ctx); errors.Is(err, page.ErrBusy) || p.tab.Info().Hung {
+		return p.replaceTab(ctx, out, p.url)
+	}
+	if err := p.tab.Navigate(ctx, p.url.String(), ""); !answered(err) {
+		return out.loadFailure(p.url, err)
+	}
+	return nil
 }
 
 func (p *plan) replaceTab(ctx context.Context, out *report, u *url.URL) error {
@@ -153,7 +169,7 @@ func (p *plan) openTab(ctx context.Context) error {
 
 const resendWarning = "This page came from a form. Reloading sends the form again, which may repeat an order or a payment."
 
-func (p *plan) revisit(ctx context.Context, steps int) error {
+func (p *plan) measureRevisit(ctx context.Context, steps int) error {
 	if err := p.tab.Ready(ctx); err != nil && !errors.Is(err, page.ErrCrashed) {
 		return err
 	}
@@ -162,7 +178,7 @@ func (p *plan) revisit(ctx context.Context, steps int) error {
 		return err
 	}
 	words := map[int][2]string{-1: {"Go back", "Went back to"}, 0: {"Reload the page", "Reloaded"}, 1: {"Go forward", "Went forward to"}}[steps]
-	p.target.Action, p.target.Effect = words[0], tool.Revisit
+	p.visit, p.what, p.target.Action, p.target.Effect = visit, words[1], words[0], tool.Revisit
 	if !isBlankURL(visit.URL) {
 		p.leadsTo(ctx, tool.Revisit, visit.URL)
 	}
@@ -176,52 +192,53 @@ func (p *plan) revisit(ctx context.Context, steps int) error {
 		}
 		return nil
 	})
-	p.run = func(ctx context.Context, out *report) error {
-		// A page from the browser's memory makes no request for the guard to see.
-		if u, err := guard.Parse(visit.URL); err == nil && !isBlankURL(visit.URL) && out.permit(u) != nil {
-			return p.options.Guard.CheckDocument(u)
-		}
-		address, _, _ := strings.Cut(p.shownURL(visit.URL), "?")
-		out.say(words[1] + " " + plain.Clip(address, maxQuoted) + ".")
-		if steps == 0 {
-			return unlessAnswered(p.tab.Reload(ctx))
-		}
-		return unlessAnswered(p.tab.Revisit(ctx, visit))
-	}
 	return nil
 }
 
-func (p *plan) newTab(ctx context.Context) (err error) {
+func (p *plan) doRevisit(ctx context.Context, out *report, steps int) error {
+	// A page from the browser's memory makes no request for the guard to see.
+	if u, err := guard.Parse(p.visit.URL); err == nil && !isBlankURL(p.visit.URL) && out.permit(u) != nil {
+		return p.options.Guard.CheckDocument(u)
+	}
+	address, _, _ := strings.Cut(p.shownURL(p.visit.URL), "?")
+	out.say(p.what + " " + plain.Clip(address, maxQuoted) + ".")
+	if steps == 0 {
+		return unlessAnswered(p.tab.Reload(ctx))
+	}
+	return unlessAnswered(p.tab.Revisit(ctx, p.visit))
+}
+
+func (p *plan) measureNewTab(ctx context.Context) (err error) {
 	if len(slices.DeleteFunc(p.browser.Tabs(), func(t *page.Tab) bool { return !t.Info().Own })) >= maxTabs {
 		return fmt.Errorf("you have %d tabs open, which is the most; close one with %sclose_tab", maxTabs, prefix)
 	}
-	var u *url.URL
 	p.target.Action, p.target.Effect, p.pageless, p.watch = "Open a blank tab", tool.Revisit, true, page.InView
 	if !isBlankURL(p.URL) {
-		u, err = p.opens(ctx, "Open", p.URL)
+		err = p.opens(ctx, "Open", p.URL)
 		p.target.Action += " in a new tab"
-	}
-	p.run = func(ctx context.Context, out *report) error {
-		if u != nil {
-			if err := out.permit(u); err != nil {
-				return err
-			}
-		}
-		if err := p.openTab(ctx); err != nil {
-			return err
-		}
-		if u == nil {
-			out.say(fmt.Sprintf("Opened a blank tab, tab %s.", p.tab.Info().ID))
-			return nil
-		}
-		out.say(fmt.Sprintf("Opened %s in a new tab, tab %s.", p.shownURL(u.String()), p.tab.Info().ID))
-		return out.load(ctx, p.tab, u)
 	}
 	return err
 }
 
-// throwaway lends a hidden tab.
-func (p *plan) throwaway(ctx context.Context, use func(*page.Tab) error) error {
+func (p *plan) doNewTab(ctx context.Context, out *report) error {
+	if p.url != nil {
+		if err := out.permit(p.url); err != nil {
+			return err
+		}
+	}
+	if err := p.openTab(ctx); err != nil {
+		return err
+	}
+	if p.url == nil {
+		out.say(fmt.Sprintf("Opened a blank tab, tab %s.", p.tab.Info().ID))
+		return nil
+	}
+	out.say(fmt.Sprintf("Opened %s in a new tab, tab %s.", p.shownURL(p.url.String()), p.tab.Info().ID))
+	return out.load(ctx, p.tab, p.url)
+}
+
+// inHiddenTab calls use with a tab that is closed afterwards.
+func (p *plan) inHiddenTab(ctx context.Context, use func(*page.Tab) error) error {
 	tab, err := p.browser.NewTab(ctx, true)
 	if err != nil {
 		return err
@@ -230,33 +247,33 @@ func (p *plan) throwaway(ctx context.Context, use func(*page.Tab) error) error {
 	return use(tab)
 }
 
-func (p *plan) fetch(ctx context.Context) error {
-	u, err := p.opens(ctx, "Fetch a page from", p.URL)
-	p.run = func(ctx context.Context, out *report) error {
-		if err := out.permit(u); err != nil {
+func (p *plan) measureFetch(ctx context.Context) error {
+	return p.opens(ctx, "Fetch a page from", p.URL)
+}
+
+func (p *plan) doFetch(ctx context.Context, out *report) error {
+	if err := out.permit(p.url); err != nil {
+		return err
+	}
+	return p.inHiddenTab(ctx, func(tab *page.Tab) error {
+		if err := out.load(ctx, tab, p.url); err != nil {
 			return err
 		}
-		return p.throwaway(ctx, func(tab *page.Tab) error {
-			if err := out.load(ctx, tab, u); err != nil {
-				return err
-			}
-			text, err := p.text(ctx, tab)
-			if errors.Is(err, page.ErrDialog) {
-				return fmt.Errorf("the page opens a dialog; open it with %snavigate instead", prefix)
-			} else if err != nil {
-				return err
-			}
-			out.say("Fetched " + p.shownURL(u.String()) + ".")
-			if status := tab.Info().Status; status >= 400 {
-				out.say(fmt.Sprintf("The server answered with status %d.", status))
-			}
-			out.cite(p.heading(tab.Info()) + "\n" + string(text[:min(len(text), textBudget)]))
-			if len(text) > textBudget {
-				out.say(fmt.Sprintf("Left out: %d of %d characters; open the page, and use %sget_page_text with offset %d.",
-					len(text)-textBudget, len(text), prefix, textBudget))
-			}
-			return nil
-		})
-	}
-	return err
+		text, err := p.readText(ctx, tab)
+		if errors.Is(err, page.ErrDialog) {
+			return fmt.Errorf("the page opens a dialog; open it with %snavigate instead", prefix)
+		} else if err != nil {
+			return err
+		}
+		out.say("Fetched " + p.shownURL(p.url.String()) + ".")
+		if status := tab.Info().Status; status >= 400 {
+			out.say(fmt.Sprintf("The server answered with status %d.", status))
+		}
+		out.cite(p.heading(tab.Info()) + "\n" + string(text[:min(len(text), textBudget)]))
+		if len(text) > textBudget {
+			out.say(fmt.Sprintf("Left out: %d of %d characters; open the page, and use %sget_page_text with offset %d.",
+				len(text)-textBudget, len(text), prefix, textBudget))
+		}
+		return nil
+	})
 }

@@ -7,14 +7,16 @@ import (
 	"fmt"
 	"image"
 	"slices"
+	"strings"
 
 	"chaperone/agent/tool"
 	"chaperone/browser/guard"
 	"chaperone/browser/internal/page"
+	"chaperone/internal/elements"
 )
 
-// A plan is what Inspect found out about a call, and how to carry it out. It
-// is the Target's Evidence.
+// A plan is what [Set.Inspect] found out about a call, and all that [Set.Act]
+// needs to carry it out. It is the Target's Evidence.
 type plan struct {
 	*Set
 	request
@@ -24,23 +26,25 @@ type plan struct {
 
 	// spot is the element that the input is for, if there is one.
 	spot *page.Spot
-	// path is where the pointer goes, in the viewport.
-	path []image.Point
-	// chords are the keys that are pressed, or that type the text.
-	chords []tool.Chord
-	// outlook is set in a plan that is only foreseen, and never run.
-	outlook *outlook
+	// what is the part of the Target's Action that the audit line repeats.
+	what string
+	// expectedPage is set in a plan that is only a forecast, and never run.
+	expectedPage *expectedPage
+
 	// checks each compare part of the page with what was measured.
 	checks []func(context.Context) error
-	run    func(context.Context, *report) error
-
 	// watch, if set, has the result wait for the page and say what is new in it.
 	watch page.Scope
 	// pageless marks a call that needs nothing of the tab's page, which may
 	// therefore hang, have crashed or show a dialog.
 	pageless bool
-	// keepsDrag marks input that leaves a held-back drag in place.
-	keepsDrag bool
+
+	pointerPlan
+	keyPlan
+	formPlan
+	addressPlan
+	namedTab   *page.Tab
+	openDialog *page.Dialog
 
 	// reveal and action are set by Act.
 	reveal tool.Reveal
@@ -49,27 +53,6 @@ type plan struct {
 	untouched *tool.Frame
 	// hovered are the parts of untouched that the pointer alone may have changed since.
 	hovered []image.Rectangle
-}
-
-// planners gives each tool's way of filling in a plan.
-var planners = map[string]func(*plan, context.Context) error{
-	"navigate": (*plan).navigate, "new_tab": (*plan).newTab, fetchTool: (*plan).fetch,
-	"list_tabs": (*plan).listTabs, "switch_tab": (*plan).switchTab, "close_tab": (*plan).closeTab, "dialog": (*plan).dialog,
-
-	"read_page": (*plan).readPage, "find": (*plan).find, "get_page_text": (*plan).pageText, "wait": (*plan).wait,
-	"screenshot": (*plan).screenshot, "zoom": (*plan).zoom, "read_console": (*plan).console, "read_network": (*plan).network,
-
-	"hover": (*plan).hover, "mouse_move": (*plan).hover, "scroll": (*plan).scroll, "scroll_to": (*plan).scrollTo,
-	"left_click": (*plan).click, "right_click": (*plan).click, "middle_click": (*plan).click,
-	"double_click": (*plan).click, "triple_click": (*plan).click,
-	"left_click_drag": (*plan).drag, "left_mouse_down": (*plan).mouseDown, "left_mouse_up": (*plan).mouseUp,
-
-	"type": (*plan).typeText, "key": (*plan).pressKeys, "hold_key": (*plan).pressKeys, "form_input": (*plan).formInput,
-
-	"pdf": (*plan).pdf, "download": (*plan).download, "file_upload": (*plan).upload, "javascript_exec": (*plan).script,
-	"run_script": func(*plan, context.Context) error {
-		return errors.New("its steps are run by the agent, which judges each; make them as calls of their own")
-	},
 }
 
 // Check implements tool.Evidence.
@@ -96,12 +79,14 @@ func changed(how string) error { return fmt.Errorf("%w: %s", tool.ErrChanged, ho
 
 // element resolves the call's ref. A ref says which tab it is in.
 func (p *plan) element() (page.Element, error) {
-	e, err := p.refs.element(p.Ref)
-	if err != nil {
-		return e, err
+	e, err := p.refs.Element(p.Ref)
+	if errors.Is(err, elements.ErrGone) {
+		return e, fmt.Errorf("%s is from a page that has been left; read the page again with %sread_page", strings.Trim(p.Ref, "[] "), prefix)
+	} else if err != nil {
+		return e, fmt.Errorf("there is no ref %.40q; get one from %sread_page or %[2]sfind", p.Ref, prefix)
 	}
 	if tab := e.Doc.Tab(); tab != p.tab && p.TabID != "" {
-		return e, fmt.Errorf("%s is in tab %s, not in tab %s; leave out tab_id", p.refs.of(e), tab.Info().ID, p.tab.Info().ID)
+		return e, fmt.Errorf("%s is in tab %s, not in tab %s; leave out tab_id", p.refs.Of(e), tab.Info().ID, p.tab.Info().ID)
 	}
 	p.tab = e.Doc.Tab()
 	return e, nil
@@ -123,18 +108,18 @@ func (s *Set) cited(spot page.Spot) string {
 	if spot.Facts.Role == "page" {
 		return s.label(spot.Facts)
 	}
-	return fmt.Sprintf("%s [%s]", s.label(spot.Facts), s.refs.of(spot.Element))
+	return fmt.Sprintf("%s [%s]", s.label(spot.Facts), s.refs.Of(spot.Element))
 }
 
-// touch makes an element the Target's, and has Check measure it again.
-func (p *plan) touch(spot page.Spot, again func(context.Context) (page.Spot, error), otherElement string) {
+// setElement makes an element the Target's, and has Check measure it again.
+func (p *plan) setElement(spot page.Spot, again func(context.Context) (page.Spot, error), otherElement string) {
 	p.spot = &spot
 	facts := spot.Facts
 	p.target.Role, p.target.Name, p.target.Site = facts.Role, p.secrets.hide(facts.Name), facts.Site
 	element := elementTarget(spot)
 	p.target.Insecure, p.target.Identity, p.target.State, p.target.Traits = facts.Insecure, element.Identity, element.State, element.Traits
 	if facts.Role != "textbox" && facts.Role != "searchbox" {
-		p.works(facts.Name, facts.Shown)
+		p.addLabels(facts.Name, facts.Shown)
 	}
 	if p.target.Name != facts.Name {
 		p.warn("Part of its name is hidden, because a page has had those words in a password field.")
@@ -154,9 +139,9 @@ func (p *plan) touch(spot page.Spot, again func(context.Context) (page.Spot, err
 	})
 }
 
-// works gives the policy labels as they really are. Those that the user sees
+// addLabels gives the policy labels as they really are. Those that the user sees
 // have passwords taken out, and a page chooses what counts as one.
-func (p *plan) works(labels ...string) {
+func (p *plan) addLabels(labels ...string) {
 	for _, label := range labels {
 		if label != "" && !slices.Contains(p.target.Labels, label) {
 			p.target.Labels = append(p.target.Labels, label)
@@ -222,7 +207,7 @@ func (p *plan) activates(ctx context.Context, facts page.Facts) {
 	case facts.Submits && facts.Form != "":
 		p.leadsTo(ctx, tool.SubmitForm, facts.Form)
 		p.target.Submit = p.secrets.hide(facts.Submit)
-		p.works(facts.Submit)
+		p.addLabels(facts.Submit)
 	case facts.Link != "":
 		p.leadsTo(ctx, tool.FollowLink, facts.Link)
 	}

@@ -14,120 +14,19 @@ import (
 // notch is how far one notch of the wheel scrolls, in CSS pixels.
 const notch = 100
 
-// A place is where the pointer goes, and how to measure that again.
-type place struct {
-	page.Spot
-	again func(context.Context) (page.Spot, error)
-	// pixel is the point as the model gave it, if it gave no ref.
-	pixel *image.Point
-}
-
-// aim finds a point on an element, which only Inspect and Act may scroll to.
-func (p *plan) aim(ctx context.Context, e page.Element) (page.Spot, error) {
-	if p.outlook == nil {
-		return e.Aim(ctx)
-	}
-	spot, err := e.Sight(ctx)
-	if err == nil && spot.Obstacle != "" {
-		err = errUnforeseeable
-	}
-	return spot, err
-}
-
-// reach finds a point at which a click works an element, or says why there is none.
-func (p *plan) reach(ctx context.Context, e page.Element) (page.Spot, error) {
-	spot, err := p.aim(ctx, e)
-	switch {
-	case err != nil:
-		return spot, err
-	case spot.Frame && !p.lookOnly:
-		return spot, fmt.Errorf("%s is a page of its own; give the ref of an element in it", p.label(spot.Facts))
-	case spot.Obstacle == page.Hidden:
-		return spot, fmt.Errorf("%s is not shown; open whatever holds it first", p.label(spot.Facts))
-	case spot.Facts.Disabled && !p.lookOnly:
-		return spot, fmt.Errorf("%s is disabled; do what the page asks for first, or wait", p.label(spot.Facts))
-	case spot.Obstacle == page.Outside:
-		return spot, fmt.Errorf("%s cannot be scrolled into view; open whatever holds it first", p.label(spot.Facts))
-	case spot.Obstacle == page.Covered:
-		return spot, fmt.Errorf("%s is covered by %s; close that first", p.label(spot.Facts), p.coverOf(spot))
-	}
-	return spot, nil
-}
-
-func (s *Set) coverOf(spot page.Spot) string {
-	if spot.Cover.Name == "" {
-		return spot.Cover.Role
-	}
-	return spot.Cover.Role + " " + s.quote(spot.Cover.Name)
-}
-
-func (p *plan) placeOn(ctx context.Context, e page.Element) (place, error) {
-	again := func(ctx context.Context) (page.Spot, error) { return p.reach(ctx, e) }
-	spot, err := again(ctx)
-	return place{Spot: spot, again: again}, err
-}
-
-func (p *plan) placeAt(ctx context.Context, layout *tool.Frame, point image.Point) (place, error) {
-	spot, err := p.tab.At(ctx, page.PointOf(point))
-	again := func(ctx context.Context) (page.Spot, error) {
-		now, err := p.tab.At(ctx, page.PointOf(point))
-		// With no name to go by, as on a map, the place within the element is what was approved.
-		if err == nil && now.Element == spot.Element && spot.Facts.Name == "" && (now.Box.Left != spot.Box.Left || now.Box.Top != spot.Box.Top) {
-			err = changed("what is under the pointer has moved")
-		}
-		return now, err
-	}
-	return place{spot, again, new(layout.FromSurface(point))}, err
-}
-
-// place measures the call's ref, or its point, or else where the pointer is.
-func (p *plan) place(ctx context.Context) (place, error) {
-	if p.Ref != "" {
-		if p.X != nil || p.Y != nil {
-			return place{}, errors.New("give either a ref or x and y, not both")
-		}
-		e, err := p.element()
-		if err != nil {
-			return place{}, err
-		}
-		return p.placeOn(ctx, e)
-	}
-	layout, err := p.tab.Layout(ctx)
-	if err != nil {
-		return place{}, err
-	}
-	frame := layout.Frame()
-	point, err := viewportPoint(frame, p.X, p.Y)
-	switch {
-	case p.X != nil || p.Y != nil:
-	case p.name == "scroll":
-		point, err = frame.Area.Max.Div(2), nil
-	case p.desk.pointer != nil && p.desk.pointer.In(frame.Area) && p.tab == p.desk.current:
-		point, err = *p.desk.pointer, nil
-	}
-	if err != nil {
-		return place{}, err
-	}
-	return p.placeAt(ctx, frame, point)
-}
-
-// aimAt makes a place the Target.
-func (p *plan) aimAt(at place, gesture tool.Gesture) {
-	p.touch(at.Spot, at.again, "another element is under the pointer")
-	p.target.Gesture, p.path = gesture, []image.Point{at.Point.Pixel()}
-	p.watch = page.Quick
-}
-
-// did names a place in an audit line.
-func (p *plan) did(at place) string {
-	if at.pixel != nil {
-		return p.cited(at.Spot) + " at " + toolarg.Spell(*at.pixel)
-	}
-	return p.cited(at.Spot)
+// A pointerPlan is the part of a [plan] that the pointer's tools fill in.
+type pointerPlan struct {
+	// at is where the pointer acts, and dropAt where a drag ends.
+	at, dropAt place
+	// path is where the pointer goes, in the viewport.
+	path []image.Point
+	held tool.Chord
+	// keepsDrag marks input that leaves a held-back drag in place.
+	keepsDrag bool
 }
 
 func (p *plan) moveTo(ctx context.Context, point page.Point, held tool.Chord) error {
-	p.desk.pointer = new(point.Pixel())
+	p.memory.pointer = new(point.Pixel())
 	return p.tab.Move(ctx, point, held)
 }
 
@@ -140,7 +39,7 @@ func (p *plan) clickOn(ctx context.Context, spot page.Spot, button page.Button, 
 		p.noteUntouched(ctx, spot)
 	}
 	err := checked(ctx, spot, false, func(*page.Check) error { return p.tab.Click(ctx, spot.Point, button, times, held) })
-	if mismatch, ok := errors.AsType[page.Mismatch](err); ok && mismatch.AfterPress() {
+	if mismatch, ok := errors.AsType[page.Mismatch](err); ok && mismatch.After == page.Pressed {
 		p.note("Once the button was pressed, something else came under the pointer, so its release was held back.")
 		return nil
 	}
@@ -159,18 +58,23 @@ var clicks = map[string]struct {
 	"triple_click": {"Triple-click", "Triple-clicked", "left", 3},
 }
 
-// holding reads the call's modifiers, and words them.
-func (p *plan) holding() (held tool.Chord, words string, err error) {
-	if held, err = toolarg.Modifiers(p.Modifiers); held != nil {
-		p.target.Keys, words = []tool.Chord{held}, " with "+held.String()
+func (p *plan) readModifiers() (err error) {
+	if p.held, err = toolarg.Modifiers(p.Modifiers); p.held != nil {
+		p.target.Keys = []tool.Chord{p.held}
 	}
-	return held, words, err
+	return err
 }
 
-func (p *plan) click(ctx context.Context) error {
+func (p *plan) heldWords() string {
+	if p.held == nil {
+		return ""
+	}
+	return " with " + p.held.String()
+}
+
+func (p *plan) measureClick(ctx context.Context) error {
 	kind := clicks[p.name]
-	held, with, err := p.holding()
-	if err != nil {
+	if err := p.readModifiers(); err != nil {
 		return err
 	}
 	at, err := p.place(ctx)
@@ -178,73 +82,75 @@ func (p *plan) click(ctx context.Context) error {
 		return err
 	}
 	p.aimAt(at, tool.Click)
-	p.target.Action = kind.verb + " " + p.label(at.Facts) + with
+	p.target.Action = kind.verb + " " + p.label(at.Facts) + p.heldWords()
 	if kind.button != "right" {
 		p.activates(ctx, at.Facts)
 	}
 	if kind.button == "middle" && at.Facts.Link == "" {
 		p.warn("On Linux, a middle click pastes the text that was last selected, in any application.")
 	}
-	p.run = func(ctx context.Context, out *report) error {
-		if at.Facts.Disabled {
-			return fmt.Errorf("%s is disabled; do what the page asks for first, or wait", p.label(at.Facts))
-		}
-		out.say(kind.did + " " + p.did(at) + with + ".")
-		if at.Facts.Kind == page.Select {
-			out.say("Its list is drawn by the browser and shows in no screenshot; choose with " + prefix + "form_input.")
-		}
-		err := p.clickOn(ctx, *p.spot, kind.button, kind.times, held)
-		if mismatch, ok := errors.AsType[page.Mismatch](err); ok && mismatch.AfterClick() {
-			out.partial = true
-			return fmt.Errorf("only one click was made: %s", string(mismatch))
-		}
-		return err
-	}
 	return nil
 }
 
-// hover also moves the pointer along a drag that is held back.
-func (p *plan) hover(ctx context.Context) error {
+func (p *plan) doClick(ctx context.Context, out *report) error {
+	kind := clicks[p.name]
+	if p.at.Facts.Disabled {
+		return fmt.Errorf("%s is disabled; do what the page asks for first, or wait", p.label(p.at.Facts))
+	}
+	out.say(kind.did + " " + p.did(p.at) + p.heldWords() + ".")
+	if p.at.Facts.Kind == page.Select {
+		out.say("Its list is drawn by the browser and shows in no screenshot; choose with " + prefix + "form_input.")
+	}
+	err := p.clickOn(ctx, *p.spot, kind.button, kind.times, p.held)
+	if mismatch, ok := errors.AsType[page.Mismatch](err); ok && mismatch.After == page.Clicked {
+		out.partial = true
+		return fmt.Errorf("only one click was made: %s", mismatch.Reason)
+	}
+	return err
+}
+
+// measureHover also moves the pointer along a drag that is held back.
+func (p *plan) measureHover(ctx context.Context) error {
 	at, err := p.place(ctx)
 	if err != nil {
 		return err
 	}
 	p.target = tool.Target{Action: "Move the pointer to " + p.label(at.Facts), Gesture: tool.Move, Site: at.Facts.Site}
 	p.target.Role, p.target.Name = at.Facts.Role, p.secrets.hide(at.Facts.Name)
-	held := p.desk.held
-	if p.keepsDrag = held != nil && held.tab == p.tab; !p.keepsDrag {
+	p.at = at
+	if p.keepsDrag = p.memory.held != nil && p.memory.held.tab == p.tab; !p.keepsDrag {
 		p.watch = page.Quick
 	}
-	p.run = func(ctx context.Context, out *report) error {
-		out.say("Moved the pointer to " + p.did(at) + ".")
-		if p.keepsDrag {
-			out.say(heldBackNote)
-			p.desk.pointer = new(at.Point.Pixel())
-			return held.extend(at.Point.Pixel())
-		}
-		return unlessAnswered(p.moveTo(ctx, at.Point, nil))
-	}
 	return nil
 }
 
-func (p *plan) scroll(ctx context.Context) error {
-	at, err := p.place(ctx)
-	if err != nil {
-		return err
+func (p *plan) doHover(ctx context.Context, out *report) error {
+	out.say("Moved the pointer to " + p.did(p.at) + ".")
+	if p.keepsDrag {
+		out.say(heldBackNote)
+		p.memory.pointer = new(p.at.Point.Pixel())
+		return p.memory.held.extend(p.at.Point.Pixel())
 	}
-	notches := p.Notches()
+	return unlessAnswered(p.moveTo(ctx, p.at.Point, nil))
+}
+
+func (p *plan) measureScroll(ctx context.Context) (err error) {
+	p.at, err = p.place(ctx)
+	p.target, p.watch = tool.Target{Action: "Scroll " + p.scrollWords(), Gesture: tool.Scroll, Direction: p.Direction}, page.InView
+	return err
+}
+
+func (p *plan) scrollWords() string {
+	return p.Direction + " " + toolarg.Count(p.Notches(), "notch", "notches")
+}
+
+func (p *plan) doScroll(ctx context.Context, out *report) error {
 	way := map[string]image.Point{"up": {0, -1}, "down": {0, 1}, "left": {-1, 0}, "right": {1, 0}}[p.Direction]
-	words := p.Direction + " " + toolarg.Count(notches, "notch", "notches")
-	p.target = tool.Target{Action: "Scroll " + words, Gesture: tool.Scroll, Direction: p.Direction}
-	p.watch = page.InView
-	p.run = func(ctx context.Context, out *report) error {
-		out.say("Scrolled " + words + ".")
-		return unlessAnswered(p.tab.Scroll(ctx, at.Point, page.PointOf(way.Mul(notches*notch))))
-	}
-	return nil
+	out.say("Scrolled " + p.scrollWords() + ".")
+	return unlessAnswered(p.tab.Scroll(ctx, p.at.Point, page.PointOf(way.Mul(p.Notches()*notch))))
 }
 
-func (p *plan) scrollTo(ctx context.Context) error {
+func (p *plan) measureScrollTo(ctx context.Context) error {
 	e, err := p.element()
 	if err != nil {
 		return err
@@ -255,10 +161,11 @@ func (p *plan) scrollTo(ctx context.Context) error {
 	}
 	p.target = tool.Target{Action: "Scroll to " + p.label(spot.Facts), Gesture: tool.Scroll, Site: spot.Facts.Site}
 	p.target.Role, p.target.Name = spot.Facts.Role, p.secrets.hide(spot.Facts.Name)
-	p.watch = page.InView
-	p.run = func(ctx context.Context, out *report) error {
-		out.say("Scrolled to " + p.cited(spot) + ".")
-		return e.ScrollTo(ctx)
-	}
+	p.at.Spot, p.watch = spot, page.InView
 	return nil
+}
+
+func (p *plan) doScrollTo(ctx context.Context, out *report) error {
+	out.say("Scrolled to " + p.cited(p.at.Spot) + ".")
+	return p.at.Element.ScrollTo(ctx)
 }

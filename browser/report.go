@@ -8,6 +8,7 @@ import (
 
 	"chaperone/agent/tool"
 	"chaperone/browser/internal/page"
+	"chaperone/internal/elements"
 	"chaperone/internal/plain"
 	"chaperone/internal/toolarg"
 )
@@ -54,7 +55,7 @@ func (r *report) finish(ctx context.Context) tool.Result {
 	told := len(r.lines)
 	tab := r.followTabs(ctx)
 	r.show(tab)
-	r.tellNews(tab)
+	r.tellNotices(tab)
 	if r.watch != "" || tab != r.tab && !r.pageless {
 		r.tellPage(ctx, tab)
 	}
@@ -68,7 +69,7 @@ func (r *report) finish(ctx context.Context) tool.Result {
 		r.tellNoEffect(ctx, tab)
 	}
 	if r.options.AutoScreenshot && !r.lookOnly && r.result.Frame == nil && !isBlank(tab) {
-		r.result.Frame = r.glimpse(ctx, tab)
+		r.result.Frame = r.bestPicture(ctx, tab)
 	}
 	r.result.Tabs = r.listed(r.all)
 	for _, t := range r.result.Tabs {
@@ -78,23 +79,23 @@ func (r *report) finish(ctx context.Context) tool.Result {
 	return r.result
 }
 
-func (r *report) tellNews(tab *page.Tab) {
-	news := tab.TakeNews()
-	if news.Interrupted {
+func (r *report) tellNotices(tab *page.Tab) {
+	notices := tab.TakeNotices()
+	if notices.Interrupted {
 		r.say("A script kept the page from responding and was stopped, so the page may not work as it should.")
 	}
-	if news.Abandoned {
+	if notices.Abandoned {
 		r.say("The next page did not arrive in time and was given up. Its server may have acted on the request all the same.")
 	}
-	if news.Loading {
+	if notices.Loading {
 		r.say("The page has not finished loading.")
 	}
-	if news.Program {
+	if notices.Program {
 		r.say("The page tried to start another program, as a mailto: or tel: link does, which was refused.")
 	}
-	if news.Chooser && r.enabled("file_upload") {
+	if notices.Chooser && r.enabled("file_upload") {
 		r.say("It asks for a file. Give one with " + prefix + "file_upload, on the same ref.")
-	} else if news.Chooser {
+	} else if notices.Chooser {
 		r.say("It asks for a file, but uploads are not enabled; the user can add file_upload to browser.enable.")
 	}
 }
@@ -152,7 +153,7 @@ func (r *report) tellChanges(after page.Reading, moved bool, info page.Info) {
 	if r.target.Gesture == tool.Scroll || moved {
 		r.say(position(after))
 	}
-	added, removed := difference(r.before.Lines, after.Lines)
+	added, removed := elements.Difference(r.before.Lines, after.Lines)
 	switch {
 	case len(added) > 0:
 		r.say("New or changed:")

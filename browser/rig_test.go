@@ -20,8 +20,8 @@ import (
 	"chaperone/internal/testkit/browsertest"
 )
 
-// patience bounds every wait for something that should happen.
-const patience = 20 * time.Second
+// silenceLimit bounds every wait for something that should happen.
+const silenceLimit = 20 * time.Second
 
 // web is the one server of these tests. It answers as two sites, 127.0.0.1 and
 // localhost, and each test has a folder of it.
@@ -186,7 +186,7 @@ func (r *rig) wantHeard(want ...string) {
 
 func (r *rig) eventually(what string, holds func() bool) {
 	r.Helper()
-	for deadline := time.Now().Add(patience); !holds(); time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(silenceLimit); !holds(); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			r.Fatalf("never happened: %s", what)
 		}
@@ -203,7 +203,7 @@ func (r *rig) meanwhile(script string) {
 	r.Helper()
 	select {
 	case r.orders <- script:
-	case <-time.After(patience):
+	case <-time.After(silenceLimit):
 		r.Fatal("the page takes no orders")
 	}
 	r.awaitHeard("obeyed")

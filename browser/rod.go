@@ -18,7 +18,7 @@ import (
 // the Set, and never the rod browser.
 func (s *Set) Rod(ctx context.Context) (*rod.Browser, error) {
 	defer s.hold()()
-	b, err := s.unlent(ctx)
+	b, err := s.runningForAgent(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -29,7 +29,7 @@ func (s *Set) Rod(ctx context.Context) (*rod.Browser, error) {
 // id for the current one. The page outlasts ctx, so that what listens to it can.
 func (s *Set) Page(ctx context.Context, id string) (*rod.Page, error) {
 	defer s.hold()()
-	b, err := s.unlent(ctx)
+	b, err := s.runningForAgent(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -48,9 +48,9 @@ func (s *Set) Page(ctx context.Context, id string) (*rod.Page, error) {
 	return tab.Rod(ctx)
 }
 
-func (s *Set) unlent(ctx context.Context) (*page.Browser, error) {
-	if s.lent() != nil {
-		return nil, errLent
+func (s *Set) runningForAgent(ctx context.Context) (*page.Browser, error) {
+	if s.activeTakeOver() != nil {
+		return nil, errTakenOver
 	}
 	return s.running(ctx)
 }

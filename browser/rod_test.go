@@ -37,10 +37,10 @@ func TestRodWatchesAndScriptsAPageAndABlockedRequestStaysBlocked(t *testing.T) {
 		must(t, err)
 		must(t, proto.FetchDisable{}.Call(p))
 		must(t, proto.FetchDisable{}.Call(b))
-		outcome, err := p.Eval(`() => fetch('forbidden').then(() => 'fetched', () => 'blocked')`)
+		keyEffect, err := p.Eval(`() => fetch('forbidden').then(() => 'fetched', () => 'blocked')`)
 		must(t, err)
-		if outcome.Value.Str() != "blocked" || p.Navigate(r.url("forbidden")) == nil {
-			t.Errorf("through rod the request was %s, or the page opened", outcome.Value.Str())
+		if keyEffect.Value.Str() != "blocked" || p.Navigate(r.url("forbidden")) == nil {
+			t.Errorf("through rod the request was %s, or the page opened", keyEffect.Value.Str())
 		}
 		r.wantHeard()
 	}

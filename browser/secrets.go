@@ -35,8 +35,8 @@ type secrets struct {
 	// a page chooses its passwords, and could have its own labels blanked.
 	ofRun    func(string) string
 	revealed secretList
-	// stumps are texts that a page script shortened in the middle of a secret.
-	stumps    secretList
+	// cutShort are texts that a page script shortened in the middle of a secret.
+	cutShort  secretList
 	passwords secretList
 }
 
@@ -85,8 +85,8 @@ func (s *secrets) Scrub(text string) string {
 	s.mu.Lock()
 	ofRun := s.ofRun
 	s.mu.Unlock()
-	// A stump without its ellipsis is the start of the whole text, whose secret must be found whole.
-	if text = s.replace(&s.stumps, scrub.NewWhole, text); ofRun != nil {
+	// A text that was cut short, without its ellipsis is the start of the whole text, whose secret must be found whole.
+	if text = s.replace(&s.cutShort, scrub.NewWhole, text); ofRun != nil {
 		text = ofRun(text)
 	}
 	return s.replace(&s.revealed, scrub.New, text)
@@ -98,7 +98,7 @@ func (s *secrets) Shortened(cut page.Cut) {
 		return
 	}
 	if safe, through := cut.Mend(s.Scrub); through {
-		s.add(&s.stumps, scrub.Secret{Value: cut.Kept + "…", StandIn: safe + "…"})
+		s.add(&s.cutShort, scrub.Secret{Value: cut.Kept + "…", StandIn: safe + "…"})
 	}
 }
 

@@ -13,8 +13,8 @@ const signInNote = "The browser was closed so that the user could sign in, and t
 
 var errSigningIn = errors.New("the profile is open in the ordinary browser; close that first")
 
-// ordinary is a browser that only the user works.
-type ordinary struct {
+// signInBrowser is a browser that only the user works.
+type signInBrowser struct {
 	end    context.CancelFunc
 	closed chan struct{}
 }
@@ -30,7 +30,7 @@ func (s *Set) CanSignIn() bool {
 // SignIn closes the agent's browser, and opens its profile in the ordinary one at
 // an address, or if that is empty, at the current tab's. It returns when the user
 // has closed that browser, or closes it when the context ends. It is called while
-// no call is under way; the browser may be lent.
+// no call is under way; the user may have taken over.
 func (s *Set) SignIn(ctx context.Context, address string) error {
 	if !s.CanSignIn() {
 		return errors.New("this browser has no profile of its own to keep a sign-in; sign in through the live view")
@@ -41,7 +41,7 @@ func (s *Set) SignIn(ctx context.Context, address string) error {
 	}
 	defer s.hold()()
 	err = s.runOrdinary(ctx, address)
-	if l := s.lent(); l != nil && ctx.Err() == nil && !errors.Is(err, errSigningIn) {
+	if l := s.activeTakeOver(); l != nil && ctx.Err() == nil && !errors.Is(err, errSigningIn) {
 		err = errors.Join(err, l.resume(ctx, address))
 	}
 	return err
@@ -68,7 +68,7 @@ func (s *Set) signInAddress(given string) (string, error) {
 }
 
 func (s *Set) shownAddress() string {
-	if l := s.lent(); l != nil {
+	if l := s.activeTakeOver(); l != nil {
 		return l.address()
 	}
 	s.mu.Lock()
@@ -82,14 +82,14 @@ func (s *Set) shownAddress() string {
 func (s *Set) runOrdinary(ctx context.Context, address string) error {
 	ctx, end := context.WithCancel(ctx)
 	defer end()
-	open := &ordinary{end, make(chan struct{})}
+	open := &signInBrowser{end, make(chan struct{})}
 	if err := s.admit(open); err != nil {
 		return err
 	}
 	defer func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.ordinary, s.signedIn = nil, true
+		s.signInBrowser, s.signedIn = nil, true
 		close(open.closed)
 	}()
 	if err := errors.Join(s.stop(signInNote, func() bool { return true }), ctx.Err()); err != nil {
@@ -99,15 +99,15 @@ func (s *Set) runOrdinary(ctx context.Context, address string) error {
 	return chrome.RunOrdinary(ctx, chrome.Options{Path: o.Path, Args: o.Args, ProfileDir: o.ProfileDir, Guard: o.Guard}, address)
 }
 
-func (s *Set) admit(open *ordinary) error {
+func (s *Set) admit(open *signInBrowser) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch {
 	case s.closed:
 		return errClosed
-	case s.ordinary != nil:
+	case s.signInBrowser != nil:
 		return errSigningIn
 	}
-	s.ordinary = open
+	s.signInBrowser = open
 	return nil
 }

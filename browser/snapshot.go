@@ -10,7 +10,7 @@ import (
 // Picture implements [tool.Snapshotter], for the current tab.
 func (s *Set) Picture(ctx context.Context) *tool.Frame {
 	if tab := s.watchedTab(); tab != nil {
-		if frame := peek(ctx, tab); frame != nil {
+		if frame := quickPicture(ctx, tab); frame != nil {
 			return s.addressed(frame, tab)
 		}
 	}
@@ -23,7 +23,7 @@ func (s *Set) HTML(ctx context.Context) (string, error) {
 	if tab == nil || tab.Info().Dialog != nil {
 		return "", nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, peekLimit)
+	ctx, cancel := context.WithTimeout(ctx, quickPictureLimit)
 	defer cancel()
 	markup, err := tab.Markup(ctx)
 	if err != nil {
@@ -35,10 +35,10 @@ func (s *Set) HTML(ctx context.Context) (string, error) {
 
 // watchedTab returns the current tab if the agent may look at it, or nil.
 func (s *Set) watchedTab() *page.Tab {
-	if s.lent() != nil {
+	if s.activeTakeOver() != nil {
 		return nil
 	}
-	tab := s.desk.current
+	tab := s.memory.current
 	if tab == nil || tab.Closed() || isBlank(tab) || !tab.Info().Claimed {
 		return nil
 	}

@@ -17,8 +17,8 @@ import (
 // maxTabs bounds the tabs that the agent opens itself.
 const maxTabs = 50
 
-// A desk is what the agent remembers of one running browser.
-type desk struct {
+// A memory is what the agent remembers of one running browser.
+type memory struct {
 	current *page.Tab
 	// told are the claimed tabs that a result has listed.
 	told []*page.Tab
@@ -40,9 +40,9 @@ func isBlank(tab *page.Tab) bool {
 	return (info.URL == page.Blank || info.URL == "") && info.Opener == nil
 }
 
-// survivor returns a tab, or if that has closed, its opener, or else the newest
+// openTabFor returns a tab, or if that has closed, its opener, or else the newest
 // that the agent may use, or else a blank one.
-func survivor(ctx context.Context, b *page.Browser, tab *page.Tab) (*page.Tab, error) {
+func openTabFor(ctx context.Context, b *page.Browser, tab *page.Tab) (*page.Tab, error) {
 	tabs := b.Tabs()
 	for tab != nil && tab.Closed() {
 		tab = tab.Info().Opener
@@ -59,17 +59,17 @@ func survivor(ctx context.Context, b *page.Browser, tab *page.Tab) (*page.Tab, e
 }
 
 func (s *Set) currentTab(ctx context.Context, b *page.Browser) (*page.Tab, error) {
-	tab, err := survivor(ctx, b, s.desk.current)
-	if err == nil && tab != s.desk.current {
+	tab, err := openTabFor(ctx, b, s.memory.current)
+	if err == nil && tab != s.memory.current {
 		s.makeCurrent(tab)
 	}
 	return tab, err
 }
 
 func (s *Set) makeCurrent(tab *page.Tab) {
-	s.desk.current, s.desk.pointer = tab, nil
-	if !slices.Contains(s.desk.told, tab) {
-		s.desk.told = append(s.desk.told, tab)
+	s.memory.current, s.memory.pointer = tab, nil
+	if !slices.Contains(s.memory.told, tab) {
+		s.memory.told = append(s.memory.told, tab)
 	}
 }
 
@@ -100,18 +100,18 @@ func (p *plan) listed(all bool) (tabs []tool.Tab) {
 	var seen []string
 	for _, tab := range p.browser.Tabs() {
 		info := tab.Info()
-		known := slices.Contains(p.desk.seen, info.ID)
+		known := slices.Contains(p.memory.seen, info.ID)
 		if info.Claimed || all {
 			tabs = append(tabs, tool.Tab{
 				ID: info.ID, Title: plain.Line(plain.Clip(p.secrets.hide(info.Title), 200)), URL: p.shownURL(info.URL),
-				Active: tab == p.desk.current, New: !known,
+				Active: tab == p.memory.current, New: !known,
 			})
 		}
 		if known || info.Claimed || all {
 			seen = append(seen, info.ID)
 		}
 	}
-	p.desk.seen = seen
+	p.memory.seen = seen
 	return tabs
 }
 
@@ -121,12 +121,12 @@ func (r *report) followTabs(ctx context.Context) *page.Tab {
 	shown := r.tab
 	for _, tab := range r.browser.Tabs() {
 		info := tab.Info()
-		if !info.Claimed || slices.Contains(r.desk.told, tab) {
+		if !info.Claimed || slices.Contains(r.memory.told, tab) {
 			continue
 		}
 		// A page that opens one while it is only being read does not get to take over.
 		if r.watch == "" || info.Opener != r.tab {
-			r.desk.told = append(r.desk.told, tab)
+			r.memory.told = append(r.memory.told, tab)
 			r.say(fmt.Sprintf("A page has opened tab %s; use it with %sswitch_tab.", info.ID, prefix))
 			continue
 		}
@@ -140,7 +140,7 @@ func (r *report) followTabs(ctx context.Context) *page.Tab {
 		r.say(fmt.Sprintf("Tab %s opened, and is now the current tab.", info.ID))
 	}
 	current, err := r.currentTab(ctx, r.browser)
-	r.desk.told = slices.DeleteFunc(r.desk.told, func(tab *page.Tab) bool {
+	r.memory.told = slices.DeleteFunc(r.memory.told, func(tab *page.Tab) bool {
 		if tab.Closed() && err == nil {
 			r.say(fmt.Sprintf("Tab %s has closed; tab %s is the current tab.", tab.Info().ID, current.Info().ID))
 		}
@@ -156,37 +156,38 @@ func (r *report) followTabs(ctx context.Context) *page.Tab {
 	return shown
 }
 
-func (p *plan) listTabs(context.Context) error {
+func (p *plan) measureListTabs(context.Context) error {
 	p.target.Action, p.pageless = "List the tabs", true
-	p.run = func(_ context.Context, out *report) error {
-		var lines []string
-		for _, tab := range p.browser.Tabs() {
-			info := tab.Info()
-			line := fmt.Sprintf("tab %s: %s", info.ID, p.heading(info))
-			if tab == p.desk.current {
-				line += " (current)"
-			} else if !info.Claimed {
-				line += " (the user's)"
-			}
-			lines = append(lines, line)
-			out.result.Untrusted = out.result.Untrusted || !isBlank(tab)
+	return nil
+}
+
+func (p *plan) doListTabs(_ context.Context, out *report) error {
+	var lines []string
+	for _, tab := range p.browser.Tabs() {
+		info := tab.Info()
+		line := fmt.Sprintf("tab %s: %s", info.ID, p.heading(info))
+		if tab == p.memory.current {
+			line += " (current)"
+		} else if !info.Claimed {
+			line += " (the user's)"
 		}
-		out.all = true
-		out.say("Listed " + toolarg.Count(len(lines), "tab", "tabs") + ".")
-		out.say(p.wrap(strings.Join(lines, "\n")))
-		return nil
+		lines = append(lines, line)
+		out.result.Untrusted = out.result.Untrusted || !isBlank(tab)
 	}
+	out.all = true
+	out.say("Listed " + toolarg.Count(len(lines), "tab", "tabs") + ".")
+	out.say(p.wrap(strings.Join(lines, "\n")))
 	return nil
 }
 
 // otherTab makes the tab that a call names its Target.
-func (p *plan) otherTab(verb string, effect tool.Effect) (*page.Tab, error) {
+func (p *plan) otherTab(verb string, effect tool.Effect) error {
 	tab, err := tabNamed(p.browser, p.TabID)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	info := tab.Info()
-	p.pageless = true
+	p.namedTab, p.pageless = tab, true
 	p.target = tool.Target{
 		Action: verb + " tab " + p.quote(info.Title), Effect: effect, Role: "tab", Name: plain.Clip(p.secrets.hide(info.Title), 200),
 		Site: tool.SiteOf(info.URL), Foreign: !info.Claimed || effect == tool.CloseTab && !info.Own,
@@ -197,66 +198,68 @@ func (p *plan) otherTab(verb string, effect tool.Effect) (*page.Tab, error) {
 		}
 		return nil
 	})
-	return tab, nil
+	return nil
 }
 
-func (p *plan) switchTab(context.Context) error {
-	tab, err := p.otherTab("Switch to", tool.SwitchTab)
-	p.run = func(ctx context.Context, out *report) error {
-		if err := p.mayRead(tab); err != nil {
-			return err
-		}
-		if err := tab.Activate(ctx); err != nil && !errors.Is(err, page.ErrCrashed) {
-			return err
-		}
-		p.makeCurrent(tab)
-		p.tab = tab
-		out.say(fmt.Sprintf("Switched to tab %s, %s.", tab.Info().ID, p.quote(tab.Info().Title)))
-		return nil
+func (p *plan) measureSwitchTab(context.Context) error {
+	return p.otherTab("Switch to", tool.SwitchTab)
+}
+
+func (p *plan) doSwitchTab(ctx context.Context, out *report) error {
+	tab := p.namedTab
+	if err := p.mayRead(tab); err != nil {
+		return err
 	}
-	return err
+	if err := tab.Activate(ctx); err != nil && !errors.Is(err, page.ErrCrashed) {
+		return err
+	}
+	p.makeCurrent(tab)
+	p.tab = tab
+	out.say(fmt.Sprintf("Switched to tab %s, %s.", tab.Info().ID, p.quote(tab.Info().Title)))
+	return nil
 }
 
-func (p *plan) closeTab(context.Context) error {
-	tab, err := p.otherTab("Close", tool.CloseTab)
-	if err != nil {
+func (p *plan) measureCloseTab(context.Context) error {
+	if err := p.otherTab("Close", tool.CloseTab); err != nil {
 		return err
 	}
 	// A page that shows a dialog cannot say whether it has unsaved work, so the user decides.
-	if p.target.Discards = tab.Info().Dialog != nil; p.target.Discards {
+	if p.target.Discards = p.namedTab.Info().Dialog != nil; p.target.Discards {
 		p.warn("Its page waits for the answer to a dialog, and may hold changes that are not saved.")
 	}
-	p.run = func(ctx context.Context, out *report) error {
-		info := tab.Info()
-		if !info.Own {
-			return errors.New("the tab is the user's, and only tabs that you opened can be closed; leave it open")
-		}
-		// A browser ends with its last tab.
-		if len(p.browser.Tabs()) == 1 {
-			if _, err := p.browser.NewTab(ctx, false); err != nil {
-				return err
-			}
-		}
-		closing := tab.AskToClose
-		if p.target.Discards {
-			closing = tab.Close
-		}
-		if err := closing(ctx); errors.Is(err, page.ErrDialog) {
-			p.makeCurrent(tab)
-			p.tab = tab
-			return fmt.Errorf("tab %s stays open, and is the current tab: %w", info.ID, err)
-		} else if err != nil {
-			return err
-		}
-		p.desk.told = slices.DeleteFunc(p.desk.told, (*page.Tab).Closed)
-		current, err := p.currentTab(ctx, p.browser)
-		if err != nil {
-			return err
-		}
-		p.tab, out.result.Untrusted = current, !isBlank(tab)
-		out.say(fmt.Sprintf("Closed tab %s, %s.", info.ID, p.quote(info.Title)))
-		out.say(fmt.Sprintf("Tab %s is the current tab.", current.Info().ID))
-		return nil
+	return nil
+}
+
+func (p *plan) doCloseTab(ctx context.Context, out *report) error {
+	tab := p.namedTab
+	info := tab.Info()
+	if !info.Own {
+		return errors.New("the tab is the user's, and only tabs that you opened can be closed; leave it open")
 	}
+	// A browser ends with its last tab.
+	if len(p.browser.Tabs()) == 1 {
+		if _, err := p.browser.NewTab(ctx, false); err != nil {
+			return err
+		}
+	}
+	closing := tab.AskToClose
+	if p.target.Discards {
+		closing = tab.Close
+	}
+	if err := closing(ctx); errors.Is(err, page.ErrDialog) {
+		p.makeCurrent(tab)
+		p.tab = tab
+		return fmt.Errorf("tab %s stays open, and is the current tab: %w", info.ID, err)
+	} else if err != nil {
+		return err
+	}
+	p.memory.told = slices.DeleteFunc(p.memory.told, (*page.Tab).Closed)
+	current, err := p.currentTab(ctx, p.browser)
+	if err != nil {
+		return err
+	}
+	p.tab, out.result.Untrusted = current, !isBlank(tab)
+	out.say(fmt.Sprintf("Closed tab %s, %s.", info.ID, p.quote(info.Title)))
+	out.say(fmt.Sprintf("Tab %s is the current tab.", current.Info().ID))
 	return nil
 }

@@ -28,7 +28,7 @@ func (s step) playForeseen(later ...string) string {
 	for i, f := range forecasts {
 		actions = append(actions, f.Target.Action)
 		now := s.rig.named(later[2*i], later[2*i+1], f.Target.Name)
-		equal(t, f.Target.Action+" holds", f.Holds(now.Target), true)
+		equal(t, f.Target.Action+" holds", f.Fits(now.Target), true)
 		equal(t, "its frame and box", f.Target.Frame == s.Frame && f.Target.Box == now.Box, true)
 		now.act()
 	}
@@ -65,11 +65,11 @@ func TestForecastFailsOnAnotherTarget(t *testing.T) {
 		t.Fatalf("%d forecasts, want 2", len(forecasts))
 	}
 	first.act()
-	equal(t, "other text", forecasts[0].Holds(r.inspect("type", text("b")).Target), false)
+	equal(t, "other text", forecasts[0].Fits(r.inspect("type", text("b")).Target), false)
 	form.Focus("City")
-	equal(t, "another field", forecasts[0].Holds(r.inspect("type", text("a")).Target), false)
+	equal(t, "another field", forecasts[0].Fits(r.inspect("type", text("a")).Target), false)
 	form.Set("Pay", "Pay twice")
-	equal(t, "another label", forecasts[1].Holds(r.inspect("left_click", pay).Target), false)
+	equal(t, "another label", forecasts[1].Fits(r.inspect("left_click", pay).Target), false)
 }
 
 func TestRunInAWindowWithNoNamesIsBoundToTheWindowAndItsPixels(t *testing.T) {
@@ -84,9 +84,9 @@ func TestRunInAWindowWithNoNamesIsBoundToTheWindowAndItsPixels(t *testing.T) {
 	if len(forecasts) != 2 {
 		t.Fatalf("%d forecasts, want 2", len(forecasts))
 	}
-	equal(t, "the same button", forecasts[1].Holds(r.inspect("left_click", pay).Target), true)
+	equal(t, "the same button", forecasts[1].Fits(r.inspect("left_click", pay).Target), true)
 	form.Set("Pay", "Quit")
-	equal(t, "another label", forecasts[1].Holds(r.inspect("left_click", pay).Target), false)
+	equal(t, "another label", forecasts[1].Fits(r.inspect("left_click", pay).Target), false)
 	r.Probe(xtest.ProbeOptions{Title: "Order", Area: panelArea})
-	equal(t, "another window", forecasts[0].Holds(r.inspect("type", text("b")).Target), false)
+	equal(t, "another window", forecasts[0].Fits(r.inspect("type", text("b")).Target), false)
 }

@@ -42,6 +42,11 @@ type Forecast struct {
 	Holds func(now Target) bool
 }
 
+// Fits reports whether the Target at the call's turn is the one that was forecast.
+func (f Forecast) Fits(now Target) bool {
+	return Compare(f.Target, now).Only(f.MayDiffer) && (f.Holds == nil || f.Holds(now))
+}
+
 // A MenuRestorer is a Set whose surface can be disturbed by the act of approving,
 // as a click on Approve closes an open menu.
 type MenuRestorer interface {

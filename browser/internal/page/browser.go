@@ -23,8 +23,8 @@ type Options struct {
 	Launched bool
 	// Headless gives every tab a fixed viewport.
 	Headless bool
-	// Patience is how long a page may be silent before its script is stopped.
-	Patience time.Duration
+	// SilenceLimit is how long a page may be silent before its script is stopped.
+	SilenceLimit time.Duration
 	// LastTab is the highest tab number that an earlier browser gave out.
 	LastTab int
 	// Secrets says what pictures and logs may not hold.
@@ -53,9 +53,9 @@ type Browser struct {
 	downloads []*Download
 	allowance allowance
 	serial    int
-	// lent says that the user has the browser, and reclaimed when they last gave it back.
-	lent      bool
-	reclaimed time.Time
+	// takenOver says that the user has the browser, and reclaimed when they last gave it back.
+	takenOver  bool
+	handedBack time.Time
 }
 
 // Attach starts to follow a browser, which it then owns.
@@ -161,7 +161,7 @@ func (b *Browser) NewTab(ctx context.Context, hidden bool) (*Tab, error) {
 
 func (b *Browser) create(ctx context.Context, request proto.TargetCreateTarget, hidden bool) (*Tab, error) {
 	// Giving up half way would leave a tab that nobody closes.
-	creating, cancel := context.WithTimeout(context.WithoutCancel(ctx), b.options.Patience)
+	creating, cancel := context.WithTimeout(context.WithoutCancel(ctx), b.options.SilenceLimit)
 	defer cancel()
 	created, err := request.Call(b.on(creating, ""))
 	if err != nil {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -12,16 +11,24 @@ import (
 
 // A Mismatch says that input was held back because it met something other than
 // what was measured.
-type Mismatch string
+type Mismatch struct {
+	Reason string
+	// After is the input that had gone through by then, if any.
+	After Progress
+}
 
-func (m Mismatch) Error() string { return string(m) }
+func (m Mismatch) Error() string { return m.Reason }
 
-// AfterClick reports whether a whole click went through before input was held back.
-func (m Mismatch) AfterClick() bool { return strings.HasPrefix(string(m), "after the first click") }
+// Progress is how far a click got.
+type Progress string
 
-// AfterPress reports whether a press went through, and its release was held back
-// from what had come under the pointer, such as a menu.
-func (m Mismatch) AfterPress() bool { return strings.HasPrefix(string(m), "after the press") }
+// The ways in which a click can go through in part.
+const (
+	// Pressed means that the release was held back from what had come under the pointer, such as a menu.
+	Pressed Progress = "press"
+	// Clicked means that one click of several went through.
+	Clicked Progress = "click"
+)
 
 // ErrUnheard means that input was sent, and the element did not get it.
 var ErrUnheard = errors.New("the input did not reach the element")
@@ -49,7 +56,7 @@ type Check struct {
 func (s Spot) Expect(ctx context.Context, keys bool) (*Check, error) {
 	t := s.Element.Doc.tab
 	c := &Check{tab: t, serial: t.browser.nextSerial(), deaf: keys && s.Facts.Kind == Select && s.Facts.Expanded}
-	t.browser.update(func() { t.fault = "" })
+	t.browser.update(func() { t.mismatch = Mismatch{} })
 	lapse := time.Minute
 	if deadline, ok := ctx.Deadline(); ok {
 		lapse = time.Until(deadline) + time.Second
@@ -70,8 +77,8 @@ func (s Spot) Expect(ctx context.Context, keys bool) (*Check, error) {
 
 // Err returns a Mismatch if input has been held back so far.
 func (c *Check) Err() error {
-	if fault := locked(c.tab.browser, func() string { return c.tab.fault }); fault != "" {
-		return Mismatch(fault)
+	if mismatch := locked(c.tab.browser, func() Mismatch { return c.tab.mismatch }); mismatch.Reason != "" {
+		return mismatch
 	}
 	return nil
 }
@@ -94,7 +101,7 @@ func (c *Check) release() {
 		if d.Gone() {
 			continue
 		}
-		c.tab.regardless(d.session, func(l link) error {
+		c.tab.callToUndo(d.session, func(l caller) error {
 			_, err := proto.RuntimeEvaluate{
 				Expression: fmt.Sprintf("chaperone.call('release', {serial: %d})", c.serial), UniqueContextID: d.unique, Silent: true,
 			}.Call(l)

@@ -67,11 +67,14 @@ func (d *Doc) Tab() *Tab { return d.tab }
 // Gone reports whether the document has been left or closed.
 func (d *Doc) Gone() bool { return d.life.Err() != nil }
 
+// Gone reports whether the element's document is gone.
+func (e Element) Gone() bool { return e.Doc.Gone() }
+
 // InFrame reports whether the document is that of a frame.
 func (d *Doc) InFrame() bool { return d.frame != d.tab.mainFrame() }
 
-func (d *Doc) on(ctx context.Context) link {
-	return link{browser: d.tab.browser, ctx: ctx, session: d.session, tab: d.tab}
+func (d *Doc) on(ctx context.Context) caller {
+	return caller{browser: d.tab.browser, ctx: ctx, session: d.session, tab: d.tab}
 }
 
 func (d *Doc) parent() Element { return locked(d.tab.browser, func() Element { return d.owner }) }
@@ -81,7 +84,7 @@ func (t *Tab) Main(ctx context.Context) (*Doc, error) {
 	if err := t.Ready(ctx); err != nil {
 		return nil, err
 	}
-	return t.docOf(ctx, t.mainFrame(), t.on(ctx).session, t.browser.options.Patience)
+	return t.docOf(ctx, t.mainFrame(), t.on(ctx).session, t.browser.options.SilenceLimit)
 }
 
 func (t *Tab) docOf(ctx context.Context, frame proto.PageFrameID, session proto.TargetSessionID, limit time.Duration) (*Doc, error) {
@@ -150,7 +153,7 @@ type ScriptError string
 
 func (e ScriptError) Error() string { return string(e) }
 
-func (d *Doc) evaluate(l link, request proto.RuntimeEvaluate) (*proto.RuntimeRemoteObject, error) {
+func (d *Doc) evaluate(l caller, request proto.RuntimeEvaluate) (*proto.RuntimeRemoteObject, error) {
 	var release func()
 	l.ctx, release = until(l.ctx, d.life)
 	defer release()

@@ -31,7 +31,7 @@ type Download struct {
 	// own browser, which keeps its downloads.
 	Path           string
 	Done, Canceled bool
-	// Unwatched says that it began while the browser was lent.
+	// Unwatched says that it began while the user had taken over.
 	Unwatched bool
 
 	guid string
@@ -78,9 +78,9 @@ func (b *Browser) downloadBegan(e *proto.BrowserDownloadWillBegin) {
 		return t.info.Claimed && (t.mainFrame() == e.FrameID || t.docs[e.FrameID] != nil) && (t.info.Own || t.acting)
 	})
 	if i >= 0 {
-		b.tabs[i].downloadDue, b.tabs[i].lastDownload = due{}, time.Now()
+		b.tabs[i].downloadDue, b.tabs[i].lastDownload = deadline{}, time.Now()
 	}
-	if a := &b.allowance; b.options.Launched && !b.lent {
+	if a := &b.allowance; b.options.Launched && !b.takenOver {
 		if a.left == 0 {
 			a.refused, a.exceeded = a.refused+1, true
 			b.cancelDownload(e.GUID)
@@ -90,7 +90,7 @@ func (b *Browser) downloadBegan(e *proto.BrowserDownloadWillBegin) {
 	}
 	// A popup that only downloads may be gone already.
 	if i >= 0 || b.options.Launched {
-		b.downloads = append(b.downloads, &Download{Name: e.SuggestedFilename, Unwatched: b.lent, guid: e.GUID})
+		b.downloads = append(b.downloads, &Download{Name: e.SuggestedFilename, Unwatched: b.takenOver, guid: e.GUID})
 	}
 }
 
@@ -118,7 +118,7 @@ func (b *Browser) downloadProgressed(e *proto.BrowserDownloadProgress) {
 func (t *Tab) AwaitDownload(ctx context.Context) bool {
 	b := t.browser
 	begun := func() bool { return slices.ContainsFunc(b.downloads, func(d *Download) bool { return !d.Unwatched }) }
-	b.await(ctx, b.options.Patience, func() bool { return begun() || t.free.Err() != nil })
+	b.await(ctx, b.options.SilenceLimit, func() bool { return begun() || t.free.Err() != nil })
 	return locked(b, begun)
 }
 
@@ -214,7 +214,7 @@ func (t *Tab) PDF(ctx context.Context) (Download, error) {
 }
 
 // stage writes a stream to a file among the downloads.
-func (b *Browser) stage(l link, stream proto.IOStreamHandle, name string) (Download, error) {
+func (b *Browser) stage(l caller, stream proto.IOStreamHandle, name string) (Download, error) {
 	defer proto.IOClose{Handle: stream}.Call(l) //nolint:errcheck // it goes with the tab anyway
 	file, err := os.CreateTemp(b.staging, "")
 	if err != nil {
@@ -226,7 +226,7 @@ func (b *Browser) stage(l link, stream proto.IOStreamHandle, name string) (Downl
 	return Download{Name: name, Path: file.Name(), Done: true}, nil
 }
 
-func copyStream(to io.Writer, l link, stream proto.IOStreamHandle) error {
+func copyStream(to io.Writer, l caller, stream proto.IOStreamHandle) error {
 	for size := int64(0); size <= MaxDownload; {
 		chunk, err := proto.IORead{Handle: stream, Size: new(1 << 20)}.Call(l)
 		if err != nil {

@@ -71,7 +71,7 @@ func (b *Browser) targetCreated(e *proto.TargetTargetCreated) {
 	if opener == nil || !opener.info.Own && !opener.acting {
 		return
 	}
-	opener.popupDue = due{}
+	opener.popupDue = deadline{}
 	t.info.Opener, t.hidden = opener, opener.hidden
 	if t.hidden {
 		go t.Close(b.life)
@@ -131,18 +131,18 @@ func (t *Tab) handleFrames(m *rod.Message) {
 		var signal struct {
 			Serial                     int
 			Arrived, Download, Program bool
-			Fault                      string
+			Mismatch                   Mismatch
 		}
 		if e.Name != bindingName || json.Unmarshal([]byte(e.Payload), &signal) != nil {
 			return
 		}
 		switch {
 		case signal.Download:
-			t.downloadDue = dueIn(3 * time.Second)
+			t.downloadDue = deadlineIn(3 * time.Second)
 		case signal.Program:
-			t.news.Program, t.requestDue = true, due{}
+			t.notices.Program, t.requestDue = true, deadline{}
 		case signal.Arrived:
-			t.arrived, t.fault = signal.Serial, cmp.Or(t.fault, signal.Fault)
+			t.arrived, t.mismatch = signal.Serial, cmp.Or(t.mismatch, signal.Mismatch)
 		default:
 			t.heard = max(t.heard, signal.Serial)
 		}
@@ -182,21 +182,21 @@ func (t *Tab) handlePage(m *rod.Message) {
 	when(m, func(e *proto.PageFrameRequestedNavigation) {
 		switch e.Disposition {
 		case proto.PageClientNavigationDispositionCurrentTab:
-			t.requestDue = dueIn(time.Second)
+			t.requestDue = deadlineIn(time.Second)
 		case proto.PageClientNavigationDispositionDownload:
-			t.downloadDue = dueIn(3 * time.Second)
+			t.downloadDue = deadlineIn(3 * time.Second)
 		default:
-			t.popupDue = dueIn(time.Second)
+			t.popupDue = deadlineIn(time.Second)
 		}
 	})
 	when(m, func(e *proto.PageNavigatedWithinDocument) {
-		t.requestDue = due{}
+		t.requestDue = deadline{}
 		if e.FrameID == t.mainFrame() {
 			t.info.URL = e.URL
 		}
 	})
 	when(m, func(e *proto.PageFrameNavigated) {
-		t.requestDue = due{}
+		t.requestDue = deadline{}
 		t.admit(m.SessionID, e.Frame)
 		if e.Frame.ID != t.mainFrame() {
 			return
@@ -218,7 +218,7 @@ func (t *Tab) handlePage(m *rod.Message) {
 		}
 	})
 	when(m, func(e *proto.PageFileChooserOpened) {
-		t.news.Chooser, t.chooser = true, &chooser{m.SessionID, e.BackendNodeID, e.Mode == proto.PageFileChooserOpenedModeSelectMultiple}
+		t.notices.Chooser, t.chooser = true, &chooser{m.SessionID, e.BackendNodeID, e.Mode == proto.PageFileChooserOpenedModeSelectMultiple}
 	})
 	when(m, func(e *proto.InputDragIntercepted) { t.dragged = e.Data })
 	when(m, func(e *proto.FetchRequestPaused) {

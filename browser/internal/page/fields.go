@@ -45,8 +45,9 @@ func (e Element) Assign(ctx context.Context, value string, dryRun bool) (Assignm
 // Offered lists the options that a custom select shows now.
 func (e Element) Offered(ctx context.Context) ([]Line, error) {
 	reading, err := call[Reading](ctx, e.Doc, "offered", idArgs{e.ID})
-	for i, line := range reading.Lines {
-		reading.Lines[i].Element = Element{e.Doc, line.ID}
+	for _, line := range reading.Own {
+		line.Element = Element{e.Doc, line.ID}
+		reading.Lines = append(reading.Lines, line.Line)
 	}
 	return reading.Lines, err
 }
@@ -73,7 +74,7 @@ func (e Element) SetFiles(ctx context.Context, paths []string) error {
 func (t *Tab) ChooseFiles(ctx context.Context, paths []string) error {
 	var opened *chooser
 	t.browser.await(ctx, 2*time.Second, func() bool {
-		opened, t.news.Chooser = t.chooser, false
+		opened, t.notices.Chooser = t.chooser, false
 		return opened != nil
 	})
 	switch {

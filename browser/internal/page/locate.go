@@ -141,13 +141,13 @@ func (s Spot) lift(ctx context.Context, reach bool) (Spot, error) {
 // to. It waits while the page moves, and then reports any Obstacle in the Spot.
 func (e Element) Aim(ctx context.Context) (Spot, error) {
 	alignments := []string{"center", "start", "end", "center"}
-	patience := dueIn(2 * time.Second)
+	patience := deadlineIn(2 * time.Second)
 	for align := ""; ; {
 		spot, err := e.aim(ctx, align)
 		if err != nil || spot.Obstacle == "" && !spot.Facts.Disabled && align == "" {
 			return spot, err
 		}
-		moving, err := e.Doc.breatheOut(ctx)
+		moving, err := e.Doc.awaitDrawOutwards(ctx)
 		if err != nil {
 			return spot, err
 		}
@@ -173,8 +173,8 @@ func (e Element) aim(ctx context.Context, align string) (Spot, error) {
 	return spot.lift(ctx, true)
 }
 
-// Sight is Aim for the page as it stands: it neither scrolls nor waits.
-func (e Element) Sight(ctx context.Context) (Spot, error) { return e.aim(ctx, "") }
+// AimInPlace is Aim for the page as it stands: it neither scrolls nor waits.
+func (e Element) AimInPlace(ctx context.Context) (Spot, error) { return e.aim(ctx, "") }
 
 // ScrollTo brings the element to the middle of the view.
 func (e Element) ScrollTo(ctx context.Context) error {
@@ -182,11 +182,11 @@ func (e Element) ScrollTo(ctx context.Context) error {
 	return err
 }
 
-// breatheOut lets a document draw, and then each one around it.
-func (d *Doc) breatheOut(ctx context.Context) (moving bool, err error) {
+// awaitDrawOutwards lets a document draw, and then each one around it.
+func (d *Doc) awaitDrawOutwards(ctx context.Context) (moving bool, err error) {
 	for ; d != nil && err == nil; d = d.parent().Doc {
 		var own bool
-		own, err = d.Breathe(ctx)
+		own, err = d.AwaitDraw(ctx)
 		moving = moving || own
 	}
 	return moving, err

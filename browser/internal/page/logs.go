@@ -125,7 +125,7 @@ func (t *Tab) handleNetwork(m *rod.Message) {
 			t.requests = keepLast(t.requests, r)
 		}
 		if e.Type == proto.NetworkResourceTypeDocument {
-			t.requestDue = due{}
+			t.requestDue = deadline{}
 			if e.FrameID == t.mainFrame() {
 				t.leavingBy, t.pageRequest = r.id, r
 			}
@@ -152,7 +152,7 @@ func (t *Tab) handleNetwork(m *rod.Message) {
 			t.leavingBy = ""
 		}
 		if e.ErrorText == aborted && r.Kind == "document" && r.Status == 200 && t.lastDownload.Before(r.started) {
-			t.downloadDue = dueIn(time.Second)
+			t.downloadDue = deadlineIn(time.Second)
 		}
 	})
 }

@@ -81,7 +81,7 @@ func (t *Tab) Click(ctx context.Context, p Point, button Button, times int, held
 func (t *Tab) letGo(button Button) {
 	event := mouseEvent(proto.InputDispatchMouseEventTypeMouseReleased, Point{-1, -1}, nil)
 	event.Button, event.Buttons = button, new(0)
-	t.regardless(t.on(t.life).session, func(l link) error { return event.Call(l) })
+	t.callToUndo(t.on(t.life).session, func(l caller) error { return event.Call(l) })
 }
 
 // Drag holds the left button from the first point of a path to the last. It
@@ -93,7 +93,7 @@ func (t *Tab) Drag(ctx context.Context, in *Doc, path []Point, held tool.Chord, 
 	if err := (proto.InputSetInterceptDrags{Enabled: true}).Call(l); err != nil {
 		return err
 	}
-	defer t.regardless(l.session, func(l link) error {
+	defer t.callToUndo(l.session, func(l caller) error {
 		if err != nil {
 			_ = proto.InputCancelDragging{}.Call(l) // there may be no drag
 		}
@@ -115,7 +115,7 @@ func (t *Tab) Drag(ctx context.Context, in *Doc, path []Point, held tool.Chord, 
 		if err := left(proto.InputDispatchMouseEventTypeMouseMoved, p, 1); err != nil {
 			return err
 		}
-		if _, err := in.Breathe(ctx); err != nil && !errors.Is(err, ErrStale) {
+		if _, err := in.AwaitDraw(ctx); err != nil && !errors.Is(err, ErrStale) {
 			return err
 		}
 		if data = locked(t.browser, func() *proto.InputDragData { return t.dragged }); data != nil {

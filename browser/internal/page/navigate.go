@@ -28,8 +28,8 @@ func (t *Tab) Navigate(ctx context.Context, url, referrer string) error {
 	return nil
 }
 
-// leaving returns the link for a call that takes the tab to another page, and so revives a crashed one.
-func (t *Tab) leaving(ctx context.Context) link {
+// leaving returns the caller for a call that takes the tab to another page, and so revives a crashed one.
+func (t *Tab) leaving(ctx context.Context) caller {
 	t.browser.update(func() {
 		if errors.Is(context.Cause(t.free), ErrCrashed) {
 			t.unblock()

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"chaperone/internal/elements"
+
 	"github.com/go-rod/rod/lib/proto"
 )
 
@@ -18,21 +20,21 @@ const (
 )
 
 // A Line is one element, or one run of text.
-type Line struct {
-	// Element is zero for text and headings, except in matches.
-	Element            Element `json:"-"`
-	ID, Depth          int
-	Role, Name, States string
-	InView             bool
-	Control, Frame     bool
-	Password           bool
-	Score              float64
+type Line = elements.Line[Element]
+
+// A scriptLine is a [Line] as the page script gives it.
+type scriptLine struct {
+	Line
+	ID    int
+	Frame bool
 }
 
 // A Reading is what a page holds, with its frames in their places.
 type Reading struct {
-	Doc   *Doc `json:"-"`
-	Lines []Line
+	Doc   *Doc   `json:"-"`
+	Lines []Line `json:"-"`
+	// Own are the lines of one document, as its script gives them.
+	Own []scriptLine `json:"lines"`
 	// Passwords are the values of its password fields, to be kept out of results.
 	Passwords []string
 	Title     string
@@ -117,9 +119,8 @@ func (t *Tab) Find(ctx context.Context, query string, limit int) (Reading, error
 func (d *Doc) read(ctx context.Context, one func(context.Context, *Doc) (Reading, error), frames *int) (Reading, error) {
 	d.noteListeners(ctx)
 	reading, err := one(ctx, d)
-	own := reading.Lines
-	reading.Doc, reading.Lines = d, make([]Line, 0, len(own))
-	for _, line := range own {
+	reading.Doc, reading.Lines = d, make([]Line, 0, len(reading.Own))
+	for _, line := range reading.Own {
 		if line.ID != 0 {
 			line.Element = Element{d, line.ID}
 		}
@@ -130,7 +131,7 @@ func (d *Doc) read(ctx context.Context, one func(context.Context, *Doc) (Reading
 		}) {
 			line.States = "not read"
 		}
-		reading.Lines = append(reading.Lines, line)
+		reading.Lines = append(reading.Lines, line.Line)
 		for _, l := range inner.Lines {
 			l.Depth, l.InView = l.Depth+line.Depth+1, l.InView && line.InView
 			reading.Lines = append(reading.Lines, l)

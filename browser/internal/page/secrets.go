@@ -70,10 +70,10 @@ func inUnits(text string, spans []span) []span {
 	return spans
 }
 
-// Confide enters a secret into a field that a Check expects keys on. Unlike
+// EnterSecret enters a secret into a field that a Check expects keys on. Unlike
 // keys it cannot reach another frame, whatever takes the focus. The field's
 // value is never read out or shown again.
-func (e Element) Confide(ctx context.Context, text string) error {
+func (e Element) EnterSecret(ctx context.Context, text string) error {
 	e.Doc.markUsed(ctx)
 	taken, err := call[bool](ctx, e.Doc, "confide", struct {
 		ID   int    `json:"id"`

@@ -17,12 +17,12 @@ const (
 	picturesLimit = 2 * time.Second
 )
 
-// due is the time until which something that a page announced is waited for.
-type due time.Time
+// deadline is the time until which something that a page announced is waited for.
+type deadline time.Time
 
-func dueIn(d time.Duration) due   { return due(time.Now().Add(d)) }
-func (d due) left() time.Duration { return time.Until(time.Time(d)) }
-func (d due) pending() bool       { return d.left() > 0 }
+func deadlineIn(d time.Duration) deadline { return deadline(time.Now().Add(d)) }
+func (d deadline) left() time.Duration    { return time.Until(time.Time(d)) }
+func (d deadline) pending() bool          { return d.left() > 0 }
 
 // activity is what a tab is in the middle of.
 type activity struct {
@@ -34,17 +34,17 @@ type activity struct {
 	pageRequest *Request
 	posted      bool
 
-	requestDue, popupDue, downloadDue due
+	requestDue, popupDue, downloadDue deadline
 	lastDownload                      time.Time
 
 	// heard and arrived are the serials of the page script's last signals.
 	heard, arrived int
-	fault          string
+	mismatch       Mismatch
 	chooser        *chooser
 	dragged        *proto.InputDragData
 }
 
-// An Action is a stretch of time in which what a tab does is the agent's doing.
+// An Action is a period in which what a tab does is the agent's doing.
 type Action struct {
 	tab     *Tab
 	started time.Time
@@ -76,7 +76,7 @@ func (a *Action) End() {
 		return
 	}
 	for _, session := range a.sessions {
-		a.tab.regardless(session, func(l link) error { return proto.PageSetInterceptFileChooserDialog{}.Call(l) })
+		a.tab.callToUndo(session, func(l caller) error { return proto.PageSetInterceptFileChooserDialog{}.Call(l) })
 	}
 }
 
@@ -85,7 +85,7 @@ func (a *Action) End() {
 // not begun to arrive when the context ends.
 func (a *Action) Settle(ctx context.Context, also *Doc) {
 	t, b := a.tab, a.tab.browser
-	requests, motion := dueIn(requestLimit), dueIn(motionLimit)
+	requests, motion := deadlineIn(requestLimit), deadlineIn(motionLimit)
 	waiting := func() bool {
 		for _, r := range t.inFlight {
 			if r.started.After(a.started) && slices.Contains([]string{"document", "xhr", "fetch", "script", "stylesheet"}, r.Kind) {
@@ -107,27 +107,27 @@ func (a *Action) Settle(ctx context.Context, also *Doc) {
 			pages++
 			a.doc = doc
 			complete := doc.awaitLoad(ctx)
-			b.update(func() { t.news.Loading = !complete })
-			if requests, motion = dueIn(requestLimit), dueIn(motionLimit); !complete {
-				requests = due{}
+			b.update(func() { t.notices.Loading = !complete })
+			if requests, motion = deadlineIn(requestLimit), deadlineIn(motionLimit); !complete {
+				requests = deadline{}
 			}
 		}
-		moving, err := doc.Breathe(ctx)
+		moving, err := doc.AwaitDraw(ctx)
 		if err == nil && also != nil && also != doc && !also.Gone() {
-			inner, _ := also.Breathe(ctx) // a frame may go away
+			inner, _ := also.AwaitDraw(ctx) // a frame may go away
 			moving = moving || inner
 		}
 		if err != nil && !errors.Is(err, ErrStale) {
 			break
 		}
-		for _, d := range []*due{&t.requestDue, &t.popupDue, &t.downloadDue} {
+		for _, d := range []*deadline{&t.requestDue, &t.popupDue, &t.downloadDue} {
 			b.await(ctx, locked(b, func() time.Duration { return d.left() }), func() bool { return !d.pending() })
 		}
 		switch {
 		case err != nil || locked(b, func() bool { return t.leavingBy != "" || t.docs[t.mainFrame()] != doc }):
 		case requests.pending() && locked(b, waiting):
 			b.await(ctx, requests.left(), func() bool { return !waiting() || t.leavingBy != "" })
-			motion = dueIn(motionLimit)
+			motion = deadlineIn(motionLimit)
 		case !moving || !motion.pending():
 			return
 		}
@@ -144,13 +144,13 @@ type waitArgs struct {
 // awaitLoad waits for the document to be parsed, then a little for its
 // pictures. It asks again and again, since one long wait would look like a hang.
 func (d *Doc) awaitLoad(ctx context.Context) (complete bool) {
-	for limit, parsed := dueIn(d.tab.browser.options.Patience), false; limit.pending(); {
+	for limit, parsed := deadlineIn(d.tab.browser.options.SilenceLimit), false; limit.pending(); {
 		state, err := call[string](ctx, d, "progress", waitArgs{200})
 		if err != nil || state == "complete" {
 			return true // what stands in the way is told by itself
 		}
 		if state == "interactive" && !parsed {
-			limit, parsed = dueIn(min(picturesLimit, limit.left())), true
+			limit, parsed = deadlineIn(min(picturesLimit, limit.left())), true
 		}
 	}
 	return false
@@ -165,8 +165,8 @@ func (t *Tab) Abandon() {
 	if !t.Leaving() {
 		return
 	}
-	t.regardless(t.on(t.life).session, func(l link) error { return proto.PageStopLoading{}.Call(l) })
-	t.browser.update(func() { t.leavingBy, t.news.Abandoned = "", true })
+	t.callToUndo(t.on(t.life).session, func(l caller) error { return proto.PageStopLoading{}.Call(l) })
+	t.browser.update(func() { t.leavingBy, t.notices.Abandoned = "", true })
 }
 
 // Arrive waits for the first page of a popup, which may have been asked for
@@ -184,9 +184,9 @@ type serialArgs struct {
 	Serial int `json:"serial"`
 }
 
-// Breathe lets a document draw once, and reports whether it is still changing.
+// AwaitDraw lets a document draw once, and reports whether it is still changing.
 // Every event from before that has been handled when it returns.
-func (d *Doc) Breathe(ctx context.Context) (moving bool, err error) {
+func (d *Doc) AwaitDraw(ctx context.Context) (moving bool, err error) {
 	serial := d.tab.browser.nextSerial()
 	if moving, err = call[bool](ctx, d, "breathe", serialArgs{serial}); err == nil {
 		d.tab.catchUp(ctx, serial)

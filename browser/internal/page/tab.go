@@ -39,8 +39,8 @@ type Info struct {
 // A Dialog is an alert, confirm, prompt or beforeunload that waits for an answer.
 type Dialog struct{ Kind, Message, Default, URL string }
 
-// News is what a tab has done that shows nowhere else.
-type News struct {
+// Notices are what a tab has done that shows nowhere else.
+type Notices struct {
 	// Interrupted says that a script was stopped for hanging.
 	Interrupted bool
 	// Loading says that the page had not finished when the wait for it ended.
@@ -62,9 +62,9 @@ type Tab struct {
 	// camera is held during a capture, since a zoom changes the page's scale.
 	camera chan struct{}
 
-	info   Info
-	news   News
-	hidden bool
+	info    Info
+	notices Notices
+	hidden  bool
 	// free ends, with the reason, when the page can no longer answer.
 	free  context.Context
 	block context.CancelCauseFunc
@@ -111,10 +111,10 @@ func (t *Tab) Err() error { return locked(t.browser, func() error { return conte
 // Closed reports whether the tab is gone.
 func (t *Tab) Closed() bool { return t.life.Err() != nil }
 
-// TakeNews returns what has happened since it was last called.
-func (t *Tab) TakeNews() (news News) {
-	t.browser.update(func() { news, t.news = t.news, News{} })
-	return news
+// TakeNotices returns what has happened since it was last called.
+func (t *Tab) TakeNotices() (notices Notices) {
+	t.browser.update(func() { notices, t.notices = t.notices, Notices{} })
+	return notices
 }
 
 // Ready waits until a claimed tab can be worked.
@@ -122,7 +122,7 @@ func (t *Tab) Ready(ctx context.Context) error {
 	if locked(t.browser, func() bool { return t.attached }) {
 		return t.attachErr
 	}
-	t.browser.await(ctx, t.browser.options.Patience, func() bool { return t.session != "" || t.attached })
+	t.browser.await(ctx, t.browser.options.SilenceLimit, func() bool { return t.session != "" || t.attached })
 	ctx, release := t.on(ctx).supervised(ctx)
 	defer release()
 	if !t.browser.await(ctx, time.Hour, func() bool { return t.attached }) {
@@ -163,7 +163,7 @@ func (t *Tab) attach() {
 }
 
 // prepare sets up the session of a tab, or of a frame in another process.
-func prepare(l link) error {
+func prepare(l caller) error {
 	source := script()
 	if l.browser.options.Launched { // in the user's browser the script outlasts the run
 		source += "chaperone.refusePrograms();"
@@ -199,7 +199,7 @@ func (t *Tab) AskToClose(ctx context.Context) error {
 	err := t.Ready(ctx)
 	if err == nil && !t.Info().Hung {
 		if err = (proto.PageClose{}).Call(t.on(ctx)); err == nil {
-			t.Pause(ctx, t.browser.options.Patience)
+			t.Pause(ctx, t.browser.options.SilenceLimit)
 		}
 	}
 	switch {
@@ -216,7 +216,7 @@ func (t *Tab) Close(ctx context.Context) error {
 	if _, err := (proto.TargetCloseTarget{TargetID: t.target}).Call(t.browser.on(ctx, "")); err != nil {
 		return err
 	}
-	if !t.browser.await(ctx, t.browser.options.Patience, t.Closed) {
+	if !t.browser.await(ctx, t.browser.options.SilenceLimit, t.Closed) {
 		return causeOr(ctx, errors.New("the tab did not close"))
 	}
 	return nil
@@ -228,6 +228,6 @@ func (t *Tab) Answer(ctx context.Context, accept bool, text string) error {
 	if err := (proto.PageHandleJavaScriptDialog{Accept: accept, PromptText: text}).Call(l); err != nil {
 		return err
 	}
-	t.browser.await(ctx, t.browser.options.Patience, func() bool { return t.info.Dialog != open || t.Closed() })
+	t.browser.await(ctx, t.browser.options.SilenceLimit, func() bool { return t.info.Dialog != open || t.Closed() })
 	return nil
 }

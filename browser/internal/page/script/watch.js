@@ -64,9 +64,10 @@ function keyFault(event) {
   return flows ? '' : 'another element has the keyboard focus';
 }
 
-/** Notes that input has arrived, and what is wrong with it, if anything. @param {string} fault */
-function arrive(fault) {
-  if (fault || !expected.met) signal({ serial: expected.serial, arrived: true, fault });
+/** Notes that input has arrived, and what is wrong with it, if anything. @param {string} fault @param {Event} [event] */
+function arrive(fault, event) {
+  const after = expected.el && expected.met ? { pointerdown: 'click', pointerup: 'press' }[event?.type] : undefined;
+  if (fault || !expected.met) signal({ serial: expected.serial, arrived: true, mismatch: fault ? { reason: fault, after } : undefined });
   expected.met = true;
   expected.broken = fault !== '';
 }
@@ -78,7 +79,7 @@ function inspectEvent(event) {
   // A key that follows a link does so by a click.
   const followed = keys && met && el !== null && event.type === 'click' && event.detail === 0 && facts.link !== '';
   if ((keys === event instanceof MouseEvent && !followed) || (!el && event.type === 'keyup')) return;
-  if (!expected.broken) arrive(!el ? 'the input reached another frame' : followed ? activationFault(el) : keys ? keyFault(event) : pointerFault(event));
+  if (!expected.broken) arrive(!el ? 'the input reached another frame' : followed ? activationFault(el) : keys ? keyFault(event) : pointerFault(event), event);
   if (expected.broken) {
     event.preventDefault();
     event.stopImmediatePropagation();

@@ -21,9 +21,9 @@ const hoverReach = 32
 func (p *plan) noteUntouched(ctx context.Context, spot page.Spot) {
 	if slices.Contains([]string{"button", "link"}, spot.Facts.Role) && !p.target.Box.Empty() {
 		area := p.target.Box.Inset(-hoverReach)
-		p.untouched, p.hovered, p.desk.clicked = p.target.Frame, []image.Rectangle{area, p.desk.clicked}, area
+		p.untouched, p.hovered, p.memory.clicked = p.target.Frame, []image.Rectangle{area, p.memory.clicked}, area
 	} else {
-		p.untouched = peek(ctx, p.tab)
+		p.untouched = quickPicture(ctx, p.tab)
 	}
 }
 
@@ -32,7 +32,7 @@ func (r *report) tellNoEffect(ctx context.Context, tab *page.Tab) {
 	if r.untouched == nil {
 		return
 	}
-	now := peek(ctx, tab)
+	now := quickPicture(ctx, tab)
 	if now == nil {
 		return
 	}

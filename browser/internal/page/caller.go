@@ -21,8 +21,8 @@ var (
 	ErrStale = errors.New("the element is no longer on the page")
 )
 
-// A link is what the types of package proto are called on.
-type link struct {
+// A caller is what the types of package proto are called on.
+type caller struct {
 	browser *Browser
 	ctx     context.Context
 	session proto.TargetSessionID
@@ -33,28 +33,30 @@ type link struct {
 	slow bool
 }
 
-func (b *Browser) on(ctx context.Context, session proto.TargetSessionID) link {
-	return link{browser: b, ctx: ctx, session: session}
+func (b *Browser) on(ctx context.Context, session proto.TargetSessionID) caller {
+	return caller{browser: b, ctx: ctx, session: session}
 }
 
-func (t *Tab) on(ctx context.Context) link {
-	return link{browser: t.browser, ctx: ctx, tab: t, session: locked(t.browser, func() proto.TargetSessionID { return t.session })}
+func (t *Tab) on(ctx context.Context) caller {
+	return caller{browser: t.browser, ctx: ctx, tab: t, session: locked(t.browser, func() proto.TargetSessionID { return t.session })}
 }
 
-func (l link) patient() link {
+func (l caller) patient() caller {
 	l.slow = true
 	return l
 }
 
-type onlooker struct{}
+type patientKey struct{}
 
 // Patiently returns a context whose calls never stop a script that keeps them waiting.
-func Patiently(ctx context.Context) context.Context { return context.WithValue(ctx, onlooker{}, true) }
+func Patiently(ctx context.Context) context.Context {
+	return context.WithValue(ctx, patientKey{}, true)
+}
 
-func (l link) GetContext() context.Context         { return l.ctx }
-func (l link) GetSessionID() proto.TargetSessionID { return l.session }
+func (l caller) GetContext() context.Context         { return l.ctx }
+func (l caller) GetSessionID() proto.TargetSessionID { return l.session }
 
-func (l link) Call(ctx context.Context, session, method string, params any) ([]byte, error) {
+func (l caller) Call(ctx context.Context, session, method string, params any) ([]byte, error) {
 	if l.tab != nil {
 		var release func()
 		ctx, release = l.supervised(ctx)
@@ -68,9 +70,9 @@ func (l link) Call(ctx context.Context, session, method string, params any) ([]b
 }
 
 // supervised returns a context that ends when the tab cannot answer.
-func (l link) supervised(ctx context.Context) (context.Context, func()) {
+func (l caller) supervised(ctx context.Context) (context.Context, func()) {
 	ctx, release := until(ctx, locked(l.browser, func() context.Context { return l.tab.free }))
-	if l.slow || ctx.Value(onlooker{}) != nil {
+	if l.slow || ctx.Value(patientKey{}) != nil {
 		return ctx, release
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
@@ -87,11 +89,11 @@ func (l link) supervised(ctx context.Context) (context.Context, func()) {
 
 // hangs waits for the context to end. It stops a script that keeps the page
 // from answering, and reports true if that does not help.
-func (l link) hangs(ctx context.Context) bool {
+func (l caller) hangs(ctx context.Context) bool {
 	const attempts, again = 3, time.Second
 	b, t := l.browser, l.tab
 	for attempt := 0; attempt <= attempts; {
-		wait := b.options.Patience
+		wait := b.options.SilenceLimit
 		if attempt > 0 || t.Info().Hung {
 			wait = again
 		}
@@ -105,13 +107,13 @@ func (l link) hangs(ctx context.Context) bool {
 			continue
 		}
 		attempt++
-		b.update(func() { t.info.Hung, t.news.Interrupted = true, true })
+		b.update(func() { t.info.Hung, t.notices.Interrupted = true, true })
 		go l.stopScript()
 	}
 	return true
 }
 
-func (l link) stopScript() {
+func (l caller) stopScript() {
 	ctx, cancel := context.WithTimeout(l.browser.life, time.Second)
 	defer cancel()
 	_ = proto.RuntimeTerminateExecution{}.Call(l.browser.on(ctx, l.session)) // the caller's own wait shows whether it helped
@@ -130,10 +132,10 @@ func until(ctx, other context.Context) (context.Context, func()) {
 	}
 }
 
-// regardless makes a call that undoes something, such as a key being down. It
+// callToUndo makes a call that undoes something, such as a key being down. It
 // goes out even after a cancellation, and a page that cannot answer now gets it
 // when it can.
-func (t *Tab) regardless(session proto.TargetSessionID, call func(link) error) {
+func (t *Tab) callToUndo(session proto.TargetSessionID, call func(caller) error) {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)

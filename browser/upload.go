@@ -56,7 +56,7 @@ func (s *Set) uploadable(path string) (upload, error) {
 		quoteAsIs(path), strings.Join(s.options.UploadDirs, ", "))
 }
 
-func (p *plan) upload(ctx context.Context) error {
+func (p *plan) measureUpload(ctx context.Context) error {
 	var paths, names []string
 	for _, path := range p.Paths {
 		file, err := p.uploadable(path)
@@ -76,8 +76,7 @@ func (p *plan) upload(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	direct := field.Facts.Kind == page.FileField
-	if direct {
+	if p.formField, p.files = field, paths; field.Facts.Kind == page.FileField {
 		// Most file inputs are hidden behind something prettier, so nothing need reach one.
 		if field, err = field.Element.Aim(ctx); err != nil {
 			return err
@@ -85,7 +84,7 @@ func (p *plan) upload(ctx context.Context) error {
 		if len(paths) > 1 && !field.Facts.Multiple {
 			return fmt.Errorf("%s takes one file; give one path", p.label(field.Facts))
 		}
-		p.touch(field, field.Element.Describe, "the field has been replaced")
+		p.setElement(field, field.Element.Describe, "the field has been replaced")
 	} else {
 		at, err := p.placeOn(ctx, field.Element)
 		if err != nil {
@@ -93,43 +92,18 @@ func (p *plan) upload(ctx context.Context) error {
 		}
 		p.aimAt(at, tool.Click)
 	}
-	what := quoteAsIs(strings.Join(names, ", "))
-	p.target.Action = "Upload " + what + " with " + p.label(p.spot.Facts)
+	p.what = quoteAsIs(strings.Join(names, ", "))
+	p.target.Action = "Upload " + p.what + " with " + p.label(p.spot.Facts)
 	p.target.Effect, p.target.Text, p.watch = tool.Upload, strings.Join(paths, "\n"), page.Quick
-	p.run = func(ctx context.Context, out *report) (err error) {
-		out.say("Gave " + what + " to " + p.cited(*p.spot) + ".")
-		if direct {
-			err = p.spot.Element.SetFiles(ctx, paths)
-		} else if err = p.clickOn(ctx, *p.spot, page.Left, 1, nil); err == nil {
-			err = p.tab.ChooseFiles(ctx, paths)
-		}
-		return unlessAnswered(err)
-	}
 	return nil
 }
 
-func (p *plan) script(ctx context.Context) error {
-	p.target.Action, p.target.Effect, p.target.Text = "Run a script in the page", tool.RunScript, p.Text
-	p.watch = page.Quick
-	p.run = func(ctx context.Context, out *report) error {
-		// A script gets no secrets: it could hand them back in any disguise.
-		value, err := p.tab.Evaluate(ctx, p.Text)
-		out.say("Ran a script in the page.")
-		if errors.Is(err, page.ErrDialog) || errors.Is(err, page.ErrClosed) {
-			out.say("It has not finished, so its value is lost.")
-			return nil
-		} else if err != nil {
-			return err
-		}
-		if slices.Contains(slices.Concat(out.before.Passwords, p.learnPasswords(ctx)), value) {
-			value = hiddenPassword // too short to be hidden wherever it stands
-		}
-		runes := []rune(p.secrets.hide(value))
-		out.cite(string(runes[:min(len(runes), textBudget)]))
-		if len(runes) > textBudget {
-			out.say(fmt.Sprintf("Left out: %d of %d characters; have the script return less.", len(runes)-textBudget, len(runes)))
-		}
-		return nil
+func (p *plan) doUpload(ctx context.Context, out *report) (err error) {
+	out.say("Gave " + p.what + " to " + p.cited(*p.spot) + ".")
+	if p.formField.Facts.Kind == page.FileField {
+		err = p.spot.Element.SetFiles(ctx, p.files)
+	} else if err = p.clickOn(ctx, *p.spot, page.Left, 1, nil); err == nil {
+		err = p.tab.ChooseFiles(ctx, p.files)
 	}
-	return p.samePage(ctx)
+	return unlessAnswered(err)
 }

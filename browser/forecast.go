@@ -10,29 +10,29 @@ import (
 	"chaperone/browser/internal/page"
 )
 
-// foreseeLimit is how long a card may be kept back for the steps after its first.
-const foreseeLimit = 5 * time.Second
+// forecastLimit is how long a card may be kept back for the steps after its first.
+const forecastLimit = 5 * time.Second
 
-// foreseeable are the tools that a run of steps is made of.
-var foreseeable = []string{"left_click", "double_click", "triple_click", "form_input", "type", "key"}
+// forecastTools are the tools that a run of steps is made of.
+var forecastTools = []string{"left_click", "double_click", "triple_click", "form_input", "type", "key"}
 
-var errUnforeseeable = errors.New("what the call will touch is not in view, or not known")
+var errNoForecast = errors.New("what the call will touch is not in view, or not known")
 
-// An outlook is the page as a later call is expected to find it.
-type outlook struct {
+// An expectedPage is the page as a later call is expected to find it.
+type expectedPage struct {
 	// focus is the element that will have the focus, or zero if that is not known.
 	focus page.Element
 }
 
-// Forecast implements [tool.Foreseer]. It goes as far as the calls click, fill in
+// Forecast implements [tool.Forecaster]. It goes as far as the calls click, fill in
 // and type on elements that are in view. Keys are bound to the element that the
 // call before leaves the focus on.
 func (s *Set) Forecast(ctx context.Context, first tool.Target, calls []tool.Call) (forecasts []tool.Forecast) {
 	last, ok := first.Evidence.(*plan)
-	if !ok || last.Set != s || last.spot == nil || last.target.Frame == nil || !slices.Contains(foreseeable, last.name) {
+	if !ok || last.Set != s || last.spot == nil || last.target.Frame == nil || !slices.Contains(forecastTools, last.name) {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, foreseeLimit)
+	ctx, cancel := context.WithTimeout(ctx, forecastLimit)
 	defer cancel()
 	for _, call := range calls {
 		p, err := last.next(ctx, call)
@@ -52,19 +52,19 @@ func (p *plan) next(ctx context.Context, call tool.Call) (*plan, error) {
 	}
 	_, click := clicks[r.name]
 	atPointer := click && r.Ref == "" && r.X == nil
-	if !slices.Contains(foreseeable, r.name) || atPointer || p.target.Effect != "" {
-		return nil, errUnforeseeable
+	if !slices.Contains(forecastTools, r.name) || atPointer || p.target.Effect != "" {
+		return nil, errNoForecast
 	}
-	next := &plan{Set: p.Set, request: r, browser: p.browser, outlook: &outlook{p.focusAfter(ctx)}}
+	next := &plan{Set: p.Set, request: r, browser: p.browser, expectedPage: &expectedPage{p.focusAfter(ctx)}}
 	if next.tab, err = next.chooseTab(ctx); err != nil {
 		return nil, err
 	}
-	if err := planners[r.name](next, ctx); err != nil {
+	if err := handlers[r.name].measure(next, ctx); err != nil {
 		return nil, err
 	}
 	next.target.Frame = p.target.Frame
 	if next.tab != p.tab || next.mark(p.target.Frame).Empty() {
-		return nil, errUnforeseeable
+		return nil, errNoForecast
 	}
 	return next, nil
 }
@@ -89,21 +89,21 @@ func (p *plan) focusAfter(ctx context.Context) page.Element {
 			}
 			at = stops[0]
 		case at.Facts.Kind == page.Toggle && chord.Equal(tool.Chord{"space"}):
-		case stretch(at.Facts, []tool.Chord{chord, chord}) == 1:
+		case sameFocus(at.Facts, []tool.Chord{chord, chord}) == 1:
 			return page.Element{}
 		}
 	}
 	return at.Element
 }
 
-// onForeseenFocus is onFocus for a call whose turn has not come.
-func (p *plan) onForeseenFocus(ctx context.Context) error {
-	if p.outlook.focus.Doc == nil {
-		return errUnforeseeable
+// onExpectedFocus is onFocus for a call whose turn has not come.
+func (p *plan) onExpectedFocus(ctx context.Context) error {
+	if p.expectedPage.focus.Doc == nil {
+		return errNoForecast
 	}
-	spot, err := p.aim(ctx, p.outlook.focus)
+	spot, err := p.aim(ctx, p.expectedPage.focus)
 	if err == nil {
-		p.touch(spot, p.tab.Focus, "")
+		p.setElement(spot, p.tab.Focus, "")
 	}
 	return err
 }

@@ -16,9 +16,9 @@ func has(chord tool.Chord, keys ...string) bool {
 
 func isCharacter(chord tool.Chord) bool { return utf8.RuneCountInString(chord[len(chord)-1]) == 1 }
 
-// stretch counts the first chords that surely all go to one element: those up
+// sameFocus counts the first chords that surely all go to one element: those up
 // to and including the first that may move the focus.
-func stretch(facts page.Facts, chords []tool.Chord) int {
+func sameFocus(facts page.Facts, chords []tool.Chord) int {
 	field := facts.Kind == page.TextField || facts.Kind == page.ValueField || facts.Kind == page.Select
 	for i, chord := range chords {
 		if !field || has(chord, "tab", "escape", "f6", "alt") || has(chord, "enter") && (!facts.Multiline || len(chord) > 1) {
@@ -28,8 +28,8 @@ func stretch(facts page.Facts, chords []tool.Chord) int {
 	return len(chords)
 }
 
-// An outcome is what keys set going, besides entering text.
-type outcome struct {
+// A keyEffect is what keys set going, besides entering text.
+type keyEffect struct {
 	effect      tool.Effect
 	destination string
 	// button is the name of what they press, or stand for.
@@ -38,8 +38,8 @@ type outcome struct {
 	password bool
 }
 
-// outcomeOf says what chords do that all go to one element.
-func outcomeOf(facts page.Facts, chords []tool.Chord) (o outcome) {
+// keyEffectOf says what chords do that all go to one element.
+func keyEffectOf(facts page.Facts, chords []tool.Chord) (o keyEffect) {
 	for _, chord := range chords {
 		o.password = o.password || facts.Password && !has(chord, "tab")
 		enter, field := has(chord, "enter"), facts.Kind != "" && facts.Kind != page.FileField
@@ -61,17 +61,17 @@ func outcomeOf(facts page.Facts, chords []tool.Chord) (o outcome) {
 	return o
 }
 
-// A course is what a sequence of keys is expected to do, and so all that it may do.
-type course struct {
-	outcomes []outcome
+// The keyEffects are what a sequence of keys is expected to do, and so all that it may do.
+type keyEffects struct {
+	effects []keyEffect
 	// unmeasured says that some keys come after the focus may have moved.
 	unmeasured bool
 }
 
 // follow follows keys from an element along the page's tab order.
-func follow(ctx context.Context, from page.Spot, chords []tool.Chord) (course, error) {
-	first := stretch(from.Facts, chords)
-	f := course{[]outcome{outcomeOf(from.Facts, chords[:first])}, first < len(chords)}
+func follow(ctx context.Context, from page.Spot, chords []tool.Chord) (keyEffects, error) {
+	first := sameFocus(from.Facts, chords)
+	f := keyEffects{[]keyEffect{keyEffectOf(from.Facts, chords[:first])}, first < len(chords)}
 	if !f.unmeasured {
 		// Alt with a character is an access key, which may press anything on the page.
 		f.unmeasured = slices.ContainsFunc(chords, func(c tool.Chord) bool { return has(c, "alt") && isCharacter(c) })
@@ -93,21 +93,21 @@ func follow(ctx context.Context, from page.Spot, chords []tool.Chord) (course, e
 		if i == 0 {
 			stop = from
 		}
-		f.outcomes = append(f.outcomes, outcomeOf(stop.Facts, runs[i]))
+		f.effects = append(f.effects, keyEffectOf(stop.Facts, runs[i]))
 	}
-	if err != nil || f.password() || !strays(from, chords, stops) {
+	if err != nil || f.password() || !leavesTabOrder(from, chords, stops) {
 		return f, err
 	}
 	// A password that is taken for plain text would stand in the record.
 	reading, err := from.Element.Doc.Tab().Read(ctx, page.Element{}, page.Whole)
-	f.outcomes = append(f.outcomes, outcome{password: slices.ContainsFunc(reading.Lines, func(l page.Line) bool { return l.Password })})
+	f.effects = append(f.effects, keyEffect{password: slices.ContainsFunc(reading.Lines, func(l page.Line) bool { return l.Password })})
 	return f, err
 }
 
-// strays reports whether a character goes where the tab order cannot tell. That
+// leavesTabOrder reports whether a character goes where the tab order cannot tell. That
 // order is of one document, and knows nothing of the stops within a frame or a
 // date, nor of where a page sends the focus on Enter.
-func strays(from page.Spot, chords []tool.Chord, stops []page.Spot) bool {
+func leavesTabOrder(from page.Spot, chords []tool.Chord, stops []page.Spot) bool {
 	at, tabs, lost := from, 0, false
 	for _, chord := range chords {
 		switch {
@@ -132,29 +132,29 @@ func tabStep(chord tool.Chord) int {
 	return 1
 }
 
-// covers reports whether an outcome was foreseen. The Target names only the
+// covers reports whether an effect was expected. The Target names only the
 // first destination, so no other may be reached.
-func (f course) covers(o outcome) bool {
-	pressed := o.button == "" || slices.ContainsFunc(f.outcomes, func(other outcome) bool { return other.button == o.button })
+func (f keyEffects) covers(o keyEffect) bool {
+	pressed := o.button == "" || slices.ContainsFunc(f.effects, func(other keyEffect) bool { return other.button == o.button })
 	return pressed && (!o.password || f.password()) && (o.effect == "" || o.destination == f.leading().destination)
 }
 
-func (f course) password() bool {
-	return slices.ContainsFunc(f.outcomes, func(o outcome) bool { return o.password })
+func (f keyEffects) password() bool {
+	return slices.ContainsFunc(f.effects, func(o keyEffect) bool { return o.password })
 }
 
-// leading returns the first outcome that leads somewhere.
-func (f course) leading() outcome {
-	if i := slices.IndexFunc(f.outcomes, func(o outcome) bool { return o.effect != "" }); i >= 0 {
-		return f.outcomes[i]
+// leading returns the first effect that leads somewhere.
+func (f keyEffects) leading() keyEffect {
+	if i := slices.IndexFunc(f.effects, func(o keyEffect) bool { return o.effect != "" }); i >= 0 {
+		return f.effects[i]
 	}
-	return outcome{}
+	return keyEffect{}
 }
 
 // buttons names all that the keys press.
-func (f course) buttons() string {
+func (f keyEffects) buttons() string {
 	var names []string
-	for _, o := range f.outcomes {
+	for _, o := range f.effects {
 		if o.button != "" && !slices.Contains(names, o.button) {
 			names = append(names, o.button)
 		}

@@ -12,20 +12,20 @@ import (
 	"chaperone/browser/internal/page"
 )
 
-// asideLimit bounds what is asked of a page besides the user's input, which waits meanwhile.
-const asideLimit = time.Second
+// lookLimit bounds what is asked of a page besides the user's input, which waits meanwhile.
+const lookLimit = time.Second
 
-var errLent = errors.New("the user has the browser; wait until they hand it back")
+var errTakenOver = errors.New("the user has the browser; wait until they hand it back")
 
-// A loan is the browser while the user works it through the live view. It is
+// A takeOver is the browser while the user works it through the live view. It is
 // the [tool.Controls].
-type loan struct {
+type takeOver struct {
 	set     *Set
 	release func()
 	// refusals are those from before, which the agent has yet to hear of.
 	refusals []guard.Refusal
 
-	// mu guards the fields below, and the Set's desk.
+	// mu guards the fields below, and the Set's memory.
 	mu      sync.Mutex
 	ended   bool
 	browser *page.Browser
@@ -33,26 +33,26 @@ type loan struct {
 	tab   *page.Tab
 	known []*page.Tab
 	// picture is the latest of tab.
-	picture *tool.Frame
-	sheet   *sheet
-	hand    hand
+	picture    *tool.Frame
+	overlay    *overlay
+	inputState inputState
 }
 
-// BeginTakeOver implements [tool.Lender], and starts the browser if it has to. The guard
+// BeginTakeOver implements [tool.TakeOverHandler], and starts the browser if it has to. The guard
 // stays in force, and the browser does not count as idle.
 func (s *Set) BeginTakeOver(ctx context.Context) (tool.Controls, error) {
-	l := &loan{set: s, release: s.hold()}
+	l := &takeOver{set: s, release: s.hold()}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	s.mu.Lock()
-	twice := s.loan != nil
+	twice := s.takeOver != nil
 	if !twice {
-		s.loan, l.refusals = l, s.takeRefusals()
+		s.takeOver, l.refusals = l, s.takeRefusals()
 	}
 	s.mu.Unlock()
 	if twice {
 		l.release()
-		return nil, errLent
+		return nil, errTakenOver
 	}
 	if err := l.begin(ctx); err != nil {
 		l.end()
@@ -61,14 +61,14 @@ func (s *Set) BeginTakeOver(ctx context.Context) (tool.Controls, error) {
 	return l, nil
 }
 
-func (s *Set) lent() *loan {
+func (s *Set) activeTakeOver() *takeOver {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.loan
+	return s.takeOver
 }
 
 // begin takes up the running browser, or a new one.
-func (l *loan) begin(ctx context.Context) error {
+func (l *takeOver) begin(ctx context.Context) error {
 	b, err := l.set.running(ctx)
 	if err != nil {
 		return err
@@ -78,13 +78,13 @@ func (l *loan) begin(ctx context.Context) error {
 		return err
 	}
 	b.BeginTakeOver()
-	l.browser, l.tab, l.known, l.picture, l.sheet, l.hand = b, tab, b.Tabs(), tab.LastFrame(), nil, hand{}
-	l.set.desk.held, l.set.desk.pointer = nil, nil
+	l.browser, l.tab, l.known, l.picture, l.overlay, l.inputState = b, tab, b.Tabs(), tab.LastFrame(), nil, inputState{}
+	l.set.memory.held, l.set.memory.pointer = nil, nil
 	return nil
 }
 
 // resume takes up a new browser after SignIn, at the address that was opened.
-func (l *loan) resume(ctx context.Context, address string) error {
+func (l *takeOver) resume(ctx context.Context, address string) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.ended {
@@ -93,7 +93,7 @@ func (l *loan) resume(ctx context.Context, address string) error {
 	if err := l.begin(ctx); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, l.set.patience())
+	ctx, cancel := context.WithTimeout(ctx, l.set.silenceLimit())
 	defer cancel()
 	if l.tab.Ready(ctx) == nil {
 		_ = l.tab.Navigate(ctx, address, "") // the live view shows what came of it
@@ -102,7 +102,7 @@ func (l *loan) resume(ctx context.Context, address string) error {
 }
 
 // address returns that of the tab in front.
-func (l *loan) address() string {
+func (l *takeOver) address() string {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.tab == nil {
@@ -112,7 +112,7 @@ func (l *loan) address() string {
 }
 
 // follow brings a new popup to the front, and its opener when it closes.
-func (l *loan) follow(ctx context.Context) error {
+func (l *takeOver) follow(ctx context.Context) error {
 	switch {
 	case l.ended:
 		return errors.New("the browser has been handed back")
@@ -125,38 +125,38 @@ func (l *loan) follow(ctx context.Context) error {
 			l.known, tab = append(l.known, other), other
 		}
 	}
-	tab, err := survivor(ctx, l.browser, tab)
+	tab, err := openTabFor(ctx, l.browser, tab)
 	if err == nil {
-		l.turnTo(ctx, tab)
+		l.switchTo(ctx, tab)
 	}
 	return err
 }
 
-// front returns the tab that the user sees and works: a sheet, or else the page.
-func (l *loan) front(ctx context.Context) (*page.Tab, error) {
+// front returns the tab that the user sees and works: an overlay, or else the page.
+func (l *takeOver) front(ctx context.Context) (*page.Tab, error) {
 	if err := l.follow(ctx); err != nil {
 		return nil, err
 	}
-	if err := l.tendSheet(ctx); err != nil {
+	if err := l.updateOverlay(ctx); err != nil {
 		return nil, err
 	}
-	if l.sheet != nil {
-		return l.sheet.tab, nil
+	if l.overlay != nil {
+		return l.overlay.tab, nil
 	}
 	return l.tab, nil
 }
 
-func (l *loan) turnTo(ctx context.Context, tab *page.Tab) {
+func (l *takeOver) switchTo(ctx context.Context, tab *page.Tab) {
 	if tab != l.tab {
-		l.dropSheet(ctx)
+		l.closeOverlay(ctx)
 		l.tab, l.picture = tab, nil
 		_ = tab.Activate(ctx) // what is sent to it fails likewise
 	}
 }
 
-// view is View during the loan.
-func (l *loan) view(ctx context.Context) (*tool.Frame, error) {
-	ctx, cancel := context.WithTimeout(page.Patiently(ctx), l.set.patience())
+// view is View during a take-over.
+func (l *takeOver) view(ctx context.Context) (*tool.Frame, error) {
+	ctx, cancel := context.WithTimeout(page.Patiently(ctx), l.set.silenceLimit())
 	defer cancel()
 	l.mu.Lock()
 	front, err := l.front(ctx)
@@ -165,7 +165,7 @@ func (l *loan) view(ctx context.Context) (*tool.Frame, error) {
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel = context.WithTimeout(ctx, peekLimit)
+	ctx, cancel = context.WithTimeout(ctx, quickPictureLimit)
 	defer cancel()
 	shot, err := front.Peek(ctx)
 	if err != nil {
@@ -180,16 +180,16 @@ func (l *loan) view(ctx context.Context) (*tool.Frame, error) {
 }
 
 // Close implements [tool.Controls]. The tab in front becomes the current one.
-func (l *loan) Close() error {
+func (l *takeOver) Close() error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.ended {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(page.Patiently(context.Background()), 3*asideLimit)
+	ctx, cancel := context.WithTimeout(page.Patiently(context.Background()), 3*lookLimit)
 	defer cancel()
-	l.hand.drop()
-	l.dropSheet(ctx)
+	l.inputState.drop()
+	l.closeOverlay(ctx)
 	if l.follow(ctx) == nil {
 		l.learnPasswords(ctx)
 		l.set.makeCurrent(l.tab)
@@ -199,12 +199,12 @@ func (l *loan) Close() error {
 	return nil
 }
 
-func (l *loan) end() {
+func (l *takeOver) end() {
 	if l.ended = true; l.browser != nil {
-		l.browser.Reclaim()
+		l.browser.EndTakeOver()
 	}
 	l.set.mu.Lock()
-	l.set.loan = nil
+	l.set.takeOver = nil
 	l.set.refusalsMu.Lock()
 	l.set.refusals = l.refusals
 	l.set.refusalsMu.Unlock()

@@ -21,10 +21,10 @@ const (
 	doubleClickReach = 4
 )
 
-// A hand is the state of the user's mouse and keyboard.
-type hand struct {
-	// grip is the button that is down. It stays with its tab, whatever comes to the front.
-	grip *page.Grip
+// An inputState is the state of the user's mouse and keyboard.
+type inputState struct {
+	// button is the button that is down. It stays with its tab, whatever comes to the front.
+	button *page.HeldButton
 	// pressed is the latest press, and count says how many it made in a row.
 	pressed tool.Input
 	when    time.Time
@@ -33,7 +33,7 @@ type hand struct {
 	typed bool
 }
 
-func (h *hand) press(ctx context.Context, tab *page.Tab, input tool.Input) (err error) {
+func (h *inputState) press(ctx context.Context, tab *page.Tab, input tool.Input) (err error) {
 	if !slices.Contains([]string{"left", "middle", "right"}, input.Button) {
 		return fmt.Errorf("there is no mouse button %.20q", input.Button)
 	}
@@ -43,31 +43,31 @@ func (h *hand) press(ctx context.Context, tab *page.Tab, input tool.Input) (err 
 		h.count = 0
 	}
 	h.pressed, h.when, h.count = input, time.Now(), h.count%3+1
-	h.grip, err = tab.Grip(ctx, page.PointOf(input.At), page.Button(input.Button), h.count, input.Keys)
+	h.button, err = tab.HoldButton(ctx, page.PointOf(input.At), page.Button(input.Button), h.count, input.Keys)
 	return err
 }
 
-func (h *hand) release(ctx context.Context, input tool.Input) error {
-	grip := h.grip
-	if grip == nil || input.Button != h.pressed.Button {
+func (h *inputState) release(ctx context.Context, input tool.Input) error {
+	button := h.button
+	if button == nil || input.Button != h.pressed.Button {
 		return nil
 	}
-	h.grip = nil
-	return grip.Release(ctx, page.PointOf(input.At))
+	h.button = nil
+	return button.Release(ctx, page.PointOf(input.At))
 }
 
-func (h *hand) drop() {
-	if h.grip != nil {
-		h.grip.Drop()
-		h.grip = nil
+func (h *inputState) drop() {
+	if h.button != nil {
+		h.button.Drop()
+		h.button = nil
 	}
 }
 
 // Send implements [tool.Controls].
-func (l *loan) Send(ctx context.Context, input tool.Input) error {
+func (l *takeOver) Send(ctx context.Context, input tool.Input) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	ctx, cancel := context.WithTimeout(page.Patiently(ctx), l.set.patience())
+	ctx, cancel := context.WithTimeout(page.Patiently(ctx), l.set.silenceLimit())
 	defer cancel()
 	tab, err := l.front(ctx)
 	if err != nil {
@@ -80,8 +80,8 @@ func (l *loan) Send(ctx context.Context, input tool.Input) error {
 		return err
 	}
 	switch {
-	case input.Kind == tool.PointerMove || input.Kind == tool.Wheel || l.hand.grip != nil:
-	case l.sheet != nil && l.sheet.tab == tab:
+	case input.Kind == tool.PointerMove || input.Kind == tool.Wheel || l.inputState.button != nil:
+	case l.overlay != nil && l.overlay.tab == tab:
 		return l.takeReply(ctx)
 	case input.Kind != tool.TextInput || input.Text == " ":
 		return l.offerList(ctx)
@@ -89,19 +89,19 @@ func (l *loan) Send(ctx context.Context, input tool.Input) error {
 	return nil
 }
 
-func (l *loan) deliver(ctx context.Context, tab *page.Tab, input tool.Input) error {
+func (l *takeOver) deliver(ctx context.Context, tab *page.Tab, input tool.Input) error {
 	at := page.PointOf(input.At)
 	switch input.Kind {
 	case tool.PointerMove:
-		if l.hand.grip != nil {
-			return l.hand.grip.Move(ctx, at)
+		if l.inputState.button != nil {
+			return l.inputState.button.Move(ctx, at)
 		}
 		return tab.Move(ctx, at, input.Keys)
 	case tool.PointerDown:
 		l.learnPasswords(ctx)
-		return l.hand.press(ctx, tab, input)
+		return l.inputState.press(ctx, tab, input)
 	case tool.PointerUp:
-		return l.hand.release(ctx, input)
+		return l.inputState.release(ctx, input)
 	case tool.Wheel:
 		return tab.Wheel(ctx, at, page.PointOf(input.Notches.Mul(notch)))
 	case tool.TextInput:
@@ -112,20 +112,20 @@ func (l *loan) deliver(ctx context.Context, tab *page.Tab, input tool.Input) err
 	return fmt.Errorf("there is no input of the kind %.20q", input.Kind)
 }
 
-func (l *loan) write(ctx context.Context, tab *page.Tab, text string) error {
+func (l *takeOver) write(ctx context.Context, tab *page.Tab, text string) error {
 	text, err := toolarg.Typeable(text)
 	if err != nil {
 		return err
 	}
 	if utf8.RuneCountInString(text) > longRun {
-		l.hand.typed = true
+		l.inputState.typed = true
 		return tab.Insert(ctx, text)
 	}
 	for _, r := range text {
 		if r == '\n' || r == '\t' {
 			l.learnPasswords(ctx)
 		} else {
-			l.hand.typed = true
+			l.inputState.typed = true
 		}
 		if err := tab.Type(ctx, r); err != nil {
 			return err
@@ -135,14 +135,14 @@ func (l *loan) write(ctx context.Context, tab *page.Tab, text string) error {
 }
 
 // press does itself what a window would, since the browser's own shortcuts reach only the page.
-func (l *loan) press(ctx context.Context, tab *page.Tab, chord tool.Chord) error {
+func (l *takeOver) press(ctx context.Context, tab *page.Tab, chord tool.Chord) error {
 	if len(chord) == 0 {
 		return errors.New("no key is named")
 	}
 	if has(chord, "enter", "tab") {
 		l.learnPasswords(ctx)
 	}
-	if l.sheet == nil {
+	if l.overlay == nil {
 		switch chord.String() {
 		case "Alt+Left", "Super+[":
 			return l.revisit(ctx, -1)
@@ -153,7 +153,7 @@ func (l *loan) press(ctx context.Context, tab *page.Tab, chord tool.Chord) error
 		case "Ctrl+Tab":
 			tabs := slices.DeleteFunc(l.browser.Tabs(), func(t *page.Tab) bool { return !t.Info().Claimed && t != tab })
 			if len(tabs) > 0 {
-				l.turnTo(ctx, tabs[(slices.Index(tabs, tab)+1)%len(tabs)])
+				l.switchTo(ctx, tabs[(slices.Index(tabs, tab)+1)%len(tabs)])
 			}
 			return nil
 		case "Ctrl+W", "Super+W":
@@ -166,7 +166,7 @@ func (l *loan) press(ctx context.Context, tab *page.Tab, chord tool.Chord) error
 	return tab.Press(ctx, chord, 0)
 }
 
-func (l *loan) revisit(ctx context.Context, steps int) error {
+func (l *takeOver) revisit(ctx context.Context, steps int) error {
 	tab := l.tab
 	visit, err := tab.History(ctx, steps)
 	if err != nil {
@@ -189,13 +189,13 @@ func (l *loan) revisit(ctx context.Context, steps int) error {
 
 // learnPasswords keeps what the user has typed into a password field out of later
 // results. It is called before input that may send the form, and take the field away.
-func (l *loan) learnPasswords(ctx context.Context) {
-	if !l.hand.typed {
+func (l *takeOver) learnPasswords(ctx context.Context) {
+	if !l.inputState.typed {
 		return
 	}
-	ctx, cancel := context.WithTimeout(ctx, asideLimit)
+	ctx, cancel := context.WithTimeout(ctx, lookLimit)
 	defer cancel()
 	passwords, err := l.tab.Passwords(ctx)
 	l.set.secrets.addPasswords(passwords...)
-	l.hand.typed = err != nil
+	l.inputState.typed = err != nil
 }

@@ -26,14 +26,14 @@ func (d *Doc) openRoots(ctx context.Context) (found bool) {
 	}
 	for _, host := range list.DeepSerializedValue.Value.Arr() {
 		if root := host.Get("value.shadowRoot.value"); root.Get("mode").Str() == "closed" {
-			found = d.hand(ctx, group, "addRoot", proto.DOMBackendNodeID(root.Get("backendNodeId").Int())) || found
+			found = d.passNode(ctx, group, "addRoot", proto.DOMBackendNodeID(root.Get("backendNodeId").Int())) || found
 		}
 	}
 	return found
 }
 
-// hand passes a node to a function of the page script.
-func (d *Doc) hand(ctx context.Context, group, function string, node proto.DOMBackendNodeID) bool {
+// passNode passes a node to a function of the page script.
+func (d *Doc) passNode(ctx context.Context, group, function string, node proto.DOMBackendNodeID) bool {
 	resolved, err := proto.DOMResolveNode{BackendNodeID: node, ExecutionContextID: d.context, ObjectGroup: group}.Call(d.on(ctx))
 	if err != nil || d.Gone() {
 		return false
@@ -77,7 +77,7 @@ func (d *Doc) noteListeners(ctx context.Context) {
 	defer release()
 	var all sync.WaitGroup
 	for _, node := range fresh {
-		all.Go(func() { d.hand(ctx, group, "addListening", node) })
+		all.Go(func() { d.passNode(ctx, group, "addListening", node) })
 	}
 	all.Wait()
 }

@@ -10,8 +10,8 @@ import (
 	"chaperone/internal/plain"
 )
 
-// A sheet shows the user of a headless browser what a window would draw over the page.
-type sheet struct {
+// An overlay shows the user of a headless browser what a window would draw over the page.
+type overlay struct {
 	tab *page.Tab
 	// stands reports whether the question is still open.
 	stands func() bool
@@ -20,19 +20,19 @@ type sheet struct {
 	withdraw func(context.Context)
 }
 
-func (l *loan) pose(ctx context.Context, q page.Question, s sheet) (err error) {
+func (l *takeOver) showOverlay(ctx context.Context, q page.Question, s overlay) (err error) {
 	if l.picture != nil {
 		q.Backdrop = l.picture.JPEG
 	}
-	if s.tab, err = l.browser.Pose(ctx, q); err == nil {
-		l.sheet = &s
+	if s.tab, err = l.browser.ShowOverlay(ctx, q); err == nil {
+		l.overlay = &s
 	}
 	return err
 }
 
-func (l *loan) dropSheet(ctx context.Context) {
-	if s := l.sheet; s != nil {
-		l.sheet = nil
+func (l *takeOver) closeOverlay(ctx context.Context) {
+	if s := l.overlay; s != nil {
+		l.overlay = nil
 		_ = s.tab.Close(context.WithoutCancel(ctx)) // it is hidden, and goes with the browser
 		if s.withdraw != nil {
 			s.withdraw(ctx)
@@ -40,23 +40,23 @@ func (l *loan) dropSheet(ctx context.Context) {
 	}
 }
 
-func (l *loan) takeReply(ctx context.Context) error {
-	s := l.sheet
+func (l *takeOver) takeReply(ctx context.Context) error {
+	s := l.overlay
 	reply, err := s.tab.Reply(ctx)
 	if err != nil || reply == nil {
 		return err
 	}
-	l.dropSheet(ctx)
+	l.closeOverlay(ctx)
 	return unlessAnswered(s.answer(ctx, *reply))
 }
 
-// tendSheet drops a sheet that is out of date, and puts one up for a dialog.
-func (l *loan) tendSheet(ctx context.Context) error {
-	if l.sheet != nil && (!l.sheet.stands() || l.sheet.tab.Err() != nil) {
-		l.dropSheet(ctx)
+// updateOverlay drops an overlay that is out of date, and puts one up for a dialog.
+func (l *takeOver) updateOverlay(ctx context.Context) error {
+	if l.overlay != nil && (!l.overlay.stands() || l.overlay.tab.Err() != nil) {
+		l.closeOverlay(ctx)
 	}
 	tab, dialog := l.tab, l.tab.Info().Dialog
-	if l.sheet != nil || dialog == nil || !l.browser.Headless() {
+	if l.overlay != nil || dialog == nil || !l.browser.Headless() {
 		return nil
 	}
 	q := page.Question{
@@ -67,19 +67,19 @@ func (l *loan) tendSheet(ctx context.Context) error {
 	if dialog.Kind == "prompt" {
 		q.Text = &dialog.Default
 	}
-	return l.pose(ctx, q, sheet{
+	return l.showOverlay(ctx, q, overlay{
 		stands: func() bool { return tab.Info().Dialog == dialog },
 		answer: func(ctx context.Context, reply page.Reply) error { return tab.Answer(ctx, reply.Accepted, reply.Text) },
 	})
 }
 
-// offerList puts up a sheet if the input has opened the list of a select.
-func (l *loan) offerList(ctx context.Context) error {
-	if l.sheet != nil || !l.browser.Headless() || l.tab.Leaving() {
+// offerList puts up an overlay if the input has opened the list of a select.
+func (l *takeOver) offerList(ctx context.Context) error {
+	if l.overlay != nil || !l.browser.Headless() || l.tab.Leaving() {
 		return nil
 	}
 	tab := l.tab
-	brief, cancel := context.WithTimeout(ctx, asideLimit)
+	brief, cancel := context.WithTimeout(ctx, lookLimit)
 	defer cancel()
 	spot, _ := tab.Focus(brief) // a page that cannot answer has no list open
 	if spot.Facts.Kind != page.Select || !spot.Facts.Expanded {
@@ -90,7 +90,7 @@ func (l *loan) offerList(ctx context.Context) error {
 		return err
 	}
 	stands := func() bool { return !spot.Element.Doc.Gone() && tab.Err() == nil }
-	return l.pose(ctx, page.Question{Options: options, Box: spot.Box}, sheet{
+	return l.showOverlay(ctx, page.Question{Options: options, Box: spot.Box}, overlay{
 		stands: stands,
 		withdraw: func(ctx context.Context) {
 			if now, err := spot.Element.Describe(ctx); err == nil && now.Facts.Expanded {
@@ -111,12 +111,12 @@ func (l *loan) offerList(ctx context.Context) error {
 }
 
 // confirmResend asks before a reload that sends a form again.
-func (l *loan) confirmResend(ctx context.Context, visit page.Visit) error {
+func (l *takeOver) confirmResend(ctx context.Context, visit page.Visit) error {
 	if !l.browser.Headless() {
 		return errors.New("reloading would send a form again; do that in the browser's own window")
 	}
 	tab := l.tab
-	return l.pose(ctx, page.Question{Title: "Reload the page?", Message: resendWarning, Refusable: true}, sheet{
+	return l.showOverlay(ctx, page.Question{Title: "Reload the page?", Message: resendWarning, Refusable: true}, overlay{
 		stands: func() bool { return tab.Info().Dialog == nil },
 		answer: func(ctx context.Context, reply page.Reply) error {
 			if now, err := tab.History(ctx, 0); err != nil || now != visit || !reply.Accepted {

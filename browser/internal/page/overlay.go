@@ -41,9 +41,9 @@ type Reply struct {
 	Option int
 }
 
-// Pose draws a Question in a hidden tab, which the caller shows to the user,
+// ShowOverlay draws a Question in a hidden tab, which the caller shows to the user,
 // sends their input to, and closes. No page can reach it.
-func (b *Browser) Pose(ctx context.Context, q Question) (*Tab, error) {
+func (b *Browser) ShowOverlay(ctx context.Context, q Question) (*Tab, error) {
 	// A tab behind another stops drawing, and one in front of it dismisses its dialog.
 	t, err := b.create(ctx, proto.TargetCreateTarget{URL: Blank, NewWindow: true}, true)
 	if err != nil {

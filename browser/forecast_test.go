@@ -18,7 +18,7 @@ func (r *rig) play(calls ...tool.Call) (cards []int) {
 	for i, c := range calls {
 		target, err := r.set.Inspect(r.Context(), c)
 		must(r, err)
-		if len(covered) > 0 && covered[0].Holds(target) {
+		if len(covered) > 0 && covered[0].Fits(target) {
 			covered = covered[1:]
 		} else {
 			covered = r.set.Forecast(r.Context(), target, calls[i+1:])
@@ -128,8 +128,8 @@ func TestForecastFailsIfItsStepTurnsOutOtherwise(t *testing.T) {
 			forecasts := r.set.Forecast(t.Context(), first.Target, []tool.Call{call("type", "text", "x")})
 			first.approve()
 			r.meanwhile(change)
-			equal(t, "Holds", forecasts[0].Holds(r.inspect("type", "text", "x").Target), holds)
-			equal(t, "Holds for other text", forecasts[0].Holds(r.inspect("type", "text", "y").Target), false)
+			equal(t, "Holds", forecasts[0].Fits(r.inspect("type", "text", "x").Target), holds)
+			equal(t, "Holds for other text", forecasts[0].Fits(r.inspect("type", "text", "y").Target), false)
 		})
 	}
 }

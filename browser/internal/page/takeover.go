@@ -11,41 +11,43 @@ import (
 
 // BeginTakeOver says that what pages do from now on is the user's doing. None of it is
 // logged, and no picture is kept.
-func (b *Browser) BeginTakeOver() { b.update(func() { b.lent = true }) }
+func (b *Browser) BeginTakeOver() { b.update(func() { b.takenOver = true }) }
 
-// Reclaim ends a Lend.
-func (b *Browser) Reclaim() {
+// EndTakeOver ends a take-over.
+func (b *Browser) EndTakeOver() {
 	b.update(func() {
-		b.lent, b.reclaimed = false, time.Now()
+		b.takenOver, b.handedBack = false, time.Now()
 		for _, t := range b.tabs {
-			t.news, t.chooser, t.lastFrame = News{}, nil, nil
+			t.notices, t.chooser, t.lastFrame = Notices{}, nil, nil
 		}
 	})
 }
 
-// unwatched reports whether something may have happened during a Lend. The news
+// unwatched reports whether something may have happened during a take-over. The news
 // of it can come late, and a page from the history tells its console again. It needs mu.
-func (b *Browser) unwatched(happened time.Time) bool { return b.lent || happened.Before(b.reclaimed) }
+func (b *Browser) unwatched(happened time.Time) bool {
+	return b.takenOver || happened.Before(b.handedBack)
+}
 
 // Headless reports whether the browser has no window for the user to turn to.
 func (b *Browser) Headless() bool { return b.options.Headless }
 
-// A Grip is a mouse button that is down in a tab.
-type Grip struct {
+// A HeldButton is a mouse button that is down in a tab.
+type HeldButton struct {
 	tab    *Tab
 	button Button
 	count  int
 	held   tool.Chord
 }
 
-// Grip presses a button, for the count-th time in a row. The caller must
-// Release or Drop the Grip, even if this fails.
-func (t *Tab) Grip(ctx context.Context, p Point, button Button, count int, held tool.Chord) (*Grip, error) {
-	g := &Grip{t, button, count, held}
+// HoldButton presses a button, for the count-th time in a row. The caller must
+// Release or Drop it, even if this fails.
+func (t *Tab) HoldButton(ctx context.Context, p Point, button Button, count int, held tool.Chord) (*HeldButton, error) {
+	g := &HeldButton{t, button, count, held}
 	return g, g.send(ctx, proto.InputDispatchMouseEventTypeMousePressed, p, buttonBits[button])
 }
 
-func (g *Grip) send(ctx context.Context, kind proto.InputDispatchMouseEventType, p Point, buttons int) error {
+func (g *HeldButton) send(ctx context.Context, kind proto.InputDispatchMouseEventType, p Point, buttons int) error {
 	event := mouseEvent(kind, p, g.held)
 	event.Button, event.Buttons = g.button, &buttons
 	if kind != proto.InputDispatchMouseEventTypeMouseMoved {
@@ -55,12 +57,12 @@ func (g *Grip) send(ctx context.Context, kind proto.InputDispatchMouseEventType,
 }
 
 // Move moves the pointer with the button down.
-func (g *Grip) Move(ctx context.Context, p Point) error {
+func (g *HeldButton) Move(ctx context.Context, p Point) error {
 	return g.send(ctx, proto.InputDispatchMouseEventTypeMouseMoved, p, buttonBits[g.button])
 }
 
 // Release lets the button go at a point.
-func (g *Grip) Release(ctx context.Context, p Point) error {
+func (g *HeldButton) Release(ctx context.Context, p Point) error {
 	err := g.send(ctx, proto.InputDispatchMouseEventTypeMouseReleased, p, 0)
 	if err != nil {
 		g.Drop()
@@ -69,8 +71,8 @@ func (g *Grip) Release(ctx context.Context, p Point) error {
 }
 
 // Drop lets the button go so that it clicks and drops nothing.
-func (g *Grip) Drop() {
-	g.tab.regardless(g.tab.on(g.tab.life).session, func(l link) error { return proto.InputCancelDragging{}.Call(l) })
+func (g *HeldButton) Drop() {
+	g.tab.callToUndo(g.tab.on(g.tab.life).session, func(l caller) error { return proto.InputCancelDragging{}.Call(l) })
 	g.tab.letGo(g.button)
 }
 
