@@ -81,7 +81,7 @@ func TestKeyVariableIsNamedAsInAShellAndAPastedKeyIsNotRepeated(t *testing.T) {
 			t.Errorf("%s names %q, %v", given, s.Model.KeyVariable(), err)
 		}
 	}
-	for _, given := range []string{"sk-ant-hush", "“hush”", "MY_KEY=hush"} {
+	for _, given := range []string{"sk-ant-hush", "“sk-hush”", "MY_KEY=hush"} {
 		if _, err := readSettings("model:\n  key_env: " + given); err == nil || strings.Contains(err.Error(), "hush") {
 			t.Errorf("%s gave %v", given, err)
 		}
