@@ -21,7 +21,8 @@ type Policy struct {
 	RiskyWords []string
 	// AskOnVirtual treats the separate desktop like the user's screen.
 	AskOnVirtual bool
-	// RefusedKeys are never pressed on a desktop.
+	// RefusedKeys are never pressed on a desktop, but for Delete and Shift+Delete
+	// in text. Nil means tool.DefaultRefusedKeys, and an empty list refuses none.
 	RefusedKeys []tool.Chord
 	// ControlKeys operate Chaperone, so no chord that holds one is pressed.
 	ControlKeys []tool.Chord
@@ -136,8 +137,5 @@ func (p Policy) refusal(step agent.Step) string {
 	if err := p.refuseURL(target); err != nil {
 		return err.Error()
 	}
-	if surface.IsBrowser() {
-		p.RefusedKeys = nil // a key sent to a page reaches no window and no file
-	}
-	return p.refuseKeys(target.Keys)
+	return p.refuseKeys(surface, target)
 }

@@ -47,6 +47,9 @@ type Target struct {
 	Insecure bool `json:"insecure,omitempty"`
 	// Shell marks a terminal or a run-command box, where text is a command.
 	Shell bool `json:"shell,omitempty"`
+	// DeletesText says that each Delete among Keys would only edit text, or
+	// clear a spreadsheet's cells. It is false in doubt.
+	DeletesText bool `json:"deletes_text,omitempty"`
 	// Pastes marks input that would paste, and Clipboard is the start of what
 	// it would paste. That is for the user only.
 	Pastes    bool   `json:"pastes,omitempty"`

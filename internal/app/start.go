@@ -141,7 +141,7 @@ func (s *Session) config(task Task, grants *grantBook) agent.Config {
 		OnlyRisky:    settings.Approval.Ask == "risky",
 		RiskyWords:   settings.Approval.RiskyWords,
 		AskOnVirtual: s.Options.Demo,
-		RefusedKeys:  settings.Computer.RefusedKeys,
+		RefusedKeys:  append([]tool.Chord{}, settings.Computer.RefusedKeys...), // nil would mean the default
 		ControlKeys:  controlKeys(settings.Keys),
 		URLs:         s.urls,
 		Secrets:      consent.NewSecrets(s.secrets),

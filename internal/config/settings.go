@@ -109,15 +109,7 @@ func Default() Settings {
 		Limits:   Limits{MaxSteps: 100, MaxCost: 5},
 		Approval: Approval{Ask: "every", Timeout: 5 * time.Minute},
 		Browser:  Browser{Mode: "launch", Headless: true, IdleTimeout: 10 * time.Minute, Timeout: time.Minute},
-		Computer: Computer{Display: 1, RefusedKeys: []tool.Chord{
-			{"alt", "f4"},
-			{"ctrl", "w"},
-			{"ctrl", "q"},
-			{"super", "w"},
-			{"super", "q"},
-			{"delete"},
-			{"shift", "delete"},
-		}},
+		Computer: Computer{Display: 1, RefusedKeys: tool.DefaultRefusedKeys()},
 		Keys: Keys{
 			Approve:  tool.Chord{"ctrl", "super", "f9"},
 			Decline:  tool.Chord{"ctrl", "super", "f8"},
