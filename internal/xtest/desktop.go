@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -43,6 +44,12 @@ type Desktop struct {
 // Start starts Xvfb, with any further arguments, and openbox.
 func Start(t testing.TB, width, height int, xvfbArgs ...string) *Desktop {
 	t.Helper()
+	return StartUnder(t, Openbox, width, height, xvfbArgs...)
+}
+
+// StartUnder is Start with a choice of window manager.
+func StartUnder(t testing.TB, manager Manager, width, height int, xvfbArgs ...string) *Desktop {
+	t.Helper()
 	home := t.TempDir()
 	ready, announce, err := os.Pipe()
 	must(t, err)
@@ -66,17 +73,14 @@ func Start(t testing.TB, width, height int, xvfbArgs ...string) *Desktop {
 		"DISPLAY=:"+strings.TrimSpace(number), "XAUTHORITY="+filepath.Join(home, ".Xauthority"), "HOME="+home,
 		"XDG_SESSION_TYPE=x11", "DBUS_SESSION_BUS_ADDRESS=unix:path="+filepath.Join(home, "no-bus"), "NO_AT_BRIDGE=1"))
 	d.Server = server.Process
-	d.Launch("openbox", "--sm-disable")
-	if !d.Conn.AwaitManager(t.Context(), Patience) {
-		t.Fatal("openbox did not start")
-	}
+	d.startManager(manager, home)
 	return d
 }
 
 // sessionVariables would lead a program to the developer's own desktop.
 var sessionVariables = []string{
 	"DISPLAY=", "XAUTHORITY=", "HOME=", "WINDOWID=", "SESSION_MANAGER=", "TMUX=", "STY=",
-	"AT_SPI_", "WAYLAND_", "XDG_", "DBUS_", "GDK_", "GTK_", "XMODIFIERS=",
+	"AT_SPI_", "WAYLAND_", "XDG_", "DBUS_", "GDK_", "GTK_", "QT_", "I3SOCK=", "XMODIFIERS=",
 }
 
 // Attach joins the desktop that an environment's DISPLAY and XAUTHORITY name.
@@ -135,7 +139,16 @@ func (d *Desktop) Launch(name string, args ...string) *os.Process {
 func Spawn(t testing.TB, cmd *exec.Cmd) {
 	t.Helper()
 	endWithParent(cmd)
-	if err := cmd.Start(); err != nil {
+	started, ended := make(chan error), make(chan struct{})
+	t.Cleanup(func() { close(ended) })
+	go func() {
+		// The parent is the thread, and one that is left free can be ended by other code.
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+		started <- cmd.Start()
+		<-ended
+	}()
+	if err := <-started; err != nil {
 		t.Fatalf("%v; `make test` installs the programs that the tests need", err)
 	}
 	t.Cleanup(func() {

@@ -2,9 +2,6 @@ package xtest
 
 import (
 	"image"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"sync/atomic"
 
@@ -113,23 +110,6 @@ func (d *Desktop) MenuOpen() bool {
 		}
 	}
 	return false
-}
-
-// Mousepad opens a file, which it creates if need be, in a Mousepad with its
-// own HOME and session bus, and waits until that has the focus.
-func (d *Desktop) Mousepad(path string) Window {
-	d.t.Helper()
-	file, err := os.OpenFile(path, os.O_CREATE|os.O_RDONLY, 0o600)
-	must(d.t, err)
-	file.Close()
-
-	editor := exec.Command("mousepad", path)
-	editor.Env = d.session()
-	Spawn(d.t, editor)
-
-	w := d.Await(filepath.Base(path) + " - Mousepad")
-	d.Activate(w)
-	return w
 }
 
 // Overlay lays a window that draws nothing and takes the pointer's input over
