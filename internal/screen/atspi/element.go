@@ -27,7 +27,7 @@ func (n *node) control() *node {
 		return n.parent
 	}
 	for at := n; at != nil; at = at.parent {
-		if at != n && (at.role == rolePageTab || at.role == roleMenu) {
+		if at.role == rolePopupMenu || at != n && (at.role == rolePageTab || at.role == roleMenu) {
 			break
 		}
 		if at.word() != "" {
@@ -53,7 +53,7 @@ func (v *view) element(n *node) screen.Element {
 		ID: control.id(), Role: control.word(), Box: v.box(control),
 		Password: control.role == rolePassword, Multiline: control.is(stateMultiline), Checked: control.is(stateChecked),
 		Focusable: control.is(stateFocusable) && control.is(stateSensitive), Toggles: control.role == roleToggleButton,
-		Opens: control.role == roleMenu || control.role == roleComboBox || control.role == roleMenuButton || control.is(stateHasPopup),
+		Opens: v.opensMenu(control),
 	}
 	if control.role == roleCell {
 		// A table makes its cells anew each time that it is asked.
@@ -65,6 +65,18 @@ func (v *view) element(n *node) screen.Element {
 		v.nameControl(&e, control)
 	}
 	return e
+}
+
+func (v *view) opensMenu(n *node) bool {
+	switch {
+	case n.role == roleMenu, n.role == roleComboBox, n.role == roleMenuButton, n.is(stateHasPopup):
+		return true
+	case n.role != roleMenuItem && n.role != roleButton, property[int32](v.query, n.ref, "Accessible", "ChildCount") != 1:
+		return false
+	}
+	// Qt's only sign is the menu, as the child of an ordinary item or button.
+	child := call[ref](v.query, n.ref, prefix+"Accessible.GetChildAtIndex", int32(0))
+	return role(call[uint32](v.query, child, prefix+"Accessible.GetRole")) == rolePopupMenu
 }
 
 func (v *view) nameField(e *screen.Element, field *node) {

@@ -15,6 +15,7 @@ const (
 	roleMenuItem      role = 35
 	rolePageTab       role = 37
 	rolePassword      role = 40
+	rolePopupMenu     role = 41
 	roleButton        role = 43
 	roleRadioMenuItem role = 45
 	roleScrollBar     role = 48

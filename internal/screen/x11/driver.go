@@ -82,8 +82,9 @@ func Open(opts screen.Options) (*Driver, error) {
 		d.noticePong(event)
 		d.noticeDelivery(event)
 	})
-	// Answers to pings go to those who watch the root window's children.
-	d.focus.watch(xproto.EventMaskSubstructureNotify)
+	// GTK answers a ping to those who watch the root window's children, and Qt
+	// to those who watch the root window itself.
+	d.focus.watch(xproto.EventMaskSubstructureNotify | xproto.EventMaskStructureNotify)
 	return d, nil
 }
 
