@@ -135,10 +135,11 @@ func (s *Set) returnPointer(ctx context.Context, to *image.Point, layout *tool.F
 	if to == nil || !to.In(layout.Area) {
 		return nil
 	}
-	if _, private := s.privateOn([]image.Point{*to}, nil); private {
-		return nil
+	stack, err := s.driver.Windows()
+	if _, private := s.privateOn([]image.Point{*to}, stack); private || err != nil {
+		return err
 	}
-	err := s.driver.Point(ctx, screen.Stroke{Path: []image.Point{*to}})
+	err = s.driver.Point(ctx, screen.Stroke{Path: []image.Point{*to}})
 	if err != nil && !errors.Is(err, screen.ErrGuarded) && !errors.Is(err, screen.ErrPrivate) {
 		return err
 	}

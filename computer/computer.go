@@ -10,7 +10,6 @@ import (
 	"context"
 	"fmt"
 	"image"
-	"sync/atomic"
 	"time"
 
 	"chaperone/agent/tool"
@@ -62,7 +61,7 @@ type Set struct {
 	shared     []string
 	unconfined bool
 	// private holds the private areas. The driver knows the applications.
-	private atomic.Pointer[[]image.Rectangle]
+	private privateAreas
 	secrets secrets
 
 	// pointer is where the agent last put the pointer, or nil. It is not read
@@ -88,7 +87,16 @@ func OpenHost(opts Options) (*Set, error) {
 		_ = driver.Close()
 		return nil, err
 	}
+	s.secrets.keepOn(driver)
 	return s, nil
+}
+
+// Inherit keeps hidden what an earlier Set on the same desktop had hidden: its
+// secrets and, should the same areas be private again, the windows that lay in
+// them. It is called before the first call.
+func (s *Set) Inherit(earlier *Set) {
+	s.secrets.inherit(&earlier.secrets)
+	s.private.inherit(&earlier.private)
 }
 
 // Close lets go of the screen.

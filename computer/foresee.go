@@ -125,16 +125,17 @@ func (o *outlook) keys(ctx context.Context, p plan, last *evidence) (*scene, err
 		}
 	}
 	seen := &scene{stack: o.first.stack, spots: []spot{at}}
+	s.notePrivate(seen)
 	seen.reach = s.reachOf(ctx, p, seen)
-	return seen, errors.Join(s.refusePrivateKeys(seen), s.findPaste(ctx, p, seen))
+	return seen, errors.Join(seen.refusePrivateKeys(), s.findPaste(ctx, p, seen))
 }
 
 // tab guesses the element that Tab or Shift+Tab leads to, or returns the zero Element.
 func (o *outlook) tab(ctx context.Context, from spot, back bool) screen.Element {
 	driver, box := o.first.set.driver, from.element.Box
-	step, beside := 1, image.Pt(box.Max.X+2*o.first.scale(), centre(box).Y)
+	step, beside := 1, image.Pt(box.Max.X+2*o.first.set.scale(), centre(box).Y)
 	if back {
-		step, beside.X = -1, box.Min.X-2*o.first.scale()
+		step, beside.X = -1, box.Min.X-2*o.first.set.scale()
 	}
 	if from.element.Role == screen.RoleCell {
 		if cell, _ := driver.ElementAt(ctx, from.window, beside); cell.Role == screen.RoleCell {

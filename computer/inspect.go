@@ -81,7 +81,7 @@ func (e *evidence) describe() (t tool.Target, did string) {
 	s, at := e.set, e.spots[0]
 	t = e.plan.target
 	t.App, t.Role = s.shorten(at.window.App), at.element.Role
-	if !s.isPrivate(titleBar(at.window)) {
+	if !e.isPrivate(titleBar(at.window)) {
 		t.Window = s.shorten(at.window.Title)
 	}
 	t.Password, t.Shell = e.password(), e.shell()
@@ -100,19 +100,19 @@ func (e *evidence) describe() (t tool.Target, did string) {
 		// A harmless name or role must not vouch for keys that work something else.
 		named, t.Role = screen.Element{}, ""
 	}
-	t.Name = s.nameOf(named)
-	t.Action, did = e.plan.wordsFor(t.Password).about(s.label(named))
+	t.Name = e.nameOf(named)
+	t.Action, did = e.plan.wordsFor(t.Password).about(e.label(named))
 	for i, touched := range e.spots {
 		t.Labels = append(t.Labels, touched.element.Labels...)
 		if name := touched.element.Name; (i > 0 || name != t.Name) && !touched.element.TakesText() {
 			t.Labels = append(t.Labels, name)
 		}
-		if label := s.label(touched.element); i > 0 && label != "" && touched.element.ID != at.element.ID {
+		if label := e.label(touched.element); i > 0 && label != "" && touched.element.ID != at.element.ID {
 			t.Action += " to " + label
 		}
 	}
-	if t.Submit = s.nameOf(e.reach.presses); t.Submit != "" {
-		t.Action += ", which works " + s.label(e.reach.presses)
+	if t.Submit = e.nameOf(e.reach.presses); t.Submit != "" {
+		t.Action += ", which works " + e.label(e.reach.presses)
 	}
 	return t, did + e.place()
 }
@@ -146,19 +146,19 @@ func (s *Set) quote(text string) string {
 }
 
 // nameOf withholds the name of an element that a private area may cover.
-func (s *Set) nameOf(element screen.Element) string {
-	if s.isPrivate(element.Box) {
+func (e *evidence) nameOf(element screen.Element) string {
+	if e.isPrivate(element.Box) {
 		return ""
 	}
-	return s.shorten(element.Name)
+	return e.set.shorten(element.Name)
 }
 
 // label words an element, as in "button 'Save'". It is "" for one with no name.
-func (s *Set) label(element screen.Element) string {
-	if s.nameOf(element) == "" {
+func (e *evidence) label(element screen.Element) string {
+	if e.nameOf(element) == "" {
 		return ""
 	}
-	return element.Role + " " + s.quote(element.Name)
+	return element.Role + " " + e.set.quote(element.Name)
 }
 
 // inFrame returns the pixels of a frame that show a box of the surface.

@@ -27,7 +27,7 @@ func (s *Set) press(ctx context.Context, seen *evidence, now *scene) error {
 func (s *Set) pressInTurn(ctx context.Context, seen *evidence, now *scene) (sent int, err error) {
 	p, menus := seen.plan, now.stack.Menus()
 	opens := seen.spots[0].element.Opens || slices.ContainsFunc(p.chords, isMenuChord)
-	if p.hold > 0 || len(menus) == 0 && !opens && len(s.privateAreas()) == 0 {
+	if p.hold > 0 || len(menus) == 0 && !opens && !s.private.exist() {
 		return s.driver.Press(ctx, p.chords, p.hold)
 	}
 	for i, chord := range p.chords {
@@ -55,7 +55,7 @@ func (s *Set) pressInTurn(ctx context.Context, seen *evidence, now *scene) (sent
 // guardKeys refuses the rest of a call whose first keys have taken the focus
 // into a private area.
 func (s *Set) guardKeys(ctx context.Context, rest plan, layout *tool.Frame) error {
-	if len(s.privateAreas()) == 0 {
+	if !s.private.exist() {
 		return nil
 	}
 	s.driver.Drain(ctx)
@@ -94,7 +94,7 @@ func (s *Set) typeInTurn(ctx context.Context, seen *evidence, text string) (type
 	into := seen.spots[0].window
 	for text != "" {
 		part := text
-		if i := strings.IndexAny(text, "\t\n"); i >= 0 && s.isPrivate(into.Area) {
+		if i := strings.IndexAny(text, "\t\n"); i >= 0 && seen.isPrivate(into.Area) {
 			part = text[:i+1]
 		}
 		if typed > 0 {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"slices"
 	"time"
 
 	"chaperone/agent/tool"
@@ -81,7 +82,7 @@ func (s *Set) View(ctx context.Context) (*tool.Frame, error) {
 	if err != nil {
 		return nil, err
 	}
-	picture, err := s.capture(ctx, layout.Area)
+	picture, err := s.viewWithWindows(ctx, layout.Area)
 	if err != nil {
 		return nil, err
 	}
@@ -91,6 +92,28 @@ func (s *Set) View(ctx context.Context) (*tool.Frame, error) {
 	}
 	blacken(picture, boxes)
 	return tool.NewFrame(picture, layout.Area)
+}
+
+// viewWithWindows notes where a picture shows the windows, as the user may draw
+// private areas on it. A tiling window manager moves them as ours opens.
+func (s *Set) viewWithWindows(ctx context.Context, area image.Rectangle) (picture *image.RGBA, err error) {
+	if s.surface != tool.Host {
+		return s.capture(ctx, area)
+	}
+	var before, after screen.Stack
+	screen.Poll(ctx, settleLimit, func() bool {
+		if before, err = s.driver.Windows(); err == nil {
+			picture, err = s.capture(ctx, area)
+		}
+		if err == nil {
+			after, err = s.driver.Windows()
+		}
+		return err != nil || slices.EqualFunc(before, after, func(a, b screen.Window) bool { return a.ID == b.ID && a.Area == b.Area })
+	})
+	if err == nil {
+		s.private.noteView(after)
+	}
+	return picture, err
 }
 
 // frame returns an area as the agent may see it.

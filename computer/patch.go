@@ -39,7 +39,7 @@ func (e *evidence) choosePatches() (patches []patch) {
 		patches = []patch{{window: e.menu, point: centre(e.menu.Area), area: e.menu.Area.Intersect(e.layout.Area), exact: true}}
 	case at.window.Unplaced && at.window.PID == 0:
 		// Only the picture tells which window would get the keys.
-		patches = []patch{{window: at.window, point: centre(e.layout.Area), area: e.layout.Area.Inset(barSize * e.scale())}}
+		patches = []patch{{window: at.window, point: centre(e.layout.Area), area: e.layout.Area.Inset(barSize * e.set.scale())}}
 	case e.menu.Menu || at.element.Multiline || e.shell():
 	case !at.element.Box.Empty():
 		patches = []patch{e.patchAround(centre(at.element.Box), at.window)}
@@ -51,7 +51,7 @@ func (e *evidence) choosePatches() (patches []patch) {
 }
 
 func (e *evidence) patchAround(p image.Point, w screen.Window) patch {
-	reach := patchReach.Mul(e.scale())
+	reach := patchReach.Mul(e.set.scale())
 	area := image.Rectangle{Min: p.Sub(reach), Max: p.Add(reach)}.Intersect(e.layout.Area)
 	if p.In(w.Content) {
 		area = area.Intersect(w.Content)
@@ -61,7 +61,7 @@ func (e *evidence) patchAround(p image.Point, w screen.Window) patch {
 	return patch{window: w, point: p, area: area}
 }
 
-func (e *evidence) scale() int { return max(1, int(math.Round(e.set.driver.Scale()))) }
+func (s *Set) scale() int { return max(1, int(math.Round(s.driver.Scale()))) }
 
 // patchDiffers compares a patch with a later picture and the windows of that time.
 func (e *evidence) patchDiffers(p patch, picture *image.RGBA, stack screen.Stack) bool {
@@ -69,7 +69,7 @@ func (e *evidence) patchDiffers(p patch, picture *image.RGBA, stack screen.Stack
 	if p.exact {
 		return !pair.Equal()
 	}
-	return !pair.Alike(e.scale())
+	return !pair.Alike(e.set.scale())
 }
 
 // covered returns the other windows that lie over the patch beside its point.

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/jezek/xgb/xproto"
+
 	"chaperone/computer"
 	"chaperone/internal/screen"
 	"chaperone/internal/xtest"
@@ -52,6 +54,60 @@ func TestPrivateAreaIsBlackAndRefusesInput(t *testing.T) {
 	r.refusesAsPrivate("left_click_drag", `{"start_x":50,"start_y":150,"x":300,"y":150}`)
 	r.refusesAsPrivate("type", text("a"))
 	untouched(t, app)
+}
+
+func TestWhatLayInAPrivateAreaStaysHiddenWhenItsWindowMoves(t *testing.T) {
+	t.Parallel()
+	r, app := newRig(t)
+	private := computer.Private{Areas: []image.Rectangle{image.Rect(40, 60, 140, 160)}}
+	r.set.Protect(private)
+	r.Place(app.Window, appArea.Add(image.Pt(110, 0)))
+	moved, beside := image.Pt(200, 110), image.Pt(280, 110)
+	r.blackInEveryFrame(moved, beside)
+	shows(t, r.do("screenshot", "").Frame, beside, green)
+	r.refusesAsPrivate("left_click", at(moved))
+
+	next := openHost(t, r.Desktop, computer.Options{})
+	next.set.Inherit(r.set)
+	next.set.Protect(private)
+	shows(t, next.do("screenshot", "").Frame, moved, black)
+
+	// At another size, what lay in the area can be anywhere in the window.
+	resized := r.Place(app.Window, image.Rect(200, 200, 600, 450))
+	equal(t, "the resized window is blank", r.blanks(resized.Area), true)
+	r.refusesAsPrivate("type", text("a"))
+	untouched(t, app)
+}
+
+func TestWindowInAPrivateAreaStaysHiddenWhenATilingManagerMovesIt(t *testing.T) {
+	t.Parallel()
+	d := xtest.StartUnder(t, xtest.I3, 640, 480)
+	d.Probe(xtest.ProbeOptions{Title: "Notes", Colour: green})
+	d.Probe(xtest.ProbeOptions{Title: "Bank", Colour: blue})
+	r := openHost(t, d, computer.Options{})
+	consent := r.panel()
+	_, err := r.set.View(t.Context())
+	must(t, err)
+	drawn := r.Await("Bank").Area.Inset(10)
+
+	// The user draws on the preview, and agrees once the windows have moved again.
+	consent.Close()
+	r.set.Protect(computer.Private{Areas: []image.Rectangle{drawn}})
+	equal(t, "the window is blank", r.blanks(r.Await("Bank").Area), true)
+	shows(t, r.do("screenshot", "").Frame, image.Pt(100, 240), green)
+}
+
+func TestNotificationsAreBlackWhileAPrivateApplicationIsOpen(t *testing.T) {
+	t.Parallel()
+	r, _ := newRig(t)
+	r.set.Protect(computer.Private{Apps: []string{"Messages"}})
+	notice := r.Probe(xtest.ProbeOptions{Class: "Dunst", Area: panelArea, Colour: blue})
+	r.Conn.SetNumbers(notice.ID, "_NET_WM_WINDOW_TYPE", xproto.AtomAtom, uint32(r.Conn.Atom("_NET_WM_WINDOW_TYPE_NOTIFICATION")))
+	r.Sync()
+	shows(t, r.do("screenshot", "").Frame, notice.Centre(), blue)
+	messages := r.Probe(xtest.ProbeOptions{Class: "Messages", Area: image.Rect(20, 40, 120, 140)})
+	r.Run("xdotool", "windowminimize", "--sync", fmt.Sprint(messages.ID))
+	shows(t, r.do("screenshot", "").Frame, notice.Centre(), black)
 }
 
 func TestKeysNeverReachAControlInAPrivateArea(t *testing.T) {

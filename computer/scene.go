@@ -30,6 +30,8 @@ type scene struct {
 	stack screen.Stack
 	// spots has the focus, or what lies under each end of the path.
 	spots []spot
+	// private is what the private areas cover.
+	private []image.Rectangle
 	// menu is the open menu that keys would go to, if any.
 	menu  screen.Window
 	reach reach
@@ -64,6 +66,7 @@ func (s *Set) findWindows(p plan, layout *tool.Frame) (*scene, error) {
 	if !p.usesPointer() {
 		focus, err := s.driver.Focus()
 		seen.spots = []spot{{window: focus}}
+		s.notePrivate(seen)
 		return seen, err
 	}
 	if at, blocked := stack.Blocks(p.stroke.Path); blocked {
@@ -76,6 +79,7 @@ func (s *Set) findWindows(p plan, layout *tool.Frame) (*scene, error) {
 	for _, end := range p.ends() {
 		seen.spots = append(seen.spots, spot{window: stack.At(end)})
 	}
+	s.notePrivate(seen)
 	return seen, nil
 }
 
@@ -90,7 +94,7 @@ func (s *Set) findElements(ctx context.Context, p plan, seen *scene) error {
 	if !p.usesPointer() {
 		s.findFocus(reading, seen)
 		seen.reach = s.reachOf(reading, p, seen)
-		if err := s.refusePrivateKeys(seen); err != nil {
+		if err := seen.refusePrivateKeys(); err != nil {
 			return err
 		}
 	}

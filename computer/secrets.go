@@ -2,6 +2,7 @@ package computer
 
 import (
 	"context"
+	"encoding/json"
 	"image"
 	"maps"
 	"slices"
@@ -10,15 +11,49 @@ import (
 	"chaperone/internal/screen"
 )
 
-// secrets knows where the run's secrets have been. It may be used from any goroutine.
+// secrets knows where secrets have been. It may be used from any goroutine.
 type secrets struct {
 	mu       sync.Mutex
 	scrubber func(string) string
-	// windows have shown a secret. They are true if they did not say where.
-	windows map[uint64]bool
-	// fields have held one. Each is blank until it is empty, since a secret
-	// that lacks a letter is no longer recognised.
-	fields map[string]bool
+	// windows are those that have shown a secret.
+	windows map[uint64]secretPlaces
+	// notes, if set, keeps the same on the windows, for later runs and other processes.
+	notes screen.Annotator
+}
+
+// secretPlaces says where in a window a secret has been.
+type secretPlaces struct {
+	// Whole is set if the window did not say where.
+	Whole bool `json:"whole,omitempty"`
+	// Fields are the elements' IDs. Each is blank until it is empty, since a
+	// secret that lacks a letter is no longer recognised.
+	Fields []string `json:"fields,omitempty"`
+}
+
+// keepOn takes up the notes that earlier runs have left on a driver's windows.
+func (c *secrets) keepOn(driver screen.Driver) {
+	c.windows = map[uint64]secretPlaces{}
+	notes, ok := driver.(screen.Annotator)
+	if !ok {
+		return
+	}
+	c.notes = notes
+	for window, note := range notes.Notes() {
+		var places secretPlaces
+		if json.Unmarshal([]byte(note), &places) != nil {
+			places.Whole = true
+		}
+		c.windows[window] = places
+	}
+}
+
+// inherit serves the window systems that keep no notes.
+func (c *secrets) inherit(earlier *secrets) {
+	earlier.mu.Lock()
+	defer earlier.mu.Unlock()
+	if c.notes == nil {
+		maps.Copy(c.windows, earlier.windows)
+	}
 }
 
 // Conceal implements [tool.Concealer].
@@ -26,14 +61,6 @@ func (s *Set) Conceal(scrub func(string) string) {
 	s.secrets.mu.Lock()
 	defer s.secrets.mu.Unlock()
 	s.secrets.scrubber = scrub
-}
-
-// Inherit keeps blank what an earlier Set on the same desktop had blanked. It is
-// called before the first call.
-func (s *Set) Inherit(earlier *Set) {
-	earlier.secrets.mu.Lock()
-	defer earlier.secrets.mu.Unlock()
-	s.secrets.windows, s.secrets.fields = maps.Clone(earlier.secrets.windows), maps.Clone(earlier.secrets.fields)
 }
 
 func (c *secrets) scrub(text string) string {
@@ -60,19 +87,28 @@ func (c *secrets) enter(at spot) {
 func (c *secrets) note(w screen.Window, field string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.windows == nil {
-		c.windows, c.fields = map[uint64]bool{}, map[string]bool{}
+	places := c.windows[w.ID]
+	switch {
+	case places.Whole || slices.Contains(places.Fields, field):
+		return
+	case field == "":
+		places.Whole = true
+	default:
+		places.Fields = append(slices.Clip(places.Fields), field)
 	}
-	c.windows[w.ID] = c.windows[w.ID] || field == ""
-	c.fields[field] = true
+	c.windows[w.ID] = places
+	if c.notes != nil {
+		note, _ := json.Marshal(places)
+		c.notes.SetNote(w.ID, string(note))
+	}
 }
 
 // recall says whether a window has shown a secret, and whether all of it is to be blank.
 func (c *secrets) recall(w screen.Window) (known, whole bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	whole, known = c.windows[w.ID]
-	return known, whole
+	places, known := c.windows[w.ID]
+	return known, places.Whole
 }
 
 func (c *secrets) fills(w screen.Window) bool {
@@ -80,16 +116,16 @@ func (c *secrets) fills(w screen.Window) bool {
 	return whole
 }
 
-func (c *secrets) wasIn(field string) bool {
+func (c *secrets) wasIn(w screen.Window, field string) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.fields[field]
+	return slices.Contains(c.windows[w.ID].Fields, field)
 }
 
 func (c *secrets) exist() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.scrubber != nil || c.windows != nil
+	return c.scrubber != nil || len(c.windows) > 0
 }
 
 // shoot returns a picture of an area, and the same with every secret blanked.
@@ -155,7 +191,7 @@ func (s *Set) secretsIn(ctx context.Context, w screen.Window) (boxes []image.Rec
 		if s.secrets.holdsOne(t.Name) || s.secrets.holdsOne(t.Value) {
 			s.secrets.note(w, t.ID)
 			known, boxes = true, append(boxes, t.Box)
-		} else if t.Value != "" && s.secrets.wasIn(t.ID) {
+		} else if t.Value != "" && s.secrets.wasIn(w, t.ID) {
 			boxes = append(boxes, t.Box)
 		}
 	}

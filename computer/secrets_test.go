@@ -9,6 +9,7 @@ import (
 
 	"chaperone/agent/tool"
 	"chaperone/computer"
+	"chaperone/internal/xtest"
 )
 
 const canary, placeholder = "c4nary-Secret", "{{secret:key}}"
@@ -87,7 +88,23 @@ func TestWindowWithNoNamesIsBlankOnceItHasASecret(t *testing.T) {
 	r.do("key", text("Return"))
 	equal(t, "typed", app.Text(), canary+"\n")
 
+	// Like a run in another process, this one knows nothing of the first.
+	r.Run("xdotool", "windowminimize", "--sync", fmt.Sprint(app.ID))
 	next := openHost(t, r.Desktop, computer.Options{})
-	next.set.Inherit(r.set)
-	equal(t, "blank in the next run", next.blanks(app.Area), true)
+	r.Activate(app.Window)
+	equal(t, "blank in a later run", next.blanks(app.Area), true)
+	app.Close()
+	equal(t, "a new window in its place is blank", next.blanks(r.Probe(xtest.ProbeOptions{Area: appArea}).Area), false)
+}
+
+func TestFieldThatShowsASecretIsBlankInALaterRunThatLacksTheSecret(t *testing.T) {
+	t.Parallel()
+	r, form := formRig(t)
+	r.conceal()
+	r.named("type", text(placeholder), "Name").reveal()
+	next := openHost(t, r.Desktop, computer.Options{})
+	equal(t, "blank", next.blanks(form.Box("Name")), true)
+	xtest.Eventually(t, "the rest of the window to show", func() bool { return !next.blanks(form.Box("City")) })
+	form.Set("Name", "")
+	xtest.Eventually(t, "the empty field to show", func() bool { return !next.blanks(form.Box("Name")) })
 }

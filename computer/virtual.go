@@ -54,6 +54,7 @@ func (v *Virtual) Open() (*Set, error) {
 	}); err != nil {
 		return nil, err
 	}
+	s.secrets.keepOn(s.driver)
 	return s, nil
 }
 

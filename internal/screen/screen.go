@@ -81,6 +81,14 @@ type Taker interface {
 	Take(context.Context) (release func(), err error)
 }
 
+// An Annotator is a Driver that can attach a note to a window. The note lasts as
+// long as the window, for every process. Its methods may be called at any time.
+type Annotator interface {
+	SetNote(window uint64, note string)
+	// Notes returns the notes by their Window's ID, also of windows that are not on screen.
+	Notes() map[uint64]string
+}
+
 // A Shield is the part of this process that shows windows.
 type Shield interface {
 	// Aside takes them off the screen. If there were none, restore is nil.

@@ -34,6 +34,10 @@ func (f *finder) isPrivate(client xproto.Window) bool {
 			return slices.Contains(*names, screen.FoldName(class)) || slices.Contains(*names, screen.FoldName(appName(class)))
 		})
 	}
+	// A notification is drawn by another program, and does not say for whom.
+	if f.hasType(client, "NOTIFICATION") && slices.ContainsFunc(allClients(f.conn), named) {
+		return true
+	}
 	managed := f.conn.Numbers(f.conn.Root, "_NET_CLIENT_LIST")
 	for depth := 0; client != 0 && client != f.conn.Root && depth < maxDialogDepth; depth++ {
 		if named(client) || slices.ContainsFunc(managed, func(id uint32) bool {

@@ -1,0 +1,37 @@
+package x11
+
+import (
+	"github.com/jezek/xgb/xproto"
+
+	"chaperone/internal/screen/xconn"
+)
+
+const noteProperty = "_CHAPERONE_NOTE"
+
+// SetNote implements screen.Annotator.
+func (d *Driver) SetNote(window uint64, note string) {
+	xproto.ChangeProperty(d.conn.X, xproto.PropModeReplace, xproto.Window(window), d.conn.Atom(noteProperty),
+		d.conn.Atom("UTF8_STRING"), 8, uint32(len(note)), []byte(note))
+	_ = d.conn.Sync() // the windows of a lost display show nothing
+}
+
+// Notes implements screen.Annotator.
+func (d *Driver) Notes() map[uint64]string {
+	notes := map[uint64]string{}
+	for _, client := range allClients(d.conn) {
+		if note := d.conn.Text(client, noteProperty); note != "" {
+			notes[uint64(client)] = note
+		}
+	}
+	return notes
+}
+
+// allClients also lists the windows that are minimised, on another workspace or
+// put away in a tray, among others that are nobody's client.
+func allClients(c *xconn.Conn) []xproto.Window {
+	clients := c.Children(c.Root)
+	for _, id := range c.Numbers(c.Root, "_NET_CLIENT_LIST") {
+		clients = append(clients, xproto.Window(id))
+	}
+	return clients
+}
