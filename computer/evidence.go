@@ -159,6 +159,8 @@ func (e *evidence) elementsDiffer(now *scene) string {
 		return "the input would go to a password field"
 	case now.shell() && !e.shell():
 		return "the input would go to a terminal"
+	case e.deletesText && !now.deletesText:
+		return "the keyboard focus may have left the text"
 	case now.pastes != e.pastes || now.clip.Mark != e.clip.Mark:
 		return "what would be pasted is different"
 	case !e.spots[0].unread && (now.reach.presses.Name != e.reach.presses.Name || !slices.Equal(now.reach.maybe, e.reach.maybe)):

@@ -127,6 +127,8 @@ func (o *outlook) keys(ctx context.Context, p plan, last *evidence) (*scene, err
 	seen := &scene{stack: o.first.stack, spots: []spot{at}}
 	s.notePrivate(seen)
 	seen.reach = s.reachOf(ctx, p, seen)
+	// A caret that blinks now says nothing of later.
+	seen.deletesText = (at.element.ID != "" || at.window.Editor) && s.deletesText(ctx, p, seen)
 	return seen, errors.Join(seen.refusePrivateKeys(), s.findPaste(ctx, p, seen))
 }
 

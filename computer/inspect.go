@@ -85,6 +85,7 @@ func (e *evidence) describe() (t tool.Target, did string) {
 		t.Window = s.shorten(at.window.Title)
 	}
 	t.Password, t.Shell = e.password(), e.shell()
+	t.DeletesText = e.deletesText
 	t.Pastes, t.Clipboard = e.pastes, plain.Clip(s.secrets.scrub(e.clip.Text), maxClipboard)
 	t.Warnings = slices.Concat(t.Warnings, pasteWarnings(e.plan, e.scene), e.warnings())
 	t.Labels = slices.Clone(e.reach.maybe)

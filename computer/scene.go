@@ -35,6 +35,8 @@ type scene struct {
 	// menu is the open menu that keys would go to, if any.
 	menu  screen.Window
 	reach reach
+	// deletesText is that of a tool.Target.
+	deletesText bool
 
 	pastes bool
 	clip   screen.Clip
@@ -97,6 +99,7 @@ func (s *Set) findElements(ctx context.Context, p plan, seen *scene) error {
 		if err := seen.refusePrivateKeys(); err != nil {
 			return err
 		}
+		seen.deletesText = s.deletesText(ctx, p, seen)
 	}
 	return errors.Join(s.findPaste(ctx, p, seen), ctx.Err())
 }

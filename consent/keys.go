@@ -22,7 +22,8 @@ func (p Policy) refuseKeys(surface tool.Surface, target tool.Target) string {
 					"if the task needs it, ask the user to press it", pressed)
 			case !target.DeletesText:
 				return fmt.Sprintf("%s could delete a file here, and the user's settings refuse it (computer.refused_keys); "+
-					"to delete text, click in it and press the key in a call of its own; for anything else, ask the user to press it", pressed)
+					"to delete text, click in it and press the key in a call of its own, or use BackSpace; "+
+					"for anything else, ask the user to press it", pressed)
 			}
 		}
 	}

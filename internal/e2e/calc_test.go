@@ -26,9 +26,11 @@ const calcSettings = `<oor:items xmlns:oor="http://openoffice.org/2001/registry"
 <item oor:path="/org.openoffice.Setup/Product"><prop oor:name="ooSetupLastVersion"><value>99.9</value></prop></item>
 </oor:items>`
 
-func seatWithCalc(t *testing.T) *seat {
+func seatWithCalc(t *testing.T, named bool) *seat {
 	desk, profile := xtest.Start(t, 1280, 800), t.TempDir()
-	desk.Accessibility()
+	if named {
+		desk.Accessibility()
+	}
 	must(t, os.Mkdir(filepath.Join(profile, "user"), 0o700))
 	must(t, os.WriteFile(filepath.Join(profile, "user", "registrymodifications.xcu"), []byte(calcSettings), 0o600))
 	desk.Launch("env", "SAL_USE_VCLPLUGIN=gtk3", "LC_ALL=C.UTF-8", "GSETTINGS_BACKEND=memory", "GIO_USE_VFS=local",
@@ -58,7 +60,7 @@ func figuresIn(path string) string {
 func TestRowOfFiguresIsEnteredInCalcAndSaved(t *testing.T) {
 	for name, approve := range map[string]func(*seat){"by mouse": (*seat).approve, "by keys": (*seat).approveByKey} {
 		t.Run(name, func(t *testing.T) {
-			s, file := seatWithCalc(t), filepath.Join(t.TempDir(), "row.ods")
+			s, file := seatWithCalc(t, true), filepath.Join(t.TempDir(), "row.ods")
 			// A script is blind, so it waits where a model would look.
 			const wait = `wait {"duration": 4}`
 			s.onHost(wait, clickAt(calcCell), `type {"text": "12.5\t7\t1250\n"}`, clickAt(calcFileMenu), clickAt(calcSave), wait,
@@ -73,6 +75,22 @@ func TestRowOfFiguresIsEnteredInCalcAndSaved(t *testing.T) {
 				t.Log(e.Target.Action, e.Target.Place())
 			}
 			xtest.Eventually(t, "the saved row", func() bool { return figuresIn(file) == "12.5 7 1250" })
+		})
+	}
+}
+
+func TestDeleteClearsACellInCalc(t *testing.T) {
+	for name, named := range map[string]bool{"named": true, "with no names": false} {
+		t.Run(name, func(t *testing.T) {
+			s, file := seatWithCalc(t, named), filepath.Join(t.TempDir(), "row.ods")
+			const wait = `wait {"duration": 4}`
+			s.onHost(wait, clickAt(calcCell), `type {"text": "1\t2\t3\n"}`, `key {"text": "Up Right Delete"}`, `key {"text": "ctrl+s"}`, wait,
+				`key {"text": "ctrl+a"}`, `type {"text": "`+file+`\n"}`)
+			for range 6 {
+				s.approve()
+			}
+			s.wantExit(0)
+			xtest.Eventually(t, "the saved row", func() bool { return figuresIn(file) == "1 3" })
 		})
 	}
 }

@@ -53,6 +53,8 @@ type Element struct {
 	Mnemonic string
 
 	Password, Multiline, Focusable bool
+	// InSheet marks a spreadsheet's cell. The cells of a list of files have the same Role.
+	InSheet bool
 	// Toggles marks a button that stays down, and Checked one that is.
 	Toggles, Checked bool
 	// Opens marks a control whose job is to open a menu.

@@ -44,6 +44,9 @@ type Window struct {
 	Private bool
 	// Shell marks a terminal or a run-command box.
 	Shell bool
+	// Editor marks the main window of an application that edits text or cells,
+	// and is known to list no files there.
+	Editor bool
 	// Popup marks a window that the window manager leaves alone, and Menu one
 	// of those that is an open menu or the list of a drop-down.
 	Popup, Menu bool

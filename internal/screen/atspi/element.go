@@ -58,6 +58,7 @@ func (v *view) element(n *node) screen.Element {
 	if control.role == roleCell {
 		// A table makes its cells anew each time that it is asked.
 		e.ID = control.parent.id() + e.Box.String()
+		e.InSheet = control.parent.parent != nil && control.parent.parent.role == roleSpreadsheet
 	}
 	if e.TakesText() {
 		v.nameField(&e, control)

@@ -24,6 +24,7 @@ const (
 	roleTerminal      role = 60
 	roleToggleButton  role = 62
 	roleEntry         role = 79
+	roleSpreadsheet   role = 92
 	roleWebDocument   role = 95
 	roleMenuButton    role = 129
 )

@@ -182,6 +182,7 @@ func (f *finder) describe(w window) screen.Window {
 	if !w.private {
 		described.App, described.Title = appName(w.class), f.conn.Title(w.client)
 		described.Shell = screen.IsEmulator(w.class) || screen.IsRunBox(w.class, described.Title)
+		described.Editor = screen.IsEditor(w.class) && !w.popup && !f.isDialog(w.client)
 	}
 	if described.Tooltip {
 		return described
@@ -195,6 +196,10 @@ func (f *finder) describe(w window) screen.Window {
 		}
 	}
 	return described
+}
+
+func (f *finder) isDialog(client xproto.Window) bool {
+	return f.hasType(client, "DIALOG", "UTILITY") || len(f.conn.Numbers(client, "WM_TRANSIENT_FOR")) > 0
 }
 
 func (f *finder) isMenu(client xproto.Window) bool {
