@@ -8,7 +8,6 @@ import (
 	"image/draw"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/jezek/xgb/composite"
 	"github.com/jezek/xgb/shape"
@@ -17,9 +16,6 @@ import (
 	"chaperone/internal/screen"
 	"chaperone/internal/screen/xconn"
 )
-
-// repaintTime is how long a toolkit may put off drawing once it has been asked.
-const repaintTime = 60 * time.Millisecond
 
 // A camera takes pictures. It has a connection of its own, so that it can hold
 // the server while input is being sent.
@@ -30,6 +26,8 @@ type camera struct {
 
 	mu     sync.Mutex
 	pixmap xproto.Pixmap // an id to name one window's pixels at a time
+	// copies has one for each client window that was on screen at the last look.
+	copies map[xproto.Window]*staleCopy
 }
 
 func openCamera(address xconn.Address, t terminal, redirect bool) (*camera, error) {
@@ -45,20 +43,23 @@ func openCamera(address xconn.Address, t terminal, redirect bool) (*camera, erro
 			c.redirected = composite.RedirectSubwindowsChecked(f.conn.X, f.conn.Root, composite.RedirectAutomatic).Check() == nil
 		}
 	}
+	if windows, err := c.stack(); err == nil && c.redirected {
+		c.noteCopies(windows)
+	}
 	return c, nil
 }
 
 // Capture implements screen.Driver.
 func (d *Driver) Capture(ctx context.Context, area image.Rectangle) (*image.RGBA, error) {
-	if d.camera.redirected {
-		d.warmUp.Do(func() { d.awaitRepaint(ctx) })
+	c := d.camera
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.redirected {
+		d.awaitRepaint(ctx)
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	c := d.camera
-	c.mu.Lock()
-	defer c.mu.Unlock()
 	var picture *image.RGBA
 	// No window may move between the picture and the list of what to hide in it.
 	err := c.conn.Exclusively(func() (err error) {
@@ -66,27 +67,6 @@ func (d *Driver) Capture(ctx context.Context, area image.Rectangle) (*image.RGBA
 		return err
 	})
 	return picture, err
-}
-
-// awaitRepaint waits for the windows beneath ours. Redirection starts them off
-// with a copy of the screen, our window included, until they draw themselves.
-func (d *Driver) awaitRepaint(ctx context.Context) {
-	windows, _ := d.stack()
-	covered := false
-	for i, w := range windows {
-		if slices.ContainsFunc(windows[i+1:], func(above window) bool {
-			return !above.shown() && above.area.Overlaps(w.area)
-		}) && w.shown() {
-			covered = true
-			if d.answersPings(w.client) {
-				d.ping(ctx, w.client, briefPatience)
-			}
-		}
-	}
-	if covered {
-		_ = screen.Sleep(ctx, repaintTime)
-		d.conn.SyncManager(ctx, briefPatience)
-	}
 }
 
 // capture reads the screen as the user sees it, and then rebuilds from the
@@ -101,7 +81,7 @@ func (c *camera) capture(area image.Rectangle) (*image.RGBA, error) {
 		return nil, err
 	}
 	for _, w := range windows {
-		if place := w.area.Intersect(area); !w.shown() && !place.Empty() {
+		if place := w.area.Intersect(area); (!w.shown() || c.staleIn(w) != nil) && !place.Empty() {
 			patch := image.NewRGBA(place)
 			if c.redirected {
 				c.rebuild(patch, windows, picture)
@@ -125,6 +105,9 @@ func (c *camera) rebuild(patch *image.RGBA, windows []window, picture *image.RGB
 			draw.Draw(patch, part, image.Black, image.Point{}, draw.Src)
 		default:
 			c.paint(patch, w, c.pixelsOf(w, part, translucent))
+			for _, box := range c.staleIn(w) {
+				draw.Draw(patch, box, image.Black, image.Point{}, draw.Src)
+			}
 		}
 	}
 }

@@ -37,7 +37,6 @@ type Driver struct {
 	*atspi.Reader
 	focus    focusMemory
 	camera   *camera
-	warmUp   sync.Once
 	hasRandR bool
 	xkb      byte // the extension's opcode, or 0
 
@@ -160,15 +159,22 @@ func (d *Driver) answersPings(client xproto.Window) bool {
 // ping reports whether, within the limit, a window has read all that was sent
 // to it or has closed.
 func (d *Driver) ping(ctx context.Context, client xproto.Window, limit time.Duration) bool {
-	number := d.lastPing.Add(1)
-	d.pings.Store(number, true)
+	number := d.sendPing(client)
 	defer d.pings.Delete(number)
+	return screen.Poll(ctx, limit, func() bool { return !d.awaitsPong(number) || !d.conn.Viewable(client) })
+}
+
+func (d *Driver) sendPing(client xproto.Window) (number uint32) {
+	number = d.lastPing.Add(1)
+	d.pings.Store(number, true)
 	xproto.SendEvent(d.conn.X, false, client, 0,
 		d.conn.Message(client, "WM_PROTOCOLS", uint32(d.conn.Atom("_NET_WM_PING")), number, uint32(client)))
-	return screen.Poll(ctx, limit, func() bool {
-		_, waiting := d.pings.Load(number)
-		return !waiting || !d.conn.Viewable(client)
-	})
+	return number
+}
+
+func (d *Driver) awaitsPong(number uint32) bool {
+	_, waiting := d.pings.Load(number)
+	return waiting
 }
 
 func (d *Driver) noticePong(event xgb.Event) {
