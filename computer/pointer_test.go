@@ -118,7 +118,7 @@ func TestAnotherActionDropsTheDragAndSaysSo(t *testing.T) {
 	equal(t, "buttons", buttons(app), "")
 }
 
-func TestStopDuringADragReleasesEverything(t *testing.T) {
+func TestStopDuringADragDropsItWhereItBegan(t *testing.T) {
 	t.Parallel()
 	r, app := newRig(t)
 	panel := r.panel()
@@ -135,11 +135,30 @@ func TestStopDuringADragReleasesEverything(t *testing.T) {
 		t.Errorf("got %v, want the cancellation", err)
 	}
 	r.nothingHeld()
-	if ups := app.Events(xtest.ButtonUp); len(ups) != 1 || ups[0].At == image.Pt(350, 340) {
-		t.Errorf("want one release before the end of the path, got %+v", ups)
+	if ups := app.Events(xtest.ButtonUp); len(ups) != 1 || ups[0].At != underPanel {
+		t.Errorf("want one release, where the drag began; got %+v", ups)
 	}
 	r.User().Click(underPanel)
 	equal(t, "the user's clicks on the panel", len(panel.Presses()), 1)
+}
+
+func TestOurWindowKeepsItsInputBesideADragThatPassesThrough(t *testing.T) {
+	t.Parallel()
+	r, _ := newRig(t)
+	panel := r.panel()
+	r.do("mouse_move", at(underPanel))
+	r.do("left_mouse_down", "")
+	for i := range 20 {
+		r.do("mouse_move", at(image.Pt(50+i%2*300, 60)))
+	}
+	ctx, stop := context.WithCancel(t.Context())
+	wait := r.inspect("left_mouse_up", "").begin(ctx)
+	xtest.Eventually(t, "the button to go down", func() bool { return len(r.Held()) > 0 })
+	under, err := xproto.TranslateCoordinates(r.Conn.X, r.Conn.Root, r.Conn.Root, 500, 280).Reply()
+	must(t, err)
+	equal(t, "the window that a click would reach", under.Child, r.Conn.Top(panel.ID))
+	stop()
+	errorSays(t, wait(), "not completed")
 }
 
 func TestLeftClickIsTheMainButtonForALeftHandedUser(t *testing.T) {

@@ -48,6 +48,8 @@ func TestMain(m *testing.M) {
 		runVirtualUntilKilled()
 	case "terminal":
 		reportWhetherTerminalIsGuarded()
+	case "actor":
+		actUntilKilled()
 	default:
 		goleak.VerifyTestMain(m)
 	}

@@ -37,6 +37,7 @@ type Driver struct {
 	*atspi.Reader
 	focus    focusMemory
 	camera   *camera
+	rescuer  *rescuer
 	hasRandR bool
 	xkb      byte // the extension's opcode, or 0
 
@@ -55,7 +56,8 @@ func Open(opts screen.Options) (*Driver, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, ok := f.conn.Extension("XTEST"); !ok || !f.hasShape {
+	opcode, ok := f.conn.Extension("XTEST")
+	if !ok || !f.hasShape {
 		f.conn.Close()
 		return nil, errors.New("this X server lacks the XTEST or the SHAPE extension, which input needs; " +
 			"turn them on, or use the separate desktop")
@@ -84,6 +86,9 @@ func Open(opts screen.Options) (*Driver, error) {
 	// GTK answers a ping to those who watch the root window's children, and Qt
 	// to those who watch the root window itself.
 	d.focus.watch(xproto.EventMaskSubstructureNotify | xproto.EventMaskStructureNotify)
+	if !opts.Private { // the separate desktop ends with this process
+		d.rescuer = &rescuer{conn: d.conn, address: address, xtest: opcode, xkb: d.xkb}
+	}
 	return d, nil
 }
 
@@ -102,6 +107,7 @@ func (d *Driver) accessibilityBus(ctx context.Context, opts screen.Options) stri
 // Close disconnects, which also ends the redirection of windows.
 func (d *Driver) Close() error {
 	d.Reader.Close()
+	d.rescuer.stop()
 	d.camera.conn.Close()
 	d.conn.Close()
 	return nil

@@ -45,6 +45,7 @@ type keyboard struct {
 // openKeyboard with unlock turns off Caps Lock and selects the first layout,
 // which is the state that the keymap describes.
 func (d *Driver) openKeyboard(unlock bool) (*keyboard, error) {
+	d.rescuer.arm()
 	// The server reports the keymap of the device last used, and XTEST's can
 	// differ from the real keyboard's. Releasing a key that is up selects it
 	// and reaches no window.
@@ -64,6 +65,7 @@ func (k *keyboard) close(ctx context.Context) {
 	k.relock()
 	k.returnSpares(ctx)
 	_ = k.conn.Sync()
+	k.rescuer.note(func(c *changes) { c.locks, c.borrowed = nil, nil })
 }
 
 // keysFor returns the keys to hold for a keysym. Those that are to follow it

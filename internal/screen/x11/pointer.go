@@ -2,6 +2,7 @@ package x11
 
 import (
 	"context"
+	"errors"
 	"image"
 	"slices"
 	"time"
@@ -22,6 +23,7 @@ const (
 
 // Point implements screen.Driver.
 func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
+	d.rescuer.arm()
 	restore, err := d.stepAside(ctx, s.Path)
 	if err != nil {
 		return err
@@ -61,24 +63,50 @@ func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
 	return nil
 }
 
+// stops returns every point at which a path puts the pointer.
+func stops(path []image.Point) []image.Point {
+	points := []image.Point{path[0]}
+	for i, to := range path[1:] {
+		for step := 1; step <= dragSteps; step++ {
+			points = append(points, path[i].Add(to.Sub(path[i]).Mul(step).Div(dragSteps)))
+		}
+	}
+	return points
+}
+
 func (d *Driver) drag(ctx context.Context, path []image.Point, on *screen.Window, button byte) error {
+	d.rescuer.note(func(c *changes) { c.dragStart = &path[0] })
+	defer d.rescuer.note(func(c *changes) { c.dragStart = nil })
 	if err := d.moveTo(ctx, path[0], on, button, xproto.ButtonPress); err != nil {
 		return err
 	}
-	defer d.sendButton(xproto.ButtonRelease, button)
+	err := d.dragAlong(ctx, path, button)
+	if err != nil {
+		// Anywhere else, the drop would be one that nobody has approved.
+		if ctx := context.WithoutCancel(ctx); d.moveTo(ctx, path[0], nil, 0) == nil {
+			d.Drain(ctx)
+			_ = screen.Sleep(ctx, hoverTime)
+		}
+		d.sendButton(xproto.ButtonRelease, button)
+	}
+	return errors.Join(err, d.conn.Sync())
+}
+
+// dragAlong releases the button only if it gets to the end.
+func (d *Driver) dragAlong(ctx context.Context, path []image.Point, button byte) error {
 	d.conn.SyncManager(ctx, managerPatience)
-	for i, to := range path[1:] {
-		from := path[i]
-		for step := 1; step <= dragSteps; step++ {
-			if err := screen.Sleep(ctx, stepTime); err != nil {
-				return err
-			}
-			if err := d.moveTo(ctx, from.Add(to.Sub(from).Mul(step).Div(dragSteps)), nil, 0); err != nil {
-				return err
-			}
+	for _, p := range stops(path)[1:] {
+		if err := screen.Sleep(ctx, stepTime); err != nil {
+			return err
+		}
+		if err := d.moveTo(ctx, p, nil, 0); err != nil {
+			return err
 		}
 	}
-	return screen.Sleep(ctx, hoverTime)
+	if err := screen.Sleep(ctx, hoverTime); err != nil {
+		return err
+	}
+	return d.moveTo(ctx, path[len(path)-1], nil, button, xproto.ButtonRelease)
 }
 
 // moveTo puts the pointer at p and sends the button's events there, unless the
@@ -129,16 +157,16 @@ func (d *Driver) awaitDelivery(ctx context.Context) {
 	})
 }
 
-// stepAside lets the pointer through those of our windows that lie on a path.
-// The others keep their input, so that Stop can still be clicked.
+// stepAside lets the pointer through our windows at the very pixels where a path
+// puts it. The rest keeps its input, so that the user can still click Stop.
 func (d *Driver) stepAside(ctx context.Context, path []image.Point) (restore func(), err error) {
 	windows, err := d.stack()
 	if err != nil {
 		return nil, err
 	}
-	trace := screen.Trace(path)
+	points := stops(path)
 	windows = slices.DeleteFunc(windows, func(w window) bool {
-		return w.owner != screen.Own || !slices.ContainsFunc(trace, func(p image.Point) bool { return p.In(w.area) })
+		return w.owner != screen.Own || !slices.ContainsFunc(points, func(p image.Point) bool { return p.In(w.area) })
 	})
 	if len(windows) == 0 {
 		return func() {}, nil
@@ -146,7 +174,12 @@ func (d *Driver) stepAside(ctx context.Context, path []image.Point) (restore fun
 	shapes := make([][]image.Rectangle, len(windows))
 	for i, w := range windows {
 		shapes[i] = d.outline(w, shape.SkInput)
-		d.setInputShape(w, nil)
+		var holes []xproto.Rectangle
+		for _, p := range points {
+			p = p.Sub(w.origin)
+			holes = append(holes, xproto.Rectangle{X: int16(p.X), Y: int16(p.Y), Width: 1, Height: 1})
+		}
+		shape.Rectangles(d.conn.X, shape.SoSubtract, shape.SkInput, xproto.ClipOrderingUnsorted, w.frame, 0, 0, holes)
 	}
 	return func() {
 		d.conn.SyncManager(context.WithoutCancel(ctx), managerPatience)

@@ -3,6 +3,7 @@ package x11
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"time"
 
@@ -64,8 +65,9 @@ func (k *keyboard) borrow(ctx context.Context, sym xproto.Keysym, upcoming []xpr
 	}); i >= 0 {
 		levels[1] = upcoming[i]
 	}
-	xproto.ChangeKeyboardMapping(k.conn.X, 1, code, 2, levels)
 	k.keymap[code], k.spares.borrowed[code] = levels, false
+	k.rescuer.note(func(c *changes) { c.borrowed = slices.Collect(maps.Keys(k.spares.borrowed)) })
+	xproto.ChangeKeyboardMapping(k.conn.X, 1, code, 2, levels)
 	// A window manager that falls behind would hold up the user's click on Stop.
 	k.conn.SyncManager(ctx, managerPatience)
 	return code, nil

@@ -32,14 +32,19 @@ func roundTrip(c *xconn.Conn, request []byte) ([]byte, error) {
 	return cookie.Reply()
 }
 
+// xkbGreeting is the request that must come before a connection's others.
+func xkbGreeting(opcode byte) []byte {
+	const majorVersion = 1
+	return xkbRequest(opcode, xkbUseExtension, 8, majorVersion)
+}
+
 // useXKB returns the extension's opcode, or 0 if it cannot be used.
 func useXKB(c *xconn.Conn) byte {
 	opcode, ok := c.Extension("XKEYBOARD")
 	if !ok {
 		return 0
 	}
-	const majorVersion = 1
-	if reply, err := roundTrip(c, xkbRequest(opcode, xkbUseExtension, 8, majorVersion)); err != nil || reply[1] == 0 {
+	if reply, err := roundTrip(c, xkbGreeting(opcode)); err != nil || reply[1] == 0 {
 		return 0
 	}
 	return opcode
@@ -56,13 +61,16 @@ func (d *Driver) unlock() (relock func()) {
 	if modifiers == 0 && group == 0 {
 		return func() {}
 	}
-	d.setLocks(0, 0)
-	return func() { d.setLocks(modifiers, group) }
+	send := func(request []byte) { d.conn.X.NewRequest(request, d.conn.X.NewCookie(false, false)) }
+	restore := d.lockRequest(modifiers, group)
+	d.rescuer.note(func(c *changes) { c.locks = restore })
+	send(d.lockRequest(0, 0))
+	return func() { send(restore) }
 }
 
-func (d *Driver) setLocks(modifiers, group byte) {
+func (d *Driver) lockRequest(modifiers, group byte) []byte {
 	const lockGroup = 1
 	request := xkbRequest(d.xkb, xkbLatchLockState, 16, xkbCoreKeyboard)
 	copy(request[6:], []byte{caseLocks, modifiers, lockGroup, group})
-	d.conn.X.NewRequest(request, d.conn.X.NewCookie(false, false))
+	return request
 }
