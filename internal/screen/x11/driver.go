@@ -4,6 +4,7 @@ package x11
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"math/rand/v2"
 	"os"
 	"slices"
@@ -35,6 +36,7 @@ var signature = rand.Uint32() | 1
 type Driver struct {
 	*finder
 	*atspi.Reader
+	display  string
 	focus    focusMemory
 	camera   *camera
 	rescuer  *rescuer
@@ -70,7 +72,7 @@ func Open(opts screen.Options) (*Driver, error) {
 	if opts.GuardTerminal {
 		f.terminal = f.findTerminal()
 	}
-	d := &Driver{finder: f, focus: focusMemory{finder: f}, hasRandR: useRandR(f.conn), xkb: useXKB(f.conn)}
+	d := &Driver{finder: f, display: opts.Display, focus: focusMemory{finder: f}, hasRandR: useRandR(f.conn), xkb: useXKB(f.conn)}
 	if d.camera, err = openCamera(address, f.terminal, !opts.Private); err != nil {
 		f.conn.Close()
 		return nil, err
@@ -86,8 +88,13 @@ func Open(opts screen.Options) (*Driver, error) {
 	// GTK answers a ping to those who watch the root window's children, and Qt
 	// to those who watch the root window itself.
 	d.focus.watch(xproto.EventMaskSubstructureNotify | xproto.EventMaskStructureNotify)
-	if !opts.Private { // the separate desktop ends with this process
+	if !opts.Private { // the separate desktop ends with this process, and its focus follows clicks
 		d.rescuer = &rescuer{conn: d.conn, address: address, xtest: opcode, xkb: d.xkb}
+		focused, _ := d.focus.application()
+		if d.focus.hover, err = watchHover(f, address, focused.client); err != nil {
+			slog.Warn("if the focus follows your mouse, approve typing with the keyboard", "error", err)
+		}
+		driversFocus.Store(d.display, &d.focus)
 	}
 	return d, nil
 }
@@ -106,7 +113,9 @@ func (d *Driver) accessibilityBus(ctx context.Context, opts screen.Options) stri
 
 // Close disconnects, which also ends the redirection of windows.
 func (d *Driver) Close() error {
+	driversFocus.CompareAndDelete(d.display, &d.focus)
 	d.Reader.Close()
+	d.focus.hover.stop()
 	d.rescuer.stop()
 	d.camera.conn.Close()
 	d.conn.Close()

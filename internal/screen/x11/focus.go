@@ -3,6 +3,7 @@ package x11
 import (
 	"image"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/jezek/xgb"
@@ -25,11 +26,16 @@ func (f *finder) focused() (window, error) {
 		}
 		return f.at(p)
 	}
-	w := f.identify(f.conn.Top(reply.Focus))
+	return f.holderOf(reply.Focus), nil
+}
+
+// holderOf returns the window that the server's focus window is part of.
+func (f *finder) holderOf(focus xproto.Window) window {
+	w := f.identify(f.conn.Top(focus))
 	if w.class == "" && w.area.Dx() <= 1 {
-		return window{}, nil // where a window manager parks a focus that nobody has
+		return window{} // where a window manager parks a focus that nobody has
 	}
-	return w, nil
+	return w
 }
 
 func (f *finder) followsPointer(focus xproto.Window) bool {
@@ -49,7 +55,13 @@ func (f *finder) pointer() (image.Point, error) {
 type focusMemory struct {
 	finder *finder
 	last   atomic.Uint32 // a client window
+	// hover, if set, tells when the focus has only followed the pointer.
+	hover *hoverWatch
 }
+
+// driversFocus has the *focusMemory of this process's Driver for each display. A
+// Panel starts from it, as its window has taken the focus before it can look.
+var driversFocus sync.Map
 
 // watch asks for the root window's events that notice needs, and any others.
 func (m *focusMemory) watch(others uint32) {
@@ -74,7 +86,11 @@ func (m *focusMemory) observe() (window, error) {
 
 // application returns the focused window or, in place of one of Chaperone's,
 // the last to have the focus. If that is unknown or gone, the topmost will do.
+// A window that the pointer has only passed over does not count.
 func (m *focusMemory) application() (window, error) {
+	if w := m.hover.origin(); w.frame != 0 {
+		return w, nil
+	}
 	if w, err := m.observe(); w.owner == screen.Application {
 		return w, err
 	}
@@ -100,9 +116,12 @@ func (f *finder) ordinary(client xproto.Window) bool {
 		(len(types) == 0 || is("_NET_WM_WINDOW_TYPE_NORMAL") || is("_NET_WM_WINDOW_TYPE_DIALOG"))
 }
 
-// giveBack moves the focus from a window of Chaperone's to the application.
-// It sets the focus itself, as the window manager would also raise the window.
+// giveBack moves the focus to the application, from a window of Chaperone's or
+// one that the pointer has passed over.
 func (m *focusMemory) giveBack() error {
+	if w := m.hover.origin(); w.frame != 0 {
+		return m.give(w)
+	}
 	if w, err := m.observe(); w.owner == screen.Application {
 		return err
 	}
@@ -110,6 +129,11 @@ func (m *focusMemory) giveBack() error {
 	if w.frame == 0 || err != nil {
 		return err
 	}
+	return m.give(w)
+}
+
+// give sets the focus itself, as the window manager would also raise the window.
+func (m *focusMemory) give(w window) error {
 	c := m.finder.conn
 	xproto.SetInputFocus(c.X, xproto.InputFocusPointerRoot, w.client, xproto.TimeCurrentTime)
 	return c.Sync()

@@ -19,6 +19,8 @@ const (
 	maxUnread = 16
 	// readingTime is allowed to a window that cannot say when it has read its keys.
 	readingTime = 40 * time.Millisecond
+	// maxFocusReturns is how often the focus may slip away before one key.
+	maxFocusReturns = 8
 )
 
 // A keyboard sends the keys of one action, and undoes on close whatever it had
@@ -34,8 +36,9 @@ type keyboard struct {
 	// only, if set, is the one window that may get keys.
 	only *screen.Window
 	// holder is the server's focus window when target was looked up.
-	holder xproto.Window
-	target window
+	holder   xproto.Window
+	target   window
+	targeted bool
 	// unread counts the keys sent since the target was last known to be up to date.
 	unread int
 	// pressed is when the server had taken each key's last press.
@@ -139,8 +142,23 @@ func (k *keyboard) send(ctx context.Context, down, up []xproto.Keycode) error {
 		time.Sleep(time.Until(k.pressed[code].Add(time.Millisecond)))
 		defer func() { k.pressed[code] = time.Now() }()
 	}
-	return k.conn.Exclusively(func() error {
-		if err := k.checkFocus(); err != nil {
+	// The user's hand may still be moving the mouse, and the focus with it.
+	for range maxFocusReturns {
+		sent, err := k.trySend(down, up)
+		if sent || err != nil {
+			return err
+		}
+		if err := k.followFocus(ctx); err != nil {
+			return err
+		}
+	}
+	return screen.ErrFocusMoved
+}
+
+// trySend sends nothing if the focus has moved since followFocus.
+func (k *keyboard) trySend(down, up []xproto.Keycode) (sent bool, err error) {
+	err = k.conn.Exclusively(func() (err error) {
+		if sent, err = k.focusStayed(); !sent || err != nil {
 			return err
 		}
 		for _, code := range down {
@@ -149,6 +167,7 @@ func (k *keyboard) send(ctx context.Context, down, up []xproto.Keycode) error {
 		k.unread++
 		return k.release(up)
 	})
+	return sent, err
 }
 
 func (k *keyboard) release(codes []xproto.Keycode) error {
@@ -158,18 +177,46 @@ func (k *keyboard) release(codes []xproto.Keycode) error {
 	return k.conn.Sync()
 }
 
-func (k *keyboard) checkFocus() error {
+// focusStayed reports whether the target still gets the keys.
+func (k *keyboard) focusStayed() (bool, error) {
 	reply, err := xproto.GetInputFocus(k.conn.X).Reply()
 	if err != nil {
-		return xconn.Lost(err)
+		return false, xconn.Lost(err)
 	}
-	if reply.Focus == k.holder && !k.followsPointer(reply.Focus) {
-		return nil
+	if !k.targeted || reply.Focus != k.holder || !k.followsPointer(reply.Focus) {
+		return k.targeted && reply.Focus == k.holder, nil
 	}
 	w, err := k.focused()
+	return w.frame == k.target.frame, err
+}
+
+// followFocus takes the focus back from a window that the pointer has passed
+// over, and makes the focused window the target if it may get keys.
+func (k *keyboard) followFocus(ctx context.Context) error {
+	var reply *xproto.GetInputFocusReply
+	var w window
+	var err error
+	for range maxFocusReturns {
+		if err = k.conn.Exclusively(func() (err error) {
+			if reply, err = xproto.GetInputFocus(k.conn.X).Reply(); err != nil {
+				return xconn.Lost(err)
+			}
+			w, err = k.focused()
+			return err
+		}); err != nil {
+			return err
+		}
+		origin := k.focus.hover.origin()
+		if origin.frame == 0 {
+			break
+		}
+		k.conn.SyncManager(ctx, managerPatience)
+		if err = k.focus.give(origin); err != nil {
+			return err
+		}
+		k.Drain(ctx)
+	}
 	switch {
-	case err != nil:
-		return err
 	case w.owner != screen.Application:
 		return screen.ErrGuarded
 	case w.private && !k.users:
@@ -177,7 +224,7 @@ func (k *keyboard) checkFocus() error {
 	case k.only != nil && uint64(w.client) != k.only.ID:
 		return screen.ErrFocusMoved
 	}
-	k.holder, k.target = reply.Focus, w
+	k.holder, k.target, k.targeted = reply.Focus, w, true
 	return nil
 }
 

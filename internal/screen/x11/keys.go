@@ -91,8 +91,12 @@ func (k *keyboard) hold(ctx context.Context, codes []xproto.Keycode, duration ti
 	}
 	var err error
 	for end := time.Now().Add(duration); err == nil && time.Now().Before(end); {
+		var stayed bool
 		if err = screen.Sleep(ctx, holdWatch); err == nil {
-			err = k.checkFocus()
+			stayed, err = k.focusStayed()
+		}
+		if err == nil && !stayed {
+			err = k.followFocus(ctx)
 		}
 	}
 	if failure := k.release(codes); err == nil {

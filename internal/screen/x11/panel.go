@@ -47,6 +47,9 @@ func NewPanel(display string, id uintptr) (*Panel, error) {
 		p.conn.Close()
 		return nil, errors.New("the window is not on the X display; show it before making it a panel")
 	}
+	if known, ok := driversFocus.Load(display); ok {
+		p.focus.last.Store(known.(*focusMemory).last.Load())
+	}
 	p.relay = &clickRelay{finder: f, window: p.id, popups: map[xproto.Window]popupWindow{}}
 	p.conn.OnEvent(func(event xgb.Event) {
 		p.focus.notice(event)
@@ -89,9 +92,17 @@ func (p *Panel) Dock(monitor image.Rectangle) {
 			area = work.Intersect(monitor)
 		}
 	}
-	x := max(area.Min.X, area.Max.X-p.conn.Area(p.conn.Top(p.id)).Dx())
-	p.conn.TellManager(p.id, "_NET_MOVERESIZE_WINDOW",
-		xproto.GravityNorthWest|moveXAndY|fromPager<<12, uint32(x), uint32(area.Min.Y))
+	frame := p.conn.Top(p.id)
+	corner := image.Pt(max(area.Min.X, area.Max.X-p.conn.Area(frame).Dx()), area.Min.Y)
+	p.move(corner)
+	// i3 puts the inside there, and so the title bar off the screen.
+	if inside := p.conn.Area(p.id).Min; inside == corner {
+		p.move(corner.Add(inside.Sub(p.conn.Area(frame).Min)))
+	}
+}
+
+func (p *Panel) move(to image.Point) {
+	p.conn.TellManager(p.id, "_NET_MOVERESIZE_WINDOW", xproto.GravityNorthWest|moveXAndY|fromPager<<12, uint32(to.X), uint32(to.Y))
 	p.conn.SyncManager(context.Background(), managerPatience)
 }
 

@@ -29,6 +29,8 @@ func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
 		return err
 	}
 	defer restore()
+	// Afterwards a click that passed through our window would seem to be one on it.
+	defer d.focus.hover.catchUp()
 
 	if err := d.moveTo(ctx, s.Path[0], nil, 0); err != nil || s.Button == 0 {
 		return err

@@ -21,6 +21,7 @@ const (
 	recordFromServer    = 0
 	recordFromClient    = 1
 	xtestFakeInput      = 2
+	setInputFocus       = 42
 	noOperation         = 127
 	fakeInputSize       = 36
 	packetSize          = 32
@@ -65,6 +66,8 @@ type listener struct {
 	// and marked of each NoOperation on the recorder's own connection.
 	pressed func(xproto.Window)
 	marked  func()
+	// focused, if set, is told of each request to give a window the focus.
+	focused func(xproto.Window)
 }
 
 // A recorder sees all input, even while a menu has taken the keyboard and the
@@ -86,6 +89,8 @@ func startRecorder(c *xconn.Conn, address xconn.Address, l listener) (*recorder,
 	wanted := record.Range{DeviceEvents: record.Range8{First: xproto.KeyPress, Last: l.last}}
 	if l.pressed != nil {
 		wanted.DeliveredEvents = record.Range8{First: xproto.ButtonPress, Last: xproto.ButtonPress}
+	}
+	if l.marked != nil {
 		wanted.CoreRequests = record.Range8{First: noOperation, Last: noOperation}
 	}
 	if xtest, ok := c.Extension("XTEST"); ok {
@@ -94,9 +99,13 @@ func startRecorder(c *xconn.Conn, address xconn.Address, l listener) (*recorder,
 			Minor: record.Range16{First: xtestFakeInput, Last: xtestFakeInput},
 		}
 	}
+	ranges := []record.Range{wanted}
+	if l.focused != nil {
+		ranges = append(ranges, record.Range{CoreRequests: record.Range8{First: setInputFocus, Last: setInputFocus}})
+	}
 	id, err := record.NewContextId(c.X)
 	if err == nil {
-		err = record.CreateContextChecked(c.X, id, 0, 1, 1, []record.ClientSpec{record.CsAllClients}, []record.Range{wanted}).Check()
+		err = record.CreateContextChecked(c.X, id, 0, 1, uint32(len(ranges)), []record.ClientSpec{record.CsAllClients}, ranges).Check()
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the X server will not report input: %w", err)
@@ -164,6 +173,8 @@ func (r *recorder) request(client uint32, data []byte) {
 		if client == r.own && r.marked != nil {
 			r.marked()
 		}
+	case data[0] == setInputFocus && len(data) >= 8:
+		r.focused(xproto.Window(xgb.Get32(data[4:])))
 	case len(data) >= fakeInputSize:
 		r.announced = inputEvent{kind: data[4], detail: data[5], sender: client, signed: xgb.Get32(data[24:]) == signature}
 	}

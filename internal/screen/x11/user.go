@@ -64,7 +64,7 @@ func (w *userWatch) notice(e inputEvent) {
 	var err error
 	switch e.kind {
 	case xproto.KeyPress, xproto.KeyRelease:
-		if !w.down.note(e) || e.signed || !w.isOrdinary(e) {
+		if !w.down.note(e) || e.signed || !w.isOrdinary(e, &w.down) {
 			return
 		}
 		reached, err = w.focused()
@@ -93,8 +93,8 @@ func (w *userWatch) notice(e inputEvent) {
 
 // isOrdinary reports whether a key is no modifier, and ends no global chord. The
 // pause key would otherwise pause twice, and so resume.
-func (w *userWatch) isOrdinary(e inputEvent) bool {
+func (f *finder) isOrdinary(e inputEvent, down *keyState) bool {
 	code := xproto.Keycode(e.detail)
-	modifiers, err := xproto.GetModifierMapping(w.conn.X).Reply()
-	return err == nil && !slices.Contains(modifiers.Keycodes, code) && !isWatched(code, &w.down)
+	modifiers, err := xproto.GetModifierMapping(f.conn.X).Reply()
+	return err == nil && !slices.Contains(modifiers.Keycodes, code) && !isWatched(code, down)
 }

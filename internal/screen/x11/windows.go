@@ -137,6 +137,15 @@ func (f *finder) at(p image.Point) (window, error) {
 	return f.identify(reply.Child), nil
 }
 
+// frameAt is at for a caller that needs no more than the frame.
+func (f *finder) frameAt(p image.Point) xproto.Window {
+	reply, err := xproto.TranslateCoordinates(f.conn.X, f.conn.Root, f.conn.Root, int16(p.X), int16(p.Y)).Reply()
+	if err != nil {
+		return 0
+	}
+	return reply.Child
+}
+
 // outline returns one of a window's shapes, in the root window's coordinates.
 func (f *finder) outline(w window, kind shape.Kind) []image.Rectangle {
 	if !f.hasShape {
