@@ -62,3 +62,19 @@ func TestLetterIsTypedCorrectedAndSavedInFeatherPad(t *testing.T) {
 		})
 	}
 }
+
+func TestPanelIsInTheTaskBarOnlyWhileItIsMinimised(t *testing.T) {
+	s := newSeat(t)
+	s.onHost(clickAt(s.probe().Centre()))
+	s.card()
+	panel, conn := s.desk.Await("Chaperone"), s.desk.Conn
+	unlisted := func() bool {
+		return slices.Contains(conn.Numbers(panel.ID, "_NET_WM_STATE"), uint32(conn.Atom("_NET_WM_STATE_SKIP_TASKBAR")))
+	}
+	xtest.Eventually(t, "the panel to leave the task bar", unlisted)
+	const iconic = 3
+	conn.TellManager(panel.ID, "WM_CHANGE_STATE", iconic)
+	xtest.Eventually(t, "the minimised panel to be in the task bar", func() bool { return !conn.Viewable(panel.ID) && !unlisted() })
+	conn.TellManager(panel.ID, "_NET_ACTIVE_WINDOW", 2)
+	xtest.Eventually(t, "the panel to leave it again", unlisted)
+}

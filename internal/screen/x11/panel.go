@@ -21,6 +21,9 @@ const (
 	hintsHasInput = 1
 	allWorkspaces = 0xffffffff
 	fromPager     = 2 // a request on the user's behalf, which is always obeyed
+	iconicState   = 3
+	stateRemove   = 0
+	stateAdd      = 1
 	moveXAndY     = 3 << 8
 )
 
@@ -54,6 +57,7 @@ func NewPanel(display string, id uintptr) (*Panel, error) {
 	p.conn.OnEvent(func(event xgb.Event) {
 		p.focus.notice(event)
 		p.relay.notice(event)
+		p.noticeState(event)
 	})
 	p.focus.watch(xproto.EventMaskSubstructureNotify)
 	if err := p.relay.start(address); err != nil {
@@ -67,6 +71,8 @@ func NewPanel(display string, id uintptr) (*Panel, error) {
 	p.configure(0, slices.DeleteFunc(slices.Clone(p.protocols), func(protocol uint32) bool {
 		return protocol == uint32(p.conn.Atom("WM_TAKE_FOCUS"))
 	}), allWorkspaces)
+	xproto.ChangeWindowAttributes(p.conn.X, p.id, xproto.CwEventMask, []uint32{xproto.EventMaskPropertyChange})
+	p.setListed(false)
 	p.ReturnFocus()
 	return p, nil
 }
@@ -79,6 +85,24 @@ func (p *Panel) configure(input uint32, protocols []uint32, workspace uint32) {
 	p.conn.SetNumbers(p.id, "WM_HINTS", xproto.AtomWmHints, hints...)
 	p.conn.TellManager(p.id, "_NET_WM_DESKTOP", workspace, fromPager)
 	p.conn.SyncManager(context.Background(), managerPatience)
+}
+
+// noticeState lists the panel while it is minimised, so that the user can get it back.
+func (p *Panel) noticeState(event xgb.Event) {
+	if e, ok := event.(xproto.PropertyNotifyEvent); ok && e.Window == p.id && e.Atom == p.conn.Atom("WM_STATE") {
+		p.setListed(p.conn.Number(p.id, "WM_STATE") == iconicState)
+	}
+}
+
+// setListed says whether task bars and window switchers show the panel. There
+// the agent could see a thumbnail of it, and click on it.
+func (p *Panel) setListed(listed bool) {
+	action := uint32(stateAdd)
+	if listed {
+		action = stateRemove
+	}
+	p.conn.TellManager(p.id, "_NET_WM_STATE", action,
+		uint32(p.conn.Atom("_NET_WM_STATE_SKIP_TASKBAR")), uint32(p.conn.Atom("_NET_WM_STATE_SKIP_PAGER")), fromPager)
 }
 
 // Dock moves the panel to the top right of a monitor's work area.
@@ -124,6 +148,7 @@ func (p *Panel) Visible() bool { return visible(p.conn, p.id) }
 func (p *Panel) Close() {
 	p.closing.Do(func() {
 		p.relay.stop()
+		p.setListed(true)
 		p.configure(1, p.protocols, p.conn.Number(p.conn.Root, "_NET_CURRENT_DESKTOP"))
 		p.conn.Close()
 	})
