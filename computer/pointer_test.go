@@ -129,7 +129,7 @@ func TestStopDuringADragDropsItWhereItBegan(t *testing.T) {
 	}
 	ctx, stop := context.WithCancel(t.Context())
 	wait := r.inspect("left_mouse_up", "").begin(ctx)
-	xtest.Eventually(t, "the button to go down", func() bool { return len(r.Held()) > 0 })
+	xtest.Eventually(t, "the drag to be under way", func() bool { return len(r.Held()) > 0 && r.Pointer() != underPanel })
 	stop()
 	if err := wait(); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v, want the cancellation", err)
