@@ -20,13 +20,13 @@ import (
 )
 
 var (
-	_ tool.Set       = (*computer.Set)(nil)
-	_ tool.Viewer    = (*computer.Set)(nil)
-	_ tool.Guide     = (*computer.Set)(nil)
-	_ tool.Forecaster  = (*computer.Set)(nil)
-	_ tool.MenuRestorer  = (*computer.Set)(nil)
-	_ tool.SecretHider = (*computer.Set)(nil)
-	_ tool.TakeOverHandler    = (*computer.Set)(nil)
+	_ tool.Set             = (*computer.Set)(nil)
+	_ tool.Viewer          = (*computer.Set)(nil)
+	_ tool.Guide           = (*computer.Set)(nil)
+	_ tool.Forecaster      = (*computer.Set)(nil)
+	_ tool.MenuRestorer    = (*computer.Set)(nil)
+	_ tool.SecretHider     = (*computer.Set)(nil)
+	_ tool.TakeOverHandler = (*computer.Set)(nil)
 )
 
 var (
@@ -48,6 +48,8 @@ func TestMain(m *testing.M) {
 		runVirtualUntilKilled()
 	case "terminal":
 		reportWhetherTerminalIsGuarded()
+	case "actor":
+		actUntilKilled()
 	default:
 		goleak.VerifyTestMain(m)
 	}

@@ -41,7 +41,7 @@ func Compare(shown, now Target) (changes Changes) {
 	note(OtherTitle, shown.Window != now.Window)
 	note(OtherEffect, shown.Effect != now.Effect || shown.Destination != now.Destination || shown.Submit != now.Submit)
 	note(OtherInput, shown.Action != now.Action || shown.Gesture != now.Gesture || shown.Direction != now.Direction ||
-		shown.Text != now.Text || shown.Clipboard != now.Clipboard ||
+		shown.Text != now.Text || shown.Clipboard != now.Clipboard || shown.DeletesText != now.DeletesText ||
 		!slices.EqualFunc(shown.Keys, now.Keys, Chord.Equal) || !slices.Equal(shown.Labels, now.Labels))
 	note(NewHazard, now.Password && !shown.Password || now.Insecure && !shown.Insecure || now.Shell && !shown.Shell ||
 		now.Pastes && !shown.Pastes || now.Private && !shown.Private || now.Foreign && !shown.Foreign || now.Discards && !shown.Discards ||

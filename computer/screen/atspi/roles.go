@@ -15,6 +15,7 @@ const (
 	roleMenuItem      role = 35
 	rolePageTab       role = 37
 	rolePassword      role = 40
+	rolePopupMenu     role = 41
 	roleButton        role = 43
 	roleRadioMenuItem role = 45
 	roleScrollBar     role = 48
@@ -23,6 +24,7 @@ const (
 	roleTerminal      role = 60
 	roleToggleButton  role = 62
 	roleEntry         role = 79
+	roleSpreadsheet   role = 92
 	roleWebDocument   role = 95
 	roleMenuButton    role = 129
 )

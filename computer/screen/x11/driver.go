@@ -4,6 +4,7 @@ package x11
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"math/rand/v2"
 	"os"
 	"slices"
@@ -35,9 +36,10 @@ var signature = rand.Uint32() | 1
 type Driver struct {
 	*finder
 	*atspi.Reader
+	display  string
 	focus    focusMemory
 	camera   *camera
-	warmUp   sync.Once
+	rescuer  *rescuer
 	hasRandR bool
 	xkb      byte // the extension's opcode, or 0
 
@@ -56,7 +58,8 @@ func Open(opts screen.Options) (*Driver, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, ok := f.conn.Extension("XTEST"); !ok || !f.hasShape {
+	opcode, ok := f.conn.Extension("XTEST")
+	if !ok || !f.hasShape {
 		f.conn.Close()
 		return nil, errors.New("this X server lacks the XTEST or the SHAPE extension, which input needs; " +
 			"turn them on, or use the separate desktop")
@@ -69,7 +72,7 @@ func Open(opts screen.Options) (*Driver, error) {
 	if opts.GuardTerminal {
 		f.terminal = f.findTerminal()
 	}
-	d := &Driver{finder: f, focus: focusMemory{finder: f}, hasRandR: useRandR(f.conn), xkb: useXKB(f.conn)}
+	d := &Driver{finder: f, display: opts.Display, focus: focusMemory{finder: f}, hasRandR: useRandR(f.conn), xkb: useXKB(f.conn)}
 	if d.camera, err = openCamera(address, f.terminal, !opts.Private); err != nil {
 		f.conn.Close()
 		return nil, err
@@ -82,8 +85,17 @@ func Open(opts screen.Options) (*Driver, error) {
 		d.noticePong(event)
 		d.noticeDelivery(event)
 	})
-	// Answers to pings go to those who watch the root window's children.
-	d.focus.watch(xproto.EventMaskSubstructureNotify)
+	// GTK answers a ping to those who watch the root window's children, and Qt
+	// to those who watch the root window itself.
+	d.focus.watch(xproto.EventMaskSubstructureNotify | xproto.EventMaskStructureNotify)
+	if !opts.Private { // the separate desktop ends with this process, and its focus follows clicks
+		d.rescuer = &rescuer{conn: d.conn, address: address, xtest: opcode, xkb: d.xkb}
+		focused, _ := d.focus.application()
+		if d.focus.hover, err = watchHover(f, address, focused.client); err != nil {
+			slog.Warn("if the focus follows your mouse, approve typing with the keyboard", "error", err)
+		}
+		driversFocus.Store(d.display, &d.focus)
+	}
 	return d, nil
 }
 
@@ -101,7 +113,10 @@ func (d *Driver) accessibilityBus(ctx context.Context, opts screen.Options) stri
 
 // Close disconnects, which also ends the redirection of windows.
 func (d *Driver) Close() error {
+	driversFocus.CompareAndDelete(d.display, &d.focus)
 	d.Reader.Close()
+	d.focus.hover.stop()
+	d.rescuer.stop()
 	d.camera.conn.Close()
 	d.conn.Close()
 	return nil
@@ -159,15 +174,22 @@ func (d *Driver) answersPings(client xproto.Window) bool {
 // ping reports whether, within the limit, a window has read all that was sent
 // to it or has closed.
 func (d *Driver) ping(ctx context.Context, client xproto.Window, limit time.Duration) bool {
-	number := d.lastPing.Add(1)
-	d.pings.Store(number, true)
+	number := d.sendPing(client)
 	defer d.pings.Delete(number)
+	return screen.Poll(ctx, limit, func() bool { return !d.awaitsPong(number) || !d.conn.Viewable(client) })
+}
+
+func (d *Driver) sendPing(client xproto.Window) (number uint32) {
+	number = d.lastPing.Add(1)
+	d.pings.Store(number, true)
 	xproto.SendEvent(d.conn.X, false, client, 0,
 		d.conn.Message(client, "WM_PROTOCOLS", uint32(d.conn.Atom("_NET_WM_PING")), number, uint32(client)))
-	return screen.Poll(ctx, limit, func() bool {
-		_, waiting := d.pings.Load(number)
-		return !waiting || !d.conn.Viewable(client)
-	})
+	return number
+}
+
+func (d *Driver) awaitsPong(number uint32) bool {
+	_, waiting := d.pings.Load(number)
+	return waiting
 }
 
 func (d *Driver) noticePong(event xgb.Event) {

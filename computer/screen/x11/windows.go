@@ -137,6 +137,15 @@ func (f *finder) at(p image.Point) (window, error) {
 	return f.identify(reply.Child), nil
 }
 
+// frameAt is at for a caller that needs no more than the frame.
+func (f *finder) frameAt(p image.Point) xproto.Window {
+	reply, err := xproto.TranslateCoordinates(f.conn.X, f.conn.Root, f.conn.Root, int16(p.X), int16(p.Y)).Reply()
+	if err != nil {
+		return 0
+	}
+	return reply.Child
+}
+
 // outline returns one of a window's shapes, in the root window's coordinates.
 func (f *finder) outline(w window, kind shape.Kind) []image.Rectangle {
 	if !f.hasShape {
@@ -182,6 +191,7 @@ func (f *finder) describe(w window) screen.Window {
 	if !w.private {
 		described.App, described.Title = appName(w.class), f.conn.Title(w.client)
 		described.Shell = screen.IsEmulator(w.class) || screen.IsRunBox(w.class, described.Title)
+		described.Editor = screen.IsEditor(w.class) && !w.popup && !f.isDialog(w.client)
 	}
 	if described.Tooltip {
 		return described
@@ -195,6 +205,10 @@ func (f *finder) describe(w window) screen.Window {
 		}
 	}
 	return described
+}
+
+func (f *finder) isDialog(client xproto.Window) bool {
+	return f.hasType(client, "DIALOG", "UTILITY") || len(f.conn.Numbers(client, "WM_TRANSIENT_FOR")) > 0
 }
 
 func (f *finder) isMenu(client xproto.Window) bool {
