@@ -34,7 +34,7 @@ func (s *Set) Act(ctx context.Context, call tool.Call, target tool.Target, revea
 	if !ok || seen.set != s || !reflect.DeepEqual(seen.request, r) {
 		return tool.Result{}, errors.New("the target was not measured for this call; inspect the call first")
 	}
-	release, err := s.take(ctx)
+	release, err := s.beginUse(ctx)
 	if err != nil {
 		return tool.Result{}, err
 	}
@@ -79,7 +79,7 @@ func (s *Set) perform(ctx context.Context, seen *evidence, reveal tool.Reveal) (
 		s.held, s.pointer = p.stroke.Path, &p.stroke.Path[len(p.stroke.Path)-1]
 		return false, nil
 	}
-	if err := s.undoAnswer(ctx, seen); err != nil {
+	if err := s.restoreFocusAndPointer(ctx, seen); err != nil {
 		return false, err
 	}
 	before, err := s.capture(ctx, seen.layout.Area)
@@ -91,8 +91,8 @@ func (s *Set) perform(ctx context.Context, seen *evidence, reveal tool.Reveal) (
 		return false, err
 	}
 	defer func() { s.acted = time.Now() }()
-	if !s.trail.leadsTo(now.stack.Menus()) {
-		s.trail = nil
+	if !s.menuPath.leadsTo(now.stack.Menus()) {
+		s.menuPath = nil
 	}
 	switch {
 	case p.usesPointer():
@@ -105,10 +105,10 @@ func (s *Set) perform(ctx context.Context, seen *evidence, reveal tool.Reveal) (
 	return err == nil && p.target.Gesture != tool.Move && s.staysAs(ctx, before), err
 }
 
-// undoAnswer puts the focus and the pointer back where they were before the
+// restoreFocusAndPointer puts the focus and the pointer back where they were before the
 // user answered. Some controls show only under the pointer, and some
 // applications send keys to whatever is there.
-func (s *Set) undoAnswer(ctx context.Context, seen *evidence) error {
+func (s *Set) restoreFocusAndPointer(ctx context.Context, seen *evidence) error {
 	if err := s.prepare(ctx); err != nil {
 		return err
 	}

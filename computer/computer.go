@@ -21,7 +21,7 @@ import (
 type Options struct {
 	// Display is the X display. Empty means the user's.
 	Display string
-	// Monitor is a Monitor's Number. Zero means 1.
+	// Monitor counts from 1: the primary one, then the rest from left to right. Zero means 1.
 	Monitor int
 	// GuardTerminal says that the user answers in this process's terminal, so
 	// that its window is hidden from the agent and refuses input.
@@ -30,28 +30,9 @@ type Options struct {
 	Shield Shield
 }
 
-// A Monitor is one of the user's screens.
-type Monitor struct {
-	// Number counts from 1: the primary monitor, then the rest from left to right.
-	Number int
-	// Area is in the surface's coordinates, which are physical pixels.
-	Area image.Rectangle
-}
-
-// Monitors lists the monitors of a display. Empty means the user's. Under Wayland
-// it gives one with no Area, for whichever the user will pick in the desktop's dialog.
-func Monitors(display string) ([]Monitor, error) {
-	areas, err := native.Monitors(display)
-	monitors := make([]Monitor, len(areas))
-	for i, area := range areas {
-		monitors[i] = Monitor{Number: i + 1, Area: area}
-	}
-	return monitors, err
-}
-
 // A Set is the desktop tools on one monitor, for one run. It is a [tool.Set],
-// [tool.Viewer], [tool.Guide], [tool.Foreseer], [tool.Restorer], [tool.Concealer]
-// and [tool.Lender]. View, Locate and Protect may be called at any time; the
+// [tool.Viewer], [tool.Guide], [tool.Forecaster], [tool.MenuRestorer], [tool.SecretHider]
+// and [tool.TakeOverHandler]. View, Locate and Protect may be called at any time; the
 // other methods are called one at a time.
 type Set struct {
 	driver  screen.Driver
@@ -69,8 +50,8 @@ type Set struct {
 	pointer *image.Point
 	// held is the path since left_mouse_down, none of which has been sent.
 	held []image.Point
-	// trail is how the agent opened the menus that it last left open.
-	trail trail
+	// menuPath is how the agent opened the menus that it last left open.
+	menuPath menuPath
 	// acted is when input last ended, until the screen has settled.
 	acted time.Time
 }

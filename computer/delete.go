@@ -74,23 +74,16 @@ func (s *Set) caretBlinks(ctx context.Context, w screen.Window) bool {
 	}
 	var before *image.RGBA
 	var bar image.Rectangle
-	for deadline := time.Now().Add(blinkTime); time.Now().Before(deadline); {
-		picture, err := s.capture(ctx, w.Content.Intersect(layout.Area))
-		if err != nil {
-			return false
-		}
-		if before != nil {
+	return screen.PollEvery(ctx, blinkStep, blinkTime, func() (again bool) {
+		var picture *image.RGBA
+		if picture, err = s.capture(ctx, w.Content.Intersect(layout.Area)); err == nil && before != nil {
 			if box := difference(before, picture); s.isCaret(box) {
-				if box == bar {
-					return true
-				}
-				bar = box
+				again, bar = box == bar, box
 			}
 		}
 		before = picture
-		_ = screen.Sleep(ctx, blinkStep) // the next capture reports it
-	}
-	return false
+		return again || err != nil
+	}) && err == nil
 }
 
 func (s *Set) isCaret(box image.Rectangle) bool {

@@ -1,6 +1,7 @@
 package computer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,8 +31,8 @@ type evidence struct {
 	// picture is the monitor, secrets included. Its patches must stay the same.
 	picture *image.RGBA
 	patches []patch
-	// trail leads to the menu that the input goes to, if the agent opened it.
-	trail trail
+	// menuPath leads to the menu that the input goes to, if the agent opened it.
+	menuPath menuPath
 }
 
 // changed names no window and no element, since the error reaches the model
@@ -40,7 +41,7 @@ func changed(how string) error { return fmt.Errorf("%w: %s", tool.ErrChanged, ho
 
 // Check implements tool.Evidence.
 func (e *evidence) Check(ctx context.Context) error {
-	release, err := e.set.take(ctx)
+	release, err := e.set.beginUse(ctx)
 	if err != nil {
 		return err
 	}
@@ -51,21 +52,18 @@ func (e *evidence) Check(ctx context.Context) error {
 
 // confirm returns the scene as it is now, if it is the same or, for what is
 // inside the windows, becomes so within the time.
-func (e *evidence) confirm(ctx context.Context, patience time.Duration) (*scene, error) {
-	for deadline := time.Now().Add(patience); ; {
-		late := !time.Now().Before(deadline)
-		now, err := e.confirmWindows(ctx)
-		if err != nil {
-			return nil, err
+func (e *evidence) confirm(ctx context.Context, limit time.Duration) (now *scene, err error) {
+	screen.PollEvery(ctx, recoveryStep, limit, func() bool {
+		if now, err = e.confirmWindows(ctx); err != nil {
+			return true
 		}
-		if err = e.confirmContents(ctx, now); err == nil {
-			return e.confirmWindows(ctx) // reading the contents took time
-		}
-		if late || !errors.Is(err, tool.ErrChanged) {
-			return nil, err
-		}
-		_ = screen.Sleep(ctx, recoveryStep) // the next round reports it
+		err = e.confirmContents(ctx, now)
+		return !errors.Is(err, tool.ErrChanged)
+	})
+	if err = cmp.Or(ctx.Err(), err); err != nil {
+		return nil, err
 	}
+	return e.confirmWindows(ctx) // reading the contents took time
 }
 
 func (e *evidence) confirmWindows(ctx context.Context) (*scene, error) {
@@ -95,7 +93,7 @@ func (e *evidence) confirmContents(ctx context.Context, now *scene) error {
 	} else if err != nil {
 		return changed(err.Error())
 	}
-	if how := e.elementsDiffer(now); how != "" {
+	if how := e.elementsDiffer(now, 0); how != "" {
 		return changed(how)
 	}
 	for _, patch := range e.patches {
@@ -138,10 +136,13 @@ func (e *evidence) windowsDiffer(now *scene) string {
 }
 
 // elementsDiffer says how what is inside those windows has changed, or "".
-func (e *evidence) elementsDiffer(now *scene) string {
+func (e *evidence) elementsDiffer(now *scene, mayDiffer tool.Changes) string {
+	if e.inMenu() {
+		mayDiffer |= tool.OtherElement // a menu that is opened again may be made anew
+	}
 	for i, before := range e.spots {
 		after := now.spots[i]
-		switch same := sameElement(before.element, after.element, e.inMenu()); {
+		switch same := tool.Compare(elementTarget(before.element), elementTarget(after.element)).Only(mayDiffer); {
 		case before.element.ID == "" && !e.plan.usesPointer() && !sameTitle(before.window, after.window):
 			return "the window has another title"
 		case before.unread:
@@ -163,17 +164,18 @@ func (e *evidence) elementsDiffer(now *scene) string {
 		return "the keyboard focus may have left the text"
 	case now.pastes != e.pastes || now.clip.Mark != e.clip.Mark:
 		return "what would be pasted is different"
-	case !e.spots[0].unread && (now.reach.presses.Name != e.reach.presses.Name || !slices.Equal(now.reach.maybe, e.reach.maybe)):
+	case !e.spots[0].unread && (now.keyEffects.presses.Name != e.keyEffects.presses.Name || !slices.Equal(now.keyEffects.maybe, e.keyEffects.maybe)):
 		return "the keys would work another control"
 	}
 	return ""
 }
 
-// sameElement compares a menu's items without their IDs, as a menu that is
-// opened again may be made anew.
-func sameElement(a, b screen.Element, inMenu bool) bool {
-	return (inMenu || a.ID == b.ID) && a.Role == b.Role && a.Name == b.Name && a.Box == b.Box &&
-		a.Password == b.Password && a.Checked == b.Checked && slices.Equal(a.Labels, b.Labels)
+// elementTarget returns all that is measured of an element, for [tool.Compare].
+func elementTarget(e screen.Element) tool.Target {
+	return tool.Target{
+		Role: e.Role, Name: e.Name, Box: e.Box, Labels: e.Labels,
+		Identity: tool.FingerprintOf(e.ID), State: tool.FingerprintOf(e.Checked), Traits: tool.FingerprintOf(e.Password),
+	}
 }
 
 // sameTitle overlooks the sign of unsaved changes.

@@ -28,7 +28,7 @@ func (s *Set) Inspect(ctx context.Context, call tool.Call) (tool.Target, error) 
 	if r.name == "wait" {
 		return inspectLook(r, nil)
 	}
-	release, err := s.take(ctx)
+	release, err := s.beginUse(ctx)
 	if err != nil {
 		return tool.Target{}, err
 	}
@@ -54,14 +54,14 @@ func (s *Set) Inspect(ctx context.Context, call tool.Call) (tool.Target, error) 
 	if w := seen.spots[0].window; !p.usesPointer() && w.ID != 0 && !w.Area.Overlaps(layout.Area) {
 		return tool.Target{}, errors.New("the focused window is not in the screenshot; click where the keys should go first")
 	}
-	picture, shown, err := s.shoot(ctx, layout.Area)
+	picture, shown, err := s.captureBlanked(ctx, layout.Area)
 	if err != nil {
 		return tool.Target{}, err
 	}
 	e := &evidence{set: s, request: r, plan: p, layout: layout, scene: seen, picture: picture}
 	e.patches = e.choosePatches()
-	if seen.inMenu() && s.trail.leadsTo(seen.stack.Menus()) {
-		e.trail = s.trail
+	if seen.inMenu() && s.menuPath.leadsTo(seen.stack.Menus()) {
+		e.menuPath = s.menuPath
 	}
 
 	target, _ := e.describe()
@@ -85,10 +85,11 @@ func (e *evidence) describe() (t tool.Target, did string) {
 		t.Window = s.shorten(at.window.Title)
 	}
 	t.Password, t.Shell = e.password(), e.shell()
-	t.DeletesText = e.deletesText
+	element := elementTarget(at.element)
+	t.DeletesText, t.Identity, t.State, t.Traits = e.deletesText, element.Identity, element.State, element.Traits
 	t.Pastes, t.Clipboard = e.pastes, plain.Clip(s.secrets.scrub(e.clip.Text), maxClipboard)
 	t.Warnings = slices.Concat(t.Warnings, pasteWarnings(e.plan, e.scene), e.warnings())
-	t.Labels = slices.Clone(e.reach.maybe)
+	t.Labels = slices.Clone(e.keyEffects.maybe)
 
 	named, box := at.element, at.element.Box
 	if !e.plan.usesPointer() && box.Empty() {
@@ -97,7 +98,7 @@ func (e *evidence) describe() (t tool.Target, did string) {
 		}
 	}
 	t.Box = inFrame(e.layout, box)
-	if e.reach.beyond {
+	if e.keyEffects.beyond {
 		// A harmless name or role must not vouch for keys that work something else.
 		named, t.Role = screen.Element{}, ""
 	}
@@ -112,8 +113,8 @@ func (e *evidence) describe() (t tool.Target, did string) {
 			t.Action += " to " + label
 		}
 	}
-	if t.Submit = e.nameOf(e.reach.presses); t.Submit != "" {
-		t.Action += ", which works " + e.label(e.reach.presses)
+	if t.Submit = e.nameOf(e.keyEffects.presses); t.Submit != "" {
+		t.Action += ", which works " + e.label(e.keyEffects.presses)
 	}
 	return t, did + e.place()
 }

@@ -31,7 +31,7 @@ func (s *Set) pressInTurn(ctx context.Context, seen *evidence, now *scene) (sent
 		return s.driver.Press(ctx, p.chords, p.hold)
 	}
 	for i, chord := range p.chords {
-		m := move{chord: chord, from: seen, pointer: s.pointer}
+		m := menuMove{chord: chord, from: seen, pointer: s.pointer}
 		if i > 0 {
 			if err := s.guardKeys(ctx, plan{chords: []tool.Chord{chord}}, seen.layout); err != nil {
 				return i, err

@@ -42,7 +42,7 @@ func (s *Set) look(ctx context.Context, r request) (tool.Result, error) {
 		}
 		return tool.Result{Text: "Waited " + toolarg.Count(r.Duration, "second", "seconds") + "."}, nil
 	}
-	release, err := s.take(ctx)
+	release, err := s.beginUse(ctx)
 	if err != nil {
 		return tool.Result{}, err
 	}
@@ -74,7 +74,7 @@ func (s *Set) look(ctx context.Context, r request) (tool.Result, error) {
 // View returns the monitor for the user to watch. It looks for secrets only in
 // the windows that are known to have shown one.
 func (s *Set) View(ctx context.Context) (*tool.Frame, error) {
-	release, err := s.take(ctx)
+	release, err := s.beginUse(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -119,7 +119,7 @@ func (s *Set) viewWithWindows(ctx context.Context, area image.Rectangle) (pictur
 
 // frame returns an area as the agent may see it.
 func (s *Set) frame(ctx context.Context, area image.Rectangle) (*tool.Frame, error) {
-	_, shown, err := s.shoot(ctx, area)
+	_, shown, err := s.captureBlanked(ctx, area)
 	if err != nil {
 		return nil, err
 	}
@@ -136,28 +136,22 @@ func (s *Set) settle(ctx context.Context, area image.Rectangle) {
 	s.acted = time.Time{}
 	s.driver.Drain(ctx)
 	var before []byte
-	for deadline := time.Now().Add(settleLimit); time.Now().Before(deadline); {
+	screen.PollEvery(ctx, stillTime, settleLimit, func() bool {
 		picture, err := s.capture(ctx, area)
-		if err != nil || bytes.Equal(picture.Pix, before) || screen.Sleep(ctx, stillTime) != nil {
-			return // a failure shows again in the look itself
+		if err != nil || bytes.Equal(picture.Pix, before) {
+			return true // a failure shows again in the look itself
 		}
 		before = picture.Pix
-	}
+		return false
+	})
 }
 
 // staysAs reports whether the screen, once applications have read their input,
 // goes on looking exactly like a picture.
 func (s *Set) staysAs(ctx context.Context, before *image.RGBA) bool {
 	s.driver.Drain(ctx)
-	for deadline := time.Now().Add(effectTime); ; {
-		late := time.Now().After(deadline)
+	return !screen.PollEvery(ctx, stillTime, effectTime, func() bool {
 		picture, err := s.capture(ctx, before.Rect)
-		switch {
-		case err != nil || !bytes.Equal(picture.Pix, before.Pix):
-			return false
-		case late:
-			return true
-		}
-		_ = screen.Sleep(ctx, stillTime) // the next capture reports it
-	}
+		return err != nil || !bytes.Equal(picture.Pix, before.Pix)
+	}) && ctx.Err() == nil
 }

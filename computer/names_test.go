@@ -88,7 +88,7 @@ func TestKeysAreNamedByWhatTheyWouldWork(t *testing.T) {
 		{tool: "key", text: "alt+b", action: "Press Alt+B, which works button 'Back'", submit: "Back"},
 		{tool: "key", text: "ctrl+s", action: "Press Ctrl+S"},
 		{tool: "key", text: "Tab Tab space", action: "Press Tab, then Tab, then Space", mayPay: true},
-		{tool: "type", text: "a\tb", action: "Type 'a‹tab›b'", password: true},
+		{tool: "type", text: "a\tb", action: "Type a password", password: true},
 	} {
 		s := r.named(c.tool, text(c.text), c.name)
 		equal(t, "action", s.Action, c.action)

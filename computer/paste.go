@@ -42,9 +42,9 @@ func pasteSource(p plan, seen *scene) (screen.Selection, bool) {
 		}
 		return screen.Clipboard, true
 	}
-	names := []string{seen.reach.presses.Name}
+	names := []string{seen.keyEffects.presses.Name}
 	if seen.inMenu() {
-		names = append(names, seen.reach.maybe...)
+		names = append(names, seen.keyEffects.maybe...)
 	}
 	activates := p.target.Gesture == tool.Click || slices.ContainsFunc(p.keys(), func(chord tool.Chord) bool {
 		return slices.Contains(chord, "enter") || slices.Contains(chord, "space")

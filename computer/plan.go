@@ -80,7 +80,7 @@ var clicks = map[string]struct {
 	"triple_click": {"Triple-click", screen.Left, 3},
 }
 
-var wheel = map[string]screen.Button{
+var wheelButtons = map[string]screen.Button{
 	"up": screen.WheelUp, "down": screen.WheelDown, "left": screen.WheelLeft, "right": screen.WheelRight,
 }
 
@@ -163,7 +163,7 @@ func (p *plan) choose(r request) {
 		p.stroke.Button, p.stroke.Clicks = click.button, click.count
 		say(tool.Click, click.action, click.action+"ed", " ", " at "+end)
 	case r.name == "scroll":
-		p.stroke.Button, p.stroke.Clicks = wheel[r.Direction], r.Notches()
+		p.stroke.Button, p.stroke.Clicks = wheelButtons[r.Direction], r.Notches()
 		p.target.Direction = r.Direction
 		far := r.Direction + " " + toolarg.Count(p.stroke.Clicks, "notch", "notches")
 		say(tool.Scroll, "Scroll "+far, "Scrolled "+far, " over ", " at "+end)

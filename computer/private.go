@@ -22,15 +22,6 @@ type Private struct {
 	Apps []string
 }
 
-// DefaultPrivateApps returns the names of the common password managers.
-func DefaultPrivateApps() []string {
-	return []string{
-		"1Password", "Bitwarden", "Buttercup", "Dashlane", "Enpass", "KeePass", "KeePass2", "KeePassX", "KeePassXC",
-		"Keeper Password Manager", "KeeWeb", "KWalletManager", "KWalletManager5", "LastPass", "NordPass",
-		"Password Safe", "Proton Pass", "pwsafe", "QtPass", "Seahorse", "Secrets",
-	}
-}
-
 // Protect replaces what is private. It may be called at any time, from any goroutine.
 func (s *Set) Protect(p Private) {
 	areas := make([]image.Rectangle, len(p.Areas))
@@ -104,7 +95,7 @@ func (seen *scene) refusePrivateKeys() error {
 	if at.window.Private || seen.menu.Private || seen.isPrivate(cmp.Or(at.element.Box, seen.menu.Area, at.window.Area)) {
 		return fmt.Errorf("the keyboard focus may lie in a black rectangle: %w; click where the keys should go first", screen.ErrPrivate)
 	}
-	if seen.isPrivate(seen.reach.presses.Box) {
+	if seen.isPrivate(seen.keyEffects.presses.Box) {
 		return fmt.Errorf("the keys would press a control in a black rectangle: %w", screen.ErrPrivate)
 	}
 	return nil

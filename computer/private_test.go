@@ -10,6 +10,7 @@ import (
 	"github.com/jezek/xgb/xproto"
 
 	"chaperone/computer"
+	"chaperone/computer/host"
 	"chaperone/computer/screen"
 	"chaperone/internal/testkit/xtest"
 )
@@ -135,7 +136,7 @@ func TestPrivateApplicationIsBlackNamelessAndRefusesInput(t *testing.T) {
 	r, form := formRig(t)
 	notes := r.Probe(xtest.ProbeOptions{Area: image.Rect(250, 20, 600, 100), Colour: green})
 	vault := r.Probe(xtest.ProbeOptions{Class: "org.keepassxc.KeePassXC", Area: image.Rect(450, 350, 600, 450), Colour: red})
-	r.set.Protect(computer.Private{Apps: append(computer.DefaultPrivateApps(), "order form")})
+	r.set.Protect(computer.Private{Apps: append(host.PrivateApps(nil), "order form")})
 	r.blackInEveryFrame(image.Pt(200, 60), image.Pt(300, 60))
 	shows(t, r.do("screenshot", "").Frame, vault.Centre(), black)
 	r.refusesAsPrivate("type", text("a"))

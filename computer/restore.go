@@ -15,12 +15,12 @@ const reopenTime = 2 * time.Second
 
 var errNotRestored = errors.New("the menu could not be opened as it was")
 
-// Restore implements [tool.Restorer]. It repeats the agent's own moves through
+// Restore implements [tool.MenuRestorer]. It repeats the agent's own moves through
 // the menus, each only if what it goes to is still the same, and stops at the
 // first that leaves other menus open than it did before.
 func (s *Set) Restore(ctx context.Context, target tool.Target, announce func(what string) error) error {
 	e, ok := target.Evidence.(*evidence)
-	if !ok || e.set != s || e.trail == nil {
+	if !ok || e.set != s || e.menuPath == nil {
 		return nil
 	}
 	if err := s.prepare(ctx); err != nil {
@@ -40,13 +40,13 @@ func (s *Set) Restore(ctx context.Context, target tool.Target, announce func(wha
 	if err := s.closeMenus(ctx, open); err != nil {
 		return err
 	}
-	for i, m := range e.trail {
+	for i, m := range e.menuPath {
 		if err := s.repeat(ctx, m, e.layout); err != nil {
 			return err
 		}
 		next, wanted := e, m.menus
-		if i+1 < len(e.trail) {
-			next = e.trail[i+1].from
+		if i+1 < len(e.menuPath) {
+			next = e.menuPath[i+1].from
 		}
 		if next != nil {
 			wanted = next.stack.Menus()
@@ -83,7 +83,7 @@ func (s *Set) closeMenus(ctx context.Context, open []screen.Window) error {
 	return nil
 }
 
-func (s *Set) repeat(ctx context.Context, m move, layout *tool.Frame) error {
+func (s *Set) repeat(ctx context.Context, m menuMove, layout *tool.Frame) error {
 	if m.chord == nil {
 		now, err := m.from.confirm(ctx, recoveryTime)
 		if err != nil {

@@ -33,8 +33,8 @@ type scene struct {
 	// private is what the private areas cover.
 	private []image.Rectangle
 	// menu is the open menu that keys would go to, if any.
-	menu  screen.Window
-	reach reach
+	menu       screen.Window
+	keyEffects keyEffects
 	// deletesText is that of a tool.Target.
 	deletesText bool
 
@@ -95,7 +95,7 @@ func (s *Set) findElements(ctx context.Context, p plan, seen *scene) error {
 	}
 	if !p.usesPointer() {
 		s.findFocus(reading, seen)
-		seen.reach = s.reachOf(reading, p, seen)
+		seen.keyEffects = s.keyEffectsOf(reading, p, seen)
 		if err := seen.refusePrivateKeys(); err != nil {
 			return err
 		}
@@ -118,7 +118,7 @@ func (s *Set) findFocus(ctx context.Context, seen *scene) {
 		}
 	}
 	// A list that came up by itself holds suggestions, and leaves the keys to its field.
-	if n := len(menus); n > 0 && (!menus[n-1].List || s.trail.leadsTo(menus)) {
+	if n := len(menus); n > 0 && (!menus[n-1].List || s.menuPath.leadsTo(menus)) {
 		seen.menu = menus[n-1]
 		return
 	}
@@ -136,4 +136,4 @@ func (seen *scene) shell() bool {
 	})
 }
 
-func (seen *scene) password() bool { return seen.spots[0].element.Password || seen.reach.password }
+func (seen *scene) password() bool { return seen.spots[0].element.Password || seen.keyEffects.password }

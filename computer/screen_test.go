@@ -14,6 +14,7 @@ import (
 
 	"chaperone/agent/tool"
 	"chaperone/computer"
+	"chaperone/computer/screen/native"
 	"chaperone/internal/testkit/xtest"
 )
 
@@ -75,13 +76,13 @@ func TestSecondMonitorHasItsOwnCoordinates(t *testing.T) {
 	d := xtest.Start(t, 1000, 480)
 	d.Run("xrandr", "--setmonitor", "*right", "500/130x480/120+500+0", "screen")
 	d.Run("xrandr", "--setmonitor", "left", "500/130x400/100+0+80", "none")
-	monitors, err := computer.Monitors(d.Display)
+	monitors, err := native.Monitors(d.Display)
 	must(t, err)
-	equal(t, "monitors", fmt.Sprint(monitors), "[{1 (500,0)-(1000,480)} {2 (0,80)-(500,480)}]")
+	equal(t, "monitors", fmt.Sprint(monitors), "[(500,0)-(1000,480) (0,80)-(500,480)]")
 	app := d.Probe(xtest.ProbeOptions{Area: image.Rect(100, 200, 300, 400), Colour: green})
 
 	s := openHost(t, d, computer.Options{Monitor: 2}).inspect("left_click", `{"x":150,"y":150}`)
-	equal(t, "frame", s.Frame.Area, monitors[1].Area)
+	equal(t, "frame", s.Frame.Area, monitors[1])
 	equal(t, "the marker is on the window", alike(decode(t, s.Frame).At(150, 150), green), true)
 	s.act()
 	equal(t, "click", buttons(app), "down 1 (150,230); up 1 (150,230)")
@@ -132,7 +133,7 @@ func TestHostIsRefusedWithAReasonUnderWaylandWithNoPortalsOrWithNoDisplay(t *tes
 			t.Setenv(c.variable, c.value)
 			_, err := computer.OpenHost(computer.Options{})
 			errorSays(t, err, c.want)
-			_, err = computer.Monitors("")
+			_, err = native.Monitors("")
 			errorSays(t, err, c.want)
 		})
 	}

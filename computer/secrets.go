@@ -56,7 +56,7 @@ func (c *secrets) inherit(earlier *secrets) {
 	}
 }
 
-// HideSecrets implements [tool.Concealer].
+// HideSecrets implements [tool.SecretHider].
 func (s *Set) HideSecrets(scrub func(string) string) {
 	s.secrets.mu.Lock()
 	defer s.secrets.mu.Unlock()
@@ -128,8 +128,8 @@ func (c *secrets) exist() bool {
 	return c.scrubber != nil || len(c.windows) > 0
 }
 
-// shoot returns a picture of an area, and the same with every secret blanked.
-func (s *Set) shoot(ctx context.Context, area image.Rectangle) (picture, shown *image.RGBA, err error) {
+// captureBlanked returns a picture of an area, and the same with every secret blanked.
+func (s *Set) captureBlanked(ctx context.Context, area image.Rectangle) (picture, shown *image.RGBA, err error) {
 	// A secret can move or go just after the picture, as it can come just before.
 	before, err := s.findSecrets(ctx, area, false)
 	if err != nil {

@@ -15,6 +15,7 @@ import (
 
 	"chaperone/agent/tool"
 	"chaperone/computer"
+	"chaperone/computer/screen/native"
 	"chaperone/internal/testkit/xtest"
 )
 
@@ -253,7 +254,7 @@ func reportWhetherTerminalIsGuarded() {
 	for shown := false; err == nil && !shown; {
 		_, _, missing := unguarded.Locate(ctx, os.Args[1])
 		shown = missing == nil
-		_, err = computer.Monitors("") // ends the wait with the display
+		_, err = native.Monitors("") // ends the wait with the display
 	}
 	var set *computer.Set
 	if err == nil {

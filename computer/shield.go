@@ -17,8 +17,8 @@ type Shield interface {
 	Withdrawn(reason error)
 }
 
-// take comes before any use of the screen.
-func (s *Set) take(ctx context.Context) (release func(), err error) {
+// beginUse comes before any use of the screen.
+func (s *Set) beginUse(ctx context.Context) (release func(), err error) {
 	if taker, ok := s.driver.(screen.Taker); ok {
 		return taker.Take(ctx)
 	}

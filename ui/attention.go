@@ -8,7 +8,7 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 
 	"chaperone/assets"
-	"chaperone/internal/app"
+	"chaperone/computer/screen/native"
 )
 
 // unseenFor is how long a question waits out of sight before it is announced.
@@ -63,7 +63,7 @@ func (j *job) remind(ctx context.Context) {
 			window, covered := nativeID(j.window()), j.panel == nil && !j.shell.inFront
 			paused := j.status.Paused
 			j.shell.background(func() {
-				if paused || !covered && (app.IsWayland() || app.Visible(window)) {
+				if paused || !covered && (native.IsWayland() || native.Visible(window)) {
 					j.remind(ctx)
 				} else {
 					j.shell.notify(ctx)

@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"chaperone/agent/tool"
+	"chaperone/computer/screen/native"
 	"chaperone/internal/app"
 	"chaperone/ui/internal/kit"
 )
@@ -45,7 +46,7 @@ func (j *job) showConsent(q *question) {
 	if j.onHost() {
 		preview, load := j.preview()
 		caption := "Preview only: nothing has been sent or saved. Drag over it to hide an area from the agent."
-		if app.IsWayland() { // where a picture takes the desktop's own dialog
+		if native.IsWayland() { // where a picture takes the desktop's own dialog
 			kit.Fill(monitor, kit.NewButton("Show a preview", kit.Plain, load))
 			caption = "Your desktop will ask too: allow remote interaction there. Drag over the preview to hide an area from the agent."
 		} else {

@@ -10,6 +10,7 @@ import (
 
 	"chaperone/agent"
 	"chaperone/agent/tool"
+	"chaperone/computer/screen/native"
 	"chaperone/internal/app"
 )
 
@@ -232,7 +233,7 @@ func (j *job) Key(choice agent.Choice) {
 			return
 		}
 		go func() {
-			if app.Visible(window) {
+			if native.Visible(window) {
 				j.do(func() { q.answerByKey(choice) })
 			}
 		}()

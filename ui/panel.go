@@ -9,7 +9,7 @@ import (
 	"fyne.io/fyne/v2/driver"
 	"fyne.io/fyne/v2/driver/desktop"
 
-	"chaperone/internal/app"
+	"chaperone/computer/screen/native"
 	"chaperone/ui/internal/kit"
 )
 
@@ -21,12 +21,12 @@ const panelWidth, panelHeight = 380, 700
 type panel struct {
 	window fyne.Window
 	// requests go to the window system in order, off the main goroutine.
-	requests chan func(app.Panel)
+	requests chan func(native.Panel)
 	hasFocus bool
 }
 
 // usesPanel is false under Wayland, which keeps no window on top or in one place.
-func (j *job) usesPanel() bool { return j.onHost() && !app.IsWayland() }
+func (j *job) usesPanel() bool { return j.onHost() && !native.IsWayland() }
 
 // AwaitPlace implements app.Front.
 func (j *job) AwaitPlace(ctx context.Context) {
@@ -40,7 +40,7 @@ func (j *job) AwaitPlace(ctx context.Context) {
 
 func (j *job) openPanel() {
 	s := j.shell
-	p := &panel{window: s.newWindow(), requests: make(chan func(app.Panel), 64)}
+	p := &panel{window: s.newWindow(), requests: make(chan func(native.Panel), 64)}
 	j.panel = p
 	if w, ok := p.window.(desktop.Window); ok {
 		w.RequestAlwaysOnTop()
@@ -59,7 +59,7 @@ func (j *job) openPanel() {
 
 	id := nativeID(p.window)
 	go func() {
-		native, err := app.NewPanel(id)
+		native, err := native.NewPanel(id)
 		if err != nil {
 			j.markDocked()
 			// The driver still puts the focus back before any key is sent.
@@ -86,7 +86,7 @@ func (j *job) closePanel() {
 	}
 }
 
-func (p *panel) setFocus(take bool, request func(app.Panel)) {
+func (p *panel) setFocus(take bool, request func(native.Panel)) {
 	if p == nil || !take && !p.hasFocus {
 		return
 	}
@@ -97,8 +97,8 @@ func (p *panel) setFocus(take bool, request func(app.Panel)) {
 	}
 }
 
-func (p *panel) takeFocus()   { p.setFocus(true, app.Panel.TakeFocus) }
-func (p *panel) returnFocus() { p.setFocus(false, app.Panel.ReturnFocus) }
+func (p *panel) takeFocus()   { p.setFocus(true, native.Panel.TakeFocus) }
+func (p *panel) returnFocus() { p.setFocus(false, native.Panel.ReturnFocus) }
 
 // ToggleFocus implements app.Front.
 func (j *job) ToggleFocus() {

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"chaperone/internal/app"
+	"chaperone/computer/screen/native"
 )
 
 // presence is whether the main window is on screen.
@@ -19,7 +19,7 @@ type presence struct {
 
 func (s *shell) showMain() {
 	if !s.presence.wanted {
-		s.presence.wanted, s.presence.withdraw = true, app.Announce()
+		s.presence.wanted, s.presence.withdraw = true, native.Announce()
 	}
 	if s.presence.asides == 0 {
 		s.main.Show()

@@ -7,6 +7,7 @@ import (
 
 	"chaperone/agent"
 	"chaperone/agent/tool"
+	"chaperone/computer/host"
 	"chaperone/consent"
 	"chaperone/internal/app"
 	"chaperone/ui/internal/kit"
@@ -68,7 +69,7 @@ func (j *job) newQuestion(request agent.Request) *question {
 		}
 	}
 	if keys := j.talk.session.Settings.Keys; request.Kind != agent.AskConsent {
-		q.yes.Hint, q.no.Hint = app.KeyName(keys.Approve), app.KeyName(keys.Decline)
+		q.yes.Hint, q.no.Hint = host.KeyName(keys.Approve), host.KeyName(keys.Decline)
 	}
 	q.reason.Password = request.Kind == agent.AskPassword
 	q.reason.OnPress = func() { j.panel.takeFocus() }

@@ -186,7 +186,7 @@ func (v *reviewView) look(views []history.View, chosen int) {
 		}))
 	}
 	view := &views[chosen]
-	about := capital(v.run.Whither(view.Frame))
+	about := capital(v.run.SentTo(view.Frame))
 	if view.Frame.URL != "" {
 		about += " · " + view.Frame.URL
 	}

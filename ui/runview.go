@@ -11,7 +11,7 @@ import (
 
 	"chaperone/agent"
 	"chaperone/agent/tool"
-	"chaperone/internal/app"
+	"chaperone/computer/host"
 	"chaperone/ui/internal/kit"
 )
 
@@ -108,7 +108,7 @@ func (v *runView) wideLayout() fyne.CanvasObject {
 }
 
 func (v *runView) narrowLayout() fyne.CanvasObject {
-	stopKey := app.KeyName(v.job.talk.session.Settings.Keys.Stop)
+	stopKey := host.KeyName(v.job.talk.session.Settings.Keys.Stop)
 	return kit.Column(0,
 		bar(v.state, kit.Grow(1), v.take, v.stop),
 		kit.Grow(1, kit.Pad(14, 10, kit.Column(8,
@@ -210,7 +210,7 @@ func (j *job) state() (name string, ink, fill kit.Color) {
 
 func (j *job) doing() string {
 	switch current := j.talk.story.current; {
-	case j.status.Paused && j.run.Yielded():
+	case j.status.Paused && j.run.PausedByInput():
 		return "Paused, as you used the mouse or keyboard"
 	case j.status.Paused:
 		return "Paused"

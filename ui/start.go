@@ -12,6 +12,8 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"chaperone/agent/tool"
+	"chaperone/computer/screen"
+	"chaperone/computer/screen/native"
 	"chaperone/internal/app"
 	"chaperone/internal/config"
 	"chaperone/internal/doctor"
@@ -88,7 +90,7 @@ func (s *shell) showStart(problem error) {
 
 // check reads the settings and looks for the key, which can take seconds.
 func (v *startView) check() {
-	_, noHost := app.Monitors()
+	_, noHost := native.Monitors("")
 	settings, err := v.app.Settings()
 	v.do(func() {
 		v.noHost = noHost
@@ -140,7 +142,7 @@ func (v *startView) offerFile() {
 
 func (v *startView) report(problem error) {
 	kit.Fill(v.problem)
-	if lacking, ok := errors.AsType[*app.PermissionError](problem); ok {
+	if lacking, ok := errors.AsType[*screen.PermissionError](problem); ok {
 		kit.Fill(v.problem, kit.Row(8, kit.Grow(1, notice(sentence(lacking.Error()), kit.Amber, kit.AmberFill)),
 			kit.NewButton("Open System Settings", kit.Plain, func() { v.askFor(lacking) })))
 	} else if errors.As(problem, new(warning)) {
@@ -151,7 +153,7 @@ func (v *startView) report(problem error) {
 	kit.Relayout(v.root)
 }
 
-func (v *startView) askFor(permission *app.PermissionError) {
+func (v *startView) askFor(permission *screen.PermissionError) {
 	go permission.Ask()
 	openPage(permission.Pane)
 }
@@ -194,8 +196,8 @@ func (v *startView) tile(place tool.Surface, name, about string) *kit.Button {
 	}
 	content := kit.Box(style, kit.Column(2, kit.Row(6, widget.NewIcon(sign), kit.Label(name, kit.Strong)), kit.Wrapped(about, kit.Caption)))
 	return kit.Tappable(name, content, func() {
-		if place == tool.Host && errors.As(v.noHost, new(*app.PermissionError)) {
-			_, v.noHost = app.Monitors() // it may have been given since
+		if place == tool.Host && errors.As(v.noHost, new(*screen.PermissionError)) {
+			_, v.noHost = native.Monitors("") // it may have been given since
 			v.report(nil)
 		}
 		if place == tool.Host && v.noHost != nil {

@@ -6,6 +6,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"chaperone/agent/tool"
+	"chaperone/computer/host"
 	"chaperone/internal/app"
 	"chaperone/ui/internal/kit"
 )
@@ -57,7 +58,7 @@ func (v *runView) takeOverCard() cardParts {
 
 	// It stands where Take over stood, so it too lets a double click pass.
 	back := kit.NewButton("Hand back", kit.Primary, j.takeOverOrHandBack)
-	back.Hint = app.KeyName(j.talk.session.Settings.Keys.TakeOver)
+	back.Hint = host.KeyName(j.talk.session.Settings.Keys.TakeOver)
 	back.Disable()
 	c.foot = append(c.foot, kit.Layers(kit.OnPainted(func() { time.AfterFunc(app.Settle, func() { j.do(back.Enable) }) }), back))
 	return c

@@ -28,13 +28,13 @@ type Source struct {
 // Attached is a tool.Set with the tools of other servers. None of them is
 // look-only or has a Surface, whatever its server claims, so all of them ask.
 type Attached struct {
-	links []*link
+	links []*connection
 	specs []tool.Spec
 	tools map[string]remoteTool
 }
 
 type remoteTool struct {
-	link *link
+	connection *connection
 	// name is the server's own.
 	name        string
 	takesIntent bool
@@ -44,10 +44,10 @@ type remoteTool struct {
 // allows. What cannot be used is left out, with a problem to tell the user of.
 // The caller must Close the result, which is never nil.
 func Attach(ctx context.Context, sources ...Source) (a *Attached, problems []error) {
-	links, offers, failures := make([]*link, len(sources)), make([][]offer, len(sources)), make([]error, len(sources))
+	links, offers, failures := make([]*connection, len(sources)), make([][]offer, len(sources)), make([]error, len(sources))
 	var starting sync.WaitGroup
 	for i, source := range sources {
-		links[i] = &link{source: source}
+		links[i] = &connection{source: source}
 		starting.Go(func() { offers[i], failures[i] = links[i].list(ctx) })
 	}
 	starting.Wait()
@@ -68,12 +68,12 @@ func Attach(ctx context.Context, sources ...Source) (a *Attached, problems []err
 	return a, problems
 }
 
-func (a *Attached) add(l *link, o offer) error {
+func (a *Attached) add(l *connection, o offer) error {
 	schema, takesIntent, err := portableSchema(o.schema)
 	if err != nil {
 		return err
 	}
-	name := toolName(l.source.Name, o.name, func(name string) bool { return a.tools[name].link != nil })
+	name := toolName(l.source.Name, o.name, func(name string) bool { return a.tools[name].connection != nil })
 	a.tools[name] = remoteTool{l, o.name, takesIntent}
 	description := fmt.Sprintf("From %s, which describes it so: %s", l, plain.Clip(cmp.Or(o.description, o.name), maxDescription))
 	a.specs = append(a.specs, tool.Spec{Name: name, Description: description, InputSchema: schema})
@@ -106,7 +106,7 @@ func (a *Attached) Inspect(_ context.Context, call tool.Call) (tool.Target, erro
 	if err != nil {
 		return tool.Target{}, err
 	}
-	return tool.Target{Action: "Use " + quote(t.name), App: t.link.String(), Text: args.String(), Labels: []string{t.name}}, nil
+	return tool.Target{Action: "Use " + quote(t.name), App: t.connection.String(), Text: args.String(), Labels: []string{t.name}}, nil
 }
 
 // Act implements tool.Set. It reveals no secret. A server that has died or hung is started again.
@@ -115,11 +115,11 @@ func (a *Attached) Act(ctx context.Context, call tool.Call, _ tool.Target, _ too
 	if err != nil {
 		return tool.Result{}, err
 	}
-	reply, err := t.link.call(ctx, t.name, args)
+	reply, err := t.connection.call(ctx, t.name, args)
 	if err != nil {
 		return tool.Result{}, err
 	}
-	return resultOf(quote(t.name)+" of "+t.link.String(), reply), nil
+	return resultOf(quote(t.name)+" of "+t.connection.String(), reply), nil
 }
 
 func (a *Attached) read(call tool.Call) (remoteTool, arguments, error) {

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"chaperone/agent/tool"
+	"chaperone/computer/screen/native"
 	"chaperone/internal/app"
 	"chaperone/internal/demo"
 	"chaperone/ui"
@@ -27,7 +28,7 @@ func newDemo(a *app.App) *cobra.Command {
 			on, confirm := tool.Browser, app.InWindow
 			if slices.Contains(args, "desktop") {
 				on = tool.Host
-				if _, err := app.Monitors(); (err != nil || app.IsWayland()) && app.HasVirtual {
+				if _, err := native.Monitors(""); (err != nil || native.IsWayland()) && app.HasVirtual {
 					on = tool.Virtual
 				}
 			}

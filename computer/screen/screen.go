@@ -149,11 +149,23 @@ func Sleep(ctx context.Context, d time.Duration) error {
 // Poll waits until done reports true, and says whether it did so within the
 // limit and before the context ended.
 func Poll(ctx context.Context, limit time.Duration, done func() bool) bool {
-	deadline := time.Now().Add(limit)
-	for pause := 200 * time.Microsecond; !done(); pause = min(2*pause, 10*time.Millisecond) {
-		if time.Now().After(deadline) || Sleep(ctx, pause) != nil {
+	return poll(ctx, limit, 200*time.Microsecond, 10*time.Millisecond, done)
+}
+
+// PollEvery is [Poll] for a question that costs much, or that compares moments.
+func PollEvery(ctx context.Context, pause, limit time.Duration, done func() bool) bool {
+	return poll(ctx, limit, pause, pause, done)
+}
+
+// poll asks once more after the limit, so that one slow answer cannot use it up.
+func poll(ctx context.Context, limit, pause, longest time.Duration, done func() bool) bool {
+	for deadline := time.Now().Add(limit); ; pause = min(2*pause, longest) {
+		late := !time.Now().Before(deadline)
+		if done() {
+			return true
+		}
+		if late || Sleep(ctx, pause) != nil {
 			return false
 		}
 	}
-	return true
 }

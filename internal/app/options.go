@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"chaperone/agent/tool"
+	"chaperone/computer/screen/native"
 	"chaperone/consent"
 	"chaperone/internal/demo"
 	"chaperone/internal/history"
@@ -105,6 +106,6 @@ func HasDisplay() bool {
 	case os.Getenv("XDG_SESSION_TYPE") == "wayland":
 		return os.Getenv("DISPLAY") != ""
 	}
-	_, err := Monitors() // a stale DISPLAY is common under ssh and tmux, and Fyne panics on it
+	_, err := native.Monitors("") // a stale DISPLAY is common under ssh and tmux, and Fyne panics on it
 	return err == nil
 }

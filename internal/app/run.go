@@ -9,13 +9,12 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"chaperone/agent"
 	"chaperone/agent/journal"
 	"chaperone/agent/tool"
 	"chaperone/browser/guard"
 	"chaperone/computer"
+	"chaperone/computer/host"
 	"chaperone/computer/screen/native"
 	"chaperone/consent"
 	"chaperone/internal/card"
@@ -52,18 +51,18 @@ type Run struct {
 	desktop *computer.Set
 	browser viewedSet
 	record  *journal.Writer
-	keys    native.Keys
 	sites   *guard.Exceptions
-	unwatch func()
-	screen  *flock.Flock
-	changed chan struct{} // has a value after any event
-	started chan struct{} // closed once the fields above are set
+	hasKeys bool
+	// releases end what watches or holds something on the run's behalf.
+	releases []func()
+	changed  chan struct{} // has a value after any event
+	started  chan struct{} // closed once the fields above are set
 
 	tainted atomic.Bool
 	// sawHost says that the agent has had a frame of the user's screen.
 	sawHost atomic.Bool
 
-	yielder     yielder
+	userInput   host.PauseOnInput
 	signIn      signIn
 	handingBack atomic.Bool
 	handedBack  atomic.Pointer[time.Time]
@@ -82,7 +81,7 @@ func (r *Run) View(ctx context.Context) (*tool.Frame, error) {
 	switch {
 	case status.Surface.IsBrowser():
 		return r.browser.View(ctx)
-	case status.Surface == tool.Host && IsWayland() && !r.sawHost.Load() && !previews:
+	case status.Surface == tool.Host && native.IsWayland() && !r.sawHost.Load() && !previews:
 		return nil, errors.New("a picture would open the desktop's dialog")
 	}
 	return r.desktop.View(ctx)
@@ -100,7 +99,7 @@ func (r *Run) follow(e agent.Event) {
 		(entry.Target != nil && entry.Target.Frame != nil || entry.Result != nil && entry.Result.Frame != nil) {
 		r.sawHost.Store(true)
 	}
-	r.yielder.follow(e, e.Status.Surface)
+	r.userInput.Follow(e)
 	select {
 	case r.changed <- struct{}{}:
 	default:
@@ -109,11 +108,7 @@ func (r *Run) follow(e agent.Event) {
 
 // Protect makes areas of the desktop private, with the applications of the settings.
 func (r *Run) Protect(areas []image.Rectangle) {
-	apps := r.session.Settings.Computer.PrivateApps
-	if apps == nil || len(apps) > 0 {
-		apps = append(computer.DefaultPrivateApps(), apps...)
-	}
-	r.desktop.Protect(computer.Private{Areas: areas, Apps: apps})
+	r.desktop.Protect(computer.Private{Areas: areas, Apps: host.PrivateApps(r.session.Settings.Computer.PrivateApps)})
 }
 
 // AllowSite admits a site for the rest of the run, and tells the agent and the record.
@@ -126,7 +121,7 @@ func (r *Run) AllowSite(site string) bool {
 }
 
 // HasGlobalKeys reports whether the keys work whichever window has the focus.
-func (r *Run) HasGlobalKeys() bool { return r.keys != nil }
+func (r *Run) HasGlobalKeys() bool { return r.hasKeys }
 
 // TogglePause pauses a running run and resumes a paused one.
 func (r *Run) TogglePause() {
@@ -153,21 +148,11 @@ func (r *Run) Close() error {
 	return errors.Join(err, r.record.Close())
 }
 
-// release ends what watches on the run's behalf.
 func (r *Run) release() {
-	if r.keys != nil {
-		r.keys.Close()
+	for _, release := range slices.Backward(r.releases) {
+		release()
 	}
-	if r.sites != nil {
-		r.sites.Close()
-	}
-	if r.unwatch != nil {
-		r.unwatch()
-		r.unwatch = nil
-	}
-	if r.screen != nil {
-		_ = r.screen.Unlock() // at worst it lasts until the program ends
-	}
+	r.releases = nil
 }
 
 // Lines lays out a request's card for where there is no window. The lines hold

@@ -13,6 +13,7 @@ import (
 	"chaperone/browser"
 	"chaperone/browser/guard"
 	"chaperone/computer"
+	"chaperone/computer/screen/native"
 	"chaperone/consent"
 	"chaperone/internal/config"
 	"chaperone/internal/demo"
@@ -121,10 +122,10 @@ func (s *Session) chooseMonitor() (err error) {
 	if s.Options.Desktop != tool.Host {
 		return nil
 	}
-	if s.Options.Demo && IsWayland() {
+	if s.Options.Demo && native.IsWayland() {
 		return Usagef("a Wayland desktop does not tell the demo where its practice window is; use the separate desktop (--on virtual)")
 	}
-	if s.Monitors, err = Monitors(); err != nil {
+	if s.Monitors, err = native.Monitors(""); err != nil {
 		return err
 	}
 	if display := s.Settings.Computer.Display; display > len(s.Monitors) {

@@ -11,6 +11,8 @@ import (
 	"chaperone/agent/journal"
 	"chaperone/agent/tool"
 	"chaperone/computer"
+	"chaperone/computer/host"
+	"chaperone/computer/screen/native"
 	"chaperone/consent"
 	"chaperone/internal/demo"
 	"chaperone/internal/history"
@@ -60,9 +62,11 @@ func (s *Session) Start(ctx context.Context, task Task, front Front) (_ *Run, er
 		}
 	}()
 	if s.Options.Desktop == tool.Host {
-		if run.screen, err = lockScreen(); err != nil {
+		unlock, err := host.Lock()
+		if err != nil {
 			return nil, err
 		}
+		run.releases = append(run.releases, unlock)
 	}
 	if s.Options.Desktop != "" {
 		if run.desktop, err = s.openDesktop(ctx, shield{front, run}); err != nil {
@@ -81,6 +85,7 @@ func (s *Session) Start(ctx context.Context, task Task, front Front) (_ *Run, er
 		cfg.Tools = append(cfg.Tools, run.browser)
 		if !s.Options.Demo {
 			run.sites = s.urls.Except(front.OffList)
+			run.releases = append(run.releases, run.sites.Close)
 		}
 	}
 	if s.attached != nil {
@@ -89,7 +94,7 @@ func (s *Session) Start(ctx context.Context, task Task, front Front) (_ *Run, er
 	if err := run.watchKeys(front); err != nil {
 		return nil, err
 	}
-	run.unwatch = run.watchUser()
+	run.watchUser()
 	if s.Options.Replay != nil {
 		s.prepareReplay(&cfg)
 	} else if s.Options.Demo {
@@ -142,7 +147,7 @@ func (s *Session) config(task Task, grants *consent.Grants) agent.Config {
 		RiskyWords:   settings.Approval.RiskyWords,
 		AskOnVirtual: s.Options.Demo,
 		RefusedKeys:  append([]tool.Chord{}, settings.Computer.RefusedKeys...), // nil would mean the default
-		ControlKeys:  controlKeys(settings.Keys),
+		ControlKeys:  keyChords(settings.Keys),
 		URLs:         s.urls,
 		Secrets:      consent.NewSecrets(s.secrets),
 	}
@@ -198,7 +203,7 @@ func (s *Session) terms(task Task, policy consent.Policy, grants []consent.Grant
 		Policy:       policy,
 		Unattended:   s.Options.Confirm.unattended(),
 		Grants:       grants,
-		StopWith:     KeyName(s.Settings.Keys.Stop),
+		StopWith:     host.KeyName(s.Settings.Keys.Stop),
 		MaxMegabytes: s.Settings.Record.MaxMegabytes,
 		RecordDir:    s.home.Runs,
 		KeepDays:     s.Settings.Record.KeepDays,
@@ -210,7 +215,7 @@ func (s *Session) terms(task Task, policy consent.Policy, grants []consent.Grant
 		sharing.Servers = s.attached.Servers()
 	}
 	if s.Options.Desktop == tool.Host {
-		sharing.Display, sharing.Wayland = s.Settings.Computer.Display, IsWayland()
+		sharing.Display, sharing.Wayland = s.Settings.Computer.Display, native.IsWayland()
 	}
 	s.discloseReceiver(&sharing)
 	terms := sharing.Terms()

@@ -123,7 +123,7 @@ func (r *Run) Describe(w io.Writer) error {
 			line("      ", text)
 		}
 		for _, view := range step.Views() {
-			line("      ", view.Title+": "+view.Frame.ID+".jpg, "+r.Whither(view.Frame))
+			line("      ", view.Title+": "+view.Frame.ID+".jpg, "+r.SentTo(view.Frame))
 		}
 	}
 	b.WriteString("\n")

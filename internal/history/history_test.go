@@ -139,7 +139,7 @@ func TestScriptHasWhatWasDoneByNameAndRefusesWhatHasNone(t *testing.T) {
 
 func TestFramePostedForAStepCountsAsSent(t *testing.T) {
 	run := variant(t, history.Runs(t.TempDir()), sample, strings.NewReplacer(`"to":"api.anthropic.com"`, `"step":1,"to":"log.example"`).Replace)
-	wantIn(t, run.Whither(run.Steps[0].Result.Frame), "sent to log.example")
+	wantIn(t, run.SentTo(run.Steps[0].Result.Frame), "sent to log.example")
 }
 
 func TestLiveStepIsUnderWayOnlyOnceItHasItsVerdict(t *testing.T) {

@@ -17,15 +17,15 @@ type Replay struct {
 	of     string
 	// moved turns the record's addresses into today's.
 	moved *strings.Replacer
-	cues  map[string]Cue
+	calls map[string]ScriptCall
 }
 
 // NewReplay takes a name for the run, and pairs of a site and where it has moved to.
 func NewReplay(script Script, of string, moved ...string) *Replay {
-	r := &Replay{script: script, of: of, moved: strings.NewReplacer(moved...), cues: map[string]Cue{}}
+	r := &Replay{script: script, of: of, moved: strings.NewReplacer(moved...), calls: map[string]ScriptCall{}}
 	for i, turn := range script.Turns {
-		for j, cue := range turn.Calls {
-			r.cues[callID(i, j)] = cue
+		for j, scripted := range turn.Calls {
+			r.calls[callID(i, j)] = scripted
 		}
 	}
 	return r
@@ -44,12 +44,12 @@ func (r *Replay) Respond(_ context.Context, request model.Request) (model.Reply,
 			played++
 		}
 		for _, result := range message.Results {
-			if cue := r.cues[result.Call.ID]; result.IsError {
+			if scripted := r.calls[result.Call.ID]; result.IsError {
 				where := "at its start"
-				if cue.Name == agent.AskUserTool {
+				if scripted.Name == agent.AskUserTool {
 					where = "where the user had taken over"
 				}
-				if step := cue.Step; step != nil {
+				if step := scripted.Step; step != nil {
 					where = fmt.Sprintf("at step %d of the record (%s)", step.Number, step.Action())
 				}
 				return model.Reply{}, fmt.Errorf("the replay stopped %s. %s", where, result.AuditLine())
@@ -61,9 +61,9 @@ func (r *Replay) Respond(_ context.Context, request model.Request) (model.Reply,
 	}
 	turn := r.script.Turns[played]
 	reply := model.Reply{Stop: model.ToolUse, Message: model.Message{Text: turn.Say}}
-	for i, cue := range turn.Calls {
-		cue.ID, cue.Args = callID(played, i), []byte(r.moved.Replace(string(cue.Args)))
-		reply.Message.Calls = append(reply.Message.Calls, cue.Call)
+	for i, scripted := range turn.Calls {
+		scripted.ID, scripted.Args = callID(played, i), []byte(r.moved.Replace(string(scripted.Args)))
+		reply.Message.Calls = append(reply.Message.Calls, scripted.Call)
 	}
 	return reply, nil
 }
@@ -72,7 +72,7 @@ func (r *Replay) Respond(_ context.Context, request model.Request) (model.Reply,
 // name alone would take "Delete account" where "Delete" is gone.
 func (r *Replay) Hook() agent.Hook {
 	judge := func(step agent.Step) agent.Verdict {
-		recorded, now := r.cues[step.Call.ID].Step, step.Target
+		recorded, now := r.calls[step.Call.ID].Step, step.Target
 		if recorded != nil && !step.Spec.LookOnly {
 			then := *recorded.Target
 			then.Site, then.Destination, now.Destination = r.moved.Replace(then.Site), pageOf(r.moved.Replace(then.Destination)), pageOf(now.Destination)

@@ -18,12 +18,12 @@ type Script struct {
 
 // A Turn holds the calls that came together.
 type Turn struct {
-	Say   string `json:"say,omitempty"`
-	Calls []Cue  `json:"calls,omitempty"`
+	Say   string       `json:"say,omitempty"`
+	Calls []ScriptCall `json:"calls,omitempty"`
 }
 
-// A Cue is a call, and what it must touch.
-type Cue struct {
+// A ScriptCall is a call, and what it must touch.
+type ScriptCall struct {
 	tool.Call
 	// Step is the recorded one. It is nil for a call that leads up to the next.
 	Step *Step `json:"-"`
@@ -39,7 +39,7 @@ func (r *Run) Script() (Script, error) {
 	apart, opened := true, false
 	alone := func(say, name string, args map[string]json.RawMessage) {
 		data, _ := json.Marshal(args) // each value is JSON
-		s.Turns, apart = append(s.Turns, Turn{say, []Cue{{Call: tool.Call{Name: name, Args: data}}}}), true
+		s.Turns, apart = append(s.Turns, Turn{say, []ScriptCall{{Call: tool.Call{Name: name, Args: data}}}}), true
 	}
 	for _, step := range r.Steps {
 		apart = apart || step.beginsTurn || r.served
@@ -62,7 +62,7 @@ func (r *Run) Script() (Script, error) {
 			s.Turns, apart = append(s.Turns, Turn{Say: step.Said}), false
 		}
 		turn := &s.Turns[len(s.Turns)-1]
-		turn.Calls = append(turn.Calls, Cue{call, step})
+		turn.Calls = append(turn.Calls, ScriptCall{call, step})
 	}
 	if !opened {
 		return Script{}, errors.New("this run opened no page, so there is nothing to replay")

@@ -39,8 +39,8 @@ func (s *Step) Ruling() string {
 	return joined(strings.ToUpper(verdict[:1])+verdict[1:]+" by "+who(s.By), s.Reason)
 }
 
-// Whither says where a frame went.
-func (r *Run) Whither(frame *tool.Frame) string {
+// SentTo says where a frame went.
+func (r *Run) SentTo(frame *tool.Frame) string {
 	if to := r.FramesTo(frame); len(to) > 0 {
 		return "sent to " + strings.Join(to, " and ")
 	}

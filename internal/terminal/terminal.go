@@ -15,6 +15,7 @@ import (
 	"golang.org/x/term"
 
 	"chaperone/agent"
+	"chaperone/computer/host"
 	"chaperone/consent"
 	"chaperone/internal/app"
 	"chaperone/internal/plain"
@@ -139,8 +140,8 @@ func (f *front) Observe(run *app.Run, e agent.Event) {
 		f.report(run, *e.Entry)
 	}
 	if f.paused != e.Status.Paused {
-		key := app.KeyName(f.session.Settings.Keys.TakeOver)
-		if f.paused = e.Status.Paused; f.paused && run.Yielded() {
+		key := host.KeyName(f.session.Settings.Keys.TakeOver)
+		if f.paused = e.Status.Paused; f.paused && run.PausedByInput() {
 			f.say("Paused, because you used the mouse or the keyboard. ", key, " takes over, and a second press resumes.")
 		} else if f.paused {
 			f.say("Paused. ", key, " resumes.")

@@ -80,14 +80,14 @@ func (m *Model) Respond(ctx context.Context, req model.Request) (model.Reply, er
 	if err := m.service.Check(); err != nil {
 		return model.Reply{}, err
 	}
-	ctx, link := m.service.Watch(ctx)
-	defer link.Close()
-	stream := m.messages.NewStreaming(ctx, m.params(req), through(link))
+	ctx, watchdog := m.service.Watch(ctx)
+	defer watchdog.Close()
+	stream := m.messages.NewStreaming(ctx, m.params(req), through(watchdog))
 	defer stream.Close()
 
 	reply, err := readReply(stream, req.OnText)
 	if err != nil {
-		return model.Reply{}, link.Explain(translate(err))
+		return model.Reply{}, watchdog.Explain(translate(err))
 	}
 	return reply, nil
 }

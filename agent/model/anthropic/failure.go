@@ -11,9 +11,9 @@ import (
 )
 
 // through sends the SDK's attempts over a link, and keeps its retries short.
-func through(link *service.Link) option.RequestOption {
+func through(watchdog *service.Watchdog) option.RequestOption {
 	return option.WithMiddleware(func(req *http.Request, send option.MiddlewareNext) (*http.Response, error) {
-		res, err := link.Attempt(req, send)
+		res, err := watchdog.Attempt(req, send)
 		if err != nil {
 			return res, err
 		}

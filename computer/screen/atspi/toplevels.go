@@ -14,8 +14,8 @@ import (
 	"chaperone/computer/screen"
 )
 
-// sulkTime is how long an application that gave no answer is not asked again.
-const sulkTime = 5 * time.Second
+// silentRetryTime is how long an application that gave no answer is not asked again.
+const silentRetryTime = 5 * time.Second
 
 // A Toplevel is a window as its application describes it, which is without a place.
 type Toplevel struct {
@@ -87,7 +87,7 @@ func (r *Reader) list(ctx context.Context, app ref, last listing, private func(s
 		return last
 	}
 	defer q.end()
-	if time.Since(last.silent) < sulkTime {
+	if time.Since(last.silent) < silentRetryTime {
 		return last
 	}
 	now := listing{name: last.name, pid: last.pid}

@@ -12,7 +12,8 @@ import (
 // Open returns the driver of a desktop, or says why it cannot be controlled.
 func Open(opts screen.Options) (screen.Driver, error) { return open(opts) }
 
-// Monitors lists a display's monitors, as its Driver would.
+// Monitors lists a display's monitors, as its Driver would. Empty means the user's.
+// Under Wayland it gives one empty area, for whichever the user will pick.
 func Monitors(display string) ([]image.Rectangle, error) { return monitors(display) }
 
 // Keys are chords that work whichever window has the focus.

@@ -9,21 +9,13 @@ import (
 )
 
 func open(opts screen.Options) (screen.Driver, error) {
-	driver, err := quartz.Open(opts)
-	if err != nil {
-		return nil, err
-	}
-	return driver, nil
+	return quartz.Open(opts)
 }
 
 func monitors(string) ([]image.Rectangle, error) { return quartz.Monitors() }
 
 func watchKeys(chords []tool.Chord, fire func(int)) (Keys, error) {
-	keys, err := quartz.WatchKeys(chords, fire)
-	if err != nil {
-		return nil, err
-	}
-	return keys, nil
+	return quartz.WatchKeys(chords, fire)
 }
 
 func newPanel(window uintptr) (Panel, error) { return quartz.NewPanel(window) }

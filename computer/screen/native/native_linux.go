@@ -13,22 +13,14 @@ import (
 
 func open(opts screen.Options) (screen.Driver, error) {
 	if !opts.Private && IsWayland() && opts.Display == "" {
-		driver, err := wayland.Open(opts)
-		if err != nil {
-			return nil, err
-		}
-		return driver, nil
+		return wayland.Open(opts)
 	}
 	if !opts.Private {
 		if err := checkX11(opts.Display); err != nil {
 			return nil, err
 		}
 	}
-	driver, err := x11.Open(opts)
-	if err != nil {
-		return nil, err
-	}
-	return driver, nil
+	return x11.Open(opts)
 }
 
 func monitors(display string) ([]image.Rectangle, error) {
@@ -63,19 +55,11 @@ func watchKeys(chords []tool.Chord, fire func(int)) (Keys, error) {
 	if IsWayland() {
 		return nil, errUnwatched
 	}
-	keys, err := x11.WatchKeys("", chords, fire)
-	if err != nil {
-		return nil, err
-	}
-	return keys, nil
+	return x11.WatchKeys("", chords, fire)
 }
 
 func newPanel(window uintptr) (Panel, error) {
-	panel, err := x11.NewPanel("", window)
-	if err != nil {
-		return nil, err
-	}
-	return panel, nil
+	return x11.NewPanel("", window)
 }
 
 func visible(window uintptr) bool { return x11.Visible("", window) }

@@ -9,21 +9,13 @@ import (
 )
 
 func open(opts screen.Options) (screen.Driver, error) {
-	driver, err := win32.Open(opts)
-	if err != nil {
-		return nil, err
-	}
-	return driver, nil
+	return win32.Open(opts)
 }
 
 func monitors(string) ([]image.Rectangle, error) { return win32.Monitors() }
 
 func watchKeys(chords []tool.Chord, fire func(int)) (Keys, error) {
-	keys, err := win32.WatchKeys(chords, fire)
-	if err != nil {
-		return nil, err
-	}
-	return keys, nil
+	return win32.WatchKeys(chords, fire)
 }
 
 func newPanel(window uintptr) (Panel, error) { return win32.NewPanel(window) }

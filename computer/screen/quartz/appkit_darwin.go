@@ -129,7 +129,7 @@ func (p Panel) TakeFocus() {
 
 // ReturnFocus implements native.Panel.
 func (Panel) ReturnFocus() {
-	stack, _ := census{self: os.Getpid()}.take() // with none, there is nowhere to go
+	stack, _ := ownership{self: os.Getpid()}.take() // with none, there is nowhere to go
 	if w, direct := focusIn(stack, focusedProcess(stack)); w.ID != 0 && !direct {
 		activate(w.PID)
 	}

@@ -19,7 +19,7 @@ import (
 // A Driver is the screen.Driver of the user's displays.
 type Driver struct {
 	source  ref
-	guards  census
+	guards  ownership
 	private atomic.Pointer[[]string]
 }
 
@@ -49,7 +49,7 @@ func Open(opts screen.Options) (*Driver, error) {
 		return nil, err
 	}
 	const privateState = -1 // the user's own modifiers stay out of our events
-	d := &Driver{source: cgSourceCreate(privateState), guards: census{self: os.Getpid()}}
+	d := &Driver{source: cgSourceCreate(privateState), guards: ownership{self: os.Getpid()}}
 	if opts.GuardTerminal {
 		d.guards.guarded, d.guards.terminals = ancestors(), term.IsTerminal(int(os.Stdin.Fd()))
 	}
@@ -133,7 +133,7 @@ func programOf(pid int) string {
 	return unix.ByteSliceToString(info.Proc.P_comm[:])
 }
 
-func (c census) take() (screen.Stack, error) {
+func (c ownership) take() (screen.Stack, error) {
 	const onScreenOnly = 1
 	all := cgWindowList(onScreenOnly, 0)
 	if all == 0 {

@@ -84,7 +84,7 @@ func TestGlobalKeyIsTheFullestChordThatIsDown(t *testing.T) {
 
 func TestControlsAndPrivateApplicationsAreToldFromTheRest(t *testing.T) {
 	whole, part := image.Rect(0, 0, 900, 600), image.Rect(0, 0, 99, 99)
-	stack := census{self: 1, guarded: []int{5}, private: []string{"1password"}, displays: []image.Rectangle{whole}}.stack([]listed{
+	stack := ownership{self: 1, guarded: []int{5}, private: []string{"1password"}, displays: []image.Rectangle{whole}}.stack([]listed{
 		{id: 9, pid: 9, layer: cursorLayer, area: part},
 		{id: 1, pid: 1, layer: 3, owner: "Chaperone", title: "Chaperone", area: part, alpha: 1},
 		{id: 2, pid: 2, owner: "TextEdit", title: "Notes", area: part, alpha: 1},
@@ -109,7 +109,7 @@ func TestControlsAndPrivateApplicationsAreToldFromTheRest(t *testing.T) {
 // crowded is a German desktop with one window of every kind.
 func crowded(above ...listed) screen.Stack {
 	whole, part := image.Rect(0, 0, 900, 600), image.Rect(0, 0, 99, 99)
-	c := census{self: 1, private: []string{"passwords"}, displays: []image.Rectangle{whole}, dock: image.Rect(200, 550, 700, 600)}
+	c := ownership{self: 1, private: []string{"passwords"}, displays: []image.Rectangle{whole}, dock: image.Rect(200, 550, 700, 600)}
 	return c.stack(append(above, []listed{
 		{id: 9, pid: 9, layer: 23, owner: "Mitteilungszentrale", program: "NotificationCent", area: whole, alpha: 1},
 		{id: 8, pid: 8, layer: 20, owner: "Dock", program: "Dock", area: whole, alpha: 1},

@@ -174,7 +174,7 @@ func WatchUser(active func()) (stop func(), err error) {
 		taps.Lock()
 		chords := taps.chords
 		taps.Unlock()
-		stack, _ := census{self: os.Getpid()}.take() // with none, all input counts
+		stack, _ := ownership{self: os.Getpid()}.take() // with none, all input counts
 		at := currentDensity().pixels(rect{Origin: e.at}).Min
 		if e.kind == keyDown && pressed(chords, e.code, e.flags) < 0 && focusedProcess(stack) != os.Getpid() || e.kind != keyDown && !onControls(stack, at) {
 			active()

@@ -37,8 +37,8 @@ func (l listed) isChaperones() bool {
 	return strings.EqualFold(l.owner, screen.Class) && (l.title == screen.Class || l.title == "" || l.layer != 0)
 }
 
-// A census says whose windows are to be treated how.
-type census struct {
+// An ownership says whose windows are to be treated how.
+type ownership struct {
 	self int
 	// guarded are the processes whose windows hold the controls. With terminals
 	// set, so do those of every terminal.
@@ -51,7 +51,7 @@ type census struct {
 	dock image.Rectangle
 }
 
-func (c census) stack(list []listed) (stack screen.Stack) {
+func (c ownership) stack(list []listed) (stack screen.Stack) {
 	for _, l := range list {
 		if l.layer >= cursorLayer || l.area.Empty() {
 			continue

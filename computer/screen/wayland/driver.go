@@ -39,10 +39,10 @@ type Driver struct {
 	portal *portal
 	shield screen.Shield
 	hidden atomic.Pointer[[]string]
-	// camera is nil unless the screen is taken. area is its last, or nil.
-	camera atomic.Pointer[camera]
-	area   atomic.Pointer[image.Rectangle]
-	ended  atomic.Pointer[error]
+	// videoStream is nil unless the screen is taken. area is its last, or nil.
+	videoStream atomic.Pointer[videoStream]
+	area        atomic.Pointer[image.Rectangle]
+	ended       atomic.Pointer[error]
 	// pointer is where a stroke last put it.
 	pointer image.Point
 
@@ -77,12 +77,12 @@ func (d *Driver) Take(ctx context.Context) (release func(), err error) {
 	if err := d.obstacle(ctx); err != nil {
 		return nil, err
 	}
-	if c := d.camera.Load(); c != nil && d.users == 0 {
+	if c := d.videoStream.Load(); c != nil && d.users == 0 {
 		if _, _, err := c.state(); err != nil {
 			d.giveBack() // a new camera follows a monitor that has changed
 		}
 	}
-	if d.camera.Load() == nil {
+	if d.videoStream.Load() == nil {
 		if err := d.clear(ctx); err != nil {
 			d.giveBack()
 			return nil, err
@@ -132,7 +132,7 @@ func (d *Driver) clear(ctx context.Context) (err error) {
 		return err
 	}
 	d.area.Store(&area)
-	d.camera.Store(c)
+	d.videoStream.Store(c)
 	return nil
 }
 
@@ -153,7 +153,7 @@ func (d *Driver) release() {
 
 // giveBack ends the camera before the windows return.
 func (d *Driver) giveBack() {
-	if c := d.camera.Swap(nil); c != nil {
+	if c := d.videoStream.Swap(nil); c != nil {
 		c.close()
 	}
 	if d.restore != nil {
@@ -193,7 +193,7 @@ func (d *Driver) Scale() float64 {
 
 // Capture implements screen.Driver.
 func (d *Driver) Capture(ctx context.Context, area image.Rectangle) (*image.RGBA, error) {
-	c := d.camera.Load()
+	c := d.videoStream.Load()
 	if c == nil {
 		return nil, errNotTaken
 	}

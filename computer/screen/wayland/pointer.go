@@ -34,7 +34,7 @@ func (d *Driver) admit(ctx context.Context) error {
 		return err
 	case d.ended.Load() != nil:
 		return *d.ended.Load()
-	case d.camera.Load() == nil:
+	case d.videoStream.Load() == nil:
 		return errNotTaken
 	case d.rival():
 		return errRival

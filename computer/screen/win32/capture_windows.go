@@ -28,7 +28,7 @@ func (d *Driver) Capture(ctx context.Context, area image.Rectangle) (*image.RGBA
 	runtime.LockOSThread() // a device context belongs to its thread
 	defer runtime.UnlockOSThread()
 
-	before, err := d.survey(ctx)
+	before, err := d.desktopState(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -40,7 +40,7 @@ func (d *Driver) Capture(ctx context.Context, area image.Rectangle) (*image.RGBA
 	}
 	picture.Rect = area
 	// A window can come or move just before the picture, as it can go just after.
-	after, err := d.survey(ctx)
+	after, err := d.desktopState(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -45,7 +45,7 @@ func (d *Driver) Clip(ctx context.Context, which screen.Selection) screen.Clip {
 
 func (d *Driver) clipIsPrivate() bool {
 	owner := win.HWND(call(getClipOwner))
-	return owner != 0 && d.census().hides(programOf(pidOf(owner))) ||
+	return owner != 0 && d.ownership().hides(programOf(pidOf(owner))) ||
 		win.IsClipboardFormatAvailable(uint32(call(registerClipFormat, uintptr(unsafe.Pointer(wide(concealed))))))
 }
 

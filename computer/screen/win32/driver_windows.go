@@ -15,10 +15,10 @@ import (
 // A Driver is the screen.Driver of the user's desktop.
 type Driver struct {
 	*uia.Reader
-	guards  census
+	guards  ownership
 	private atomic.Pointer[[]string]
 	// steered is what the user holds down through Steer.
-	steered hand
+	steered inputSender
 }
 
 // Open returns the driver.
@@ -26,7 +26,7 @@ func Open(opts screen.Options) (*Driver, error) {
 	if err := usePhysicalPixels(); err != nil {
 		return nil, err
 	}
-	d := &Driver{guards: census{self: os.Getpid()}}
+	d := &Driver{guards: ownership{self: os.Getpid()}}
 	d.Reader = uia.NewReader(func(w screen.Window, p image.Point) bool { return hitAt(p) == w.ID })
 	if opts.GuardTerminal {
 		// Windows Terminal is often no ancestor of the programs that it shows.
@@ -42,27 +42,27 @@ func (d *Driver) Close() error { return d.LetGo() }
 // Hide implements screen.Driver.
 func (d *Driver) Hide(apps []string) { d.private.Store(new(screen.FoldNames(apps))) }
 
-func (d *Driver) census() census {
+func (d *Driver) ownership() ownership {
 	c := d.guards
 	c.private = *d.private.Load()
 	return c
 }
 
-func (d *Driver) survey(ctx context.Context) (survey, error) {
+func (d *Driver) desktopState(ctx context.Context) (desktopState, error) {
 	if err := ctx.Err(); err != nil {
-		return survey{}, err
+		return desktopState{}, err
 	}
-	return d.census().take()
+	return d.ownership().take()
 }
 
 // Windows implements screen.Driver.
 func (d *Driver) Windows() (screen.Stack, error) {
-	s, err := d.census().take()
+	s, err := d.ownership().take()
 	return s.stack, err
 }
 
 // Focus implements screen.Driver.
 func (d *Driver) Focus() (screen.Window, error) {
-	s, err := d.census().take()
+	s, err := d.ownership().take()
 	return s.focus(), err
 }

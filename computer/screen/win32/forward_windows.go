@@ -24,7 +24,7 @@ func (d *Driver) ForwardInput(ctx context.Context, in tool.Input) error {
 		}
 		return nil
 	case tool.KeyInput:
-		var h hand
+		var h inputSender
 		return cmp.Or(h.hold(k.all()), h.letGo())
 	case tool.PointerMove:
 		return d.steered.move(in.At)
@@ -37,7 +37,7 @@ func (d *Driver) ForwardInput(ctx context.Context, in tool.Input) error {
 	return fmt.Errorf("there is no input of the kind %q", in.Kind)
 }
 
-func (h *hand) steer(ctx context.Context, in tool.Input, modifiers []key) error {
+func (h *inputSender) steer(ctx context.Context, in tool.Input, modifiers []key) error {
 	button, known := screen.Buttons[in.Button]
 	if !known && in.Kind != tool.Wheel {
 		return fmt.Errorf("there is no mouse button %q", in.Button)

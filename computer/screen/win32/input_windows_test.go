@@ -25,7 +25,7 @@ func TestListenerHearsAgainAfterItsHookIsRemoved(t *testing.T) {
 	}
 	defer l.stop()
 	if !screen.Poll(t.Context(), stallLimit, func() bool {
-		var h hand
+		var h inputSender
 		return h.hold([]key{keyCtrl}) == nil && h.letGo() == nil && heard.Load()
 	}) {
 		t.Error("it stays deaf")
@@ -34,7 +34,7 @@ func TestListenerHearsAgainAfterItsHookIsRemoved(t *testing.T) {
 
 func TestKeyIsReleasedOnceInputArrivesAgain(t *testing.T) {
 	needDesktop(t)
-	var h hand
+	var h inputSender
 	if err := h.hold([]key{keyCtrl}); err != nil {
 		t.Fatal(err)
 	}

@@ -21,11 +21,11 @@ const (
 
 // keysGoTo fails unless the window with the keyboard takes input, and is the given one, if any.
 func (d *Driver) keysGoTo(ctx context.Context, want screen.Window) error {
-	s, err := d.survey(ctx)
+	s, err := d.desktopState(ctx)
 	if err = cmp.Or(err, s.refusal(s.front)); err != nil {
 		return err
 	}
-	// The survey took time.
+	// the next look at the desktop took time.
 	if now := win.GetForegroundWindow(); want.ID != 0 && s.front.ID != want.ID || uint64(now) != s.front.ID && now != win.GetDesktopWindow() {
 		return screen.ErrFocusMoved
 	}
@@ -71,7 +71,7 @@ func (d *Driver) Press(ctx context.Context, chords []tool.Chord, hold time.Durat
 		if err := d.readyForKey(ctx, screen.Window{}); err != nil {
 			return i, err
 		}
-		var h hand
+		var h inputSender
 		if err := h.hold(k.all()); err != nil {
 			return i, cmp.Or(err, h.letGo())
 		}

@@ -17,14 +17,14 @@ const maxWindows = 10_000
 const ghostClass = "Ghost"
 
 // take surveys the desktop. It sends no message, so a hung application cannot hold it up.
-func (c census) take() (survey, error) {
+func (c ownership) take() (desktopState, error) {
 	if err := checkDesktop(); err != nil {
-		return survey{}, err
+		return desktopState{}, err
 	}
 	front := win.GetForegroundWindow()
 	all, err := topLevel()
 	if err != nil {
-		return survey{}, err
+		return desktopState{}, err
 	}
 	if front != 0 && front != win.GetDesktopWindow() && !slices.Contains(all, uintptr(front)) {
 		all = slices.Insert(all, 0, uintptr(front))
@@ -44,7 +44,7 @@ func (c census) take() (survey, error) {
 		}
 	}
 	markHollow(list, wholeDesktop(), hitAt)
-	s := c.survey(list, uint64(front))
+	s := c.desktopState(list, uint64(front))
 	s.wheelToFront = wheelGoesToFront()
 	return s, nil
 }

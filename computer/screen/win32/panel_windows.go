@@ -63,7 +63,7 @@ func (p Panel) TakeFocus() {
 // ReturnFocus implements native.Panel.
 func (p Panel) ReturnFocus() {
 	restyle(p.window, win.WS_EX_NOACTIVATE, true)
-	s, _ := census{self: os.Getpid()}.take() // with none, there is nowhere to go
+	s, _ := ownership{self: os.Getpid()}.take() // with none, there is nowhere to go
 	if w := s.focus(); w.ID != 0 && s.front.PID == os.Getpid() {
 		activate(context.Background(), win.HWND(w.ID))
 	}

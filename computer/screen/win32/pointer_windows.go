@@ -25,7 +25,7 @@ func (d *Driver) Point(ctx context.Context, s screen.Stroke) (err error) {
 	if err := awaitUser(ctx); err != nil {
 		return err
 	}
-	now, err := d.survey(ctx)
+	now, err := d.desktopState(ctx)
 	if err != nil {
 		return err
 	}
@@ -34,7 +34,7 @@ func (d *Driver) Point(ctx context.Context, s screen.Stroke) (err error) {
 	}
 	defer stepAside(now.stack, s.Path)()
 
-	var h hand
+	var h inputSender
 	defer func() { err = cmp.Or(err, h.letGo()) }()
 	if err := h.move(s.Path[0]); err != nil || s.Button == 0 {
 		return err
@@ -61,7 +61,7 @@ func (d *Driver) Point(ctx context.Context, s screen.Stroke) (err error) {
 }
 
 // pressAt looks once more at what is under the pointer, and then presses.
-func (d *Driver) pressAt(ctx context.Context, h *hand, s screen.Stroke, on *screen.Window) error {
+func (d *Driver) pressAt(ctx context.Context, h *inputSender, s screen.Stroke, on *screen.Window) error {
 	at := s.Path[0]
 	under, err := d.windowAt(ctx, at, s.Button)
 	if err != nil {
@@ -79,12 +79,12 @@ func (d *Driver) pressAt(ctx context.Context, h *hand, s screen.Stroke, on *scre
 
 // windowAt fails if the window at a point would not get a button's input.
 func (d *Driver) windowAt(ctx context.Context, p image.Point, b screen.Button) (screen.Window, error) {
-	now, err := d.survey(ctx)
+	now, err := d.desktopState(ctx)
 	under := now.stack.At(p)
 	return under, cmp.Or(err, now.refusal(under), now.wheelRefusal(under, b))
 }
 
-func (d *Driver) drag(ctx context.Context, h *hand, s screen.Stroke) error {
+func (d *Driver) drag(ctx context.Context, h *inputSender, s screen.Stroke) error {
 	if err := d.pressAt(ctx, h, s, s.On); err != nil {
 		return err
 	}

@@ -41,17 +41,17 @@ func (w *userWatch) hearInput(e event) {
 	switch {
 	case e.ours:
 	case moved || slices.Contains(clickMessages, e.message):
-		w.report(func(s survey) bool { return s.onControls(e.at) })
+		w.report(func(s desktopState) bool { return s.onControls(e.at) })
 	case e.key != 0 && w.presses.isNew(e.key, e.isKeyDown(), e.time) && !e.key.isModifier():
 		if chords := watched.Load(); chords == nil || matching(*chords, e.key, isDown) < 0 {
-			w.report(func(s survey) bool { return s.front.Owner != screen.Application })
+			w.report(func(s desktopState) bool { return s.front.Owner != screen.Application })
 		}
 	}
 }
 
-func (w *userWatch) report(forChaperone func(survey) bool) {
+func (w *userWatch) report(forChaperone func(desktopState) bool) {
 	w.later(func() {
-		s, _ := census{self: os.Getpid()}.take() // with none, all input counts
+		s, _ := ownership{self: os.Getpid()}.take() // with none, all input counts
 		if !forChaperone(s) {
 			w.active()
 		}

@@ -71,7 +71,7 @@ func (d *Driver) Prepare(ctx context.Context) error {
 	if err := awaitUser(ctx); err != nil {
 		return err
 	}
-	s, err := d.survey(ctx)
+	s, err := d.desktopState(ctx)
 	if w := s.focus(); w.ID != 0 && w.ID != s.front.ID {
 		activate(ctx, win.HWND(w.ID))
 	}

@@ -112,7 +112,7 @@ func TestWindowsAreToldApart(t *testing.T) {
 	}
 	list = append(list, listed{id: 10, pid: 2, class: fyneClass, title: "Chaperone"})
 	var got []string
-	for _, w := range (census{self: 1, guarded: []int{8}, terminals: true, private: []string{"1password"}}).survey(list, 0).stack {
+	for _, w := range (ownership{self: 1, guarded: []int{8}, terminals: true, private: []string{"1password"}}).desktopState(list, 0).stack {
 		kind := []string{"app", "own", "guarded"}[w.Owner]
 		if w.Private {
 			kind = "private" + w.Title
@@ -129,7 +129,7 @@ func TestWindowsAreToldApart(t *testing.T) {
 func TestKeysAreMeantForTheApplicationBeneathTheControls(t *testing.T) {
 	list := []listed{{id: 1, pid: 1, area: whole}, {id: 2, pid: 2, area: whole, topmost: true}, {id: 3, pid: 3, area: whole}}
 	for front, want := range map[uint64]uint64{0: 0, 1: 3, 2: 2} {
-		if got := (census{self: 1}).survey(list, front).focus(); got.ID != want {
+		if got := (ownership{self: 1}).desktopState(list, front).focus(); got.ID != want {
 			t.Errorf("with %d in front they go to %d, want %d", front, got.ID, want)
 		}
 	}
@@ -139,7 +139,7 @@ func TestOverlayThatLetsClicksThroughIsNotTheWindowAtAPoint(t *testing.T) {
 	for _, hit := range []uint64{1, 2} {
 		list := []listed{{id: 1, pid: 2, area: whole}, {id: 2, pid: 3, area: whole}}
 		markHollow(list, whole, func(image.Point) uint64 { return hit })
-		if got := (census{}).survey(list, 0).stack.At(image.Pt(5, 5)); got.ID != hit {
+		if got := (ownership{}).desktopState(list, 0).stack.At(image.Pt(5, 5)); got.ID != hit {
 			t.Errorf("Windows hits %d, and the stack has %d", hit, got.ID)
 		}
 	}
@@ -148,7 +148,7 @@ func TestOverlayThatLetsClicksThroughIsNotTheWindowAtAPoint(t *testing.T) {
 func TestElevatedWindowIsRefusedUnderThePointerAndWithTheFocus(t *testing.T) {
 	list := []listed{{id: 1, pid: 2, area: image.Rect(0, 0, 100, 100), program: program{elevated: true}}, {id: 2, pid: 3, area: whole}}
 	on, beside := []image.Point{{50, 50}}, []image.Point{{500, 500}}
-	behind, inFront := census{}.survey(list, 2), census{}.survey(list, 1)
+	behind, inFront := ownership{}.desktopState(list, 2), ownership{}.desktopState(list, 1)
 	for what, err := range map[string]error{
 		"a click":           behind.refusalOf(screen.Stroke{Path: on, Button: screen.Left}),
 		"a drag":            behind.refusalOf(screen.Stroke{Path: slices.Concat(beside, on), Button: screen.Left}),
@@ -165,7 +165,7 @@ func TestElevatedWindowIsRefusedUnderThePointerAndWithTheFocus(t *testing.T) {
 }
 
 func TestGuardedWindowIsBlackExceptBeneathAnOpaqueOne(t *testing.T) {
-	s := census{self: 1, guarded: []int{2}}.survey([]listed{
+	s := ownership{self: 1, guarded: []int{2}}.desktopState([]listed{
 		{id: 1, pid: 1, area: image.Rect(800, 0, 1200, 200), captioned: true},
 		{id: 2, pid: 3, area: image.Rect(100, 100, 300, 300), captioned: true},
 		{id: 3, pid: 3, area: image.Rect(400, 100, 600, 300), captioned: true, layered: true},
@@ -197,7 +197,7 @@ func TestPrivateWindowDoesNotShowThroughTheOneAbove(t *testing.T) {
 		"an overlay kept out of pictures": {listed{layered: true, permeable: true, uncaptured: true}, [2]bool{true, false}},
 	} {
 		c.above.id, c.above.pid, c.above.area = 1, 2, whole
-		black := census{private: []string{"vault"}}.survey([]listed{c.above, vault}, 0).unseen(nil)
+		black := ownership{private: []string{"vault"}}.desktopState([]listed{c.above, vault}, 0).unseen(nil)
 		if got := [2]bool{slices.ContainsFunc(black, over.In), slices.ContainsFunc(black, beside.In)}; got != c.want {
 			t.Errorf("with %s on top, black over it and beside it is %v", what, got)
 		}
@@ -211,7 +211,7 @@ func TestSwitcherIsPrivateWhileItCouldShowAPrivateWindow(t *testing.T) {
 		{id: 3, pid: 4, program: program{file: "Vault"}}, // minimised
 	}
 	for private, want := range map[string]bool{"vault": true, "other": false} {
-		if stack := (census{private: []string{private}}).survey(list, 0).stack; stack[0].Private != want || stack[1].Private {
+		if stack := (ownership{private: []string{private}}).desktopState(list, 0).stack; stack[0].Private != want || stack[1].Private {
 			t.Errorf("with %s private, the windows are %+v", private, stack)
 		}
 	}
@@ -220,7 +220,7 @@ func TestSwitcherIsPrivateWhileItCouldShowAPrivateWindow(t *testing.T) {
 func TestEveryTerminalIsGuardedIfTheClientHasNoWindow(t *testing.T) {
 	terminal := listed{id: 1, pid: 2, area: whole, class: "CASCADIA_HOSTING_WINDOW_CLASS"}
 	for class, want := range map[string]screen.Owner{pseudoConsoleClass: screen.Guarded, "Chrome_WidgetWin_1": screen.Application} {
-		s := census{asks: true, guarded: []int{3}}.survey([]listed{terminal, {id: 2, pid: 3, class: class, captioned: true}}, 0)
+		s := ownership{asks: true, guarded: []int{3}}.desktopState([]listed{terminal, {id: 2, pid: 3, class: class, captioned: true}}, 0)
 		if got := s.stack[0].Owner; got != want {
 			t.Errorf("with a client's %s, the terminal's owner is %v", class, got)
 		}
@@ -228,7 +228,7 @@ func TestEveryTerminalIsGuardedIfTheClientHasNoWindow(t *testing.T) {
 }
 
 func TestWheelIsRefusedWhereItWouldTurnInAnotherWindow(t *testing.T) {
-	s := census{}.survey([]listed{{id: 1, pid: 2, area: whole, class: "ComboLBox"}, {id: 2, pid: 2, area: whole}, {id: 3, pid: 3, area: whole}}, 2)
+	s := ownership{}.desktopState([]listed{{id: 1, pid: 2, area: whole, class: "ComboLBox"}, {id: 2, pid: 2, area: whole}, {id: 3, pid: 3, area: whole}}, 2)
 	list, front, behind := s.stack[0], s.stack[1], s.stack[2]
 	if err := s.wheelRefusal(behind, screen.WheelDown); err != nil {
 		t.Errorf("while it follows the pointer: %v", err)

@@ -26,7 +26,7 @@ func failure(problem model.Problem, message, remedy string) *model.Error {
 
 // Explain words the request's failure for the user. If the caller has given
 // up, it returns their context's error.
-func (l *Link) Explain(err error) error {
+func (l *Watchdog) Explain(err error) error {
 	switch {
 	case l.caller.Err() != nil:
 		return l.caller.Err()

@@ -9,9 +9,9 @@ import (
 )
 
 func TestEndlessAnswerIsCutOff(t *testing.T) {
-	_, link := Service{Timeout: time.Minute}.Watch(t.Context())
-	defer link.Close()
-	res, err := link.Attempt(&http.Request{}, func(*http.Request) (*http.Response, error) {
+	_, watchdog := Service{Timeout: time.Minute}.Watch(t.Context())
+	defer watchdog.Close()
+	res, err := watchdog.Attempt(&http.Request{}, func(*http.Request) (*http.Response, error) {
 		return &http.Response{Body: io.NopCloser(rand.NewChaCha8([32]byte{}))}, nil
 	})
 	if err != nil {

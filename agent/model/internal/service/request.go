@@ -67,15 +67,15 @@ func (s Service) exchange(ctx context.Context, method, path string, header http.
 	if err := s.Check(); err != nil {
 		return err
 	}
-	ctx, link := s.Watch(ctx)
-	defer link.Close()
+	ctx, watchdog := s.Watch(ctx)
+	defer watchdog.Close()
 	_, err := backoff.Retry(ctx, func() (none struct{}, _ error) {
 		req, err := http.NewRequestWithContext(ctx, method, s.BaseURL+path, bytes.NewReader(body))
 		if err != nil {
 			return none, backoff.Permanent(err)
 		}
 		req.Header = header
-		res, err := link.Attempt(req, Client.Do)
+		res, err := watchdog.Attempt(req, Client.Do)
 		if err != nil {
 			return none, err
 		}
@@ -90,7 +90,7 @@ func (s Service) exchange(ctx context.Context, method, path string, header http.
 		return none, err
 	}, backoff.WithMaxTries(MaxRetries+1))
 	if err != nil {
-		return link.Explain(err)
+		return watchdog.Explain(err)
 	}
 	return nil
 }

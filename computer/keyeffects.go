@@ -11,8 +11,8 @@ import (
 	"chaperone/internal/toolarg"
 )
 
-// A reach is what keys would work besides the focused element.
-type reach struct {
+// The keyEffects are what keys would work besides the focused element.
+type keyEffects struct {
 	// beyond says that the focused element does not tell what the keys do.
 	beyond bool
 	// presses is the control that Enter or an underlined letter stands for.
@@ -49,8 +49,8 @@ func (p plan) keys() []tool.Chord {
 	return toolarg.Chords(p.target.Text)
 }
 
-// A route is what becomes of keys, as far as the focused element tells.
-type route struct {
+// A keyRoute is what becomes of keys, as far as the focused element tells.
+type keyRoute struct {
 	// left says that the focus may have moved on, and beyond that a key was
 	// pressed after that or is a shortcut.
 	left, beyond bool
@@ -61,7 +61,7 @@ type route struct {
 	activates, writes bool
 }
 
-func routeOf(keys []tool.Chord, focus screen.Element, inMenu bool) (r route) {
+func keyRouteOf(keys []tool.Chord, focus screen.Element, inMenu bool) (r keyRoute) {
 	page := focus.Multiline || focus.Role == screen.RoleTerminal
 	edits := page || focus.TakesText() || focus.Role == screen.RoleCell
 	for _, chord := range keys {
@@ -89,20 +89,20 @@ func routeOf(keys []tool.Chord, focus screen.Element, inMenu bool) (r route) {
 	return r
 }
 
-func (s *Set) reachOf(ctx context.Context, p plan, seen *scene) reach {
+func (s *Set) keyEffectsOf(ctx context.Context, p plan, seen *scene) keyEffects {
 	at := seen.spots[0]
-	route := routeOf(p.keys(), at.element, seen.menu.Menu)
-	found := reach{beyond: route.beyond}
+	keyRoute := keyRouteOf(p.keys(), at.element, seen.menu.Menu)
+	found := keyEffects{beyond: keyRoute.beyond}
 	if at.unread {
 		return found
 	}
-	if route.submits {
+	if keyRoute.submits {
 		button, err := s.driver.DefaultIn(ctx, at.window)
 		found.presses, found.beyond = button, found.beyond || err != nil
 		// With no default button, as beside a chat's field, it could be any.
-		route.activates = route.activates || button.ID == "" && at.element.Role != screen.RoleCell
+		keyRoute.activates = keyRoute.activates || button.ID == "" && at.element.Role != screen.RoleCell
 	}
-	if route.mnemonic == "" && !route.activates && !route.writes {
+	if keyRoute.mnemonic == "" && !keyRoute.activates && !keyRoute.writes {
 		return found
 	}
 	window := at.window
@@ -112,14 +112,14 @@ func (s *Set) reachOf(ctx context.Context, p plan, seen *scene) reach {
 	controls, err := s.driver.ControlsIn(ctx, window)
 	found.beyond = found.beyond || err != nil
 	for _, control := range controls {
-		underlined := route.mnemonic != "" && control.Mnemonic == route.mnemonic
+		underlined := keyRoute.mnemonic != "" && control.Mnemonic == keyRoute.mnemonic
 		works := control.Role == screen.RoleButton || control.Role == screen.RoleMenuItem
 		if underlined && found.presses.ID == "" {
 			found.presses = control
-		} else if underlined || route.activates && works {
+		} else if underlined || keyRoute.activates && works {
 			found.maybe = append(found.maybe, control.Name)
 		}
-		found.password = found.password || route.writes && control.Password
+		found.password = found.password || keyRoute.writes && control.Password
 	}
 	return found
 }

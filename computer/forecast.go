@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"image"
-	"reflect"
 	"slices"
 	"time"
 
@@ -13,12 +12,12 @@ import (
 	"chaperone/computer/screen"
 )
 
-// foreseeLimit is how long a card may be kept back for the steps after its first.
-const foreseeLimit = 3 * time.Second
+// forecastLimit is how long a card may be kept back for the steps after its first.
+const forecastLimit = 3 * time.Second
 
-var errUnforeseeable = errors.New("what the call will touch is not on the screen, or not known")
+var errNoForecast = errors.New("what the call will touch is not on the screen, or not known")
 
-// Forecast implements [tool.Foreseer]. It goes as far as the calls click and type
+// Forecast implements [tool.Forecaster]. It goes as far as the calls click and type
 // on what the first frame shows. Keys are bound to the element that the call
 // before leaves the focus on; after Tab, that is the next in reading order.
 func (s *Set) Forecast(ctx context.Context, first tool.Target, calls []tool.Call) (forecasts []tool.Forecast) {
@@ -26,14 +25,14 @@ func (s *Set) Forecast(ctx context.Context, first tool.Target, calls []tool.Call
 	if !ok || last.set != s || s.held != nil {
 		return nil
 	}
-	release, err := s.take(ctx)
+	release, err := s.beginUse(ctx)
 	if err != nil {
 		return nil
 	}
 	defer release()
-	ctx, cancel := context.WithTimeout(ctx, foreseeLimit)
+	ctx, cancel := context.WithTimeout(ctx, forecastLimit)
 	defer cancel()
-	o := outlook{first: last}
+	o := forecaster{first: last}
 	for _, call := range calls {
 		next, err := o.after(ctx, last, call)
 		if err != nil || ctx.Err() != nil {
@@ -41,13 +40,13 @@ func (s *Set) Forecast(ctx context.Context, first tool.Target, calls []tool.Call
 		}
 		target, _ := next.describe()
 		target.Frame = first.Frame
-		forecasts, last = append(forecasts, tool.Forecast{Target: target, MayDiffer: ^tool.Changes(0), Holds: next.foretold}), next
+		forecasts, last = append(forecasts, tool.Forecast{Target: target, MayDiffer: next.mayDiffer(), Holds: next.holds}), next
 	}
 	return forecasts
 }
 
-// An outlook places later calls on the screen of the first.
-type outlook struct {
+// A forecaster places later calls on the screen of the first.
+type forecaster struct {
 	first *evidence
 	// stops has the controls that Tab visits, for each window that was asked.
 	stops map[uint64][]screen.Element
@@ -68,11 +67,11 @@ func (e *evidence) leavesScreen() bool {
 	})
 }
 
-func (o *outlook) after(ctx context.Context, last *evidence, call tool.Call) (*evidence, error) {
+func (o *forecaster) after(ctx context.Context, last *evidence, call tool.Call) (*evidence, error) {
 	s, layout := o.first.set, o.first.layout
 	r, lookOnly, err := s.read(call)
 	if err != nil || lookOnly || !last.leavesScreen() {
-		return nil, errUnforeseeable
+		return nil, errNoForecast
 	}
 	p, err := s.plan(r, layout)
 	if err != nil {
@@ -85,7 +84,7 @@ func (o *outlook) after(ctx context.Context, last *evidence, call tool.Call) (*e
 	case !p.usesPointer() && p.hold == 0:
 		next.scene, err = o.keys(ctx, p, last)
 	default:
-		err = errUnforeseeable
+		err = errNoForecast
 	}
 	if err == nil && p.usesPointer() {
 		next.patches = next.choosePatches()
@@ -94,7 +93,7 @@ func (o *outlook) after(ctx context.Context, last *evidence, call tool.Call) (*e
 }
 
 // click measures a later click, if it lands on what the first frame shows.
-func (o *outlook) click(ctx context.Context, p plan) (*scene, error) {
+func (o *forecaster) click(ctx context.Context, p plan) (*scene, error) {
 	e, point := o.first, p.stroke.Path[0]
 	seen, err := e.set.measure(ctx, p, e.layout)
 	if err != nil {
@@ -104,36 +103,36 @@ func (o *outlook) click(ctx context.Context, p plan) (*scene, error) {
 	patch := e.patchAround(point, now)
 	picture, err := e.set.capture(ctx, patch.area)
 	if err != nil || then.ID != now.ID || then.Area != now.Area || e.patchDiffers(patch, picture, seen.stack) {
-		return nil, errUnforeseeable
+		return nil, errNoForecast
 	}
 	return seen, nil
 }
 
 // keys returns the scene that later keys are expected to find.
-func (o *outlook) keys(ctx context.Context, p plan, last *evidence) (*scene, error) {
+func (o *forecaster) keys(ctx context.Context, p plan, last *evidence) (*scene, error) {
 	s, at := o.first.set, last.spots[0]
 	// A button may send the focus anywhere.
 	keeps := at.element.ID == "" || at.element.TakesText() || slices.Contains([]string{screen.RoleCell, "checkbox", "radio"}, at.element.Role)
 	if at.window.ID == 0 || at.window.Unplaced && at.window.PID == 0 || last.plan.usesPointer() && !keeps {
-		return nil, errUnforeseeable
+		return nil, errNoForecast
 	}
 	for _, chord := range last.plan.keys() {
 		if key, _ := keyOf(chord); key == "tab" && at.element.ID != "" && !at.element.Multiline {
 			if at.element = o.tab(ctx, at, len(chord) > 1); at.element.ID == "" {
-				return nil, errUnforeseeable
+				return nil, errNoForecast
 			}
 		}
 	}
 	seen := &scene{stack: o.first.stack, spots: []spot{at}}
 	s.notePrivate(seen)
-	seen.reach = s.reachOf(ctx, p, seen)
+	seen.keyEffects = s.keyEffectsOf(ctx, p, seen)
 	// A caret that blinks now says nothing of later.
 	seen.deletesText = (at.element.ID != "" || at.window.Editor) && s.deletesText(ctx, p, seen)
 	return seen, errors.Join(seen.refusePrivateKeys(), s.findPaste(ctx, p, seen))
 }
 
 // tab guesses the element that Tab or Shift+Tab leads to, or returns the zero Element.
-func (o *outlook) tab(ctx context.Context, from spot, back bool) screen.Element {
+func (o *forecaster) tab(ctx context.Context, from spot, back bool) screen.Element {
 	driver, box := o.first.set.driver, from.element.Box
 	step, beside := 1, image.Pt(box.Max.X+2*o.first.set.scale(), centre(box).Y)
 	if back {
@@ -172,22 +171,21 @@ func inReadingOrder(controls []screen.Element) []screen.Element {
 	return slices.CompactFunc(stops, func(a, b screen.Element) bool { return a.ID == b.ID })
 }
 
-// foretold reports whether a call, inspected at its turn, is what was foreseen.
-func (e *evidence) foretold(inspected tool.Target) bool {
+// mayDiffer returns what the steps before a forecast one may change about it.
+func (e *evidence) mayDiffer() tool.Changes {
+	if e.plan.usesPointer() {
+		return tool.OtherTitle
+	}
+	return tool.OtherTitle | tool.OtherState // the click before may well have checked it
+}
+
+// holds checks the windows and the pixels of a call that has had its turn come.
+func (e *evidence) holds(inspected tool.Target) bool {
 	now, ok := inspected.Evidence.(*evidence)
-	if !ok || now.set != e.set || !reflect.DeepEqual(now.request, e.request) || now.layout.Area != e.layout.Area {
+	if !ok || now.set != e.set || now.layout.Area != e.layout.Area || e.windowsDiffer(now.scene) != "" || e.elementsDiffer(now.scene, e.mayDiffer()) != "" {
 		return false
 	}
-	// The element must be the one shown, even where that was none.
-	shown, found := e.spots[0].element, now.spots[0].element
-	if !e.plan.usesPointer() {
-		found.Checked = shown.Checked // the click before may well have checked it
-	}
-	scene := *now.scene
-	scene.spots = []spot{{window: now.spots[0].window, element: found, unread: now.spots[0].unread}}
-	if !sameElement(shown, found, false) || e.windowsDiffer(&scene) != "" || e.elementsDiffer(&scene) != "" {
-		return false
-	}
+	shown := e.spots[0].element
 	// The steps before change the pixels around a named element, as they should.
 	named := shown.Name != "" || shown.TakesText()
 	return named || !slices.ContainsFunc(e.patches, func(p patch) bool { return e.patchDiffers(p, now.picture, now.stack) })

@@ -17,8 +17,8 @@ const (
 
 var errSilent = errors.New("no data arrived in time")
 
-// A Link watches over the HTTP attempts of one request.
-type Link struct {
+// A Watchdog watches over the HTTP attempts of one request.
+type Watchdog struct {
 	service         Service
 	caller, watched context.Context
 	silence         *time.Timer
@@ -29,8 +29,8 @@ type Link struct {
 
 // Watch returns a context that ends once no byte has moved in either direction
 // for the Timeout. The caller must close the Link.
-func (s Service) Watch(ctx context.Context) (context.Context, *Link) {
-	l := &Link{service: s, caller: ctx}
+func (s Service) Watch(ctx context.Context) (context.Context, *Watchdog) {
+	l := &Watchdog{service: s, caller: ctx}
 	l.watched, l.cancel = context.WithCancelCause(ctx)
 	l.silence = time.AfterFunc(s.Timeout, func() { l.cancel(errSilent) })
 	l.silence.Stop()
@@ -38,13 +38,13 @@ func (s Service) Watch(ctx context.Context) (context.Context, *Link) {
 }
 
 // Close ends the watch and the request.
-func (l *Link) Close() {
+func (l *Watchdog) Close() {
 	l.silence.Stop()
 	l.cancel(nil)
 }
 
 // Attempt sends a request once.
-func (l *Link) Attempt(req *http.Request, send func(*http.Request) (*http.Response, error)) (*http.Response, error) {
+func (l *Watchdog) Attempt(req *http.Request, send func(*http.Request) (*http.Response, error)) (*http.Response, error) {
 	if req.Body != nil && req.Body != http.NoBody {
 		req.Body = upload{req.Body, l}
 	}
@@ -79,23 +79,23 @@ func retryAfter(header http.Header) (wait time.Duration, told bool) {
 // An upload counts as activity: many frames take long on a slow line.
 type upload struct {
 	io.ReadCloser
-	link *Link
+	watchdog *Watchdog
 }
 
 func (u upload) Read(p []byte) (int, error) {
-	u.link.silence.Reset(u.link.service.Timeout)
+	u.watchdog.silence.Reset(u.watchdog.service.Timeout)
 	return u.ReadCloser.Read(p)
 }
 
 // A download runs the clock only while it waits for the server.
 type download struct {
 	io.Closer
-	body io.Reader
-	link *Link
+	body     io.Reader
+	watchdog *Watchdog
 }
 
 func (d download) Read(p []byte) (int, error) {
-	d.link.silence.Reset(d.link.service.Timeout)
-	defer d.link.silence.Stop()
+	d.watchdog.silence.Reset(d.watchdog.service.Timeout)
+	defer d.watchdog.silence.Stop()
 	return d.body.Read(p)
 }

@@ -22,8 +22,8 @@ const (
 	farewell = time.Second
 )
 
-// A link is the connection to one attached server. It is not safe for concurrent use.
-type link struct {
+// A connection is the connection to one attached server. It is not safe for concurrent use.
+type connection struct {
 	source  Source
 	session *mcp.ClientSession // nil once hung up
 	child   *child             // nil for a URL
@@ -35,9 +35,9 @@ type offer struct {
 	schema            json.RawMessage
 }
 
-func (l *link) String() string { return "the MCP server " + quote(l.source.Name) }
+func (l *connection) String() string { return "the MCP server " + quote(l.source.Name) }
 
-func (l *link) dial(ctx context.Context) (err error) {
+func (l *connection) dial(ctx context.Context) (err error) {
 	var transport mcp.Transport = &mcp.StreamableClientTransport{Endpoint: l.source.URL, DisableStandaloneSSE: true}
 	if l.source.URL == "" {
 		if l.child, err = startChild(l.source); err != nil {
@@ -54,7 +54,7 @@ func (l *link) dial(ctx context.Context) (err error) {
 }
 
 // list starts the server. Its error may hold the server's last words, and so is for the user only.
-func (l *link) list(ctx context.Context) (offers []offer, err error) {
+func (l *connection) list(ctx context.Context) (offers []offer, err error) {
 	if err = l.dial(ctx); err == nil {
 		session := l.session
 		offers, err = promptly(ctx, func() ([]offer, error) { return offersOf(ctx, session) })
@@ -88,7 +88,7 @@ func offersOf(ctx context.Context, session *mcp.ClientSession) (offers []offer, 
 	return offers, nil
 }
 
-func (l *link) call(parent context.Context, name string, args arguments) (*mcp.CallToolResult, error) {
+func (l *connection) call(parent context.Context, name string, args arguments) (*mcp.CallToolResult, error) {
 	limit := cmp.Or(l.source.Timeout, time.Minute)
 	ctx, cancel := context.WithTimeout(parent, limit)
 	defer cancel()
@@ -128,7 +128,7 @@ func (l *link) call(parent context.Context, name string, args arguments) (*mcp.C
 func isTransportCode(code int64) bool { return code >= -32005 && code <= -32003 }
 
 // explain leaves out the URL, which may hold a token.
-func (l *link) explain(err error) string {
+func (l *connection) explain(err error) string {
 	if failure, ok := errors.AsType[*url.Error](err); ok {
 		err = failure.Err
 	}
@@ -141,7 +141,7 @@ func (l *link) explain(err error) string {
 	return plain.Line(plain.Clip(text, 300))
 }
 
-func (l *link) hangUp() {
+func (l *connection) hangUp() {
 	if l.child != nil {
 		l.child.end()
 	}

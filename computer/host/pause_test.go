@@ -1,4 +1,4 @@
-package app
+package host
 
 import (
 	"testing"
@@ -26,15 +26,16 @@ func TestUsersInputPausesOnlyWhatRunsUnaskedOnTheirScreen(t *testing.T) {
 		"just after an answer": {tool.Host, tool.Click, consent.ByGrant, time.Second, false},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			var y yielder
+			var p PauseOnInput
 			for _, e := range []agent.Event{
 				{Status: agent.Status{Pending: &agent.Request{}}},
 				{Entry: &agent.Entry{Kind: agent.EntryTarget, Target: &tool.Target{Gesture: c.gesture}}},
 				{Entry: &agent.Entry{Kind: agent.EntryVerdict, Fate: agent.Allowed, By: c.by}},
 			} {
-				y.follow(e, c.surface)
+				e.Status.Surface = c.surface
+				p.Follow(e)
 			}
-			if time.Sleep(c.after); y.yield() != c.pauses || y.yield() {
+			if time.Sleep(c.after); p.shouldPause() != c.pauses || p.shouldPause() {
 				t.Errorf("%s: want one pause: %t", name, c.pauses)
 			}
 		})

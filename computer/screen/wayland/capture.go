@@ -33,9 +33,9 @@ const (
 
 var sizeLine = regexp.MustCompile(`GstFdSink.*caps = .*\bwidth=\(int\)(\d+).*\bheight=\(int\)(\d+)`)
 
-// A camera holds the newest frame of a stream, which sends one whenever the
+// A videoStream holds the newest frame of a stream, which sends one whenever the
 // monitor changes.
-type camera struct {
+type videoStream struct {
 	cmd     *exec.Cmd
 	readers sync.WaitGroup
 
@@ -52,7 +52,7 @@ func cameraCommand(stream uint32) *exec.Cmd {
 }
 
 // startCamera returns once there is a frame.
-func startCamera(ctx context.Context, p *portal) (*camera, error) {
+func startCamera(ctx context.Context, p *portal) (*videoStream, error) {
 	remote, err := p.remote()
 	if err != nil {
 		return nil, err
@@ -62,7 +62,7 @@ func startCamera(ctx context.Context, p *portal) (*camera, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &camera{cmd: cameraCommand(p.stream)}
+	c := &videoStream{cmd: cameraCommand(p.stream)}
 	c.cmd.ExtraFiles = []*os.File{remote, sink}
 	log, err := c.cmd.StdoutPipe()
 	if c.cmd.Stderr = c.cmd.Stdout; err == nil {
@@ -87,7 +87,7 @@ func startCamera(ctx context.Context, p *portal) (*camera, error) {
 }
 
 // readLog reads frames of the first size that it sees, and fails on another.
-func (c *camera) readLog(log io.Reader, frames *os.File) {
+func (c *videoStream) readLog(log io.Reader, frames *os.File) {
 	defer frames.Close()
 	var size image.Point
 	complaint := ""
@@ -115,7 +115,7 @@ func sizeIn(line string) (size image.Point, ok bool) {
 	return size, size.In(image.Rect(1, 1, maxSide, maxSide))
 }
 
-func (c *camera) readFrames(frames io.Reader, size image.Point) {
+func (c *videoStream) readFrames(frames io.Reader, size image.Point) {
 	var next *image.RGBA
 	for {
 		if next == nil {
@@ -130,7 +130,7 @@ func (c *camera) readFrames(frames io.Reader, size image.Point) {
 	}
 }
 
-func (c *camera) fail(err error) {
+func (c *videoStream) fail(err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.failure == nil {
@@ -139,13 +139,13 @@ func (c *camera) fail(err error) {
 }
 
 // state returns the frames' bounds, and how long ago the last one came.
-func (c *camera) state() (area image.Rectangle, still time.Duration, err error) {
+func (c *videoStream) state() (area image.Rectangle, still time.Duration, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.frame.Rect, time.Since(c.arrived), c.failure
 }
 
-func (c *camera) capture(area image.Rectangle) (*image.RGBA, error) {
+func (c *videoStream) capture(area image.Rectangle) (*image.RGBA, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	switch {
@@ -165,7 +165,7 @@ func blank(area image.Rectangle) *image.RGBA {
 	return picture
 }
 
-func (c *camera) close() {
+func (c *videoStream) close() {
 	_ = c.cmd.Process.Kill()
 	c.readers.Wait()
 	_ = c.cmd.Wait()

@@ -9,7 +9,7 @@ import (
 	"chaperone/agent/tool"
 )
 
-// BeginTakeOver implements [tool.Lender] for the separate desktop. On the user's own
+// BeginTakeOver implements [tool.TakeOverHandler] for the separate desktop. On the user's own
 // screen it fails, as they have their mouse and keyboard there.
 func (s *Set) BeginTakeOver(ctx context.Context) (tool.Controls, error) {
 	if s.surface != tool.Virtual {
@@ -22,7 +22,7 @@ func (s *Set) BeginTakeOver(ctx context.Context) (tool.Controls, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.held, s.trail = nil, nil
+	s.held, s.menuPath = nil, nil
 	return &controls{set: s, layout: layout}, nil
 }
 

@@ -18,7 +18,7 @@ func (s step) foresee(later ...string) []tool.Forecast {
 	return s.rig.set.Forecast(s.rig.t.Context(), s.Target, calls)
 }
 
-// playForeseen acts on a step and those after it, and returns what was foreseen.
+// playForeseen acts on a step and those after it, and returns what was forecast.
 func (s step) playForeseen(later ...string) string {
 	t := s.rig.t
 	t.Helper()

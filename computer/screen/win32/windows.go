@@ -86,8 +86,8 @@ func (l listed) isSwitcher() bool {
 // with no frame may draw itself in any shape, and a terminal can be translucent without being layered.
 func (l listed) isOpaque() bool { return (l.captioned || l.isMenu()) && !l.layered && !l.isTerminal() }
 
-// A census says whose windows are to be treated how.
-type census struct {
+// An ownership says whose windows are to be treated how.
+type ownership struct {
 	self int
 	// guarded are the processes whose windows hold the controls. With terminals
 	// set, so do those of every terminal.
@@ -101,7 +101,7 @@ type census struct {
 	privateOpen bool
 }
 
-func (c census) hides(p program) bool {
+func (c ownership) hides(p program) bool {
 	return slices.ContainsFunc([]string{p.file, p.name}, func(name string) bool {
 		name = screen.FoldName(name)
 		return slices.Contains(c.private, name) || slices.Contains(c.private, strings.TrimRight(name, "0123456789"))
@@ -119,8 +119,8 @@ func markHollow(list []listed, desktop image.Rectangle, hitAt func(image.Point) 
 	}
 }
 
-// A survey is the desktop at one moment.
-type survey struct {
+// A desktopState is the desktop at one moment.
+type desktopState struct {
 	stack screen.Stack
 	// front has the keyboard. It need not be on screen.
 	front  screen.Window
@@ -129,9 +129,9 @@ type survey struct {
 	wheelToFront bool
 }
 
-// survey takes all windows from the top down, hidden ones too.
-func (c census) survey(list []listed, front uint64) survey {
-	s := survey{listed: map[uint64]listed{}}
+// desktopState takes all windows from the top down, hidden ones too.
+func (c ownership) desktopState(list []listed, front uint64) desktopState {
+	s := desktopState{listed: map[uint64]listed{}}
 	c.terminals = c.terminals || c.asks && !slices.ContainsFunc(list, func(l listed) bool {
 		return slices.Contains(c.guarded, l.pid) && l.captioned && l.class != pseudoConsoleClass
 	})
@@ -156,7 +156,7 @@ func (c census) survey(list []listed, front uint64) survey {
 	return s
 }
 
-func (c census) window(l listed, all map[uint64]listed) screen.Window {
+func (c ownership) window(l listed, all map[uint64]listed) screen.Window {
 	w := screen.Window{
 		ID: l.id, App: l.program.name, Title: l.title, PID: l.pid, Area: l.area, Content: l.content,
 		Shell: l.isShell(), Invisible: l.clear, Menu: l.isMenu(), List: slices.Contains(listClasses, l.class),
@@ -181,7 +181,7 @@ func (c census) window(l listed, all map[uint64]listed) screen.Window {
 
 // focus returns the window that keys are meant for. Windows raises the one that
 // it activates, so the highest ordinary window had the focus before the controls.
-func (s survey) focus() screen.Window {
+func (s desktopState) focus() screen.Window {
 	if s.front.Owner == screen.Application {
 		return s.front
 	}
@@ -194,7 +194,7 @@ func (s survey) focus() screen.Window {
 }
 
 // refusal says why a window takes no input, if it does not.
-func (s survey) refusal(w screen.Window) error {
+func (s desktopState) refusal(w screen.Window) error {
 	switch {
 	case w.Owner != screen.Application:
 		return screen.ErrGuarded
@@ -207,7 +207,7 @@ func (s survey) refusal(w screen.Window) error {
 }
 
 // wheelRefusal fails if a notch of the wheel over a window would go to another.
-func (s survey) wheelRefusal(under screen.Window, b screen.Button) error {
+func (s desktopState) wheelRefusal(under screen.Window, b screen.Button) error {
 	ofFront := under.ID == s.front.ID || under.Popup && under.PID == s.front.PID
 	if s.wheelToFront && b >= screen.WheelUp && !ofFront {
 		return errWheel
@@ -217,7 +217,7 @@ func (s survey) wheelRefusal(under screen.Window, b screen.Button) error {
 
 // refusalOf is the first refusal among the windows beneath a stroke. While an
 // elevated window has the focus, Windows drops input for the others too, and does not say so.
-func (s survey) refusalOf(stroke screen.Stroke) error {
+func (s desktopState) refusalOf(stroke screen.Stroke) error {
 	for _, p := range screen.Trace(stroke.Path) {
 		if err := s.refusal(s.stack.At(p)); err != nil && (stroke.Button != 0 || !errors.Is(err, errElevated)) {
 			return err
@@ -230,13 +230,13 @@ func (s survey) refusalOf(stroke screen.Stroke) error {
 }
 
 // onControls reports whether the user's click at p would be for a Chaperone.
-func (s survey) onControls(p image.Point) bool {
+func (s desktopState) onControls(p image.Point) bool {
 	i := slices.IndexFunc(s.stack, func(w screen.Window) bool { return w.Takes(p) })
 	return i >= 0 && s.stack[i].Owner != screen.Application
 }
 
 // unseen returns what must be black in a picture from which these Own windows were left out.
-func (s survey) unseen(leftOut []uint64) (boxes []image.Rectangle) {
+func (s desktopState) unseen(leftOut []uint64) (boxes []image.Rectangle) {
 	for i, w := range s.stack {
 		// An overlay can span the monitor, and nothing counts as hidden by one.
 		missing := s.listed[w.ID].uncaptured && (!w.Popup || w.Menu)

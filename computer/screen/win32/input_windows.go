@@ -67,15 +67,15 @@ func enter(r rune) error {
 	return send(events...)
 }
 
-// A hand sends input, and knows what it holds down.
-type hand struct {
+// An inputSender sends input, and knows what it holds down.
+type inputSender struct {
 	keys    []key
 	buttons []screen.Button
 	// aim goes ahead of each button's event, so that no move of the user's comes between.
 	aim []win.MOUSE_INPUT
 }
 
-func (h *hand) hold(keys []key) error {
+func (h *inputSender) hold(keys []key) error {
 	for _, code := range keys {
 		if err := send(keyAt(code, 0)); err != nil {
 			return err
@@ -91,7 +91,7 @@ func pointer() image.Point {
 	return image.Pt(int(p.X), int(p.Y))
 }
 
-func (h *hand) move(to image.Point) error {
+func (h *inputSender) move(to image.Point) error {
 	const flags = win.MOUSEEVENTF_MOVE | win.MOUSEEVENTF_ABSOLUTE | win.MOUSEEVENTF_VIRTUALDESK
 	h.aim = []win.MOUSE_INPUT{mouseEvent(flags, absolute(to, wholeDesktop()), 0)}
 	if err := send(h.aim...); err != nil || pointer() == to {
@@ -117,12 +117,12 @@ func buttonFlags(b screen.Button) uint32 {
 	return win.MOUSEEVENTF_RIGHTDOWN
 }
 
-func (h *hand) sendAimed(flags uint32, data int32) error {
+func (h *inputSender) sendAimed(flags uint32, data int32) error {
 	return send(append(slices.Clip(h.aim), mouseEvent(flags, image.Point{}, data))...)
 }
 
 // press puts a button down, or turns the wheel by a notch.
-func (h *hand) press(b screen.Button) error {
+func (h *inputSender) press(b screen.Button) error {
 	const notch = 120
 	switch b {
 	case screen.WheelUp:
@@ -138,7 +138,7 @@ func (h *hand) press(b screen.Button) error {
 	return h.sendAimed(buttonFlags(b), 0)
 }
 
-func (h *hand) release(b screen.Button) error {
+func (h *inputSender) release(b screen.Button) error {
 	if !slices.Contains(h.buttons, b) {
 		return nil
 	}
@@ -146,7 +146,7 @@ func (h *hand) release(b screen.Button) error {
 	return h.sendAimed(buttonFlags(b)<<1, 0)
 }
 
-func (h *hand) letGo() (err error) {
+func (h *inputSender) letGo() (err error) {
 	for len(h.buttons) > 0 {
 		err = errors.Join(err, h.release(h.buttons[0]))
 	}

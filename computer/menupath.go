@@ -18,8 +18,8 @@ const (
 	guessTime = 350 * time.Millisecond
 )
 
-// A move is one input that did nothing but open a menu or move about in it.
-type move struct {
+// A menuMove is one input that did nothing but open a menu or move about in it.
+type menuMove struct {
 	// chord is the key, or nil for the stroke of from's plan.
 	chord tool.Chord
 	// from is what the input went to. Of a call's keys, only the first has it.
@@ -31,11 +31,11 @@ type move struct {
 	menus []screen.Window
 }
 
-// A trail is the moves that lead from no open menu to the present ones.
-type trail []move
+// A menuPath is the moves that lead from no open menu to the present ones.
+type menuPath []menuMove
 
 // leadsTo allows for a submenu that opened by itself a little after the last move.
-func (t trail) leadsTo(menus []screen.Window) bool {
+func (t menuPath) leadsTo(menus []screen.Window) bool {
 	return len(t) > 0 && beginsWith(menus, t[len(t)-1].menus)
 }
 
@@ -91,17 +91,17 @@ func (s *Set) followStroke(ctx context.Context, seen *evidence, before []screen.
 	case !passes:
 		return
 	}
-	m := move{from: seen, menus: s.awaitOpening(ctx, limit, before)}
+	m := menuMove{from: seen, menus: s.awaitOpening(ctx, limit, before)}
 	switch opened := !beginsWith(before, m.menus); {
 	case opened && !passes && !at.window.Menu:
-		s.trail = trail{m}
-	case s.trail != nil && len(m.menus) > 0 && (opened || passes || at.element.Opens):
-		s.trail = append(slices.Clip(s.trail), m)
+		s.menuPath = menuPath{m}
+	case s.menuPath != nil && len(m.menus) > 0 && (opened || passes || at.element.Opens):
+		s.menuPath = append(slices.Clip(s.menuPath), m)
 	}
 }
 
 // followChord does the same for a key, and returns the menus that are now open.
-func (s *Set) followChord(ctx context.Context, m move, before []screen.Window) []screen.Window {
+func (s *Set) followChord(ctx context.Context, m menuMove, before []screen.Window) []screen.Window {
 	key, bare := keyOf(m.chord)
 	activates := bare && (key == "enter" || key == "space")
 	opens := isMenuChord(m.chord) || activates && m.from != nil && m.from.spots[0].element.Opens
@@ -113,15 +113,15 @@ func (s *Set) followChord(ctx context.Context, m move, before []screen.Window) [
 	opened := !beginsWith(before, m.menus)
 	switch {
 	case len(m.menus) == 0:
-		s.trail = nil
+		s.menuPath = nil
 	case len(before) == 0 && opens:
-		s.trail = trail{m}
-	case s.trail == nil:
+		s.menuPath = menuPath{m}
+	case s.menuPath == nil:
 	case opened && activates:
 		m.chord = tool.Chord{"right"} // opens the same submenu, and can choose nothing
 		fallthrough
 	case opened && bare && isCharacter(key), bare && (key == "escape" || slices.Contains(cursorKeys, key)):
-		s.trail = append(slices.Clip(s.trail), m)
+		s.menuPath = append(slices.Clip(s.menuPath), m)
 	}
 	return m.menus
 }

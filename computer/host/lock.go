@@ -1,4 +1,7 @@
-package app
+// Package host makes a run on the user's own screen safe: only one run has the
+// screen, keys stop it from anywhere, the user's own input pauses it, and
+// password managers are private.
+package host
 
 import (
 	"errors"
@@ -15,9 +18,9 @@ import (
 
 var errScreenTaken = errors.New("another Chaperone run is using this screen; stop that one or wait for it to end")
 
-// lockScreen claims the user's screen for one run. The system frees the lock
+// Lock claims the user's screen for one run. The system frees the lock
 // however its process ends.
-func lockScreen() (*flock.Flock, error) {
+func Lock() (unlock func(), err error) {
 	lock := flock.New(screenLockPath())
 	switch locked, err := lock.TryLock(); {
 	case err != nil:
@@ -25,7 +28,7 @@ func lockScreen() (*flock.Flock, error) {
 	case !locked:
 		return nil, errScreenTaken
 	}
-	return lock, nil
+	return func() { _ = lock.Unlock() }, nil // at worst it lasts until the program ends
 }
 
 // screenLockPath depends on no variable but DISPLAY: an MCP client may give its

@@ -1,0 +1,66 @@
+package app
+
+import (
+	"fmt"
+	"log/slog"
+
+	"chaperone/agent"
+	"chaperone/agent/tool"
+	"chaperone/computer/host"
+	"chaperone/computer/screen/native"
+	"chaperone/internal/config"
+)
+
+// keyChords are the keys that operate Chaperone.
+func keyChords(k config.Keys) []tool.Chord {
+	return []tool.Chord{k.Approve, k.Decline, k.TakeOver, k.Stop, k.Panel}
+}
+
+// watchKeys fails only on the user's screen, where the consent promises a stop key.
+// Under Wayland it names the desktop's own control instead.
+func (r *Run) watchKeys(front Front) error {
+	keys := r.session.Settings.Keys
+	stop, err := host.WatchKeys(
+		host.Key{Chord: keys.Approve, Pressed: r.onceStarted(func() { front.Key(agent.Yes) })},
+		host.Key{Chord: keys.Decline, Pressed: r.onceStarted(func() { front.Key(agent.No) })},
+		host.Key{Chord: keys.TakeOver, Pressed: r.onceStarted(r.ToggleTakeOver), Everywhere: true},
+		host.Key{Chord: keys.Stop, Pressed: r.onceStarted(r.Stop), Everywhere: true},
+		host.Key{Chord: keys.Panel, Pressed: r.onceStarted(front.ToggleFocus)})
+	if r.hasKeys = err == nil; r.hasKeys {
+		r.releases = append(r.releases, stop)
+	} else if r.session.Options.Desktop == tool.Host && !native.IsWayland() {
+		return fmt.Errorf("the stop key would not work on this screen: %w", err)
+	}
+	return nil
+}
+
+// onceStarted returns a function that waits for the run to start, and does nothing if it does not.
+func (r *Run) onceStarted(do func()) func() {
+	return func() {
+		if <-r.started; r.Run != nil {
+			do()
+		}
+	}
+}
+
+func (r *Run) watchUser() {
+	if r.session.Options.Desktop != tool.Host || native.IsWayland() || !r.session.attended() {
+		return // with nobody there, nobody would resume
+	}
+	if stop, err := r.userInput.Watch(r.onceStarted(func() { r.Pause() })); err != nil {
+		slog.Warn("your mouse and keyboard will not pause the agent", "error", err)
+	} else {
+		r.releases = append(r.releases, stop)
+	}
+}
+
+// PausedByInput reports whether the pause came of the user's own mouse or keyboard.
+func (r *Run) PausedByInput() bool { return r.userInput.Paused() }
+
+// A shield is a run's [computer.Shield].
+type shield struct {
+	Front
+	run *Run
+}
+
+func (s shield) Withdrawn(reason error) { s.run.onceStarted(func() { s.run.Abort(reason.Error()) })() }
