@@ -46,7 +46,7 @@ func (r *Run) runModel() (err error) {
 	if d.budget, err = budgetOf(r.cfg.Model, conversation.System, d.specs); err != nil {
 		return err
 	}
-	r.essentials.recall(*conversation)
+	r.essentials.kept = slices.Clone(conversation.Kept)
 	r.setTask(conversation)
 	defer func() { // for a follow-up
 		r.passOnUnread(conversation)

@@ -66,18 +66,6 @@ func (r *Run) remember(w activeStep, ruled ruling, result tool.Result) {
 	r.essentials.recent = append(r.essentials.recent[max(0, len(r.essentials.recent)+1-recentSteps):], fmt.Sprintf("%.200s", result.AuditLine()))
 }
 
-// recall takes over what an earlier run has kept.
-func (m *essentials) recall(earlier Conversation) {
-	for _, text := range earlier.Kept {
-		m.keep(text)
-	}
-	for _, message := range earlier.Messages {
-		if len(earlier.Kept) == 0 && message.Role == model.User && message.Text != "" {
-			m.keep(message.Text)
-		}
-	}
-}
-
 // tooLarge reports whether a request failed for its size.
 func tooLarge(reply model.Reply, err error) bool {
 	return errors.Is(err, model.ErrTooLarge) || err == nil && reply.Stop == model.ContextFull

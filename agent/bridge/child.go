@@ -21,7 +21,7 @@ var inherited = strings.Fields(`PATH HOME USER LOGNAME LANG LC_ALL TZ TMPDIR
 type child struct {
 	input  io.WriteCloser
 	output *os.File
-	stderr tail
+	stderr plain.Tail
 	// killAll may be called more than once.
 	killAll func()
 	exited  chan struct{}
@@ -84,18 +84,4 @@ func (c *child) end() {
 		<-c.exited
 	}
 	c.output.Close()
-}
-
-// lastWords may be called once the child has ended.
-func (c *child) lastWords() string {
-	return plain.Line(strings.ToValidUTF8(strings.TrimSpace(string(c.stderr)), ""))
-}
-
-// A tail keeps the end of what is written to it.
-type tail []byte
-
-func (t *tail) Write(p []byte) (int, error) {
-	*t = append(*t, p...)
-	*t = (*t)[max(len(*t)-400, 0):]
-	return len(p), nil
 }

@@ -66,8 +66,8 @@ func (l *connection) list(ctx context.Context) (offers []offer, err error) {
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		reason = "it gave no answer in time"
 	}
-	if l.hangUp(); child != nil && child.lastWords() != "" {
-		reason += "; its last words were: " + child.lastWords()
+	if l.hangUp(); child != nil && child.stderr.String() != "" {
+		reason += "; its last words were: " + child.stderr.String()
 	}
 	return nil, errors.New(reason)
 }

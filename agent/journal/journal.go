@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -19,6 +20,7 @@ import (
 
 	"chaperone/agent"
 	"chaperone/agent/tool"
+	"chaperone/internal/store"
 )
 
 const (
@@ -70,7 +72,7 @@ func (w *Writer) append(e agent.Entry) error {
 		}
 	}
 	for _, frame := range framesOf(e) {
-		if err := w.store(frame); err != nil {
+		if err := w.storeFrame(frame); err != nil {
 			return err
 		}
 	}
@@ -107,21 +109,14 @@ func (w *Writer) rewrite(change func(agent.Entry) agent.Entry) error {
 		return nil
 	}
 	path := filepath.Join(w.dir, fileName)
-	next, err := os.CreateTemp(w.dir, ".journal")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(next.Name())
-	lines := json.NewEncoder(next)
-	err = lines.Encode(header{format, filepath.Base(w.dir)})
-	for _, e := range changed {
-		err = cmp.Or(err, lines.Encode(e))
-	}
-	// Windows replaces no file that is open.
-	if err := errors.Join(err, next.Sync(), next.Close(), w.file.Close()); err != nil {
-		return err
-	}
-	if err := os.Rename(next.Name(), path); err != nil {
+	if err := store.Replace(path, func(file io.Writer) error {
+		lines := json.NewEncoder(file)
+		err := lines.Encode(header{format, filepath.Base(w.dir)})
+		for _, e := range changed {
+			err = cmp.Or(err, lines.Encode(e))
+		}
+		return errors.Join(err, w.file.Close()) // Windows replaces no file that is open
+	}); err != nil {
 		return err
 	}
 	w.file, err = os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
@@ -161,7 +156,7 @@ func framePath(dir string, frame *tool.Frame) (string, error) {
 	return filepath.Join(dir, frame.ID+".jpg"), nil
 }
 
-func (w *Writer) store(frame *tool.Frame) error {
+func (w *Writer) storeFrame(frame *tool.Frame) error {
 	if w.frames[frame.ID] {
 		return nil
 	}

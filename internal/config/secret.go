@@ -3,7 +3,9 @@ package config
 import (
 	"errors"
 	"fmt"
+	"runtime"
 
+	"github.com/godbus/dbus/v5"
 	"github.com/zalando/go-keyring"
 )
 
@@ -41,4 +43,17 @@ func DeleteSecret(account string) error {
 		return fmt.Errorf("its value is still in the system's keyring, under %q: %w", account, err)
 	}
 	return nil
+}
+
+// reachKeyring fails on Linux where there is no session bus. The keyring library
+// would start one, and leave it running.
+func reachKeyring() error {
+	if runtime.GOOS != "linux" {
+		return nil
+	}
+	conn, err := dbus.SessionBusPrivateNoAutoStartup()
+	if err != nil {
+		return err
+	}
+	return conn.Close()
 }

@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 	"unicode"
 	"unicode/utf16"
 
 	"chaperone/internal/plain"
+	"chaperone/internal/store"
 )
 
 // A Format is a kind of export, named by its files' extension.
@@ -62,15 +62,7 @@ func (r *Run) ExportTo(path string, format Format) error {
 		}
 		return errors.Join(r.Export(file, format), file.Close())
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".export")
-	if err != nil {
-		return fmt.Errorf("nothing can be saved in %s: %w", filepath.Dir(path), errors.Unwrap(err))
-	}
-	defer os.Remove(file.Name())
-	if err := errors.Join(r.Export(file, format), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
+	return store.Replace(path, func(w io.Writer) error { return r.Export(w, format) })
 }
 
 // WriteJSON escapes every character that could command a terminal or turn its text around.

@@ -62,3 +62,18 @@ func Clip(s string, limit int) string {
 	}
 	return string([]rune(s)[:limit-1]) + "…"
 }
+
+// A Tail keeps the end of a program's output. Read it once the program has ended.
+type Tail []byte
+
+func (t *Tail) Write(p []byte) (int, error) {
+	*t = append(*t, p...)
+	*t = (*t)[max(len(*t)-600, 0):]
+	return len(p), nil
+}
+
+// String returns the last few lines as one.
+func (t Tail) String() string {
+	lines := strings.Split(strings.ToValidUTF8(strings.TrimSpace(string(t)), ""), "\n")
+	return Line(strings.Join(lines[max(len(lines)-3, 0):], " "))
+}

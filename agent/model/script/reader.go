@@ -9,8 +9,6 @@ import (
 	"chaperone/internal/textfile"
 )
 
-const maxDepth = 64
-
 // A reader walks valid JSON and knows where it is, which json.Unmarshal does
 // not tell for an unknown or doubled key.
 type reader struct {
@@ -23,36 +21,11 @@ func newReader(text string) (*reader, error) {
 	if strings.TrimSpace(text) == "" {
 		return nil, r.mistake(0, `the file is empty; a script looks like {"turns": [{"say": "Done."}]}`)
 	}
-	if offset := tooDeep(text); offset >= 0 {
-		return nil, r.mistake(offset, "this is nested more than %d levels deep, which no script is", maxDepth)
-	}
 	if err, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage))); ok {
 		offset := int(err.Offset) - 1
 		return nil, r.mistake(offset, "this is not valid JSON: %s", explain(err, text[:offset], text[offset:]))
 	}
 	return r, nil
-}
-
-// tooDeep returns the offset of the first bracket beyond maxDepth, or -1.
-func tooDeep(text string) int {
-	depth, quoted := 0, false
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '"':
-			quoted = !quoted
-		case quoted:
-			if c == '\\' {
-				i++
-			}
-		case c == '[' || c == '{':
-			if depth++; depth > maxDepth {
-				return i
-			}
-		case c == ']' || c == '}':
-			depth--
-		}
-	}
-	return -1
 }
 
 // explain names the usual causes of a syntax error between before and after.
@@ -61,6 +34,8 @@ func explain(err error, before, after string) string {
 	switch cause := err.Error(); {
 	case strings.Contains(cause, "end of JSON"):
 		return "the file ends too early; close every bracket and quote"
+	case strings.Contains(cause, "max depth"):
+		return "this is nested far deeper than any script is"
 	case strings.Contains(cause, "escape"):
 		return `write a backslash in text as \\`
 	case strings.Contains(cause, "in string literal"):

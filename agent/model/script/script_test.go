@@ -127,7 +127,7 @@ func TestMistakeIsNamedWithItsLineAndCause(t *testing.T) {
 		{turns(`{"say": "C:\Users"}`), ":2: this is not valid JSON: write a backslash"},
 		{turns(`{"say": "a}`), ":2: this is not valid JSON: close the quote"},
 		{"{\"turns\": [\n{}", ":2: this is not valid JSON: the file ends too early"},
-		{turns(strings.Repeat("[", 100_000)), ":2: this is nested more than 64 levels deep"},
+		{turns(strings.Repeat("[", 100_000)), ":2: this is not valid JSON: this is nested far deeper"},
 		{strings.Repeat(" ", 16<<20+1), ": the file is larger than 16 MB"},
 	} {
 		if _, err := load(t, c.text); err == nil || !strings.HasPrefix(err.Error(), "script.json"+c.want) {

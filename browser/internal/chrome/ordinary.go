@@ -45,7 +45,7 @@ func RunOrdinary(ctx context.Context, options Options, address string) (err erro
 	select {
 	case <-p.exited:
 		if !p.cmd.ProcessState.Success() {
-			return fmt.Errorf("the browser failed (%s); sign in through the live view", p.stderr.lastLines(3))
+			return fmt.Errorf("the browser failed (%s); sign in through the live view", p.stderr.String())
 		}
 		return nil
 	case <-ctx.Done():

@@ -5,8 +5,9 @@ import (
 	"os"
 	"os/exec"
 	"strings"
-	"sync"
 	"time"
+
+	"chaperone/internal/plain"
 )
 
 // A process is a launched browser. Each system's file provides spawn, which
@@ -14,7 +15,7 @@ import (
 type process struct {
 	cmd    *exec.Cmd
 	wire   wire
-	stderr tail
+	stderr plain.Tail
 	exited chan struct{}
 	// debugPort is empty if the wire is a pipe.
 	debugPort string
@@ -53,7 +54,7 @@ func (p *process) failure(err error) error {
 	case <-time.After(time.Second):
 	}
 	p.kill()
-	words := p.stderr.lastLines(3)
+	words := p.stderr.String()
 	remedy := "check browser.path and browser.args"
 	switch {
 	case strings.Contains(words, "X server") || strings.Contains(words, "platform failed to initialize"):
@@ -64,25 +65,4 @@ func (p *process) failure(err error) error {
 		words = err.Error()
 	}
 	return fmt.Errorf("%s ended as it started (%s); %s", p.cmd.Path, words, remedy)
-}
-
-// A tail keeps the end of what is written to it.
-type tail struct {
-	mu   sync.Mutex
-	text []byte
-}
-
-func (t *tail) Write(p []byte) (int, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.text = append(t.text, p...)
-	t.text = t.text[max(len(t.text)-2048, 0):]
-	return len(p), nil
-}
-
-func (t *tail) lastLines(n int) string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	lines := strings.Split(strings.TrimSpace(string(t.text)), "\n")
-	return strings.Join(lines[max(len(lines)-n, 0):], " ")
 }
