@@ -6,6 +6,7 @@ run:
     - gnome
     - soak
     - trial
+    - typecheck
 linters:
   default: standard
   enable:

@@ -73,10 +73,13 @@ check-deb:
 check-windows:
 	.ci/$@
 
-# Other systems have no C compiler here, so they are vetted without the packages
-# that need Fyne.
+# Other systems have no C compiler here, so the packages that need Fyne are only
+# type-checked for them, and the rest vetted.
 lint: $(GOLANGCI)
-	@.ci/packages build
+	@.ci/packages lint
+	@$(MAKE) --no-print-directory .ci/javascript/node_modules
+	.ci/javascript/check
+	go test -count 1 -tags typecheck ./internal/testkit/typecheck
 	go vet ./...
 	$(GOLANGCI) run ./...
 	@for system in windows darwin; do \
@@ -92,7 +95,7 @@ $(GOLANGCI):
 		micromamba create -q -y -p "$(abspath $(@D)/..)" -c conda-forge golangci-lint=$(GOLANGCI_VERSION); } || \
 		GOBIN="$(abspath $(@D))" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_VERSION)
 
-# An MCP client that shares no code with ours, and the benchmark's peers.
+# An MCP client that shares no code with ours, the benchmark's peers, and the linters for JavaScript.
 %/node_modules: %/package-lock.json
 	cd $* && npm ci --ignore-scripts --no-audit --no-fund
 	touch $@
