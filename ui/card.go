@@ -9,7 +9,6 @@ import (
 
 	"chaperone/agent"
 	"chaperone/agent/model"
-	"chaperone/agent/tool"
 	"chaperone/consent"
 	"chaperone/ui/internal/kit"
 )
@@ -68,15 +67,19 @@ func (v *runView) busyCard() fyne.CanvasObject {
 	if v.narrow {
 		return kit.Column(8, v.doing, v.resume, v.job.talk.story.change.view(), v.stage, kit.Grow(1, v.activity.scroll), v.instruction)
 	}
+	return v.framed(kit.Edge, kit.Column(8, v.doing, v.job.talk.story.change.view(), kit.Wrapped(v.job.idleNote(), kit.Quiet)))
+}
+
+func (j *job) idleNote() string {
 	note := "When an action needs your approval, it appears here."
-	options := v.job.talk.session.Options
-	if options.Desktop == tool.Virtual && !options.Demo {
+	options := j.talk.session.Options
+	if j.run != nil && j.run.Sandboxed && !options.Demo {
 		note = "In the separate desktop's sandbox, actions run without asking. You can pause or stop at any time."
 	}
 	if options.Serve {
 		note += "\n\n" + consent.OutsideNote
 	}
-	return v.framed(kit.Edge, kit.Column(8, v.doing, v.job.talk.story.change.view(), kit.Wrapped(note, kit.Quiet)))
+	return note
 }
 
 // wishCard puts the agent's own question to the user.

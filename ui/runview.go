@@ -50,6 +50,7 @@ type runView struct {
 
 // A cardState is all that makes a card need building again.
 type cardState struct {
+	run       *app.Run
 	question  *question
 	takenOver bool
 	change    *change
@@ -125,7 +126,7 @@ func (v *runView) update() {
 	v.tally.Set(v.tallyText())
 	v.updateControls()
 	v.strip.update()
-	if state := (cardState{j.question, j.status.TakenOver, story.change}); len(v.card.Objects) == 0 || state != v.shown {
+	if state := (cardState{j.run, j.question, j.status.TakenOver, story.change}); len(v.card.Objects) == 0 || state != v.shown {
 		v.shown = state
 		v.rebuildCard()
 	}

@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/dialog"
 
+	"chaperone/internal/app"
 	"chaperone/internal/plain"
 	"chaperone/ui/internal/kit"
 )
@@ -30,7 +31,7 @@ func (v *startView) sharedFolders() fyne.CanvasObject {
 	s.path.OnSubmitted = func(string) { add() }
 	s.change(func() error { return nil })
 	return kit.Box(inset, kit.Column(6,
-		kit.Wrapped("Of your files, it can read and change only those in these folders:", kit.Caption), s.list,
+		v.sharingAbout, s.list,
 		kit.Row(8, kit.Grow(1, s.path), kit.NewButton("Share", kit.Plain, add), kit.NewButton("Choose…", kit.Plain, s.choose))))
 }
 
@@ -41,6 +42,7 @@ func (s *sharedView) choose() {
 		}
 	}, s.main)
 	picker.SetConfirmText("Share")
+	picker.SetView(dialog.ListView) // The grid breaks long names in mid-word.
 	picker.Show()
 	picker.Resize(s.main.Canvas().Size().SubtractWidthHeight(kit.U(200), kit.U(120)))
 }
@@ -83,4 +85,29 @@ func (s *sharedView) show(shared, named []string) {
 		})))
 	}
 	kit.Relayout(s.root)
+}
+
+// checkSandbox finds out only once, because that takes starting a desktop.
+func (v *startView) checkSandbox() {
+	if v.sandboxChecked {
+		return
+	}
+	v.sandboxChecked = true
+	v.background(func() {
+		why := app.CheckSandbox(v.ctx)
+		v.do(func() {
+			v.noSandbox = why
+			v.shell.start.describeSandbox()
+		})
+	})
+}
+
+func (v *startView) describeSandbox() {
+	v.virtualAbout.Set("It works unasked in a sandbox, with only the folders that you share.")
+	v.sharingAbout.Set("Of your files, it can read and change only those in these folders:")
+	if v.noSandbox != nil {
+		v.virtualAbout.Set("It has no full sandbox on this computer, so you approve each action.")
+		v.sharingAbout.Set("With no full sandbox, it may reach all your files, and not only these folders. " + sentence(v.noSandbox.Error()))
+	}
+	kit.Relayout(v.root)
 }

@@ -42,6 +42,8 @@ type startView struct {
 	needKey bool
 	// connect starts the user's Chrome, in connect mode.
 	connect string
+	// These tell of the separate desktop, and change if it proves to have no sandbox.
+	virtualAbout, sharingAbout *kit.Text
 }
 
 // showStart shows the start screen, with what went wrong, if anything did.
@@ -56,6 +58,8 @@ func (s *shell) showStart(problem error) {
 	}
 	v.task.OnSubmitted = func(string) { v.start() }
 	v.model = widget.NewSelect(nil, func(name string) { s.draft.model = name })
+
+	v.virtualAbout, v.sharingAbout = kit.Wrapped("", kit.Caption), kit.Wrapped("", kit.Caption)
 
 	logo := &canvas.Image{Resource: icon, FillMode: canvas.ImageFillContain}
 	page := kit.NewScroll(kit.Centered(760, kit.Pad(24, 20, kit.Column(14,
@@ -73,7 +77,8 @@ func (s *shell) showStart(problem error) {
 			kit.Row(10, kit.Label("Model", kit.Quiet), kit.Sized(230, 0, v.model), kit.Grow(1),
 				kit.NewButton("Watch the demo", kit.Plain, v.demo), kit.Sized(110, 0, kit.NewButton("Start", kit.Primary, v.start))))),
 		kit.Grow(1.4)))))
-	v.root = page
+	v.root, s.start = page, v
+	v.describeSandbox()
 	v.choose(cmp.Or(s.draft.place, tool.Browser))
 	v.report(problem)
 	s.show(page, func() *kit.Scroll { return page })
@@ -158,10 +163,10 @@ func (v *startView) askFor(permission *app.PermissionError) {
 
 func (v *startView) choose(place tool.Surface) {
 	v.draft.place = place
-	browser := v.tile(tool.Browser, "In a browser", "It has a browser of its own, apart from yours. You approve its clicks and typing.")
+	browser := v.tile(tool.Browser, "In a browser", kit.Wrapped("It has a browser of its own, apart from yours. You approve its clicks and typing.", kit.Caption))
 	kit.Fill(v.hint)
 	if v.connect != "" {
-		browser = v.tile(tool.Browser, "In my Chrome", "It uses a Chrome that you start. You agree first, then approve its actions.")
+		browser = v.tile(tool.Browser, "In my Chrome", kit.Wrapped("It uses a Chrome that you start. You agree first, then approve its actions.", kit.Caption))
 	}
 	if v.connect != "" && place == tool.Browser {
 		kit.Fill(v.hint, kit.Column(4,
@@ -170,11 +175,12 @@ func (v *startView) choose(place tool.Surface) {
 	}
 	if place == tool.Virtual {
 		kit.Fill(v.hint, v.sharedFolders())
+		v.checkSandbox()
 	}
 	tiles := map[tool.Surface]*kit.Button{
 		tool.Browser: browser,
-		tool.Host:    v.tile(tool.Host, "On my screen", "It uses your own applications. You agree first, then approve each action."),
-		tool.Virtual: v.tile(tool.Virtual, "On a separate desktop", "It works unasked in a sandbox, with only the folders that you share."),
+		tool.Host:    v.tile(tool.Host, "On my screen", kit.Wrapped("It uses your own applications. You agree first, then approve each action.", kit.Caption)),
+		tool.Virtual: v.tile(tool.Virtual, "On a separate desktop", v.virtualAbout),
 	}
 	_, hadFocus := v.main.Canvas().Focused().(*kit.Button)
 	kit.Fill(v.places, kit.Grow(1, browser), kit.Grow(1, tiles[tool.Host]))
@@ -187,12 +193,12 @@ func (v *startView) choose(place tool.Surface) {
 	}
 }
 
-func (v *startView) tile(place tool.Surface, name, about string) *kit.Button {
+func (v *startView) tile(place tool.Surface, name string, about *kit.Text) *kit.Button {
 	style, sign := inset, theme.RadioButtonIcon()
 	if place == v.draft.place {
 		style.Fill, style.Stroke, sign = kit.BlueFill, kit.Blue, theme.RadioButtonCheckedIcon()
 	}
-	content := kit.Box(style, kit.Column(2, kit.Row(6, widget.NewIcon(sign), kit.Label(name, kit.Strong)), kit.Wrapped(about, kit.Caption)))
+	content := kit.Box(style, kit.Column(2, kit.Row(6, widget.NewIcon(sign), kit.Label(name, kit.Strong)), about))
 	return kit.Tappable(name, content, func() {
 		if place == tool.Host && errors.As(v.noHost, new(*app.PermissionError)) {
 			_, v.noHost = app.Monitors() // it may have been given since

@@ -97,6 +97,10 @@ type shell struct {
 	working sync.WaitGroup
 	// examined says that the checks of the first start screen have begun.
 	examined bool
+	// sandboxChecked says that the check for noSandbox has begun.
+	sandboxChecked bool
+	noSandbox      error
+	start          *startView
 
 	// The last run's result belongs to the chores.
 	answer string

@@ -47,6 +47,8 @@ type Front interface {
 type Run struct {
 	*agent.Run
 	Grants *consent.Grants
+	// Sandboxed says that the run has a separate desktop with a full sandbox.
+	Sandboxed bool
 
 	session *Session
 	desktop *computer.Set

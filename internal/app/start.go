@@ -72,6 +72,7 @@ func (s *Session) Start(ctx context.Context, task Task, front Front) (_ *Run, er
 			run.desktop.Inherit(s.desktop)
 		}
 		cfg.Tools, s.desktop = append(cfg.Tools, sharedDesktop{run.desktop, front}), run.desktop
+		run.Sandboxed = s.Options.Desktop == tool.Virtual && s.virtual.Unconfined() == nil
 		run.Protect(nil)
 	}
 	if s.Options.Browser {

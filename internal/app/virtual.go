@@ -116,6 +116,16 @@ func sharing(folders []string) config.Change {
 	return config.Change{Path: []string{"computer", "shared_dirs"}, List: append([]string{}, folders...)}
 }
 
+// CheckSandbox starts a separate desktop for a moment, and says why it has no full sandbox, if it has none.
+func CheckSandbox(ctx context.Context) error {
+	desktop, err := computer.StartVirtual(ctx)
+	if err != nil {
+		return err
+	}
+	defer desktop.Close()
+	return desktop.Unconfined()
+}
+
 // chooseFolders settles which files the separate desktop has. That of a demo has none.
 func (s *Session) chooseFolders(a *App) error {
 	if s.Options.Desktop != tool.Virtual || s.Options.Demo {
