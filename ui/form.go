@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -8,6 +9,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"chaperone/internal/config"
+	"chaperone/internal/textfile"
 	"chaperone/ui/internal/kit"
 )
 
@@ -58,8 +60,9 @@ func (f *form) changes() (changes []config.Change) {
 // explain puts the fields' labels in place of their keys, and returns the first that it names.
 func (f *form) explain(err error) (text string, at *input) {
 	text = err.Error()
+	mistake, ok := errors.AsType[*textfile.Error](err)
 	for _, in := range f.inputs {
-		if key := strings.Join(in.change().Path, "."); key != "" && strings.Contains(text, key) {
+		if key := strings.Join(in.change().Path, "."); ok && slices.Contains(mistake.Keys, key) {
 			if text = strings.ReplaceAll(text, key, "“"+in.label+"”"); at == nil {
 				at = in
 			}

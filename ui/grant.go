@@ -61,9 +61,10 @@ func (j *job) OffList(site string) {
 			return
 		}
 		run, story := j.run, &j.talk.story
-		story.offList[site] = &offer{label: "Allow for this run", take: func() { run.AllowSite(site) }}
+		allow := &offer{label: "Allow for this run", take: func() { run.AllowSite(site) }}
+		story.offList = append(story.offList, line{"Site", site + " is not on your list.", allow})
 		if j.status.TakenOver { // no result will tell of it
-			story.offerSites(site)
+			story.offerSites()
 			j.update()
 		}
 	})

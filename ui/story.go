@@ -2,7 +2,6 @@ package ui
 
 import (
 	"cmp"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -51,8 +50,8 @@ type story struct {
 	// the agent asks of them, until it is settled.
 	change *change
 	wish   string
-	// offList holds the offers to allow a site, until a result tells of its refusal.
-	offList map[string]*offer
+	// offList holds the offers to allow a site, which wait for the result that tells of its refusal.
+	offList []line
 }
 
 // A line is one item of the activity.
@@ -89,7 +88,7 @@ func (s *story) begin(task string, first bool) {
 		s.withdrawOffers(true)
 		s.change = nil
 	}
-	s.offList = map[string]*offer{}
+	s.offList = nil
 }
 
 func (s *story) say(who, text string) { s.offer(who, text, nil) }
@@ -100,15 +99,7 @@ func (s *story) offer(who, text string, o *offer) {
 	}
 }
 
-// offerSites makes the offers for the sites that a text names.
-func (s *story) offerSites(text string) {
-	for _, site := range slices.Sorted(maps.Keys(s.offList)) {
-		if strings.Contains(text, site) {
-			s.offer("Site", site+" is not on your list.", s.offList[site])
-			delete(s.offList, site)
-		}
-	}
-}
+func (s *story) offerSites() { s.lines, s.offList = append(s.lines, s.offList...), nil }
 
 // withdrawOffers ends those of a run that is over, or else all.
 func (s *story) withdrawOffers(all bool) {
@@ -203,7 +194,7 @@ func (s *story) addResult(result tool.Result, after *picture) {
 	for _, refusal := range result.Refused {
 		s.say("Refused", refusal)
 	}
-	s.offerSites(result.AuditLine() + " " + strings.Join(result.Refused, " "))
+	s.offerSites()
 	s.saved = s.saved || len(result.Files) > 0
 	if strings.HasSuffix(s.calling, "_zoom") && after != nil {
 		s.zoom = after

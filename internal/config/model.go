@@ -94,7 +94,7 @@ func baseURL(n node) (string, error) {
 
 func (m *Model) check(lines map[string]int) error {
 	if m.Provider != "anthropic" && lines["name"] == 0 {
-		return mistakeAt(lines["provider"], "the provider %s needs model.name", m.Provider)
+		return mistakeIn([]string{"model.name"}, lines["provider"], "the provider %s needs model.name", m.Provider)
 	}
 	for _, p := range Presets() {
 		if p.shorthand() == m.Provider {
@@ -103,12 +103,12 @@ func (m *Model) check(lines map[string]int) error {
 	}
 	if owner, ok := m.owner(); m.Provider == "chat" && (!ok || owner.KeyPage == "") {
 		if m.BaseURL == "" {
-			return mistakeAt(lines["provider"], "the provider chat needs model.base_url, such as http://localhost:11434/v1")
+			return mistakeIn([]string{"model.base_url"}, lines["provider"], "the provider chat needs model.base_url, such as http://localhost:11434/v1")
 		}
 		return nil // a model on the local network rarely has a certificate
 	}
 	if u, err := url.Parse(m.BaseURL); err == nil && u.Scheme == "http" && !isLoopback(u.Hostname()) {
-		return mistakeAt(lines["base_url"], "model.base_url would send your key and screenshots unencrypted to %s; "+
+		return mistakeIn([]string{"model.base_url"}, lines["base_url"], "model.base_url would send your key and screenshots unencrypted to %s; "+
 			"use https, or http only for localhost", u.Host)
 	}
 	return nil

@@ -75,10 +75,7 @@ func edited(path string, changes []Change) (string, error) {
 		}
 		text = after
 	}
-	_, err = read(text)
-	if mistake, ok := errors.AsType[*textfile.Error](err); ok {
-		return "", errors.New(mistake.Message) // its line is one of a file that was never written
-	}
+	_, err = read(text) // A mistake gets no file's name, as its line is in a file that was never written.
 	return text, err
 }
 

@@ -80,8 +80,8 @@ func (k *Keys) check(lines map[string]int) error {
 	for i, key := range keys {
 		for j, earlier := range keys[:i] {
 			if key.Equal(earlier) {
-				return mistakeAt(max(lines[names[i]], lines[names[j]]),
-					"keys.%s and keys.%s are both %s; give each its own", names[j], names[i], key)
+				both := []string{"keys." + names[j], "keys." + names[i]}
+				return mistakeIn(both, max(lines[names[i]], lines[names[j]]), "%s and %s are both %s; give each its own", both[0], both[1], key)
 			}
 		}
 	}

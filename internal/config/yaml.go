@@ -53,12 +53,16 @@ const (
 )
 
 func mistakeAt(line int, format string, args ...any) error {
-	return &textfile.Error{Line: line, Message: plain.Line(fmt.Sprintf(format, args...))}
+	return mistakeIn(nil, line, format, args...)
+}
+
+func mistakeIn(keys []string, line int, format string, args ...any) error {
+	return &textfile.Error{Line: line, Keys: keys, Message: plain.Line(fmt.Sprintf(format, args...))}
 }
 
 // mistake reports what is wrong with the value, after its name.
 func (n node) mistake(format string, args ...any) error {
-	return mistakeAt(n.line, "%s %s", plain.Clip(n.path, 80), fmt.Sprintf(format, args...))
+	return mistakeIn([]string{n.path}, n.line, "%s %s", plain.Clip(n.path, 80), fmt.Sprintf(format, args...))
 }
 
 func plainLayout(text string) string {

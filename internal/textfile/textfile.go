@@ -21,10 +21,15 @@ type Error struct {
 	File    string
 	Line    int
 	Message string
+	// Keys are the settings that Message names, with dots, for a form that has fields for them.
+	Keys []string
 }
 
 func (e *Error) Error() string {
-	if e.Line == 0 {
+	switch {
+	case e.File == "":
+		return e.Message
+	case e.Line == 0:
 		return e.File + ": " + e.Message
 	}
 	return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message)
