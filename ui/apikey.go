@@ -6,6 +6,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"chaperone/agent/tool"
+	"chaperone/internal/card"
 	"chaperone/internal/config"
 	"chaperone/ui/internal/kit"
 )
@@ -60,5 +61,5 @@ func keyField(placeholder string) *kit.Field {
 }
 
 func keyNotSaved(err error) string {
-	return "Chaperone uses this key until you close it. " + sentence(err.Error())
+	return "Chaperone uses this key until you close it. " + card.Sentence(err.Error())
 }

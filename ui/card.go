@@ -1,10 +1,6 @@
 package ui
 
 import (
-	"strings"
-	"unicode"
-	"unicode/utf8"
-
 	"fyne.io/fyne/v2"
 
 	"chaperone/agent"
@@ -32,18 +28,10 @@ func (v *runView) newCard() fyne.CanvasObject {
 		c, q = v.takeOverCard(), nil
 	case q == nil:
 		return v.busyCard()
-	case q.request.Kind == agent.AskQuestion || q.request.Kind == agent.AskTakeOver:
-		c = v.wishCard(q)
-	case q.request.Kind == agent.AskPassword:
-		c = v.passwordCard(q)
-	case len(q.request.Steps) > 1:
-		c = v.stepsCard(q)
 	case q.request.Kind == agent.AskCalls:
 		c = v.callCard(q)
-	case q.request.Kind == agent.AskLimit:
-		c = v.limitCard(q)
 	default:
-		c = v.retryCard(q)
+		c = v.plainCard(q)
 	}
 	if q != nil {
 		c.foot = append(c.foot, q.settling(kit.Row(10, kit.Grow(1, q.no), kit.Grow(1, q.yes))))
@@ -82,94 +70,39 @@ func (j *job) idleNote() string {
 	return note
 }
 
-// wishCard puts the agent's own question to the user.
-func (v *runView) wishCard(q *question) cardParts {
-	title, note := "The agent has a question", "Your answer goes to the agent and into the record. Never give it a password."
-	if q.request.Kind == agent.AskTakeOver {
-		title, note = "The agent asks you to take over", "It sees nothing until you hand back. Check the address before you sign in."
-	} else {
-		q.reason.SetPlaceHolder("Your answer")
-	}
-	return cardParts{
-		edge: kit.AmberEdge,
-		body: []fyne.CanvasObject{kit.Wrapped(title, kit.Title), kit.Box(inset, kit.Wrapped(q.request.Text, kit.Body)), kit.Wrapped(note, kit.Quiet)},
-		foot: []fyne.CanvasObject{v.countdown, q.reason},
-	}
-}
-
-func (v *runView) passwordCard(q *question) cardParts {
-	q.reason.SetPlaceHolder("Password")
-	return cardParts{
-		edge: kit.AmberEdge,
-		body: []fyne.CanvasObject{
-			kit.Wrapped("Enter the password", kit.Title),
-			kit.Wrapped(q.request.Text, kit.Body),
-			kit.Wrapped("No record keeps a password. This one is used for this run alone.", kit.Quiet),
-		},
-		foot: []fyne.CanvasObject{v.countdown, q.reason},
-	}
-}
-
-func (v *runView) limitCard(q *question) cardParts {
-	return cardParts{
-		edge: kit.AmberEdge,
-		body: []fyne.CanvasObject{
-			kit.Wrapped("Keep going?", kit.Title),
-			kit.Wrapped(sentence(q.request.Text), kit.Body),
-			kit.Wrapped("If you go on, the agent gets the same allowance once more.", kit.Quiet),
-		},
-		foot: []fyne.CanvasObject{v.countdown},
-	}
-}
-
-func (v *runView) retryCard(q *question) cardParts {
-	failure := q.request.Failure
-	c := cardParts{
-		edge: kit.Red,
-		body: []fyne.CanvasObject{
-			kit.Wrapped("The model did not answer", kit.Title),
-			notice(failure.Message, kit.Red, kit.RedFill),
-			kit.Wrapped(failure.Remedy, kit.Body),
-			kit.Wrapped("The run so far is kept.", kit.Quiet),
-		},
-		foot: []fyne.CanvasObject{v.countdown},
-	}
-	if failure.Problem == model.BadKey || failure.Problem == model.NoCredit {
-		j, key := v.job, keyField("Paste another API key (optional)")
-		key.OnPress = func() { j.panel.takeFocus() }
-		key.OnSubmitted = func(string) { q.answer(agent.Yes, 0) }
-		q.prepare = func() func() {
-			text := key.Text
-			return func() {
-				if text == "" {
-					return
-				}
-				if err := j.shell.app.SetKey(j.talk.session.Settings.Model, text); err != nil {
-					j.do(func() { j.talk.story.say("Note", keyNotSaved(err)) })
-				}
-			}
-		}
-		c.foot = append(c.foot, key)
-	}
-	return c
-}
-
 func notice(text string, ink, fill kit.Color) fyne.CanvasObject {
 	return kit.Box(kit.Style{Fill: fill, Radius: 7, PadX: 10, PadY: 6}, kit.Wrapped(text, kit.Font{Size: 13, Color: ink}))
 }
 
-func capital(text string) string {
-	first, size := utf8.DecodeRuneInString(text)
-	if word, _, _ := strings.Cut(text, " "); size == 0 || strings.ContainsAny(word, "./_") { // a file or a setting
-		return text
+// plainCard asks a question that is about no call.
+func (v *runView) plainCard(q *question) cardParts {
+	c := cardParts{edge: kit.AmberEdge, foot: []fyne.CanvasObject{v.countdown}}
+	c.body = append([]fyne.CanvasObject{kit.Wrapped(q.card.Title, kit.Title)}, v.facts(q.card.Facts)...)
+	if failure := q.request.Failure; failure != nil {
+		if c.edge = kit.Red; failure.Problem == model.BadKey || failure.Problem == model.NoCredit {
+			c.foot = append(c.foot, q.apiKeyField())
+		}
+	} else if q.request.Kind != agent.AskLimit {
+		c.foot = append(c.foot, q.reason)
 	}
-	return string(unicode.ToUpper(first)) + text[size:]
+	return c
 }
 
-// sentence writes an error or a reason as a sentence.
-func sentence(text string) string {
-	if !strings.HasSuffix(text, ".") && !strings.HasSuffix(text, "?") {
-		text += "."
+// apiKeyField takes a key, which is saved before a Yes tries the model again.
+func (q *question) apiKeyField() *kit.Field {
+	j, key := q.job, keyField("Paste another API key (optional)")
+	key.OnPress = func() { j.panel.takeFocus() }
+	key.OnSubmitted = func(string) { q.answer(agent.Yes, 0) }
+	q.prepare = func() func() {
+		text := key.Text
+		return func() {
+			if text == "" {
+				return
+			}
+			if err := j.shell.app.SetKey(j.talk.session.Settings.Model, text); err != nil {
+				j.do(func() { j.talk.story.say("Note", keyNotSaved(err)) })
+			}
+		}
 	}
-	return capital(text)
+	return key
 }

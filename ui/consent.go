@@ -15,10 +15,6 @@ import (
 // showConsent shows the terms and, for the screen, a preview of what the agent would see.
 func (j *job) showConsent(q *question) {
 	s, session := j.shell, j.talk.session
-	clauses := kit.Column(10)
-	for _, clause := range q.request.Terms.Clauses {
-		clauses.Add(kit.Column(1, kit.Wrapped(clause.Heading, kit.Strong), kit.Wrapped(clause.Detail, kit.Quiet)))
-	}
 
 	// Another choice makes other terms, so it starts the task anew.
 	monitor, buttons := kit.Layers(), kit.Row(10, kit.Grow(1), q.no)
@@ -36,9 +32,10 @@ func (j *job) showConsent(q *question) {
 	}
 	buttons.Add(q.yes)
 
+	var layout cardLayout
 	sheet := kit.Column(10,
-		kit.Column(4, kit.Wrapped(q.request.Terms.Title, kit.Title), kit.Clipped("Task: "+j.task, kit.Quiet, 2)),
-		kit.Card(kit.Edge, clauses))
+		kit.Column(4, kit.Wrapped(q.card.Title, kit.Title), kit.Clipped("Task: "+j.task, kit.Quiet, 2)),
+		kit.Card(kit.Edge, kit.Column(10, layout.facts(q.card.Facts)...)))
 	if session.BrowserSurface() == tool.UserBrowser {
 		sheet.Add(kit.Row(0, s.copyButton("Copy the command", app.ConnectCommand(session.Settings.Browser))))
 	}
@@ -59,6 +56,7 @@ func (j *job) showConsent(q *question) {
 		}
 	}
 	page := kit.NewScroll(sheet)
+	layout.root = page
 	s.show(kit.Centered(740, kit.Pad(26, 20, kit.Column(14, kit.Grow(1, page), q.settling(buttons)))), func() *kit.Scroll { return page })
 }
 

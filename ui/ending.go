@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"chaperone/agent"
+	"chaperone/internal/card"
 	"chaperone/internal/history"
 	"chaperone/ui/internal/kit"
 )
@@ -30,12 +31,12 @@ func (v *runView) endCard(e ending) cardParts {
 		again = "Continue"
 		c.body = []fyne.CanvasObject{
 			kit.Label("Stopped", kit.Title),
-			kit.Wrapped(sentence(stop.Reason), kit.Body),
+			kit.Wrapped(card.Sentence(stop.Reason), kit.Body),
 			kit.Wrapped("The agent can no longer see or do anything here.", kit.Quiet),
 		}
 	default:
 		c.edge, again = kit.Red, "Retry"
-		c.body = []fyne.CanvasObject{kit.Label("That did not work", kit.Title), notice(sentence(e.err.Error()), kit.Red, kit.RedFill)}
+		c.body = []fyne.CanvasObject{kit.Label("That did not work", kit.Title), notice(card.Sentence(e.err.Error()), kit.Red, kit.RedFill)}
 	}
 
 	c.body = append(c.body, j.talk.story.change.view())

@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"chaperone/internal/app"
+	"chaperone/internal/card"
 	"chaperone/internal/history"
 	"chaperone/internal/plain"
 	"chaperone/ui/internal/kit"
@@ -103,7 +104,7 @@ func (v *historyView) search() {
 func (v *historyView) found(ids []string, err error) {
 	switch v.ids = ids; {
 	case err != nil:
-		v.count.Set(sentence(err.Error()))
+		v.count.Set(card.Sentence(err.Error()))
 	case len(ids) == 0 && v.query.Text == "":
 		v.count.Set("There has been no run yet.")
 	case len(ids) == 1:

@@ -11,6 +11,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 
+	"chaperone/internal/card"
 	"chaperone/internal/config"
 	"chaperone/internal/plain"
 	"chaperone/ui/internal/kit"
@@ -217,7 +218,7 @@ func (m *modelForm) tested(names []string, named bool, err error) {
 	switch {
 	case err != nil:
 		text, _ := m.form.explain(err)
-		m.tell(sentence(text), kit.Red, kit.RedFill)
+		m.tell(card.Sentence(text), kit.Red, kit.RedFill)
 	case named:
 		m.tell("It works. Press Save to keep it.", kit.Green, kit.GreenFill)
 	case len(names) == 1:

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -9,6 +10,7 @@ import (
 	"chaperone/agent/tool"
 	"chaperone/consent"
 	"chaperone/internal/app"
+	"chaperone/internal/card"
 	"chaperone/ui/internal/kit"
 )
 
@@ -22,8 +24,7 @@ const doubleClick = 300 * time.Millisecond
 type question struct {
 	job     *job
 	request agent.Request
-	// rows are the request's steps as they are shown.
-	rows    []agent.Step
+	card    card.Card
 	yes, no *kit.Button
 	reason  *kit.Field
 	// prepare, if set, runs in the background before a Yes is given.
@@ -42,26 +43,14 @@ type question struct {
 	hold     *time.Timer
 }
 
-var answerLabels = map[agent.Kind][2]string{
-	agent.AskConsent: {"Allow for this run", "Cancel"},
-	agent.AskCalls:   {"Approve", "Decline"},
-	agent.AskLimit:   {"Go on", "Stop here"},
-	agent.AskRetry:   {"Retry", "Give up"},
-
-	agent.AskQuestion: {"Send", "Skip"},
-	agent.AskTakeOver: {"Take over", "Not now"},
-	agent.AskPassword: {"Go on", "Skip"},
-}
-
 func (j *job) newQuestion(request agent.Request) *question {
-	q := &question{job: j, request: request, rows: rowsOf(request.Steps), reason: kit.NewField("Tell it why, or what to do instead (optional)")}
+	q := &question{job: j, request: request, card: card.Of(request).Compact()}
 	var hold time.Duration
 	if j.onHost() && request.Kind == agent.AskCalls {
 		hold = doubleClick
 	}
-	labels := answerLabels[request.Kind]
-	q.yes = kit.NewButton(labels[0], kit.Primary, func() { q.answer(agent.Yes, hold) })
-	q.no = kit.NewButton(labels[1], kit.Plain, func() { q.answer(agent.No, 0) })
+	q.yes = kit.NewButton(q.card.Yes, kit.Primary, func() { q.answer(agent.Yes, hold) })
+	q.no = kit.NewButton(q.card.No, kit.Plain, func() { q.answer(agent.No, 0) })
 	q.yes.OnPress = func() {
 		if q.hold != nil && q.hold.Stop() {
 			q.hold.Reset(doubleClick)
@@ -70,6 +59,8 @@ func (j *job) newQuestion(request agent.Request) *question {
 	if keys := j.talk.session.Settings.Keys; request.Kind != agent.AskConsent {
 		q.yes.Hint, q.no.Hint = app.KeyName(keys.Approve), app.KeyName(keys.Decline)
 	}
+	answers := map[agent.Kind]string{agent.AskQuestion: "Your answer", agent.AskPassword: "Password"}
+	q.reason = kit.NewField(cmp.Or(answers[request.Kind], "Tell it why, or what to do instead (optional)"))
 	q.reason.Password = request.Kind == agent.AskPassword
 	q.reason.OnPress = func() { j.panel.takeFocus() }
 	q.reason.OnChanged = func(string) { j.run.Extend(request.ID) }
@@ -154,7 +145,7 @@ func (q *question) give(answer agent.Answer, hold time.Duration) {
 				})
 			}
 			if err != nil {
-				j.tell("Problem", sentence(err.Error()))
+				j.tell("Problem", card.Sentence(err.Error()))
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"chaperone/internal/card"
 	"chaperone/internal/history"
 	"chaperone/internal/plain"
 	"chaperone/ui/internal/kit"
@@ -141,7 +142,7 @@ func (v *reviewView) describeRun() {
 	}
 	v.look(last, 0)
 	v.say(kit.Strong, v.run.Task)
-	v.say(kit.Body, capital(v.run.Text))
+	v.say(kit.Body, card.Capital(v.run.Text))
 	v.say(kit.Small, v.run.After...)
 	if terms := v.run.Terms; terms != nil {
 		for _, clause := range terms.Clauses {
@@ -154,7 +155,7 @@ func (v *reviewView) describeRun() {
 func (v *reviewView) describe(step *history.Step) {
 	v.look(step.Views(), 0)
 	v.say(kit.Strong, refMark.ReplaceAllString(step.Line(), ""))
-	v.say(kit.Body, sentence(step.Ruling()))
+	v.say(kit.Body, card.Sentence(step.Ruling()))
 	v.say(kit.Small, step.Place())
 	v.say(kit.Small, step.Notes...)
 	for _, text := range step.Before {
@@ -186,7 +187,7 @@ func (v *reviewView) look(views []history.View, chosen int) {
 		}))
 	}
 	view := &views[chosen]
-	about := capital(v.run.Whither(view.Frame))
+	about := card.Capital(v.run.Whither(view.Frame))
 	if view.Frame.URL != "" {
 		about += " · " + view.Frame.URL
 	}

@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"chaperone/internal/app"
+	"chaperone/internal/card"
 	"chaperone/internal/history"
 	"chaperone/ui/internal/kit"
 )
@@ -15,7 +16,7 @@ func (v *reviewView) actions() fyne.CanvasObject {
 	row := kit.Row(8, kit.NewButton("Export…", kit.Plain, v.offerExports))
 	row.Add(kit.NewButton("Replay", kit.Plain, func() {
 		if options, task, err := app.ReplayOf(v.run, app.Options{Confirm: app.InWindow}); err != nil {
-			v.offer(sentence(err.Error()))
+			v.offer(card.Sentence(err.Error()))
 		} else {
 			v.startTalk(options, task)
 		}
@@ -50,7 +51,7 @@ func (v *reviewView) offerExports() {
 				path, err := v.app.Export(v.run, format)
 				v.do(func() {
 					if err != nil {
-						v.offer(sentence(err.Error()))
+						v.offer(card.Sentence(err.Error()))
 					} else if len(v.message.Objects) == 0 || v.message.Objects[0] == waiting { // a later question stays
 						v.offer("Saved as "+path, v.opener("Open", path), v.opener("Show the folder", filepath.Dir(path)))
 					}
@@ -89,7 +90,7 @@ func (v *reviewView) offerDelete() {
 			err := v.runs.Delete(v.run.ID)
 			v.do(func() {
 				if err != nil {
-					v.offer(sentence(err.Error()))
+					v.offer(card.Sentence(err.Error()))
 					return
 				}
 				v.showHistory()

@@ -5,6 +5,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"chaperone/agent"
+	"chaperone/internal/card"
 	"chaperone/internal/history"
 	"chaperone/ui/internal/kit"
 )
@@ -101,5 +102,5 @@ func outcomePill(outcome agent.Fate) fyne.CanvasObject {
 	case history.Running:
 		ink, fill = kit.Blue, kit.BlueFill
 	}
-	return kit.Pill(capital(string(outcome)), ink, fill)
+	return kit.Pill(card.Capital(string(outcome)), ink, fill)
 }

@@ -17,9 +17,9 @@ import (
 
 // A runView shows a job: wide in the main window, or narrow in the panel.
 type runView struct {
+	cardLayout
 	job    *job
 	narrow bool
-	root   fyne.CanvasObject
 
 	state       *fyne.Container
 	stateName   string
@@ -44,7 +44,6 @@ type runView struct {
 	card  *fyne.Container
 	shown cardState
 	doing *kit.Text
-	text  *fyne.Container // of a call's card
 	body  *kit.Scroll
 }
 
@@ -138,8 +137,8 @@ func (v *runView) update() {
 		v.shot.set(story.latest, nil)
 	case v.aim != nil && v.aim.moved != nil:
 		v.shot.set(current.picture, v.aim.moved)
-	case q != nil && len(q.rows) > 1:
-		v.shot.set(current.picture, &q.rows[0].Target, q.rows[1:]...)
+	case q != nil && len(q.card.Steps) > 1:
+		v.shot.set(current.picture, &q.card.Steps[0].Of.Target, q.card.Steps[1:]...)
 	default:
 		v.shot.set(current.picture, &current.target)
 	}

@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"chaperone/internal/app"
+	"chaperone/internal/card"
 	"chaperone/internal/config"
 	"chaperone/ui/internal/kit"
 )
@@ -123,7 +124,7 @@ func (v *settingsView) report(err error) {
 	kit.Fill(v.problem)
 	if err != nil {
 		text, at := v.form.explain(err)
-		kit.Fill(v.problem, notice(sentence(text), kit.Red, kit.RedFill))
+		kit.Fill(v.problem, notice(card.Sentence(text), kit.Red, kit.RedFill))
 		if at != nil {
 			v.turnTo(at.page)
 			v.main.Canvas().Focus(at.focus)

@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"chaperone/agent/tool"
+	"chaperone/internal/card"
 	"chaperone/internal/doctor"
 	"chaperone/ui/internal/kit"
 )
@@ -106,5 +107,5 @@ func findingRow(f doctor.Finding) fyne.CanvasObject {
 		doctor.Broken:  kit.Pill("Problem", kit.Red, kit.RedFill),
 	}[f.Health]
 	return kit.Row(10, kit.Sized(78, 0, kit.Row(0, pill)), kit.Sized(140, 0, kit.Wrapped(f.Name, kit.Font{Size: 13, Bold: true})),
-		kit.Grow(1, kit.Wrapped(capital(f.Text), kit.Font{Size: 13})))
+		kit.Grow(1, kit.Wrapped(card.Capital(f.Text), kit.Font{Size: 13})))
 }

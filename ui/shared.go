@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2/dialog"
 
 	"chaperone/internal/app"
+	"chaperone/internal/card"
 	"chaperone/internal/plain"
 	"chaperone/ui/internal/kit"
 )
@@ -107,7 +108,7 @@ func (v *startView) describeSandbox() {
 	v.sharingAbout.Set("Of your files, it can read and change only those in these folders:")
 	if v.noSandbox != nil {
 		v.virtualAbout.Set("It has no full sandbox on this computer, so you approve each action.")
-		v.sharingAbout.Set("With no full sandbox, it may reach all your files, and not only these folders. " + sentence(v.noSandbox.Error()))
+		v.sharingAbout.Set("With no full sandbox, it may reach all your files, and not only these folders. " + card.Sentence(v.noSandbox.Error()))
 	}
 	kit.Relayout(v.root)
 }

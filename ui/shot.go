@@ -8,8 +8,8 @@ import (
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/widget"
 
-	"chaperone/agent"
 	"chaperone/agent/tool"
+	"chaperone/internal/card"
 	"chaperone/ui/internal/kit"
 )
 
@@ -19,7 +19,7 @@ type shot struct {
 	picture *picture
 	target  *tool.Target
 	// later are the steps that follow the target's, which numbers them all.
-	later []agent.Step
+	later []card.Step
 	// tallest bounds the height that the shot asks for, as a part of its width.
 	tallest float32
 	// blank is said where there is no picture.
@@ -32,7 +32,7 @@ func newShot(p *picture, target *tool.Target) *shot {
 	return s
 }
 
-func (s *shot) set(p *picture, target *tool.Target, later ...agent.Step) {
+func (s *shot) set(p *picture, target *tool.Target, later ...card.Step) {
 	same := p == s.picture || p != nil && s.picture != nil && p.frame.ID == s.picture.frame.ID && p.frame.URL == s.picture.frame.URL && len(p.sizes) == len(s.picture.sizes)
 	if !same || target != s.target || len(later) != len(s.later) {
 		s.picture, s.target, s.later = p, target, later
@@ -112,7 +112,7 @@ func (s *shot) CreateRenderer() fyne.WidgetRenderer {
 		if s.target != nil && len(s.later) > 0 {
 			targets := []tool.Target{*s.target}
 			for _, step := range s.later {
-				targets = append(targets, step.Target)
+				targets = append(targets, step.Of.Target)
 			}
 			objects = append(objects, numbered(targets, s.picture.frame.Size, f)...)
 		} else if s.target != nil {

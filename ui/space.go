@@ -2,6 +2,7 @@ package ui
 
 import (
 	"chaperone/internal/app"
+	"chaperone/internal/card"
 	"chaperone/internal/history"
 	"chaperone/ui/internal/kit"
 )
@@ -46,7 +47,7 @@ func (v *historyView) measure() {
 func (v *historyView) showSpace(stored history.Stored) {
 	v.space.Set("")
 	if len(stored) > 0 {
-		v.space.Set(capital(history.Size(stored.Bytes())) + " on your disk")
+		v.space.Set(card.Capital(history.Size(stored.Bytes())) + " on your disk")
 	}
 	kit.Fill(v.offer)
 	if old := clearable(stored); len(old) > 0 {
@@ -68,7 +69,7 @@ func (v *historyView) clear(old history.Stored) {
 			v.showSpace(left)
 			kit.Fill(v.offer, notice("Deleted "+deleted.String()+".", kit.Green, kit.GreenFill))
 			if err != nil {
-				kit.Fill(v.offer, notice(sentence(err.Error()), kit.Red, kit.RedFill))
+				kit.Fill(v.offer, notice(card.Sentence(err.Error()), kit.Red, kit.RedFill))
 			}
 			v.search()
 		})

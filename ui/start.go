@@ -13,6 +13,7 @@ import (
 
 	"chaperone/agent/tool"
 	"chaperone/internal/app"
+	"chaperone/internal/card"
 	"chaperone/internal/config"
 	"chaperone/internal/doctor"
 	"chaperone/ui/internal/kit"
@@ -126,7 +127,7 @@ func (v *startView) examine() {
 	doctor.Run(v.ctx, v.app, false, func(f doctor.Finding) {
 		if f.Health == doctor.Broken && f.Name != doctor.SettingsCheck && f.Name != doctor.ModelCheck { // check tells of those
 			v.do(func() {
-				v.findings.Add(kit.Row(8, kit.Grow(1, notice(sentence(f.Text), kit.Amber, kit.AmberFill)),
+				v.findings.Add(kit.Row(8, kit.Grow(1, notice(card.Sentence(f.Text), kit.Amber, kit.AmberFill)),
 					kit.NewButton("Check-up", kit.Link, func() { v.showSettings(checkPage) })))
 				kit.Relayout(v.root)
 			})
@@ -146,12 +147,12 @@ func (v *startView) offerFile() {
 func (v *startView) report(problem error) {
 	kit.Fill(v.problem)
 	if lacking, ok := errors.AsType[*app.PermissionError](problem); ok {
-		kit.Fill(v.problem, kit.Row(8, kit.Grow(1, notice(sentence(lacking.Error()), kit.Amber, kit.AmberFill)),
+		kit.Fill(v.problem, kit.Row(8, kit.Grow(1, notice(card.Sentence(lacking.Error()), kit.Amber, kit.AmberFill)),
 			kit.NewButton("Open System Settings", kit.Plain, func() { v.askFor(lacking) })))
 	} else if errors.As(problem, new(warning)) {
 		kit.Fill(v.problem, notice(problem.Error(), kit.Amber, kit.AmberFill))
 	} else if problem != nil {
-		kit.Fill(v.problem, notice(sentence(problem.Error()), kit.Red, kit.RedFill))
+		kit.Fill(v.problem, notice(card.Sentence(problem.Error()), kit.Red, kit.RedFill))
 	}
 	kit.Relayout(v.root)
 }

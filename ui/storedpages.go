@@ -7,6 +7,7 @@ import (
 
 	"chaperone/consent"
 	"chaperone/internal/app"
+	"chaperone/internal/card"
 	"chaperone/ui/internal/kit"
 )
 
@@ -38,7 +39,7 @@ func (l *listing) after(change func() error, then func(error)) {
 					kit.NewButton(item.button, kit.Plain, func() { l.after(item.remove, l.view.report) }))))
 			}
 			if err != nil {
-				kit.Fill(l.rows, notice(sentence(err.Error()), kit.Red, kit.RedFill))
+				kit.Fill(l.rows, notice(card.Sentence(err.Error()), kit.Red, kit.RedFill))
 			} else if len(items) == 0 {
 				kit.Fill(l.rows, kit.Wrapped(l.empty, kit.Quiet))
 			}
@@ -53,7 +54,7 @@ func (v *settingsView) addGrantsPage() {
 	l := &listing{view: v, rows: kit.Column(6), empty: "Nothing is always allowed.", load: func() (items []listed, err error) {
 		grants, file, err := app.Grants()
 		for _, g := range grants {
-			items = append(items, listed{capital(g.Scope()), "Runs without asking, unless it looks risky.", "Revoke", func() error { return file.Revoke(g) }})
+			items = append(items, listed{card.Capital(g.Scope()), "Runs without asking, unless it looks risky.", "Revoke", func() error { return file.Revoke(g) }})
 		}
 		return items, err
 	}}

@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"chaperone/agent"
+	"chaperone/internal/card"
 	"chaperone/ui/internal/kit"
 )
 
@@ -89,7 +90,7 @@ func (s *strip) cell(step *step, thumbnail *shot) *kit.Button {
 	case agent.Allowed:
 		kit.Fill(sign, widget.NewIcon(theme.NewSuccessThemedResource(theme.ConfirmIcon())))
 	default:
-		label = capital(string(step.fate)) + ": " + label
+		label = card.Capital(string(step.fate)) + ": " + label
 		kit.Fill(sign, widget.NewIcon(theme.NewErrorThemedResource(theme.CancelIcon())))
 	}
 	if step == s.chosen {

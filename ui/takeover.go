@@ -7,6 +7,7 @@ import (
 
 	"chaperone/agent/tool"
 	"chaperone/internal/app"
+	"chaperone/internal/card"
 	"chaperone/ui/internal/kit"
 )
 
@@ -49,7 +50,7 @@ func (v *runView) takeOverCard() cardParts {
 		c.body = append(c.body, v.stage)
 	}
 	if wish := j.talk.story.wish; wish != "" {
-		c.body = append(c.body, v.claim("The agent asked", wish))
+		c.body = append(c.body, v.fact(card.Fact{Kind: card.Claim, Label: "The agent asked", Text: wish}))
 	}
 	if j.run.CanSignIn() {
 		c.foot = append(c.foot, v.signIn())
@@ -77,7 +78,7 @@ func (v *runView) signIn() fyne.CanvasObject {
 		go func() {
 			text := offer
 			if err := run.SignIn(); err != nil {
-				text = sentence(err.Error())
+				text = card.Sentence(err.Error())
 			}
 			j.do(func() { tell(text, true) })
 		}()

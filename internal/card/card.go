@@ -44,7 +44,8 @@ const (
 	Element                  // what it acts on, where the Headline may be cut before that
 	Place                    // the application or the site
 	Address                  // a whole URL
-	Quote                    // other people's text, such as what would be typed
+	Quote                    // other people's text, such as the agent's question
+	Input                    // what would be typed or passed, where the Headline may not show it all
 	Password                 // what would be typed into a password field; a layout hides it until asked
 	Warning                  // an effect that the user might not expect
 	Problem                  // something that went wrong

@@ -30,7 +30,7 @@ func (c Card) Lines(screenshot string) (lines []string) {
 			case Headline, Place:
 				headline = append(headline, fact.Text)
 			case Element: // no headline is cut here, so it names the element
-			case Quote, Password, Address:
+			case Quote, Input, Password, Address:
 				long = append(long, fact.line())
 			default:
 				short = append(short, fact.line())
@@ -53,7 +53,7 @@ func (f Fact) line() string {
 		return "  Note: " + f.Text
 	case f.Label == "":
 		return "  " + f.Text
-	case f.Kind == Quote && strings.Contains(f.Text, "\n"):
+	case (f.Kind == Quote || f.Kind == Input) && strings.Contains(f.Text, "\n"):
 		return "  " + f.Label + ":\n" + f.Text
 	}
 	return "  " + f.Label + ": " + f.Text

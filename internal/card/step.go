@@ -93,9 +93,9 @@ func factsOf(step agent.Step) (facts []Fact) {
 	case target.Password:
 		add(Fact{Kind: Password, Label: "Text", Text: target.Text})
 	case quoted && step.Spec.InputSchema != nil:
-		add(Fact{Kind: Quote, Label: "Arguments", Text: target.Text})
+		add(Fact{Kind: Input, Label: "Arguments", Text: target.Text})
 	case quoted:
-		add(Fact{Kind: Quote, Label: "Text", Text: target.Text})
+		add(Fact{Kind: Input, Label: "Text", Text: target.Text})
 	}
 	return facts
 }

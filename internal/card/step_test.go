@@ -1,4 +1,4 @@
-package ui
+package card
 
 import (
 	"image"
@@ -11,12 +11,13 @@ import (
 
 func TestOnlyAPlainClickIntoTheSameFieldIsFoldedIntoItsTyping(t *testing.T) {
 	box := image.Rect(0, 0, 90, 20)
-	click := tool.Target{Action: "Click textbox 'A'", Gesture: tool.Click, Name: "A", Box: box}
+	click := tool.Target{Action: "Click textbox 'A'", Gesture: tool.Click, Role: "textbox", Name: "A", Box: box}
 	typing := tool.Target{Action: "Type 'x' into textbox 'A'", Gesture: tool.Type, Name: "A", Box: box}
 	with := func(t tool.Target, change func(*tool.Target)) tool.Target {
 		change(&t)
 		return t
 	}
+	tools := map[string]string{click.Action: "browser_left_click", "Triple-click textbox 'A'": "browser_triple_click", typing.Action: "browser_type"}
 	for name, c := range map[string]struct {
 		targets []tool.Target
 		rows    int
@@ -30,10 +31,10 @@ func TestOnlyAPlainClickIntoTheSameFieldIsFoldedIntoItsTyping(t *testing.T) {
 	} {
 		var steps []agent.Step
 		for _, target := range c.targets {
-			steps = append(steps, agent.Step{Target: target})
+			steps = append(steps, agent.Step{Call: tool.Call{Name: tools[target.Action]}, Target: target})
 		}
-		rows := rowsOf(steps)
-		if len(rows) != c.rows || !slices.ContainsFunc(rows, func(s agent.Step) bool { return s.Target.Action == typing.Action }) {
+		rows := Of(agent.Request{Kind: agent.AskCalls, Steps: steps}).Compact().Steps
+		if len(rows) != c.rows || !slices.ContainsFunc(rows, func(s Step) bool { return s.Of.Target.Action == typing.Action }) {
 			t.Errorf("%s: %d rows, want %d", name, len(rows), c.rows)
 		}
 	}
