@@ -12,11 +12,12 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"chaperone/internal/demo"
+	"chaperone/ui/internal/fynefix"
 	"chaperone/ui/internal/kit"
 )
 
 // Practice shows the demo's practice window until in is closed, and reports on
-// out as package practice describes. It must be called on the main goroutine.
+// out as package demo describes.
 func Practice(in io.Reader, out io.Writer) {
 	a := newFyneApp()
 	w := a.NewWindow(demo.PracticeTitle)
@@ -31,9 +32,9 @@ func Practice(in io.Reader, out io.Writer) {
 		fmt.Fprintln(out, text)
 	})
 
-	sheet := container.NewWithoutLayout()
+	content := container.NewWithoutLayout()
 	put := func(o fyne.CanvasObject, r image.Rectangle) {
-		sheet.Add(kit.Place(o, fyne.NewPos(float32(r.Min.X), float32(r.Min.Y)), fyne.NewSize(float32(r.Dx()), float32(r.Dy()))))
+		content.Add(kit.Place(o, fyne.NewPos(float32(r.Min.X), float32(r.Min.Y)), fyne.NewSize(float32(r.Dx()), float32(r.Dy()))))
 	}
 	put(kit.Box(kit.Style{Fill: kit.Paper}, kit.OnPainted(func() { fmt.Fprintln(out, demo.PracticeReady) })), image.Rectangle{Max: demo.PracticeSize})
 	put(kit.Label("An evening of engines", kit.Title), image.Rect(24, 22, 416, 50))
@@ -46,30 +47,30 @@ func Practice(in io.Reader, out io.Writer) {
 	put(status, image.Rect(24, 308, 416, 348))
 
 	w.SetPadded(false)
-	w.SetContent(sheet)
+	w.SetContent(content)
 	w.Resize(fyne.NewSize(float32(demo.PracticeSize.X), float32(demo.PracticeSize.Y)))
 	w.SetFixedSize(true)
 	if w, ok := w.(desktop.Window); ok {
-		w.RequestPosition(160, 160) // clear of the panel, which docks on the right
+		w.RequestPosition(160, 160) // This is clear of the panel, which docks on the right.
 	}
 	go func() {
-		_, _ = io.Copy(io.Discard, in) // however it ends, the parent has gone
+		_, _ = io.Copy(io.Discard, in) // However it ends, the parent has gone.
 		fyne.Do(a.Quit)
 	}()
 	w.Show()
-	runStill(a, func() {})
+	fynefix.Run(a, func() {})
 }
 
 func booking(name string, tickets int, newsletter bool) string {
 	if name = strings.TrimSpace(name); name == "" {
 		return "Not booked: the name is missing."
 	}
-	plural, news := "s", "no"
+	plural, subscribed := "s", "no"
 	if tickets == 1 {
 		plural = ""
 	}
 	if newsletter {
-		news = "with"
+		subscribed = "with"
 	}
-	return fmt.Sprintf("Booked %d ticket%s for %s, %s newsletter.", tickets, plural, name, news)
+	return fmt.Sprintf("Booked %d ticket%s for %s, %s newsletter.", tickets, plural, name, subscribed)
 }

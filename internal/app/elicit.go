@@ -46,7 +46,7 @@ func (r *Run) relay(ctx context.Context, client string, ask bridge.Ask) {
 				withdraw = cancel
 				asking.Go(func() {
 					defer cancel()
-					if reply := ask(question, r.elicitation(client, request)); question.Err() == nil {
+					if reply := ask(question, r.Elicitation(client, request)); question.Err() == nil {
 						r.Answer(answerOf(request, client, reply))
 					}
 				})
@@ -60,7 +60,8 @@ func (r *Run) relay(ctx context.Context, client string, ask bridge.Ask) {
 	}
 }
 
-func (r *Run) elicitation(client string, request agent.Request) string {
+// Elicitation returns the message that puts a request to an MCP client's user.
+func (r *Run) Elicitation(client string, request agent.Request) string {
 	lines := r.Lines(request)
 	if request.Kind == agent.AskCalls {
 		lines = append([]string{client + " asks Chaperone for this. Accept to approve it."}, lines...)

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"net/url"
 	"os"
 	"path/filepath"
 	"testing"
@@ -18,7 +17,7 @@ func TestOpenedProgramGetsTheAddressAndNoKey(t *testing.T) {
 	}
 	t.Setenv("PATH", dir)
 	t.Setenv("ANTHROPIC_API_KEY", "canary")
-	if err := Open(&url.URL{Scheme: "file", Path: "/a b"}); err != nil {
+	if err := OpenFile("/a b"); err != nil {
 		t.Fatal(err)
 	}
 	var got []byte

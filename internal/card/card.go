@@ -5,6 +5,7 @@
 package card
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -121,4 +122,14 @@ func Sentence(text string) string {
 		text += "."
 	}
 	return Capital(text)
+}
+
+var refMark = regexp.MustCompile(` \[ref_\d+\]`)
+
+// WithoutRefs drops the refs from a result's line, since only a model has a use for them.
+func WithoutRefs(line string) string { return refMark.ReplaceAllString(line, "") }
+
+// KeyNotSaved tells what follows from the error of saving an API key.
+func KeyNotSaved(err error) string {
+	return "Chaperone uses this key until you close it. " + Sentence(err.Error())
 }

@@ -78,3 +78,12 @@ func (r Runs) DeleteAll(runs Stored) (deleted Stored, err error) {
 	}
 	return deleted, err
 }
+
+// Clearable returns the runs that are worth offering to delete: once all take
+// more than two gigabytes, those beyond the newest one.
+func (s Stored) Clearable() Stored {
+	if s.Bytes() <= 2e9 {
+		return nil
+	}
+	return s.Beyond(1e9)
+}

@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"fmt"
+	"io"
 
 	"chaperone/agent"
 	"chaperone/agent/tool"
@@ -18,6 +19,11 @@ var prompts = map[agent.Kind]string{
 	agent.AskQuestion: "Your answer, or stop: ",
 	agent.AskPassword: "The password, or nothing to skip the step: ",
 	agent.AskTakeOver: "Take over? [y]es, [n]o and an optional reason, [s]top: ",
+}
+
+// Describe prints a request's card as [Run] does, and asks nothing.
+func Describe(out io.Writer, session *app.Session, run *app.Run, request agent.Request) {
+	(&front{session: session, out: out}).describe(run, request)
 }
 
 // describe prints a request's card, and returns its prompt.

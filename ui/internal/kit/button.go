@@ -2,7 +2,6 @@ package kit
 
 import (
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
@@ -21,7 +20,7 @@ var (
 
 // A Button is operated by a click, or by Space or Enter while it has the focus.
 type Button struct {
-	widget.DisableableWidget
+	Focusable
 	Label string
 	// Hint is a second, smaller line, such as the key that does the same.
 	Hint string
@@ -29,9 +28,9 @@ type Button struct {
 	// OnPress, if set, sees every press of the mouse, also while disabled.
 	OnPress func()
 
-	action           func()
-	content          fyne.CanvasObject
-	hovered, focused bool
+	action  func()
+	content fyne.CanvasObject
+	hovered bool
 }
 
 // NewButton returns a Button with a label.
@@ -95,7 +94,7 @@ func (b *Button) minSize() fyne.Size {
 	return fyne.NewSize(max(label.width(b.Label), hint.width(b.Hint))+U(28), b.textHeight()+U(16))
 }
 
-// HeightFor implements Fitter.
+// HeightFor implements [Fitter].
 func (b *Button) HeightFor(width float32) float32 {
 	if b.content != nil {
 		return heightFor(b.content, width)
@@ -103,8 +102,8 @@ func (b *Button) HeightFor(width float32) float32 {
 	return b.minSize().Height
 }
 
-// CreateRenderer implements fyne.Widget.
-func (b *Button) CreateRenderer() fyne.WidgetRenderer { return Draw(b, b.minSize, b.draw) }
+// CreateRenderer implements [fyne.Widget].
+func (b *Button) CreateRenderer() fyne.WidgetRenderer { return b.Renderer(b, b.minSize, b.draw) }
 
 func (b *Button) draw(size fyne.Size) (objects []fyne.CanvasObject) {
 	if b.content != nil {
@@ -124,20 +123,17 @@ func (b *Button) draw(size fyne.Size) (objects []fyne.CanvasObject) {
 	if b.hovered && !b.Disabled() {
 		objects = append(objects, Style{Fill: theme.ColorNameHover, Radius: 7}.rectangle(size))
 	}
-	if b.focused {
-		objects = append(objects, Place(&canvas.Rectangle{StrokeColor: paint(Ink), StrokeWidth: U(2), CornerRadius: U(7)}, fyne.Position{}, size))
-	}
 	return objects
 }
 
-// Tapped implements fyne.Tappable.
+// Tapped implements [fyne.Tappable].
 func (b *Button) Tapped(*fyne.PointEvent) {
 	if !b.Disabled() {
 		b.action()
 	}
 }
 
-// TypedKey implements fyne.Focusable.
+// TypedKey implements [fyne.Focusable].
 func (b *Button) TypedKey(e *fyne.KeyEvent) {
 	switch e.Name {
 	case fyne.KeySpace, fyne.KeyReturn, fyne.KeyEnter:
@@ -147,41 +143,54 @@ func (b *Button) TypedKey(e *fyne.KeyEvent) {
 	}
 }
 
-// TypedRune implements fyne.Focusable.
-func (*Button) TypedRune(rune) {}
+// MouseIn implements [desktop.Hoverable].
+func (b *Button) MouseIn(*desktop.MouseEvent) { b.hover(true) }
 
-// FocusGained implements fyne.Focusable.
-func (b *Button) FocusGained() { b.set(&b.focused, true) }
+// MouseOut implements [desktop.Hoverable].
+func (b *Button) MouseOut() { b.hover(false) }
 
-// FocusLost implements fyne.Focusable.
-func (b *Button) FocusLost() { b.set(&b.focused, false) }
-
-// MouseIn implements desktop.Hoverable.
-func (b *Button) MouseIn(*desktop.MouseEvent) { b.set(&b.hovered, true) }
-
-// MouseOut implements desktop.Hoverable.
-func (b *Button) MouseOut() { b.set(&b.hovered, false) }
-
-// MouseMoved implements desktop.Hoverable.
+// MouseMoved implements [desktop.Hoverable].
 func (*Button) MouseMoved(*desktop.MouseEvent) {}
 
-// MouseDown implements desktop.Mouseable.
+// MouseDown implements [desktop.Mouseable].
 func (b *Button) MouseDown(*desktop.MouseEvent) {
 	if b.OnPress != nil {
 		b.OnPress()
 	}
 }
 
-// MouseUp implements desktop.Mouseable.
+// MouseUp implements [desktop.Mouseable].
 func (*Button) MouseUp(*desktop.MouseEvent) {}
 
-func (b *Button) set(state *bool, on bool) {
-	*state = on
+func (b *Button) hover(on bool) {
+	b.hovered = on
 	b.Refresh()
 }
 
-// AccessibilityLabel implements fyne.Accessible.
+// AccessibilityLabel implements [fyne.Accessible].
 func (b *Button) AccessibilityLabel() string { return b.Label }
 
-// AccessibilityRole implements fyne.Accessible.
+// AccessibilityRole implements [fyne.Accessible].
 func (*Button) AccessibilityRole() fyne.AccessibleRole { return fyne.AccessibleRoleButton }
+
+// Check returns a box to tick, with a label that is shown as plain text.
+func Check(label *Text, changed func(on bool)) *Button {
+	on, box := false, widget.NewIcon(theme.CheckButtonIcon())
+	var text fyne.CanvasObject = label
+	if label.wraps {
+		text = Grow(1, label)
+	}
+	return Tappable(label.text, Pad(2, 2, Row(6, box, text)), func() {
+		if on = !on; on {
+			box.SetResource(theme.CheckButtonCheckedIcon())
+		} else {
+			box.SetResource(theme.CheckButtonIcon())
+		}
+		changed(on)
+	})
+}
+
+// CopyButton returns a link that puts a text on the clipboard.
+func CopyButton(label, text string) *Button {
+	return NewButton(label, Link, func() { fyne.CurrentApp().Clipboard().SetContent(text) })
+}

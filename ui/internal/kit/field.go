@@ -24,10 +24,24 @@ func NewField(placeholder string) *Field {
 	return f
 }
 
-// AcceptsTab implements fyne.Tabbable.
+// NewArea returns a Field of several lines.
+func NewArea(placeholder, text string) *Field {
+	f := NewField(placeholder)
+	f.Text, f.MultiLine, f.Wrapping = text, true, fyne.TextWrapWord
+	return f
+}
+
+// NewPassword returns a Field that shows dots.
+func NewPassword(placeholder string) *Field {
+	f := NewField(placeholder)
+	f.Password = true
+	return f
+}
+
+// AcceptsTab implements [fyne.Tabbable].
 func (*Field) AcceptsTab() bool { return false }
 
-// MouseDown implements desktop.Mouseable.
+// MouseDown implements [desktop.Mouseable].
 func (f *Field) MouseDown(e *desktop.MouseEvent) {
 	if f.OnPress != nil {
 		f.OnPress()
@@ -35,19 +49,19 @@ func (f *Field) MouseDown(e *desktop.MouseEvent) {
 	f.Entry.MouseDown(e)
 }
 
-// KeyDown implements desktop.Keyable.
+// KeyDown implements [desktop.Keyable].
 func (f *Field) KeyDown(e *fyne.KeyEvent) {
 	f.shift = f.shift || isShift(e)
 	f.Entry.KeyDown(e)
 }
 
-// KeyUp implements desktop.Keyable.
+// KeyUp implements [desktop.Keyable].
 func (f *Field) KeyUp(e *fyne.KeyEvent) {
 	f.shift = f.shift && !isShift(e)
 	f.Entry.KeyUp(e)
 }
 
-// FocusLost implements fyne.Focusable.
+// FocusLost implements [fyne.Focusable].
 func (f *Field) FocusLost() {
 	f.shift = false
 	f.Entry.FocusLost()
@@ -57,7 +71,7 @@ func isShift(e *fyne.KeyEvent) bool {
 	return e.Name == desktop.KeyShiftLeft || e.Name == desktop.KeyShiftRight
 }
 
-// TypedKey implements fyne.Focusable.
+// TypedKey implements [fyne.Focusable].
 func (f *Field) TypedKey(e *fyne.KeyEvent) {
 	switch enter := e.Name == fyne.KeyReturn || e.Name == fyne.KeyEnter; {
 	case enter && f.shift && f.MultiLine:
@@ -71,7 +85,7 @@ func (f *Field) TypedKey(e *fyne.KeyEvent) {
 	}
 }
 
-// TypedShortcut implements fyne.Shortcutable.
+// TypedShortcut implements [fyne.Shortcutable].
 func (f *Field) TypedShortcut(s fyne.Shortcut) {
 	if _, custom := s.(*desktop.CustomShortcut); custom {
 		PassShortcut(f, s)

@@ -14,22 +14,22 @@ type Scroll struct {
 	Follow bool
 
 	content fyne.CanvasObject
-	sheet   *canvas.Rectangle // gives the scroller the content's height
+	spacer  *canvas.Rectangle // Gives the scroller the content's height.
 	inner   *container.Scroll
 }
 
 // NewScroll returns a Scroll that starts at the top.
 func NewScroll(content fyne.CanvasObject) *Scroll {
-	s := &Scroll{content: content, sheet: canvas.NewRectangle(paint(""))}
-	s.inner = container.NewVScroll(Layers(s.sheet, content))
+	s := &Scroll{content: content, spacer: canvas.NewRectangle(paint(""))}
+	s.inner = container.NewVScroll(Layers(s.spacer, content))
 	s.ExtendBaseWidget(s)
 	return s
 }
 
 func (s *Scroll) fit(size fyne.Size) {
-	atEnd := s.inner.Offset.Y+s.inner.Size().Height >= s.sheet.MinSize().Height-U(8)
+	atEnd := s.inner.Offset.Y+s.inner.Size().Height >= s.spacer.MinSize().Height-U(8)
 	height := heightFor(s.content, size.Width)
-	s.sheet.SetMinSize(fyne.NewSize(0, height))
+	s.spacer.SetMinSize(fyne.NewSize(0, height))
 	s.inner.Resize(size)
 	s.inner.Content.Resize(fyne.NewSize(size.Width, max(height, size.Height)))
 	Relayout(s.inner.Content)
@@ -45,7 +45,7 @@ func (s *Scroll) Page(pages float32) {
 	s.inner.Scrolled(&fyne.ScrollEvent{Scrolled: fyne.NewDelta(0, -pages*0.8*s.Size().Height)})
 }
 
-// CreateRenderer implements fyne.Widget.
+// CreateRenderer implements [fyne.Widget].
 func (s *Scroll) CreateRenderer() fyne.WidgetRenderer { return scroller{s} }
 
 // A scroller fits the content again at each layout, as its height may have changed.

@@ -52,7 +52,7 @@ type Text struct {
 	maxLines int
 
 	lines      []string
-	linesWidth float32 // in units of the font's size, so that zooming outdates it
+	linesWidth float32 // In units of the font's size, so that zooming outdates it.
 }
 
 // Label returns a Text on one line, as wide as it needs.
@@ -85,7 +85,7 @@ func (t *Text) Set(s string) {
 	}
 }
 
-// HeightFor implements Fitter.
+// HeightFor implements [Fitter].
 func (t *Text) HeightFor(width float32) float32 {
 	return float32(len(t.linesFor(width))) * t.font.lineHeight()
 }
@@ -135,7 +135,7 @@ func wrap(text string, maxLines int, fits func(string) bool) []string {
 	return lines
 }
 
-// CreateRenderer implements fyne.Widget.
+// CreateRenderer implements [fyne.Widget].
 func (t *Text) CreateRenderer() fyne.WidgetRenderer {
 	minSize := func() fyne.Size {
 		if t.wraps {
@@ -151,8 +151,8 @@ func (t *Text) CreateRenderer() fyne.WidgetRenderer {
 	})
 }
 
-// AccessibilityLabel implements fyne.Accessible.
+// AccessibilityLabel implements [fyne.Accessible].
 func (t *Text) AccessibilityLabel() string { return t.text }
 
-// AccessibilityRole implements fyne.Accessible.
+// AccessibilityRole implements [fyne.Accessible].
 func (t *Text) AccessibilityRole() fyne.AccessibleRole { return fyne.AccessibleRoleText }

@@ -59,7 +59,7 @@ const sizeUnit fyne.ThemeSizeName = "unit"
 // Theme is Chaperone's theme at a zoom, where 1 is the normal size.
 type Theme struct{ Zoom float32 }
 
-// Color implements fyne.Theme.
+// Color implements [fyne.Theme].
 func (Theme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Color {
 	if name == theme.ColorNameShadow {
 		return color.NRGBA{A: 0x20}
@@ -75,13 +75,13 @@ func (Theme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Co
 	return color.NRGBA{R: uint8(rgb >> 16), G: uint8(rgb >> 8), B: uint8(rgb), A: 0xff}
 }
 
-// Font implements fyne.Theme.
+// Font implements [fyne.Theme].
 func (Theme) Font(style fyne.TextStyle) fyne.Resource { return theme.DefaultTheme().Font(style) }
 
-// Icon implements fyne.Theme.
+// Icon implements [fyne.Theme].
 func (Theme) Icon(name fyne.ThemeIconName) fyne.Resource { return theme.DefaultTheme().Icon(name) }
 
-// Size implements fyne.Theme.
+// Size implements [fyne.Theme].
 func (t Theme) Size(name fyne.ThemeSizeName) float32 {
 	switch name {
 	case sizeUnit:

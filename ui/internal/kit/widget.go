@@ -50,6 +50,9 @@ func (d *drawing) Refresh() {
 	canvas.Refresh(d.widget)
 }
 
+// NoSize is the minimum size of a widget that takes whatever room it is given.
+func NoSize() fyne.Size { return fyne.Size{} }
+
 // Place moves and sizes an object, and returns it.
 func Place[T fyne.CanvasObject](o T, at fyne.Position, size fyne.Size) T {
 	o.Move(at)
@@ -57,55 +60,54 @@ func Place[T fyne.CanvasObject](o T, at fyne.Position, size fyne.Size) T {
 	return o
 }
 
-// A Style is the ground and the padding of a Box.
-type Style struct {
-	Fill, Stroke Color
-	Radius       float32
-	PadX, PadY   float32
-}
-
-func (s Style) rectangle(size fyne.Size) *canvas.Rectangle {
-	r := &canvas.Rectangle{FillColor: paint(s.Fill), StrokeColor: paint(s.Stroke), CornerRadius: min(U(s.Radius), size.Height/2)}
-	if s.Stroke != "" {
-		r.StrokeWidth = U(1)
-	}
-	return Place(r, fyne.Position{}, size)
-}
-
-// Box puts content on a ground.
-func Box(style Style, content fyne.CanvasObject) *fyne.Container {
-	g := &ground{style: style}
-	g.ExtendBaseWidget(g)
-	return Layers(g, Pad(style.PadX, style.PadY, content))
-}
-
-// Card is the Box that most things stand in.
-func Card(stroke Color, content fyne.CanvasObject) *fyne.Container {
-	return Box(Style{Fill: Paper, Stroke: stroke, Radius: 10, PadX: 14, PadY: 14}, content)
-}
-
-// Pill is a short label on a coloured ground.
-func Pill(text string, ink, fill Color) *fyne.Container {
-	return Box(Style{Fill: fill, Radius: 20, PadX: 10, PadY: 3}, Label(text, Font{Size: 12, Bold: true, Color: ink}))
-}
-
-type ground struct {
-	widget.BaseWidget
-	style Style
-}
-
-func (g *ground) CreateRenderer() fyne.WidgetRenderer {
-	return Draw(g, func() fyne.Size { return fyne.Size{} }, func(size fyne.Size) []fyne.CanvasObject {
-		return []fyne.CanvasObject{g.style.rectangle(size)}
-	})
-}
-
 // OnPainted returns an invisible object that calls f once it has been painted,
 // which is when what stands beside it has really reached the screen.
 func OnPainted(f func()) fyne.CanvasObject {
-	once := sync.OnceFunc(func() { go fyne.Do(f) }) // queued, so it runs when the paint is over
+	once := sync.OnceFunc(func() { go fyne.Do(f) }) // Queued, so it runs when the paint is over.
 	return canvas.NewRaster(func(int, int) image.Image {
 		once()
 		return image.NewRGBA(image.Rect(0, 0, 1, 1))
 	})
 }
+
+// A Focusable is the base of a widget that takes the keyboard.
+type Focusable struct {
+	widget.DisableableWidget
+	// Shift says that a Shift key is down.
+	Shift   bool
+	focused bool
+}
+
+// Renderer is [Draw] with a ring while the widget has the focus. A nil draw leaves only that.
+func (p *Focusable) Renderer(w fyne.Widget, minSize func() fyne.Size, draw func(fyne.Size) []fyne.CanvasObject) fyne.WidgetRenderer {
+	return Draw(w, minSize, func(size fyne.Size) (objects []fyne.CanvasObject) {
+		if draw != nil {
+			objects = draw(size)
+		}
+		if p.focused {
+			objects = append(objects, Place(&canvas.Rectangle{StrokeColor: paint(Ink), StrokeWidth: U(2), CornerRadius: U(7)}, fyne.Position{}, size))
+		}
+		return objects
+	})
+}
+
+// FocusGained implements [fyne.Focusable].
+func (p *Focusable) FocusGained() {
+	p.focused = true
+	p.Refresh()
+}
+
+// FocusLost implements [fyne.Focusable].
+func (p *Focusable) FocusLost() {
+	p.focused, p.Shift = false, false
+	p.Refresh()
+}
+
+// TypedRune implements [fyne.Focusable].
+func (*Focusable) TypedRune(rune) {}
+
+// KeyDown implements [desktop.Keyable].
+func (p *Focusable) KeyDown(e *fyne.KeyEvent) { p.Shift = p.Shift || isShift(e) }
+
+// KeyUp implements [desktop.Keyable].
+func (p *Focusable) KeyUp(e *fyne.KeyEvent) { p.Shift = p.Shift && !isShift(e) }

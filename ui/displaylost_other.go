@@ -1,5 +1,0 @@
-//go:build !linux
-
-package ui
-
-func (*shell) endIfDisplayIsLost() {}

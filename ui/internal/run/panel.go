@@ -1,0 +1,120 @@
+package run
+
+import (
+	"context"
+	"image"
+	"log/slog"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+
+	"chaperone/internal/app"
+	"chaperone/ui/internal/fynefix"
+	"chaperone/ui/internal/kit"
+)
+
+const panelWidth, panelHeight = 380, 700
+
+// A panel is the narrow window that stands in for the main one while the agent
+// works on the user's screen. It is a window of its own because Fyne cannot
+// take always-on-top back. Its methods do nothing on a nil panel.
+type panel struct {
+	window fyne.Window
+	// requests go to the window system in order, off the main goroutine.
+	requests chan func(app.Panel)
+	hasFocus bool
+}
+
+// usesPanel is false under Wayland, which keeps no window on top or in one place.
+func (ctl *controller) usesPanel() bool { return ctl.onHost() && !app.IsWayland() }
+
+// AwaitPlace implements [app.Front].
+func (ctl *controller) AwaitPlace(ctx context.Context) {
+	if ctl.usesPanel() {
+		select {
+		case <-ctl.docked:
+		case <-ctx.Done():
+		}
+	}
+}
+
+func (ctl *controller) openPanel() {
+	s := ctl.screen
+	p := &panel{window: s.NewWindow(), requests: make(chan func(app.Panel), 64)}
+	ctl.panel = p
+	if w, ok := p.window.(desktop.Window); ok {
+		w.RequestAlwaysOnTop()
+	}
+	var monitor image.Rectangle
+	height := kit.U(panelHeight)
+	if display := ctl.session.Settings.Computer.Display; display <= len(ctl.session.Monitors) {
+		const decorations = 64
+		monitor = ctl.session.Monitors[display-1]
+		height = min(height, float32(monitor.Dy())/s.Main.Canvas().Scale()-decorations)
+	}
+	ctl.showIn(p.window)
+	p.window.Resize(fyne.NewSize(kit.U(panelWidth), height))
+	s.hideMain()
+	p.window.Show()
+
+	id := fynefix.NativeID(p.window)
+	go func() {
+		native, err := app.NewPanel(id)
+		if err != nil {
+			ctl.markDocked()
+			// The driver still puts the focus back before any key is sent.
+			slog.Warn("the panel will take the focus when clicked", "error", err)
+			return
+		}
+		defer native.Close()
+		native.Dock(monitor)
+		ctl.markDocked()
+		for request := range p.requests {
+			request(native)
+		}
+	}()
+}
+
+func (ctl *controller) closePanel() {
+	if p := ctl.panel; p != nil {
+		ctl.panel = nil
+		close(p.requests)
+		if !ctl.dismissed {
+			ctl.screen.ShowMain()
+		}
+		p.window.Close()
+	}
+}
+
+func (p *panel) setFocus(take bool, request func(app.Panel)) {
+	if p == nil || !take && !p.hasFocus {
+		return
+	}
+	p.hasFocus = take
+	select {
+	case p.requests <- request:
+	default:
+	}
+}
+
+func (p *panel) takeFocus()   { p.setFocus(true, app.Panel.TakeFocus) }
+func (p *panel) returnFocus() { p.setFocus(false, app.Panel.ReturnFocus) }
+
+// ToggleFocus implements [app.Front].
+func (ctl *controller) ToggleFocus() {
+	ctl.do(func() {
+		if p := ctl.panel; p != nil && p.hasFocus {
+			p.returnFocus()
+		} else {
+			p.takeFocus()
+		}
+	})
+}
+
+// window returns the window that shows the run.
+func (ctl *controller) window() fyne.Window {
+	if ctl.panel != nil {
+		return ctl.panel.window
+	}
+	return ctl.screen.Main
+}

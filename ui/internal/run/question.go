@@ -1,0 +1,184 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"chaperone/agent"
+	"chaperone/agent/tool"
+	"chaperone/consent"
+	"chaperone/internal/app"
+	"chaperone/internal/card"
+	"chaperone/ui/internal/fynefix"
+	"chaperone/ui/internal/kit"
+)
+
+// On the user's screen an approved action moves the pointer, and the second
+// half of a double click on Approve would land wherever it went. So a click's
+// answer is held until the mouse has been still this long.
+const doubleClick = 300 * time.Millisecond
+
+// A question is a request on screen, with the buttons that answer it. Each
+// request gets new buttons, so none inherits the focus or half a click.
+type question struct {
+	ctl     *controller
+	request agent.Request
+	card    card.Card
+	yes, no *kit.Button
+	reason  *kit.Field
+	// prepare, if set, runs in the background before a Yes is given.
+	prepare func() func()
+	// grant and edit, if set, go with a Yes.
+	grant *consent.Grant
+	edit  func() *tool.Call
+	// withdraw takes its notification away.
+	withdraw func()
+	// markerMoved says that the marker is away from the point that a Yes would approve.
+	markerMoved bool
+
+	// settled is when the question began to take answers, or zero.
+	settled  time.Time
+	answered bool
+	hold     *time.Timer
+}
+
+func (ctl *controller) newQuestion(request agent.Request) *question {
+	q := &question{ctl: ctl, request: request, card: card.Of(request).Compact()}
+	var hold time.Duration
+	if ctl.onHost() && request.Kind == agent.AskCalls {
+		hold = doubleClick
+	}
+	q.yes = kit.NewButton(q.card.Yes, kit.Primary, func() { q.answer(agent.Yes, hold) })
+	q.no = kit.NewButton(q.card.No, kit.Plain, func() { q.answer(agent.No, 0) })
+	q.yes.OnPress = func() {
+		if q.hold != nil && q.hold.Stop() {
+			q.hold.Reset(doubleClick)
+		}
+	}
+	if keys := ctl.session.Settings.Keys; request.Kind != agent.AskConsent {
+		q.yes.Hint, q.no.Hint = app.KeyName(keys.Approve), app.KeyName(keys.Decline)
+	}
+	answers := map[agent.Kind]string{agent.AskQuestion: "Your answer", agent.AskPassword: "Password"}
+	q.reason = kit.NewField(cmp.Or(answers[request.Kind], "Tell it why, or what to do instead (optional)"))
+	q.reason.Password = request.Kind == agent.AskPassword
+	q.reason.OnPress = func() { ctl.panel.takeFocus() }
+	q.reason.OnChanged = func(string) { ctl.run.Extend(request.ID) }
+	q.reason.OnSubmitted = func(text string) {
+		if text != "" && q.takesText() {
+			q.answer(agent.Yes, 0)
+		} else if text != "" {
+			q.answer(agent.No, 0)
+		}
+	}
+	q.update()
+	return q
+}
+
+// takesText reports whether the field holds the answer, and not a reason to decline.
+func (q *question) takesText() bool {
+	return q.request.Kind == agent.AskQuestion || q.request.Kind == agent.AskPassword
+}
+
+// whenSettled returns the content, and calls settled once that has been on screen for [app.Settle].
+// The time counts from the first paint, however late a busy machine gets to it.
+func (ctl *controller) whenSettled(content fyne.CanvasObject, settled func()) fyne.CanvasObject {
+	return kit.Layers(kit.OnPainted(func() { time.AfterFunc(app.Settle, func() { ctl.do(settled) }) }), content)
+}
+
+func (q *question) settle() {
+	q.settled = time.Now()
+	q.update()
+}
+
+// ready reports whether the question takes a correction, and open whether it takes an answer.
+func (q *question) ready() bool {
+	return !q.settled.IsZero() && !q.answered && (!q.ctl.status.Paused || q.request.Kind == agent.AskConsent)
+}
+
+func (q *question) open() bool { return q.ready() && !q.markerMoved }
+
+func (q *question) update() {
+	q.yes.SetEnabled(q.open())
+	q.no.SetEnabled(q.open())
+}
+
+// answerByKey never settles a consent: that takes its own buttons.
+func (q *question) answerByKey(choice agent.Choice) {
+	if q != nil && q.request.Kind != agent.AskConsent {
+		q.answer(choice, 0)
+	}
+}
+
+func (q *question) answer(choice agent.Choice, hold time.Duration) {
+	if !q.open() {
+		return
+	}
+	answer := agent.Answer{Choice: choice}
+	if choice == agent.No || q.takesText() {
+		answer.Text = q.reason.Text
+	}
+	if choice == agent.Yes && q.edit != nil {
+		answer.Edited = q.edit()
+	}
+	q.give(answer, hold)
+}
+
+func (q *question) give(answer agent.Answer, hold time.Duration) {
+	q.answered, answer.ID = true, q.request.ID
+	q.update()
+	ctl, run := q.ctl, q.ctl.run
+	first, last := func() {}, func() { run.Answer(answer) }
+	if answer.Choice == agent.Yes && q.prepare != nil {
+		first = q.prepare()
+	}
+	if answer.Choice == agent.Yes && q.grant != nil {
+		grant := *q.grant
+		last = func() {
+			given, err := run.Grants.ApproveWith(run.Run, answer, grant)
+			if given != nil {
+				ctl.do(func() {
+					ctl.listGrant(*given)
+					ctl.update()
+				})
+			}
+			if err != nil {
+				ctl.tell("Problem", card.Sentence(err.Error()))
+			}
+		}
+	}
+	run.Extend(answer.ID)
+	q.hold = time.AfterFunc(hold, func() {
+		first()
+		last()
+	})
+}
+
+// unseenFor is how long a question waits out of sight before it is announced.
+const unseenFor = 4 * time.Second
+
+// waitingNotice is fixed: on Windows a notification's text passes through a shell.
+const waitingNotice = "The agent is waiting for your answer."
+
+// remind shows one notification if the question is ever out of sight, until the context ends.
+func (ctl *controller) remind(ctx context.Context) {
+	time.AfterFunc(unseenFor, func() {
+		ctl.do(func() {
+			if ctx.Err() != nil {
+				return
+			}
+			// The panel stays on top, and never has the focus.
+			window, covered := fynefix.NativeID(ctl.window()), ctl.panel == nil && !ctl.screen.InFront
+			paused := ctl.status.Paused
+			ctl.screen.Work.Go(func() {
+				if paused || !covered && (app.IsWayland() || app.Visible(window)) {
+					ctl.remind(ctx)
+				} else {
+					fynefix.Notify(ctx, waitingNotice)
+				}
+			})
+		})
+	})
+}
