@@ -6,6 +6,7 @@ package card
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -101,8 +102,9 @@ func ofCalls(request agent.Request) Card {
 	if request.Text != "" {
 		c.Facts = append(c.Facts, Fact{Kind: Problem, Text: "Your correction was undone: " + request.Text})
 	}
-	if intent := request.Steps[0].Intent; intent != "" {
-		c.Facts = append(c.Facts, Fact{Kind: Claim, Label: "The agent says", Text: intent})
+	// The first step is often a bare click into a field, which the agent does not explain.
+	if i := slices.IndexFunc(request.Steps, func(step agent.Step) bool { return step.Intent != "" }); i >= 0 {
+		c.Facts = append(c.Facts, Fact{Kind: Claim, Label: "The agent says", Text: request.Steps[i].Intent})
 	}
 	return c
 }

@@ -39,3 +39,10 @@ func TestOnlyAPlainClickIntoTheSameFieldIsFoldedIntoItsTyping(t *testing.T) {
 		}
 	}
 }
+
+func TestSeveralStepsCarryTheFirstClaimThatTheAgentMakes(t *testing.T) {
+	c := Of(agent.Request{Kind: agent.AskCalls, Steps: []agent.Step{{}, {Intent: "Fill in the form"}, {Intent: "Send it"}}})
+	if len(c.Facts) != 1 || c.Facts[0].Kind != Claim || c.Facts[0].Text != "Fill in the form" {
+		t.Errorf("the facts are %+v", c.Facts)
+	}
+}
