@@ -5,6 +5,8 @@
 package card
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -44,7 +46,8 @@ const (
 	Element                  // what it acts on, where the Headline may be cut before that
 	Place                    // the application or the site
 	Address                  // a whole URL
-	Quote                    // other people's text, such as what would be typed
+	Quote                    // other people's text, such as the agent's question
+	Input                    // what would be typed or passed, where the Headline may not show it all
 	Password                 // what would be typed into a password field; a layout hides it until asked
 	Warning                  // an effect that the user might not expect
 	Problem                  // something that went wrong
@@ -99,8 +102,9 @@ func ofCalls(request agent.Request) Card {
 	if request.Text != "" {
 		c.Facts = append(c.Facts, Fact{Kind: Problem, Text: "Your correction was undone: " + request.Text})
 	}
-	if intent := request.Steps[0].Intent; intent != "" {
-		c.Facts = append(c.Facts, Fact{Kind: Claim, Label: "The agent says", Text: intent})
+	// The first step is often a bare click into a field, which the agent does not explain.
+	if i := slices.IndexFunc(request.Steps, func(step agent.Step) bool { return step.Intent != "" }); i >= 0 {
+		c.Facts = append(c.Facts, Fact{Kind: Claim, Label: "The agent says", Text: request.Steps[i].Intent})
 	}
 	return c
 }
@@ -120,4 +124,14 @@ func Sentence(text string) string {
 		text += "."
 	}
 	return Capital(text)
+}
+
+var refMark = regexp.MustCompile(` \[ref_\d+\]`)
+
+// WithoutRefs drops the refs from a result's line, since only a model has a use for them.
+func WithoutRefs(line string) string { return refMark.ReplaceAllString(line, "") }
+
+// KeyNotSaved tells what follows from the error of saving an API key.
+func KeyNotSaved(err error) string {
+	return "Chaperone uses this key until you close it. " + Sentence(err.Error())
 }

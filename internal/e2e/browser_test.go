@@ -90,7 +90,7 @@ func TestBrowserDemoWithNoDisplayCopesWithAnyDecline(t *testing.T) {
 	p.start("demo")
 	p.answer("y\nn\nn\ny\ny\ny\ny\nn\n")
 	p.wantExit(0)
-	p.wantSaid(&p.stderr, "coupons.example", "Click button 'Place order'", "it looks like a purchase")
+	p.wantSaid(&p.stderr, "coupons.example", "Click button 'Place order'", "Take care: Looks like a purchase")
 	p.wantSaid(&p.stdout, "Nothing was ordered.", "Left out: the second bag, the newsletter, the order.")
 }
 

@@ -25,7 +25,7 @@ func TestDemoReplaysInAShuffledShopThroughTheSameApprovals(t *testing.T) {
 	p := newProgram(t, nil)
 	p.do("y\ny\nn\ny\ny\ny\ny\ny\n", 0, "demo")
 	first := p.lastRun()
-	wantIn(t, p.do(strings.Repeat("y\n", 7), 0, "runs", "replay", "last"), "it looks like a purchase", "Every step was replayed.")
+	wantIn(t, p.do(strings.Repeat("y\n", 7), 0, "runs", "replay", "last"), "Take care: Looks like a purchase", "Every step was replayed.")
 
 	done := slices.DeleteFunc(first.Steps, func(s *history.Step) bool { return s.Outcome != history.Done })
 	again := p.lastRun().Steps
