@@ -46,7 +46,7 @@ func TestWhatIsLeftEmptyKeepsItsDefault(t *testing.T) {
 }
 
 func TestDocumentedExampleIsTheDefaults(t *testing.T) {
-	page, err := os.ReadFile("../../docs/settings.md")
+	page, err := os.ReadFile("../../docs/reference/settings.md")
 	if err != nil {
 		t.Fatal(err)
 	}
