@@ -4,6 +4,7 @@
 package screen
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"image"
@@ -142,6 +143,16 @@ func Sleep(ctx context.Context, d time.Duration) error {
 	select {
 	case <-timer.C:
 	case <-ctx.Done():
+	}
+	return ctx.Err()
+}
+
+// AwaitUser waits until idle reports that the user holds no key or button, since
+// a held Ctrl would turn the agent's text into shortcuts.
+func AwaitUser(ctx context.Context, idle func() bool) error {
+	const limit = 15 * time.Second
+	if !Poll(ctx, limit, idle) {
+		return cmp.Or(ctx.Err(), ErrUserBusy)
 	}
 	return ctx.Err()
 }

@@ -5,6 +5,7 @@ import (
 	"image"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"unicode"
 )
 
@@ -66,6 +67,17 @@ func (w Window) Takes(p image.Point) bool {
 	return p.In(w.Area) && slices.ContainsFunc(w.Input, p.In)
 }
 
+// Refusal returns the reason why the agent may neither see nor use the window, or nil.
+func (w Window) Refusal() error {
+	switch {
+	case w.Owner != Application:
+		return ErrGuarded
+	case w.Private:
+		return ErrPrivate
+	}
+	return nil
+}
+
 // FoldName makes the application names "Proton Pass" and "proton-pass" the same.
 func FoldName(name string) string {
 	return strings.Map(func(r rune) rune {
@@ -76,15 +88,23 @@ func FoldName(name string) string {
 	}, name)
 }
 
-// FoldNames returns what FoldName makes of the names that are not blank.
-func FoldNames(apps []string) (names []string) {
+// HiddenApps holds the applications that a [Driver] hides. The zero value hides
+// none, and its methods may be called from any goroutine.
+type HiddenApps struct{ names atomic.Pointer[[]string] }
+
+// Hide implements [Driver].
+func (h *HiddenApps) Hide(apps []string) {
+	var names []string
 	for _, app := range apps {
 		if name := FoldName(app); name != "" {
 			names = append(names, name)
 		}
 	}
-	return names
+	h.names.Store(&names)
 }
+
+// HiddenNames returns their names as [FoldName] writes them.
+func (h *HiddenApps) HiddenNames() []string { return *cmp.Or(h.names.Load(), new([]string)) }
 
 // A Stack lists windows from the top down.
 type Stack []Window
@@ -98,6 +118,12 @@ func (s Stack) At(p image.Point) Window {
 		}
 	}
 	return Window{}
+}
+
+// OnControls reports whether the user's click at p would fall on an Own or a Guarded window.
+func (s Stack) OnControls(p image.Point) bool {
+	i := slices.IndexFunc(s, func(w Window) bool { return w.Takes(p) })
+	return i >= 0 && s[i].Owner != Application
 }
 
 // Blocks returns the first point of a path that lies on a Guarded window.
@@ -123,11 +149,19 @@ func (s Stack) Menus() []Window {
 
 // Trace returns every pixel on the straight lines that join a path's points.
 func Trace(path []image.Point) []image.Point {
+	return divide(path, func(span image.Point) int { return max(span.X, -span.X, span.Y, -span.Y) })
+}
+
+// Steps returns a path's first point, and n evenly spaced points on each of its straight lines.
+func Steps(path []image.Point, n int) []image.Point {
+	return divide(path, func(image.Point) int { return n })
+}
+
+func divide(path []image.Point, stepsOver func(span image.Point) int) []image.Point {
 	points := slices.Clone(path[:min(1, len(path))])
 	for i := 1; i < len(path); i++ {
 		from, span := path[i-1], path[i].Sub(path[i-1])
-		steps := max(span.X, -span.X, span.Y, -span.Y)
-		for step := 1; step <= steps; step++ {
+		for step, steps := 1, stepsOver(span); step <= steps; step++ {
 			points = append(points, from.Add(span.Mul(step).Div(steps)))
 		}
 	}

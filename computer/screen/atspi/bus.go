@@ -20,8 +20,7 @@ const (
 	// maxAsking bounds the questions that are under way together.
 	maxAsking = 16
 
-	prefix   = "org.a11y.atspi."
-	rootPath = "/org/a11y/atspi/accessible/root"
+	prefix = "org.a11y.atspi."
 )
 
 // A Reader is a screen.Reader. It connects when first asked, and again if the
@@ -102,6 +101,9 @@ type ref struct {
 	Path  dbus.ObjectPath
 }
 
+// registry is the object whose children are the applications.
+var registry = ref{prefix + "Registry", "/org/a11y/atspi/accessible/root"}
+
 func (r ref) exists() bool { return r.Owner != "" && r.Path != "/org/a11y/atspi/null" }
 
 // A query is the questions for one of a Reader's answers. A question that fails
@@ -114,17 +116,17 @@ type query struct {
 	asking chan struct{}
 }
 
-func (r *Reader) begin(ctx context.Context) (*query, error) {
-	conn := r.connection(ctx)
-	if conn == nil {
-		return nil, screen.ErrUnreadable
-	}
-	q := &query{conn: conn, asking: make(chan struct{}, maxAsking)}
+// begin returns a query even if there is no bus. Its err is then [screen.ErrUnreadable].
+func (r *Reader) begin(ctx context.Context) *query {
+	q := &query{conn: r.connection(ctx), asking: make(chan struct{}, maxAsking)}
 	q.ctx, q.end = context.WithCancel(ctx)
-	return q, nil
+	return q
 }
 
 func (q *query) err() error {
+	if q.conn == nil {
+		return screen.ErrUnreadable
+	}
 	if q.ctx.Err() != nil || !q.conn.Connected() {
 		return screen.ErrStalled
 	}
@@ -133,7 +135,7 @@ func (q *query) err() error {
 
 // call asks an object for a value of the type T.
 func call[T any](q *query, object ref, method string, args ...any) (value T) {
-	if !object.exists() || q.ctx.Err() != nil {
+	if q.conn == nil || !object.exists() || q.ctx.Err() != nil {
 		return value
 	}
 	q.asking <- struct{}{}

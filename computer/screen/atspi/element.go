@@ -10,14 +10,11 @@ import (
 
 // word returns what a control is called, or "" for any other node.
 func (n *node) word() string {
-	switch word := controls[n.role]; {
-	case word != "" && n.role != roleComboBox:
-		return word
-	case n.is(stateEditable) && n.role != roleTable:
+	word := controls[n.role]
+	if (word == "" || n.role == roleComboBox) && n.is(stateEditable) && n.role != roleTable {
 		return screen.RoleTextBox
-	default:
-		return word
 	}
+	return word
 }
 
 // control returns the control that a node is or lies in, or nil. What lies in

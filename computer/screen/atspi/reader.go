@@ -13,13 +13,10 @@ const maxCharacters = 200_000
 
 // read answers a question about a window, or nothing if the answer is incomplete.
 func read[T any](ctx context.Context, r *Reader, w screen.Window, question func(*view) T) (none T, err error) {
-	if w.PID == 0 || w.Private || w.Owner != screen.Application {
+	if w.PID == 0 || w.Refusal() != nil {
 		return none, screen.ErrUnreadable
 	}
-	q, err := r.begin(ctx)
-	if err != nil {
-		return none, err
-	}
+	q := r.begin(ctx)
 	defer q.end()
 	v, err := q.view(w)
 	if err != nil {

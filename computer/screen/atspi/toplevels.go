@@ -21,6 +21,7 @@ const silentRetryTime = 5 * time.Second
 type Toplevel struct {
 	screen.Window
 	Active bool
+	top    ref
 }
 
 // A listing is what was last learnt of an application.
@@ -28,9 +29,7 @@ type listing struct {
 	name    string
 	pid     int
 	windows []Toplevel
-	// tops has the node of each of the windows.
-	tops   []ref
-	silent time.Time
+	silent  time.Time
 }
 
 // listings has one for each application on the bus.
@@ -63,12 +62,9 @@ func (r *Reader) Toplevels(ctx context.Context, private func(app string) bool) (
 
 // relist keeps the last listings if the bus does not answer.
 func (r *Reader) relist(ctx context.Context, private func(string) bool) (heard bool) {
-	q, err := r.begin(ctx)
-	if err != nil {
-		return false
-	}
+	q := r.begin(ctx)
 	defer q.end()
-	apps := q.applications()
+	apps := q.childRefs(registry)
 	if q.err() != nil {
 		return false
 	}
@@ -82,12 +78,9 @@ func (r *Reader) relist(ctx context.Context, private func(string) bool) (heard b
 
 // list has a query of its own, so that one silent application spoils no other's.
 func (r *Reader) list(ctx context.Context, app ref, last listing, private func(string) bool) listing {
-	q, err := r.begin(ctx)
-	if err != nil {
-		return last
-	}
+	q := r.begin(ctx)
 	defer q.end()
-	if time.Since(last.silent) < silentRetryTime {
+	if q.conn == nil || time.Since(last.silent) < silentRetryTime {
 		return last
 	}
 	now := listing{name: last.name, pid: last.pid}
@@ -97,13 +90,13 @@ func (r *Reader) list(ctx context.Context, app ref, last listing, private func(s
 			last.name = programOf(now.pid) // the bus itself tells the process
 		}
 	}
-	for _, top := range q.nodes(call[[]ref](q, app, prefix+"Accessible.GetChildren"), nil) {
-		w := Toplevel{Window: screen.Window{ID: top.windowID(), App: now.name, PID: now.pid}, Active: top.is(stateActive)}
+	for _, top := range q.nodes(q.childRefs(app), nil) {
+		w := Toplevel{Window: screen.Window{ID: top.windowID(), App: now.name, PID: now.pid}, Active: top.is(stateActive), top: top.ref}
 		if !private(now.name) {
 			w.Title = q.name(top.ref)
 		}
 		w.Shell = screen.IsEmulator(w.App) || screen.IsRunBox(w.App, w.Title)
-		now.windows, now.tops = append(now.windows, w), append(now.tops, top.ref)
+		now.windows = append(now.windows, w)
 	}
 	if q.err() == nil {
 		return now
@@ -131,7 +124,7 @@ func (l *listings) find(w screen.Window) (top, app ref) {
 	defer l.mu.Unlock()
 	for app, known := range l.all {
 		if i := slices.IndexFunc(known.windows, func(other Toplevel) bool { return other.ID == w.ID }); i >= 0 {
-			return known.tops[i], app
+			return known.windows[i].top, app
 		}
 	}
 	return ref{}, ref{}
@@ -139,10 +132,7 @@ func (l *listings) find(w screen.Window) (top, app ref) {
 
 // Active reports whether a Toplevel has the focus now.
 func (r *Reader) Active(ctx context.Context, w screen.Window) (bool, error) {
-	q, err := r.begin(ctx)
-	if err != nil {
-		return false, err
-	}
+	q := r.begin(ctx)
 	defer q.end()
 	top, _ := r.listings.find(w)
 	n := q.node(top, nil)
@@ -151,10 +141,7 @@ func (r *Reader) Active(ctx context.Context, w screen.Window) (bool, error) {
 
 // Toolkit returns the name of what draws a Toplevel, or "".
 func (r *Reader) Toolkit(ctx context.Context, w screen.Window) string {
-	q, err := r.begin(ctx)
-	if err != nil {
-		return ""
-	}
+	q := r.begin(ctx)
 	defer q.end()
 	_, app := r.listings.find(w)
 	return property[string](q, app, "Application", "ToolkitName")

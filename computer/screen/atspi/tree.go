@@ -62,7 +62,7 @@ func (q *query) children(n *node) []*node {
 	if n.partial = count < 0 || count > maxChildren; n.partial || count == 0 {
 		return nil
 	}
-	return q.nodes(call[[]ref](q, n.ref, prefix+"Accessible.GetChildren"), n)
+	return q.nodes(q.childRefs(n.ref), n)
 }
 
 // walk returns the nodes and all beneath those that enter accepts, level by level.
@@ -106,8 +106,8 @@ func scaled(r image.Rectangle, scale int) image.Rectangle {
 	return image.Rectangle{Min: r.Min.Mul(scale), Max: r.Max.Mul(scale)}
 }
 
-func (q *query) applications() []ref {
-	return call[[]ref](q, ref{prefix + "Registry", rootPath}, prefix+"Accessible.GetChildren")
+func (q *query) childRefs(object ref) []ref {
+	return call[[]ref](q, object, prefix+"Accessible.GetChildren")
 }
 
 func (q *query) process(app ref) int {
@@ -118,11 +118,11 @@ func (q *query) process(app ref) int {
 // toplevels returns the windows of a process. No other application is asked
 // anything, so one that hangs delays nothing, and a private one is not read.
 func (q *query) toplevels(pid int) []*node {
-	return slices.Concat(each(q.applications(), func(app ref) []*node {
+	return slices.Concat(each(q.childRefs(registry), func(app ref) []*node {
 		if q.process(app) != pid {
 			return nil
 		}
-		return q.nodes(call[[]ref](q, app, prefix+"Accessible.GetChildren"), nil)
+		return q.nodes(q.childRefs(app), nil)
 	})...)
 }
 

@@ -43,8 +43,6 @@ type Panel interface {
 	TakeFocus()
 	// ReturnFocus gives the keyboard back to the user's application.
 	ReturnFocus()
-	// Visible reports whether the panel is on screen and not minimised.
-	Visible() bool
 	// Close makes the window an ordinary one again.
 	Close()
 }

@@ -12,10 +12,10 @@ import (
 )
 
 func open(opts screen.Options) (screen.Driver, error) {
-	if !opts.Private && IsWayland() && opts.Display == "" {
-		return wayland.Open(opts)
-	}
 	if !opts.Private {
+		if IsWayland() && opts.Display == "" {
+			return wayland.Open(opts)
+		}
 		if err := checkX11(opts.Display); err != nil {
 			return nil, err
 		}
@@ -55,18 +55,18 @@ func watchKeys(chords []tool.Chord, fire func(int)) (Keys, error) {
 	if IsWayland() {
 		return nil, errUnwatched
 	}
-	return x11.WatchKeys("", chords, fire)
+	return x11.WatchKeys(chords, fire)
 }
 
 func newPanel(window uintptr) (Panel, error) {
-	return x11.NewPanel("", window)
+	return x11.NewPanel(window)
 }
 
-func visible(window uintptr) bool { return x11.Visible("", window) }
+func visible(window uintptr) bool { return x11.Visible(window) }
 
 func watchUser(active func()) (func(), error) {
 	if IsWayland() {
 		return nil, errUnwatched
 	}
-	return x11.WatchUser("", active)
+	return x11.WatchUser(active)
 }

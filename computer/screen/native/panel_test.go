@@ -62,10 +62,10 @@ func TestPanelDocksInTheWorkAreaAndFollowsTheUserToOtherWorkspaces(t *testing.T)
 
 	d.Conn.TellManager(d.Conn.Root, "_NET_CURRENT_DESKTOP", 1)
 	xtest.Eventually(t, "another workspace", func() bool { return !d.Conn.Viewable(bar.ID) })
-	if !panel.Visible() {
+	if !native.Visible(uintptr(window.ID)) {
 		t.Error("the panel stayed behind")
 	}
 	const iconic = 3
 	d.Conn.TellManager(window.ID, "WM_CHANGE_STATE", iconic)
-	xtest.Eventually(t, "the minimised panel not to count as visible", func() bool { return !panel.Visible() })
+	xtest.Eventually(t, "the minimised panel not to count as visible", func() bool { return !native.Visible(uintptr(window.ID)) })
 }

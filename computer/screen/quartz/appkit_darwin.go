@@ -135,9 +135,6 @@ func (Panel) ReturnFocus() {
 	}
 }
 
-// Visible implements native.Panel.
-func (p Panel) Visible() bool { return Visible(p.window) }
-
 // Close implements native.Panel.
 func (Panel) Close() {}
 

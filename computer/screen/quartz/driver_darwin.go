@@ -7,7 +7,6 @@ import (
 	"image/draw"
 	"os"
 	"slices"
-	"sync/atomic"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -18,9 +17,9 @@ import (
 
 // A Driver is the screen.Driver of the user's displays.
 type Driver struct {
-	source  ref
-	guards  ownership
-	private atomic.Pointer[[]string]
+	source ref
+	guards ownership
+	hidden screen.HiddenApps
 }
 
 // Check says why the screen cannot be used, if it cannot. It asks for nothing.
@@ -53,7 +52,6 @@ func Open(opts screen.Options) (*Driver, error) {
 	if opts.GuardTerminal {
 		d.guards.guarded, d.guards.terminals = ancestors(), term.IsTerminal(int(os.Stdin.Fd()))
 	}
-	d.Hide(nil)
 	return d, nil
 }
 
@@ -121,7 +119,7 @@ func (d *Driver) Hide(apps []string) {
 	if len(apps) > 0 {
 		apps = append(slices.Clip(apps), "Passwords", "Keychain Access")
 	}
-	d.private.Store(new(screen.FoldNames(apps)))
+	d.hidden.Hide(apps)
 }
 
 // programOf returns the first 16 bytes of the name of a process's executable, or "".
@@ -168,7 +166,7 @@ func (c ownership) take() (screen.Stack, error) {
 // Windows implements screen.Driver.
 func (d *Driver) Windows() (screen.Stack, error) {
 	c := d.guards
-	c.private = *d.private.Load()
+	c.private = d.hidden.HiddenNames()
 	return c.take()
 }
 
@@ -191,7 +189,7 @@ func (d *Driver) Capture(ctx context.Context, area image.Rectangle) (*image.RGBA
 	draw.Draw(picture, area, image.Black, image.Point{}, draw.Src)
 	var ids []uintptr
 	for _, w := range stack {
-		if w.Owner == screen.Application && !w.Private {
+		if w.Refusal() == nil {
 			ids = append(ids, uintptr(w.ID))
 		}
 	}

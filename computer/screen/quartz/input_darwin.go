@@ -47,7 +47,7 @@ func post(event ref, flags uint64) {
 
 func awaitUser(ctx context.Context) error {
 	const capsLock = 57
-	idle := screen.Poll(ctx, screen.UserPatience, func() bool {
+	return screen.AwaitUser(ctx, func() bool {
 		for code := range uint16(128) {
 			if code != capsLock && cgKeyIsDown(hardwareState, code) || code < 3 && cgButtonIsDown(hardwareState, uint32(code)) {
 				return false
@@ -55,10 +55,6 @@ func awaitUser(ctx context.Context) error {
 		}
 		return true
 	})
-	if !idle && ctx.Err() == nil {
-		return screen.ErrUserBusy
-	}
-	return ctx.Err()
 }
 
 // Prepare implements screen.Driver.

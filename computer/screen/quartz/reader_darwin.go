@@ -88,7 +88,7 @@ func dockBar(pid int) rect {
 
 // find describes the one element that locate comes to, from a window's application.
 func find(ctx context.Context, w screen.Window, locate func(r *reading, app ref) ref) (screen.Element, error) {
-	if w.PID == 0 || w.Private || w.Owner != screen.Application {
+	if w.PID == 0 || w.Refusal() != nil {
 		return screen.Element{}, screen.ErrUnreadable
 	}
 	r := &reading{ctx: ctx}

@@ -3,10 +3,8 @@ package quartz
 import (
 	"errors"
 	"fmt"
-	"image"
 	"os"
 	"runtime"
-	"slices"
 	"sync"
 
 	"github.com/ebitengine/purego"
@@ -176,7 +174,7 @@ func WatchUser(active func()) (stop func(), err error) {
 		taps.Unlock()
 		stack, _ := ownership{self: os.Getpid()}.take() // with none, all input counts
 		at := currentDensity().pixels(rect{Origin: e.at}).Min
-		if e.kind == keyDown && pressed(chords, e.code, e.flags) < 0 && focusedProcess(stack) != os.Getpid() || e.kind != keyDown && !onControls(stack, at) {
+		if e.kind == keyDown && pressed(chords, e.code, e.flags) < 0 && focusedProcess(stack) != os.Getpid() || e.kind != keyDown && !stack.OnControls(at) {
 			active()
 		}
 	}, keyDown, wheelTurned, pointerMoved, buttons[screen.Left].down, buttons[screen.Right].down, buttons[screen.Middle].down)
@@ -184,9 +182,4 @@ func WatchUser(active func()) (stop func(), err error) {
 		return nil, err
 	}
 	return t.end, nil
-}
-
-func onControls(stack screen.Stack, p image.Point) bool {
-	i := slices.IndexFunc(stack, func(w screen.Window) bool { return w.Takes(p) })
-	return i >= 0 && stack[i].Owner != screen.Application
 }

@@ -109,11 +109,8 @@ func focusIn(stack screen.Stack, pid int) (w screen.Window, direct bool) {
 func refuseKeys(stack screen.Stack, pid int, want screen.Window) error {
 	// An open menu takes the keys, whichever process has the focus.
 	for _, w := range stack {
-		switch takes := w.Menu && !w.Invisible; {
-		case takes && w.Owner != screen.Application:
-			return screen.ErrGuarded
-		case takes && w.Private:
-			return screen.ErrPrivate
+		if w.Menu && !w.Invisible && w.Refusal() != nil {
+			return w.Refusal()
 		}
 	}
 	switch w, direct := focusIn(stack, pid); {
@@ -134,10 +131,8 @@ func refuseClick(stack screen.Stack, p image.Point, receiver uint64) error {
 	switch {
 	case i < 0:
 		return nil
-	case stack[i].Owner != screen.Application:
-		return screen.ErrGuarded
-	case stack[i].Private:
-		return screen.ErrPrivate
+	case stack[i].Refusal() != nil:
+		return stack[i].Refusal()
 	case !stack[i].Takes(p) && p.In(stack[i].Area) && stack.At(p).PID != stack[i].PID:
 		return screen.ErrCovered // by a notification, Launchpad or the like
 	}

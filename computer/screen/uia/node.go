@@ -3,6 +3,7 @@
 package uia
 
 import (
+	"cmp"
 	"image"
 	"strings"
 	"unicode/utf8"
@@ -79,10 +80,7 @@ func (n node) isTable() bool { return n.kind == kindDataGrid || n.kind == kindTa
 
 // element is the zero Element for a container.
 func (n node) element() screen.Element {
-	role := n.control()
-	if role == "" {
-		role = captions[n.kind]
-	}
+	role := cmp.Or(n.control(), captions[n.kind])
 	if role == "" {
 		return screen.Element{}
 	}

@@ -38,7 +38,7 @@ type Reader struct {
 // ask puts a question on a goroutine of its own, since a call into a hung
 // application cannot be cancelled. Until it returns, that window is not asked again.
 func ask[Answer any](ctx context.Context, r *Reader, w screen.Window, question func(context.Context, tree) (Answer, error)) (none Answer, _ error) {
-	if w.ID == 0 || w.Private || w.Owner != screen.Application {
+	if w.ID == 0 || w.Refusal() != nil {
 		return none, screen.ErrUnreadable
 	}
 	if r.addOverdue(w, 0) > 0 {

@@ -2,6 +2,7 @@ package wayland
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -133,9 +134,7 @@ func (c *videoStream) readFrames(frames io.Reader, size image.Point) {
 func (c *videoStream) fail(err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.failure == nil {
-		c.failure = err
-	}
+	c.failure = cmp.Or(c.failure, err)
 }
 
 // state returns the frames' bounds, and how long ago the last one came.

@@ -36,9 +36,9 @@ var (
 // user picks in the desktop's dialog.
 type Driver struct {
 	*atspi.Reader
+	screen.HiddenApps
 	portal *portal
 	shield screen.Shield
-	hidden atomic.Pointer[[]string]
 	// videoStream is nil unless the screen is taken. area is its last, or nil.
 	videoStream atomic.Pointer[videoStream]
 	area        atomic.Pointer[image.Rectangle]

@@ -8,31 +8,25 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/jezek/xgb/xproto"
+
 	"chaperone/agent/tool"
 	"chaperone/computer/screen"
 	"chaperone/computer/screen/xconn"
 )
 
-func keysymsOf(chord tool.Chord) []int32 {
-	syms := make([]int32, len(chord))
-	for i, key := range chord {
-		syms[i] = int32(xconn.Keysyms(key)[0])
-	}
-	return syms
-}
-
 // holding keeps keys down while during runs.
-func (d *Driver) holding(ctx context.Context, syms []int32, during func() error) error {
+func (d *Driver) holding(ctx context.Context, syms []xproto.Keysym, during func() error) error {
 	if len(syms) == 0 {
 		return during()
 	}
 	if err := d.admit(ctx); err != nil {
 		return err
 	}
-	return d.down("NotifyKeyboardKeysym", syms[0], func() error { return d.holding(ctx, syms[1:], during) })
+	return d.down("NotifyKeyboardKeysym", int32(syms[0]), func() error { return d.holding(ctx, syms[1:], during) })
 }
 
-func (d *Driver) tap(ctx context.Context, syms ...int32) error {
+func (d *Driver) tap(ctx context.Context, syms ...xproto.Keysym) error {
 	return d.holding(ctx, syms, func() error { return nil })
 }
 
@@ -41,7 +35,7 @@ func (d *Driver) Press(ctx context.Context, chords []tool.Chord, hold time.Durat
 	for pressed, chord := range chords {
 		err := d.obstacle(ctx)
 		if err == nil {
-			err = d.holding(ctx, keysymsOf(chord), func() error { return d.wait(ctx, hold) })
+			err = d.holding(ctx, xconn.ChordKeysyms(chord), func() error { return d.wait(ctx, hold) })
 		}
 		if err != nil {
 			return pressed, err
@@ -75,7 +69,7 @@ func (d *Driver) Type(ctx context.Context, into screen.Window, text string) (typ
 		}
 		if !beyond(r) {
 			numbers = numbers && r != '\n' && r != '\t' // which may leave the field
-			err = d.tap(ctx, int32(xconn.RuneKeysym(r)))
+			err = d.tap(ctx, xconn.RuneKeysym(r))
 		} else if numbers = numbers || screen.Sleep(ctx, stillTime) == nil && d.takesNumbers(ctx, into); numbers {
 			err = d.enterNumber(ctx, r)
 		} else {
@@ -119,10 +113,10 @@ func (d *Driver) takesNumbers(ctx context.Context, w screen.Window) bool {
 
 // enterNumber finishes a character that it has begun, so that no digits are left over.
 func (d *Driver) enterNumber(ctx context.Context, r rune) error {
-	err := d.tap(ctx, keysymsOf(tool.Chord{"ctrl", "shift", "u"})...)
+	err := d.tap(ctx, xconn.ChordKeysyms(tool.Chord{"ctrl", "shift", "u"})...)
 	for _, digit := range strconv.FormatInt(int64(r), 16) + " " {
 		if err == nil {
-			err = d.tap(context.WithoutCancel(ctx), digit)
+			err = d.tap(context.WithoutCancel(ctx), xconn.RuneKeysym(digit))
 		}
 	}
 	return err

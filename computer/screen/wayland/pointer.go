@@ -9,6 +9,7 @@ import (
 
 	"chaperone/agent/tool"
 	"chaperone/computer/screen"
+	"chaperone/computer/screen/xconn"
 )
 
 const (
@@ -54,7 +55,7 @@ func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
 	if err := d.jump(at); err != nil {
 		return err
 	}
-	return d.holding(ctx, keysymsOf(s.Modifiers), func() (err error) {
+	return d.holding(ctx, xconn.ChordKeysyms(s.Modifiers), func() (err error) {
 		for i := 0; err == nil && (i < s.Clicks || i == 0 && len(s.Path) > 1); i++ {
 			// The user may have moved the mouse meanwhile. A jump by way of the
 			// corner, though, would part the two halves of a double click.
@@ -97,14 +98,12 @@ func (d *Driver) move(p image.Point) error {
 }
 
 func (d *Driver) follow(ctx context.Context, path []image.Point) error {
-	for i, to := range path[1:] {
-		for step := 1; step <= dragSteps; step++ {
-			if err := d.admit(ctx); err != nil {
-				return err
-			}
-			if err := d.move(path[i].Add(to.Sub(path[i]).Mul(step).Div(dragSteps))); err != nil {
-				return err
-			}
+	for _, p := range screen.Steps(path, dragSteps)[1:] {
+		if err := d.admit(ctx); err != nil {
+			return err
+		}
+		if err := d.move(p); err != nil {
+			return err
 		}
 	}
 	return screen.Sleep(ctx, stillTime) // for the window beneath to accept a drop

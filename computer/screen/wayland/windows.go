@@ -38,16 +38,8 @@ func (d *Driver) rival() bool {
 	return slices.ContainsFunc(owners, func(owner string) bool { return processOf(owner) != processOf(d.portal.bus.Names()[0]) })
 }
 
-// Hide implements screen.Driver.
-func (d *Driver) Hide(apps []string) { d.hidden.Store(new(screen.FoldNames(apps))) }
-
-func (d *Driver) isPrivate(app string) bool {
-	names := d.hidden.Load()
-	return names != nil && slices.Contains(*names, screen.FoldName(app))
-}
-
 func (d *Driver) described(ctx context.Context) []atspi.Toplevel {
-	return d.Toplevels(ctx, d.isPrivate)
+	return d.Toplevels(ctx, func(app string) bool { return slices.Contains(d.HiddenNames(), screen.FoldName(app)) })
 }
 
 // A refusal is one of package screen's reasons, in words that fit Wayland.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"image"
 	"os"
-	"sync/atomic"
 
 	"golang.org/x/term"
 
@@ -15,8 +14,8 @@ import (
 // A Driver is the screen.Driver of the user's desktop.
 type Driver struct {
 	*uia.Reader
-	guards  ownership
-	private atomic.Pointer[[]string]
+	screen.HiddenApps
+	guards ownership
 	// steered is what the user holds down through Steer.
 	steered inputSender
 }
@@ -32,19 +31,15 @@ func Open(opts screen.Options) (*Driver, error) {
 		// Windows Terminal is often no ancestor of the programs that it shows.
 		d.guards.asks, d.guards.guarded, d.guards.terminals = true, ancestors(), term.IsTerminal(int(os.Stdin.Fd()))
 	}
-	d.Hide(nil)
 	return d, nil
 }
 
 // Close implements screen.Driver.
 func (d *Driver) Close() error { return d.LetGo() }
 
-// Hide implements screen.Driver.
-func (d *Driver) Hide(apps []string) { d.private.Store(new(screen.FoldNames(apps))) }
-
 func (d *Driver) ownership() ownership {
 	c := d.guards
-	c.private = *d.private.Load()
+	c.private = d.HiddenNames()
 	return c
 }
 

@@ -69,9 +69,6 @@ func (p Panel) ReturnFocus() {
 	}
 }
 
-// Visible implements native.Panel.
-func (p Panel) Visible() bool { return Visible(uintptr(p.window)) }
-
 // Close implements native.Panel.
 func (p Panel) Close() { restyle(p.window, win.WS_EX_NOACTIVATE, false) }
 

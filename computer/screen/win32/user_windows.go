@@ -41,7 +41,7 @@ func (w *userWatch) hearInput(e event) {
 	switch {
 	case e.ours:
 	case moved || slices.Contains(clickMessages, e.message):
-		w.report(func(s desktopState) bool { return s.onControls(e.at) })
+		w.report(func(s desktopState) bool { return s.stack.OnControls(e.at) })
 	case e.key != 0 && w.presses.isNew(e.key, e.isKeyDown(), e.time) && !e.key.isModifier():
 		if chords := watched.Load(); chords == nil || matching(*chords, e.key, isDown) < 0 {
 			w.report(func(s desktopState) bool { return s.front.Owner != screen.Application })

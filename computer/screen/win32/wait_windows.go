@@ -23,7 +23,7 @@ func isDown(code key) bool {
 
 // awaitUser is for when the driver itself holds nothing.
 func awaitUser(ctx context.Context) error {
-	idle := screen.Poll(ctx, screen.UserPatience, func() bool {
+	return screen.AwaitUser(ctx, func() bool {
 		for code := range key(0xff) {
 			if code.isHeldByHand() && isDown(code) {
 				return false
@@ -31,10 +31,6 @@ func awaitUser(ctx context.Context) error {
 		}
 		return true
 	})
-	if !idle {
-		return cmp.Or(ctx.Err(), screen.ErrUserBusy)
-	}
-	return ctx.Err()
 }
 
 // awaitApplication waits until a window's thread reads its messages, or the window is gone.

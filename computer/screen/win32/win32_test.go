@@ -179,7 +179,7 @@ func TestGuardedWindowIsBlackExceptBeneathAnOpaqueOne(t *testing.T) {
 	if !slices.ContainsFunc(s.unseen(nil), image.Pt(1100, 100).In) {
 		t.Error("our window shows, though it was not left out")
 	}
-	if !s.onControls(image.Pt(1100, 100)) || s.onControls(image.Pt(200, 200)) {
+	if !s.stack.OnControls(image.Pt(1100, 100)) || s.stack.OnControls(image.Pt(200, 200)) {
 		t.Error("the user's clicks are taken for the wrong window's")
 	}
 }

@@ -195,15 +195,10 @@ func (s desktopState) focus() screen.Window {
 
 // refusal says why a window takes no input, if it does not.
 func (s desktopState) refusal(w screen.Window) error {
-	switch {
-	case w.Owner != screen.Application:
-		return screen.ErrGuarded
-	case w.Private:
-		return screen.ErrPrivate
-	case s.listed[w.ID].program.elevated:
+	if w.Refusal() == nil && s.listed[w.ID].program.elevated {
 		return errElevated
 	}
-	return nil
+	return w.Refusal()
 }
 
 // wheelRefusal fails if a notch of the wheel over a window would go to another.
@@ -229,18 +224,12 @@ func (s desktopState) refusalOf(stroke screen.Stroke) error {
 	return nil
 }
 
-// onControls reports whether the user's click at p would be for a Chaperone.
-func (s desktopState) onControls(p image.Point) bool {
-	i := slices.IndexFunc(s.stack, func(w screen.Window) bool { return w.Takes(p) })
-	return i >= 0 && s.stack[i].Owner != screen.Application
-}
-
 // unseen returns what must be black in a picture from which these Own windows were left out.
 func (s desktopState) unseen(leftOut []uint64) (boxes []image.Rectangle) {
 	for i, w := range s.stack {
 		// An overlay can span the monitor, and nothing counts as hidden by one.
 		missing := s.listed[w.ID].uncaptured && (!w.Popup || w.Menu)
-		if w.Owner == screen.Application && !w.Private && !missing || slices.Contains(leftOut, w.ID) {
+		if w.Refusal() == nil && !missing || slices.Contains(leftOut, w.ID) {
 			continue
 		}
 		parts := []image.Rectangle{w.Area}

@@ -30,12 +30,13 @@ type camera struct {
 	copies map[xproto.Window]*staleCopy
 }
 
-func openCamera(address xconn.Address, t terminal, redirect bool) (*camera, error) {
+// openCamera returns a camera that judges windows as the given finder does.
+func openCamera(address xconn.Address, like *finder, redirect bool) (*camera, error) {
 	f, err := dialFinder(address)
 	if err != nil {
 		return nil, err
 	}
-	f.terminal = t
+	f.terminal, f.HiddenApps = like.terminal, like.HiddenApps
 	c := &camera{finder: f}
 	if _, ok := f.conn.Extension("Composite"); ok && redirect {
 		if c.pixmap, err = xproto.NewPixmapId(f.conn.X); err == nil {

@@ -24,10 +24,8 @@ const (
 // It does so only for a menu: a screen lock takes clicks too.
 type clickRelay struct {
 	*finder
-	window   xproto.Window
-	senders  senders
-	recorder *recorder
-	reading  sync.WaitGroup
+	window  xproto.Window
+	senders senders
 
 	position image.Point
 	// click is a press of the main button that the window has not got, or nil.
@@ -50,23 +48,23 @@ type popupWindow struct {
 }
 
 // start needs notice to be given the events about the root window's children.
-func (r *clickRelay) start(address xconn.Address) (err error) {
+func (r *clickRelay) start() (stop func(), err error) {
 	if r.senders, err = newSenders(r.conn); err != nil {
-		return err
+		return nil, err
 	}
-	if r.position, err = r.pointer(); err != nil {
-		return err
+	if r.position, err = r.conn.Pointer(); err != nil {
+		return nil, err
 	}
 	windows, err := r.stack()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	for _, w := range windows {
 		if w.popup {
 			r.notePopup(w.frame)
 		}
 	}
-	r.recorder, err = startRecorder(r.conn, address, listener{
+	return startRecorder(r.conn, listener{
 		last: xproto.MotionNotify, input: r.follow, marked: r.deliver,
 		pressed: func(w xproto.Window) {
 			if w == r.window {
@@ -74,17 +72,6 @@ func (r *clickRelay) start(address xconn.Address) (err error) {
 			}
 		},
 	})
-	if err == nil {
-		r.reading.Go(r.recorder.run)
-	}
-	return err
-}
-
-func (r *clickRelay) stop() {
-	if r.recorder != nil {
-		r.recorder.stream.Close()
-		r.reading.Wait()
-	}
 }
 
 func (r *clickRelay) notice(event xgb.Event) {

@@ -2,12 +2,12 @@
 package x11
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
 	"math/rand/v2"
 	"os"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -36,12 +36,10 @@ var signature = rand.Uint32() | 1
 type Driver struct {
 	*finder
 	*atspi.Reader
-	display  string
-	focus    focusMemory
-	camera   *camera
-	rescuer  *rescuer
-	hasRandR bool
-	xkb      byte // the extension's opcode, or 0
+	focus   focusMemory
+	camera  *camera
+	rescuer *rescuer
+	xkb     byte // the extension's opcode, or 0
 
 	lastPing atomic.Uint32
 	pings    sync.Map // the numbers of the pings that await an answer
@@ -72,8 +70,8 @@ func Open(opts screen.Options) (*Driver, error) {
 	if opts.GuardTerminal {
 		f.terminal = f.findTerminal()
 	}
-	d := &Driver{finder: f, display: opts.Display, focus: focusMemory{finder: f}, hasRandR: useRandR(f.conn), xkb: useXKB(f.conn)}
-	if d.camera, err = openCamera(address, f.terminal, !opts.Private); err != nil {
+	d := &Driver{finder: f, focus: focusMemory{finder: f}, xkb: useXKB(f.conn)}
+	if d.camera, err = openCamera(address, f, !opts.Private); err != nil {
 		f.conn.Close()
 		return nil, err
 	}
@@ -89,12 +87,14 @@ func Open(opts screen.Options) (*Driver, error) {
 	// to those who watch the root window itself.
 	d.focus.watch(xproto.EventMaskSubstructureNotify | xproto.EventMaskStructureNotify)
 	if !opts.Private { // the separate desktop ends with this process, and its focus follows clicks
-		d.rescuer = &rescuer{conn: d.conn, address: address, xtest: opcode, xkb: d.xkb}
+		d.rescuer = &rescuer{conn: d.conn, xtest: opcode, xkb: d.xkb}
 		focused, _ := d.focus.application()
-		if d.focus.hover, err = watchHover(f, address, focused.client); err != nil {
+		if d.focus.hover, err = watchHover(f, focused.client); err != nil {
 			slog.Warn("if the focus follows your mouse, approve typing with the keyboard", "error", err)
 		}
-		driversFocus.Store(d.display, &d.focus)
+		if opts.Display == "" {
+			driversFocus.Store(&d.focus)
+		}
 	}
 	return d, nil
 }
@@ -113,7 +113,7 @@ func (d *Driver) accessibilityBus(ctx context.Context, opts screen.Options) stri
 
 // Close disconnects, which also ends the redirection of windows.
 func (d *Driver) Close() error {
-	driversFocus.CompareAndDelete(d.display, &d.focus)
+	driversFocus.CompareAndSwap(&d.focus, nil)
 	d.Reader.Close()
 	d.focus.hover.stop()
 	d.rescuer.stop()
@@ -141,22 +141,14 @@ func (d *Driver) Prepare(ctx context.Context) error {
 	return d.focus.giveBack()
 }
 
-// awaitUser waits until nothing is held, since a held Ctrl would turn the
-// agent's text into shortcuts.
 func (d *Driver) awaitUser(ctx context.Context) error {
 	var failure error
-	idle := screen.Poll(ctx, screen.UserPatience, func() bool {
+	err := screen.AwaitUser(ctx, func() bool {
 		keys, buttons, err := d.conn.Held()
 		failure = err
 		return len(keys)+len(buttons) == 0
 	})
-	switch {
-	case ctx.Err() != nil:
-		return ctx.Err()
-	case !idle:
-		return screen.ErrUserBusy
-	}
-	return failure
+	return cmp.Or(err, failure)
 }
 
 // Drain implements screen.Driver.
@@ -168,7 +160,7 @@ func (d *Driver) Drain(ctx context.Context) {
 }
 
 func (d *Driver) answersPings(client xproto.Window) bool {
-	return slices.Contains(d.conn.Numbers(client, "WM_PROTOCOLS"), uint32(d.conn.Atom("_NET_WM_PING")))
+	return d.conn.HasAtom(client, "WM_PROTOCOLS", "_NET_WM_PING")
 }
 
 // ping reports whether, within the limit, a window has read all that was sent

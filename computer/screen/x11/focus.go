@@ -1,32 +1,28 @@
 package x11
 
 import (
-	"image"
-	"slices"
-	"sync"
 	"sync/atomic"
 
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
 
 	"chaperone/computer/screen"
-	"chaperone/computer/screen/xconn"
 )
 
 // focused returns the window that a key pressed now would reach.
 func (f *finder) focused() (window, error) {
-	reply, err := xproto.GetInputFocus(f.conn.X).Reply()
+	focus, err := f.conn.Focus()
 	if err != nil {
-		return window{}, xconn.Lost(err)
+		return window{}, err
 	}
-	if f.followsPointer(reply.Focus) {
-		p, err := f.pointer()
+	if f.followsPointer(focus) {
+		p, err := f.conn.Pointer()
 		if err != nil {
 			return window{}, err
 		}
 		return f.at(p)
 	}
-	return f.holderOf(reply.Focus), nil
+	return f.holderOf(focus), nil
 }
 
 // holderOf returns the window that the server's focus window is part of.
@@ -42,14 +38,6 @@ func (f *finder) followsPointer(focus xproto.Window) bool {
 	return focus == xproto.InputFocusPointerRoot || focus == f.conn.Root
 }
 
-func (f *finder) pointer() (image.Point, error) {
-	reply, err := xproto.QueryPointer(f.conn.X, f.conn.Root).Reply()
-	if err != nil {
-		return image.Point{}, xconn.Lost(err)
-	}
-	return image.Pt(int(reply.RootX), int(reply.RootY)), nil
-}
-
 // A focusMemory knows which application the user was in before they turned to
 // Chaperone.
 type focusMemory struct {
@@ -59,9 +47,9 @@ type focusMemory struct {
 	hover *hoverWatch
 }
 
-// driversFocus has the *focusMemory of this process's Driver for each display. A
-// Panel starts from it, as its window has taken the focus before it can look.
-var driversFocus sync.Map
+// driversFocus is the memory of this process's [Driver] on the user's display. A
+// [Panel] starts from it, as its window has taken the focus before it can look.
+var driversFocus atomic.Pointer[focusMemory]
 
 // watch asks for the root window's events that notice needs, and any others.
 func (m *focusMemory) watch(others uint32) {
@@ -110,10 +98,8 @@ func (m *focusMemory) application() (window, error) {
 
 // ordinary tells an application's window from a menu, a dock or the wallpaper.
 func (f *finder) ordinary(client xproto.Window) bool {
-	types := f.conn.Numbers(client, "_NET_WM_WINDOW_TYPE")
-	is := func(name string) bool { return slices.Contains(types, uint32(f.conn.Atom(name))) }
 	return f.conn.Number(client, "WM_STATE") != 0 &&
-		(len(types) == 0 || is("_NET_WM_WINDOW_TYPE_NORMAL") || is("_NET_WM_WINDOW_TYPE_DIALOG"))
+		(len(f.conn.Numbers(client, "_NET_WM_WINDOW_TYPE")) == 0 || f.conn.HasType(client, "NORMAL", "DIALOG"))
 }
 
 // giveBack moves the focus to the application, from a window of Chaperone's or

@@ -60,9 +60,7 @@ func (d *Driver) steerPointer(in tool.Input) error {
 			return err
 		}
 	}
-	if now, _ := d.pointer(); now != in.At {
-		xtest.FakeInput(d.conn.X, xproto.MotionNotify, 0, 0, d.conn.Root, int16(in.At.X), int16(in.At.Y), 0)
-	}
+	d.sendMotion(in.At)
 	switch in.Kind {
 	case tool.PointerDown:
 		button := d.physical(named)

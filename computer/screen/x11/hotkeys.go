@@ -1,6 +1,7 @@
 package x11
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"sync"
@@ -11,6 +12,7 @@ import (
 	"github.com/jezek/xgb/xproto"
 
 	"chaperone/agent/tool"
+	"chaperone/computer/screen"
 	"chaperone/computer/screen/xconn"
 )
 
@@ -22,19 +24,18 @@ var modifierMasks = map[string]uint16{
 
 // Keys watches for chords, whichever window has the focus.
 type Keys struct {
-	conn     *xconn.Conn
-	recorder *recorder
-	chords   []tool.Chord
-	fire     func(index int)
+	conn   *xconn.Conn
+	chords []tool.Chord
+	fire   func(index int)
 
 	keymap atomic.Pointer[xconn.Keymap]
 	down   keyState
 	// grabbed holds, for each chord, the keycode that is grabbed, or 0.
 	grabbed []atomic.Uint32
 
-	stop    chan struct{}
-	closing sync.Once
-	workers sync.WaitGroup
+	stopRecorder, stopRetrying func()
+	retrying                   sync.WaitGroup
+	closing                    sync.Once
 }
 
 // watching holds this process's Keys.
@@ -51,29 +52,25 @@ func isWatched(pressed xproto.Keycode, down *keyState) bool {
 }
 
 // WatchKeys calls fire, on one goroutine, for each press of one of the chords.
-func WatchKeys(display string, chords []tool.Chord, fire func(index int)) (*Keys, error) {
+func WatchKeys(chords []tool.Chord, fire func(index int)) (*Keys, error) {
 	for _, chord := range chords {
 		if len(chord) == 0 || tool.IsModifier(chord[len(chord)-1]) {
 			return nil, fmt.Errorf("the global key %q has only modifiers; add a key such as F9", chord)
 		}
 	}
-	address := xconn.Address{Display: display}
-	conn, err := xconn.Dial(address)
+	conn, err := xconn.Dial(xconn.Address{})
 	if err != nil {
 		return nil, err
 	}
-	k := &Keys{
-		conn: conn, chords: slices.Clone(chords), fire: fire,
-		grabbed: make([]atomic.Uint32, len(chords)), stop: make(chan struct{}),
-	}
-	if err := k.start(address); err != nil {
+	k := &Keys{conn: conn, chords: slices.Clone(chords), fire: fire, grabbed: make([]atomic.Uint32, len(chords))}
+	if err := k.start(); err != nil {
 		conn.Close()
 		return nil, err
 	}
 	return k, nil
 }
 
-func (k *Keys) start(address xconn.Address) error {
+func (k *Keys) start() error {
 	k.conn.OnEvent(func(event xgb.Event) {
 		if _, ok := event.(xproto.MappingNotifyEvent); ok {
 			_ = k.readKeymap() // fails only once the connection has ended
@@ -86,22 +83,18 @@ func (k *Keys) start(address xconn.Address) error {
 	if err != nil {
 		return err
 	}
-	if k.recorder, err = startRecorder(k.conn, address, listener{last: xproto.KeyRelease, input: k.notice}); err != nil {
+	if k.stopRecorder, err = startRecorder(k.conn, listener{last: xproto.KeyRelease, input: k.notice}); err != nil {
 		return fmt.Errorf("%w, so the global keys cannot work; use the buttons", err)
 	}
 	watching.Lock()
 	watching.all = append(watching.all, k)
 	watching.Unlock()
 	k.grabAll()
-	k.workers.Go(k.recorder.run)
-	k.workers.Go(func() {
-		for retry := time.Tick(grabRetry); ; {
-			select {
-			case <-retry:
-				k.grabAll()
-			case <-k.stop:
-				return
-			}
+	ctx, cancel := context.WithCancel(context.Background())
+	k.stopRetrying = cancel
+	k.retrying.Go(func() {
+		for screen.Sleep(ctx, grabRetry) == nil {
+			k.grabAll()
 		}
 	})
 	return nil
@@ -210,9 +203,9 @@ func (k *Keys) Close() {
 		watching.Lock()
 		watching.all = slices.DeleteFunc(watching.all, func(other *Keys) bool { return other == k })
 		watching.Unlock()
-		close(k.stop)
-		k.recorder.stream.Close()
-		k.workers.Wait()
+		k.stopRetrying()
+		k.stopRecorder()
+		k.retrying.Wait()
 		for i := range k.grabbed {
 			k.grabbed[i].Store(0)
 		}

@@ -4,14 +4,12 @@ import (
 	"context"
 	"image"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/jezek/xgb/xproto"
 
 	"chaperone/computer/screen"
-	"chaperone/computer/screen/xconn"
 )
 
 // hoverDelay is how long after the pointer's last move over a window the
@@ -23,9 +21,8 @@ const hoverDelay = 1500 * time.Millisecond
 // watch reads moves, presses and changes of the focus in the server's order.
 type hoverWatch struct {
 	*finder
-	recorder *recorder
-	reading  sync.WaitGroup
-	marks    atomic.Uint64
+	stopRecorder func()
+	marks        atomic.Uint64
 	// from is the client window that the focus has strayed from, or 0.
 	from atomic.Uint32
 
@@ -38,24 +35,22 @@ type hoverWatch struct {
 	chosen, holder xproto.Window
 }
 
-func watchHover(f *finder, address xconn.Address, focused xproto.Window) (_ *hoverWatch, err error) {
+func watchHover(f *finder, focused xproto.Window) (_ *hoverWatch, err error) {
 	h := &hoverWatch{finder: f, entered: map[xproto.Window]time.Time{}, chosen: focused, holder: focused}
-	if h.position, err = f.pointer(); err != nil {
+	if h.position, err = f.conn.Pointer(); err != nil {
 		return nil, err
 	}
-	if h.recorder, err = startRecorder(f.conn, address, listener{
+	if h.stopRecorder, err = startRecorder(f.conn, listener{
 		last: xproto.MotionNotify, input: h.follow, focused: h.noticeFocus, marked: func() { h.marks.Add(1) },
 	}); err != nil {
 		return nil, err
 	}
-	h.reading.Go(h.recorder.run)
 	return h, nil
 }
 
 func (h *hoverWatch) stop() {
 	if h != nil {
-		h.recorder.stream.Close()
-		h.reading.Wait()
+		h.stopRecorder()
 	}
 }
 
@@ -138,7 +133,7 @@ func (h *hoverWatch) noticeFocus(focus xproto.Window) {
 	again := w.client == h.holder && h.from.Load() != 0 // a toolkit passes the focus on within its window
 	h.holder = w.client
 	// Keys that are sent to the window behind a modal dialog go to the dialog.
-	modal := slices.Contains(h.conn.Numbers(w.client, "_NET_WM_STATE"), uint32(h.conn.Atom("_NET_WM_STATE_MODAL")))
+	modal := h.conn.HasAtom(w.client, "_NET_WM_STATE", "_NET_WM_STATE_MODAL")
 	switch hovered := time.Since(h.entered[w.frame]) < hoverDelay; {
 	case w.frame == 0 && (!hovered || h.from.Load() != 0):
 		// The window manager parks the focus between two windows.

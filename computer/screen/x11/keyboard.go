@@ -179,12 +179,9 @@ func (k *keyboard) release(codes []xproto.Keycode) error {
 
 // focusStayed reports whether the target still gets the keys.
 func (k *keyboard) focusStayed() (bool, error) {
-	reply, err := xproto.GetInputFocus(k.conn.X).Reply()
-	if err != nil {
-		return false, xconn.Lost(err)
-	}
-	if !k.targeted || reply.Focus != k.holder || !k.followsPointer(reply.Focus) {
-		return k.targeted && reply.Focus == k.holder, nil
+	focus, err := k.conn.Focus()
+	if stayed := err == nil && k.targeted && focus == k.holder; !stayed || !k.followsPointer(focus) {
+		return stayed, err
 	}
 	w, err := k.focused()
 	return w.frame == k.target.frame, err
@@ -193,13 +190,13 @@ func (k *keyboard) focusStayed() (bool, error) {
 // followFocus takes the focus back from a window that the pointer has passed
 // over, and makes the focused window the target if it may get keys.
 func (k *keyboard) followFocus(ctx context.Context) error {
-	var reply *xproto.GetInputFocusReply
+	var focus xproto.Window
 	var w window
 	var err error
 	for range maxFocusReturns {
 		if err = k.conn.Exclusively(func() (err error) {
-			if reply, err = xproto.GetInputFocus(k.conn.X).Reply(); err != nil {
-				return xconn.Lost(err)
+			if focus, err = k.conn.Focus(); err != nil {
+				return err
 			}
 			w, err = k.focused()
 			return err
@@ -224,7 +221,7 @@ func (k *keyboard) followFocus(ctx context.Context) error {
 	case k.only != nil && uint64(w.client) != k.only.ID:
 		return screen.ErrFocusMoved
 	}
-	k.holder, k.target, k.targeted = reply.Focus, w, true
+	k.holder, k.target, k.targeted = focus, w, true
 	return nil
 }
 

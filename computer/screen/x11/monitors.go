@@ -13,7 +13,7 @@ import (
 )
 
 // Monitors implements screen.Driver.
-func (d *Driver) Monitors() ([]image.Rectangle, error) { return listMonitors(d.conn, d.hasRandR) }
+func (d *Driver) Monitors() ([]image.Rectangle, error) { return listMonitors(d.conn) }
 
 // Monitors lists a display's monitors without opening a Driver.
 func Monitors(display string) ([]image.Rectangle, error) {
@@ -22,17 +22,17 @@ func Monitors(display string) ([]image.Rectangle, error) {
 		return nil, err
 	}
 	defer c.Close()
-	return listMonitors(c, useRandR(c))
+	return listMonitors(c)
 }
 
-func listMonitors(c *xconn.Conn, hasRandR bool) ([]image.Rectangle, error) {
+func listMonitors(c *xconn.Conn) ([]image.Rectangle, error) {
 	root := c.Area(c.Root)
 	if root.Empty() {
 		return nil, xconn.Lost(errors.New("it has no screen"))
 	}
 	var monitors []image.Rectangle
 	var primary image.Rectangle
-	if hasRandR {
+	if useRandR(c) {
 		reply, err := randr.GetMonitors(c.X, c.Root, true).Reply()
 		if err != nil {
 			return nil, xconn.Lost(err)

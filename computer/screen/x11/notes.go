@@ -10,8 +10,7 @@ const noteProperty = "_CHAPERONE_NOTE"
 
 // SetNote implements screen.Annotator.
 func (d *Driver) SetNote(window uint64, note string) {
-	xproto.ChangeProperty(d.conn.X, xproto.PropModeReplace, xproto.Window(window), d.conn.Atom(noteProperty),
-		d.conn.Atom("UTF8_STRING"), 8, uint32(len(note)), []byte(note))
+	d.conn.SetText(xproto.Window(window), noteProperty, "UTF8_STRING", note)
 	_ = d.conn.Sync() // the windows of a lost display show nothing
 }
 

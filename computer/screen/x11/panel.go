@@ -32,16 +32,16 @@ type Panel struct {
 	conn    *xconn.Conn
 	focus   focusMemory
 	id      xproto.Window
-	relay   *clickRelay
 	closing sync.Once
+	// stopRelay is nil if the [clickRelay] could not start.
+	stopRelay func()
 	// protocols are the window's own, to be put back.
 	protocols []uint32
 }
 
 // NewPanel makes a panel of a window that has just been shown.
-func NewPanel(display string, id uintptr) (*Panel, error) {
-	address := xconn.Address{Display: display}
-	f, err := dialFinder(address)
+func NewPanel(id uintptr) (*Panel, error) {
+	f, err := dialFinder(xconn.Address{})
 	if err != nil {
 		return nil, err
 	}
@@ -50,17 +50,17 @@ func NewPanel(display string, id uintptr) (*Panel, error) {
 		p.conn.Close()
 		return nil, errors.New("the window is not on the X display; show it before making it a panel")
 	}
-	if known, ok := driversFocus.Load(display); ok {
-		p.focus.last.Store(known.(*focusMemory).last.Load())
+	if known := driversFocus.Load(); known != nil {
+		p.focus.last.Store(known.last.Load())
 	}
-	p.relay = &clickRelay{finder: f, window: p.id, popups: map[xproto.Window]popupWindow{}}
+	relay := &clickRelay{finder: f, window: p.id, popups: map[xproto.Window]popupWindow{}}
 	p.conn.OnEvent(func(event xgb.Event) {
 		p.focus.notice(event)
-		p.relay.notice(event)
+		relay.notice(event)
 		p.noticeState(event)
 	})
 	p.focus.watch(xproto.EventMaskSubstructureNotify)
-	if err := p.relay.start(address); err != nil {
+	if p.stopRelay, err = relay.start(); err != nil {
 		slog.Warn("while a menu is open, the panel's buttons will take two clicks", "error", err)
 	}
 
@@ -141,15 +141,24 @@ func (p *Panel) TakeFocus() {
 // Chaperone's has it.
 func (p *Panel) ReturnFocus() { _ = p.focus.giveBack() }
 
-// Visible reports whether the panel is mapped and not minimised.
-func (p *Panel) Visible() bool { return visible(p.conn, p.id) }
-
 // Close makes the window, if it still exists, an ordinary one again.
 func (p *Panel) Close() {
 	p.closing.Do(func() {
-		p.relay.stop()
+		if p.stopRelay != nil {
+			p.stopRelay()
+		}
 		p.setListed(true)
 		p.configure(1, p.protocols, p.conn.Number(p.conn.Root, "_NET_CURRENT_DESKTOP"))
 		p.conn.Close()
 	})
+}
+
+// Visible reports whether a window on the user's display is mapped and not minimised.
+func Visible(id uintptr) bool {
+	conn, err := xconn.Dial(xconn.Address{})
+	if err != nil {
+		return false
+	}
+	defer conn.Close()
+	return conn.Viewable(xproto.Window(id)) && !conn.HasAtom(xproto.Window(id), "_NET_WM_STATE", "_NET_WM_STATE_HIDDEN")
 }

@@ -37,7 +37,7 @@ func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
 	}
 	screen.Poll(ctx, briefPatience, func() bool {
 		w, _ := d.at(s.Path[0])
-		return !d.hasType(w.client, "TOOLTIP")
+		return !d.conn.HasType(w.client, "TOOLTIP")
 	})
 	if err := screen.Sleep(ctx, hoverTime); err != nil {
 		return err
@@ -65,17 +65,6 @@ func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
 	return nil
 }
 
-// stops returns every point at which a path puts the pointer.
-func stops(path []image.Point) []image.Point {
-	points := []image.Point{path[0]}
-	for i, to := range path[1:] {
-		for step := 1; step <= dragSteps; step++ {
-			points = append(points, path[i].Add(to.Sub(path[i]).Mul(step).Div(dragSteps)))
-		}
-	}
-	return points
-}
-
 func (d *Driver) drag(ctx context.Context, path []image.Point, on *screen.Window, button byte) error {
 	d.rescuer.note(func(c *changes) { c.dragStart = &path[0] })
 	defer d.rescuer.note(func(c *changes) { c.dragStart = nil })
@@ -97,7 +86,7 @@ func (d *Driver) drag(ctx context.Context, path []image.Point, on *screen.Window
 // dragAlong releases the button only if it gets to the end.
 func (d *Driver) dragAlong(ctx context.Context, path []image.Point, button byte) error {
 	d.conn.SyncManager(ctx, managerPatience)
-	for _, p := range stops(path)[1:] {
+	for _, p := range screen.Steps(path, dragSteps)[1:] {
 		if err := screen.Sleep(ctx, stepTime); err != nil {
 			return err
 		}
@@ -129,15 +118,20 @@ func (d *Driver) moveTo(ctx context.Context, p image.Point, on *screen.Window, b
 		case on != nil && (uint64(w.client) != on.ID || w.area != on.Area):
 			return screen.ErrCovered
 		}
-		// Even a move of no length would reset the highlight in an open menu.
-		if now, _ := d.pointer(); now != p {
-			xtest.FakeInput(d.conn.X, xproto.MotionNotify, 0, 0, d.conn.Root, int16(p.X), int16(p.Y), 0)
-		}
+		d.sendMotion(p)
 		for _, kind := range events {
 			d.sendButton(kind, button)
 		}
 		return d.conn.Sync()
 	})
+}
+
+// sendMotion leaves a pointer that is at p alone, since even a move of no length
+// would reset the highlight in an open menu.
+func (d *Driver) sendMotion(p image.Point) {
+	if now, _ := d.conn.Pointer(); now != p {
+		xtest.FakeInput(d.conn.X, xproto.MotionNotify, 0, 0, d.conn.Root, int16(p.X), int16(p.Y), 0)
+	}
 }
 
 // physical undoes a left-handed mapping of the buttons.
@@ -166,7 +160,7 @@ func (d *Driver) stepAside(ctx context.Context, path []image.Point) (restore fun
 	if err != nil {
 		return nil, err
 	}
-	points := stops(path)
+	points := screen.Steps(path, dragSteps)
 	windows = slices.DeleteFunc(windows, func(w window) bool {
 		return w.owner != screen.Own || !slices.ContainsFunc(points, func(p image.Point) bool { return p.In(w.area) })
 	})

@@ -12,30 +12,23 @@ import (
 // maxDialogDepth bounds a chain of dialogs, which a client could make a loop of.
 const maxDialogDepth = 8
 
-// Hide implements screen.Driver.
-func (d *Driver) Hide(apps []string) {
-	names := screen.FoldNames(apps)
-	d.hidden.Store(&names)
-	d.camera.hidden.Store(&names)
-}
-
 // shown reports whether the agent may see the window.
 func (w window) shown() bool { return w.owner == screen.Application && !w.private }
 
 // isPrivate reports whether a window is a hidden application's, or a dialog for
 // one. A menu may have no class, so the other windows of its maker count too.
 func (f *finder) isPrivate(client xproto.Window) bool {
-	names := f.hidden.Load()
-	if names == nil || len(*names) == 0 {
+	names := f.HiddenNames()
+	if len(names) == 0 {
 		return false
 	}
 	named := func(w xproto.Window) bool {
 		return slices.ContainsFunc(strings.Split(f.conn.Text(w, "WM_CLASS"), "\x00"), func(class string) bool {
-			return slices.Contains(*names, screen.FoldName(class)) || slices.Contains(*names, screen.FoldName(appName(class)))
+			return slices.Contains(names, screen.FoldName(class)) || slices.Contains(names, screen.FoldName(appName(class)))
 		})
 	}
 	// A notification is drawn by another program, and does not say for whom.
-	if f.hasType(client, "NOTIFICATION") && slices.ContainsFunc(allClients(f.conn), named) {
+	if f.conn.HasType(client, "NOTIFICATION") && slices.ContainsFunc(allClients(f.conn), named) {
 		return true
 	}
 	managed := f.conn.Numbers(f.conn.Root, "_NET_CLIENT_LIST")

@@ -6,6 +6,7 @@ import (
 	"image"
 	"io"
 	"net"
+	"sync"
 	"time"
 
 	"github.com/jezek/xgb"
@@ -81,7 +82,9 @@ type recorder struct {
 	announced inputEvent
 }
 
-func startRecorder(c *xconn.Conn, address xconn.Address, l listener) (*recorder, error) {
+// startRecorder reports to the listener, on one goroutine, until stop is called.
+// That waits for a report that is under way.
+func startRecorder(c *xconn.Conn, l listener) (stop func(), err error) {
 	opcode, ok := c.Extension("RECORD")
 	if !ok {
 		return nil, errors.New("this X server lacks the RECORD extension")
@@ -111,7 +114,7 @@ func startRecorder(c *xconn.Conn, address xconn.Address, l listener) (*recorder,
 		return nil, fmt.Errorf("the X server will not report input: %w", err)
 	}
 
-	stream, err := xconn.DialRaw(address)
+	stream, err := c.DialRaw()
 	if err != nil {
 		return nil, err
 	}
@@ -127,7 +130,12 @@ func startRecorder(c *xconn.Conn, address xconn.Address, l listener) (*recorder,
 		return nil, xconn.Lost(err)
 	}
 	_ = stream.SetDeadline(time.Time{})
-	return r, nil
+	var running sync.WaitGroup
+	running.Go(r.run)
+	return func() {
+		stream.Close()
+		running.Wait()
+	}, nil
 }
 
 // reply returns the next part of the recording, and the connection that it is about.

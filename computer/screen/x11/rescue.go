@@ -39,8 +39,7 @@ type changes struct {
 // is killed. It is a shell with ready-made requests, so that it needs nothing of
 // the program that uses this package. Its methods do nothing on a nil rescuer.
 type rescuer struct {
-	conn    *xconn.Conn
-	address xconn.Address
+	conn *xconn.Conn
 	// xtest and xkb are the extensions' opcodes.
 	xtest, xkb byte
 
@@ -63,7 +62,7 @@ func (r *rescuer) arm() {
 }
 
 func (r *rescuer) start() error {
-	stream, err := xconn.DialRaw(r.address)
+	stream, err := r.conn.DialRaw()
 	if err != nil {
 		return err
 	}

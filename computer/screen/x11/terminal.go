@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/jezek/xgb/xproto"
+	"golang.org/x/term"
 
 	"chaperone/computer/screen"
 )
@@ -20,8 +21,8 @@ type terminal struct {
 	anywhere bool
 }
 
-func (t terminal) owns(w window, pid int) bool {
-	return w.client == t.client || t.pid != 0 && pid == t.pid || t.anywhere && screen.IsEmulator(w.class)
+func (t terminal) owns(w window) bool {
+	return w.client == t.client || t.pid != 0 && w.pid == t.pid || t.anywhere && screen.IsEmulator(w.class)
 }
 
 func (f *finder) findTerminal() terminal {
@@ -34,7 +35,7 @@ func (f *finder) findTerminal() terminal {
 	}
 	// A multiplexer can be attached from a window other than the one it began in.
 	detachable := os.Getenv("TMUX") != "" || os.Getenv("STY") != ""
-	t.anywhere = stdinIsTerminal() && (detachable || t == terminal{})
+	t.anywhere = term.IsTerminal(int(os.Stdin.Fd())) && (detachable || t == terminal{})
 	return t
 }
 
@@ -62,9 +63,4 @@ func parentOf(pid int) int {
 		}
 	}
 	return 0
-}
-
-func stdinIsTerminal() bool {
-	device, _ := os.Readlink("/proc/self/fd/0")
-	return strings.HasPrefix(device, "/dev/pts/") || strings.HasPrefix(device, "/dev/tty")
 }

@@ -24,39 +24,35 @@ type userWatch struct {
 
 // WatchUser calls active, on one goroutine, for the keys, buttons and moves that
 // are not this process's and not meant for Chaperone.
-func WatchUser(display string, active func()) (stop func(), err error) {
-	address := xconn.Address{Display: display}
-	f, err := dialFinder(address)
+func WatchUser(active func()) (stop func(), err error) {
+	f, err := dialFinder(xconn.Address{})
 	if err != nil {
 		return nil, err
 	}
 	w := &userWatch{finder: f, active: active}
-	r, err := w.start(address)
+	stopRecorder, err := w.start()
 	if err != nil {
 		f.conn.Close()
 		return nil, err
 	}
-	var reading sync.WaitGroup
-	reading.Go(r.run)
 	return sync.OnceFunc(func() {
-		r.stream.Close()
-		reading.Wait()
+		stopRecorder()
 		f.conn.Close()
 	}), nil
 }
 
-func (w *userWatch) start(address xconn.Address) (_ *recorder, err error) {
+func (w *userWatch) start() (stop func(), err error) {
 	if w.senders, err = newSenders(w.conn); err != nil {
 		return nil, err
 	}
 	if err := w.down.read(w.conn); err != nil {
 		return nil, err
 	}
-	if w.position, err = w.pointer(); err != nil {
+	if w.position, err = w.conn.Pointer(); err != nil {
 		return nil, err
 	}
 	w.rest = w.position
-	return startRecorder(w.conn, address, listener{last: xproto.MotionNotify, input: w.notice})
+	return startRecorder(w.conn, listener{last: xproto.MotionNotify, input: w.notice})
 }
 
 func (w *userWatch) notice(e inputEvent) {

@@ -5,7 +5,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"unicode"
 
 	"github.com/jezek/xgb/shape"
@@ -36,11 +35,10 @@ type window struct {
 
 // A finder finds windows and tells whose they are.
 type finder struct {
+	*screen.HiddenApps
 	conn     *xconn.Conn
 	hasShape bool
 	terminal terminal
-	// hidden holds the private applications' names, as screen.FoldName writes them.
-	hidden atomic.Pointer[[]string]
 }
 
 func dialFinder(address xconn.Address) (*finder, error) {
@@ -49,7 +47,7 @@ func dialFinder(address xconn.Address) (*finder, error) {
 		return nil, err
 	}
 	_, hasShape := conn.Extension("SHAPE")
-	return &finder{conn: conn, hasShape: hasShape}, nil
+	return &finder{HiddenApps: &screen.HiddenApps{}, conn: conn, hasShape: hasShape}, nil
 }
 
 // stack lists the windows that can be seen, from the bottom up.
@@ -93,7 +91,7 @@ func (f *finder) identify(frame xproto.Window) window {
 	switch {
 	case w.class == screen.Class && w.pid == os.Getpid():
 		w.owner = screen.Own
-	case w.class == screen.Class || f.terminal.owns(w, w.pid):
+	case w.class == screen.Class || f.terminal.owns(w):
 		w.owner = screen.Guarded
 	default:
 		w.private = f.isPrivate(w.client)
@@ -185,8 +183,8 @@ func (f *finder) describe(w window) screen.Window {
 		Private: w.private, Popup: w.popup, Invisible: w.invisible,
 	}
 	if w.popup && !w.invisible {
-		described.Menu = f.isMenu(w.client)
-		described.List, described.Tooltip = f.hasType(w.client, "COMBO"), f.hasType(w.client, "TOOLTIP")
+		described.Menu = f.conn.HasType(w.client, "POPUP_MENU", "DROPDOWN_MENU", "COMBO", "MENU")
+		described.List, described.Tooltip = f.conn.HasType(w.client, "COMBO"), f.conn.HasType(w.client, "TOOLTIP")
 	}
 	if !w.private {
 		described.App, described.Title = appName(w.class), f.conn.Title(w.client)
@@ -208,18 +206,7 @@ func (f *finder) describe(w window) screen.Window {
 }
 
 func (f *finder) isDialog(client xproto.Window) bool {
-	return f.hasType(client, "DIALOG", "UTILITY") || len(f.conn.Numbers(client, "WM_TRANSIENT_FOR")) > 0
-}
-
-func (f *finder) isMenu(client xproto.Window) bool {
-	return f.hasType(client, "POPUP_MENU", "DROPDOWN_MENU", "COMBO", "MENU")
-}
-
-func (f *finder) hasType(client xproto.Window, kinds ...string) bool {
-	types := f.conn.Numbers(client, "_NET_WM_WINDOW_TYPE")
-	return slices.ContainsFunc(kinds, func(kind string) bool {
-		return slices.Contains(types, uint32(f.conn.Atom("_NET_WM_WINDOW_TYPE_"+kind)))
-	})
+	return f.conn.HasType(client, "DIALOG", "UTILITY") || len(f.conn.Numbers(client, "WM_TRANSIENT_FOR")) > 0
 }
 
 // appName turns a class such as "org.gnome.Nautilus" or "google-chrome" into

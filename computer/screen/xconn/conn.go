@@ -14,7 +14,6 @@ import (
 	"github.com/jezek/xgb/xproto"
 
 	"chaperone/agent/tool"
-
 	"chaperone/computer/screen"
 )
 
@@ -42,6 +41,7 @@ type Conn struct {
 	Screen *xproto.ScreenInfo
 	Root   xproto.Window
 
+	address Address
 	socket  *socket
 	atoms   sync.Map // name to xproto.Atom
 	handler atomic.Pointer[func(xgb.Event)]
@@ -65,7 +65,7 @@ func Dial(a Address) (*Conn, error) {
 	}
 	_ = s.SetDeadline(time.Time{})
 	x.DefaultScreen = s.screen
-	c := &Conn{X: x, Setup: xproto.Setup(x), socket: s, done: make(chan struct{})}
+	c := &Conn{X: x, Setup: xproto.Setup(x), address: a, socket: s, done: make(chan struct{})}
 	go c.pump()
 	if s.screen >= len(c.Setup.Roots) {
 		c.Close()
@@ -114,10 +114,8 @@ func (c *Conn) Extension(name string) (opcode byte, ok bool) {
 
 // Sync returns once the server has carried out every earlier request.
 func (c *Conn) Sync() error {
-	if _, err := xproto.GetInputFocus(c.X).Reply(); err != nil {
-		return Lost(err)
-	}
-	return nil
+	_, err := c.Focus()
+	return err
 }
 
 // Lost explains the failure of a request that only a dead server fails.

@@ -129,16 +129,16 @@ func Authority(cookie []byte) []byte {
 	return data
 }
 
-// DialRaw returns an authenticated little-endian connection that xgb does not
-// read, for a request that has many replies.
-func DialRaw(a Address) (net.Conn, error) {
-	s, err := a.dial()
+// DialRaw returns another connection to the same server, for a request that has
+// many replies. It is authenticated and little-endian, and xgb does not read it.
+func (c *Conn) DialRaw() (net.Conn, error) {
+	s, err := c.address.dial()
 	if err != nil {
-		return nil, a.explain(err)
+		return nil, c.address.explain(err)
 	}
 	if err := s.greet(); err != nil {
 		s.Close()
-		return nil, a.explain(err)
+		return nil, c.address.explain(err)
 	}
 	_ = s.SetDeadline(time.Time{})
 	return s.Conn, nil

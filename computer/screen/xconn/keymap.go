@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/jezek/xgb/xproto"
+
+	"chaperone/agent/tool"
 )
 
 const (
@@ -36,6 +38,14 @@ func Keysyms(name string) []xproto.Keysym {
 	}
 	r, _ := utf8.DecodeRuneInString(name)
 	return []xproto.Keysym{RuneKeysym(r)}
+}
+
+// ChordKeysyms returns the usual keysym of each key of a chord.
+func ChordKeysyms(chord tool.Chord) (syms []xproto.Keysym) {
+	for _, name := range chord {
+		syms = append(syms, Keysyms(name)[0])
+	}
+	return syms
 }
 
 // RuneKeysym returns the keysym that enters a character.

@@ -1,12 +1,14 @@
 package xconn
 
 import (
+	"encoding/binary"
 	"image"
-	"strings"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
+	"golang.org/x/text/encoding/charmap"
 )
 
 // Any window can vanish between two requests, so the readers in this file give
@@ -30,14 +32,15 @@ func (c *Conn) Atom(name string) xproto.Atom {
 // Text returns a property that holds UTF-8 or Latin-1.
 func (c *Conn) Text(w xproto.Window, name string) string {
 	value := c.property(w, name)
-	if utf8.Valid(value) {
-		return string(value)
+	if !utf8.Valid(value) {
+		value, _ = charmap.ISO8859_1.NewDecoder().Bytes(value) // Every byte is a character.
 	}
-	var text strings.Builder
-	for _, b := range value {
-		text.WriteRune(rune(b))
-	}
-	return text.String()
+	return string(value)
+}
+
+// SetText replaces a property with a text of the given type.
+func (c *Conn) SetText(w xproto.Window, name, kind, text string) {
+	xproto.ChangeProperty(c.X, xproto.PropModeReplace, w, c.Atom(name), c.Atom(kind), 8, uint32(len(text)), []byte(text))
 }
 
 // Numbers returns a property that holds numbers, atoms or windows.
@@ -54,6 +57,19 @@ func (c *Conn) Number(w xproto.Window, name string) uint32 {
 	return append(c.Numbers(w, name), 0)[0]
 }
 
+// HasAtom reports whether a property lists an atom.
+func (c *Conn) HasAtom(w xproto.Window, name, atom string) bool {
+	return slices.Contains(c.Numbers(w, name), uint32(c.Atom(atom)))
+}
+
+// HasType reports whether a window has one of the types, each named without "_NET_WM_WINDOW_TYPE_".
+func (c *Conn) HasType(w xproto.Window, kinds ...string) bool {
+	types := c.Numbers(w, "_NET_WM_WINDOW_TYPE")
+	return slices.ContainsFunc(kinds, func(kind string) bool {
+		return slices.Contains(types, uint32(c.Atom("_NET_WM_WINDOW_TYPE_"+kind)))
+	})
+}
+
 func (c *Conn) property(w xproto.Window, name string) []byte {
 	reply, err := xproto.GetProperty(c.X, false, w, c.Atom(name), xproto.AtomAny, 0, maxPropertyWords).Reply()
 	if err != nil {
@@ -64,10 +80,7 @@ func (c *Conn) property(w xproto.Window, name string) []byte {
 
 // SetNumbers replaces a property with a list of the given type.
 func (c *Conn) SetNumbers(w xproto.Window, name string, kind xproto.Atom, numbers ...uint32) {
-	data := make([]byte, 4*len(numbers))
-	for i, n := range numbers {
-		xgb.Put32(data[4*i:], n)
-	}
+	data, _ := binary.Append(nil, binary.LittleEndian, numbers) // It fails only for a type of no fixed size.
 	xproto.ChangeProperty(c.X, xproto.PropModeReplace, w, c.Atom(name), kind, 32, uint32(len(numbers)), data)
 }
 
@@ -118,6 +131,24 @@ func (c *Conn) Top(w xproto.Window) xproto.Window {
 		w = tree.Parent
 	}
 	return w
+}
+
+// Focus returns the server's focus window.
+func (c *Conn) Focus() (xproto.Window, error) {
+	reply, err := xproto.GetInputFocus(c.X).Reply()
+	if err != nil {
+		return 0, Lost(err)
+	}
+	return reply.Focus, nil
+}
+
+// Pointer returns where the pointer is.
+func (c *Conn) Pointer() (image.Point, error) {
+	reply, err := xproto.QueryPointer(c.X, c.Root).Reply()
+	if err != nil {
+		return image.Point{}, Lost(err)
+	}
+	return image.Pt(int(reply.RootX), int(reply.RootY)), nil
 }
 
 // Message returns a client message about a window, ready for SendEvent.

@@ -234,17 +234,11 @@ func (d *Desktop) serve(ctx context.Context, cmd *exec.Cmd, prepare func(*exec.C
 
 // Start starts a program on the desktop. It is ended by Close.
 func (d *Desktop) Start(cmd *exec.Cmd) error {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.group == nil {
-		return ErrClosed
-	}
-	cmd.Env = d.environment(cmd.Environ())
-	return d.group.start(d.confined(cmd))
+	return d.Use(func() error {
+		cmd.Env = d.environment(cmd.Environ())
+		return d.group.start(d.confined(cmd))
+	})
 }
-
-// ErrClosed reports the use of a desktop after Close.
-var ErrClosed = errors.New("the separate desktop has been closed; start a new task")
 
 // Use calls f while the desktop is certain to be up. Afterwards its number may
 // be another display's.
@@ -252,7 +246,7 @@ func (d *Desktop) Use(f func() error) error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.group == nil {
-		return ErrClosed
+		return errors.New("the separate desktop has been closed; start a new task")
 	}
 	return f()
 }

@@ -54,12 +54,10 @@ Main.messageTray.bannerBlocked = true; Main.overview.hide(); true`
 // Start starts a session whose monitor has a whole scale.
 func Start(t *testing.T, scale int) *Desktop {
 	t.Helper()
-	home, err := os.MkdirTemp("", "gnome") // a test's own folder can have a name too long for a socket
-	must(t, err)
-	t.Cleanup(func() { os.RemoveAll(home) })
+	home := xtest.ShortTempDir(t)
 	keyfile := filepath.Join(home, ".config/glib-2.0/settings/keyfile")
-	must(t, os.MkdirAll(filepath.Dir(keyfile), 0o700))
-	must(t, os.WriteFile(keyfile, fmt.Appendf(nil, settings, scale), 0o600))
+	xtest.Must(t, os.MkdirAll(filepath.Dir(keyfile), 0o700))
+	xtest.Must(t, os.WriteFile(keyfile, fmt.Appendf(nil, settings, scale), 0o600))
 	address := "unix:path=" + filepath.Join(home, "bus")
 	d := &Desktop{t: t, scale: scale, home: home, env: []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + home, "XDG_RUNTIME_DIR=" + home, "LC_ALL=C.UTF-8",
@@ -70,7 +68,8 @@ func Start(t *testing.T, scale int) *Desktop {
 
 	d.launch("dbus-daemon", "--session", "--nofork", "--address="+address)
 	xtest.Eventually(t, "the session bus", func() bool {
-		d.bus, err = dbus.Connect(address)
+		bus, err := dbus.Connect(address)
+		d.bus = bus
 		return err == nil
 	})
 	t.Cleanup(func() { d.bus.Close() })
@@ -127,7 +126,7 @@ func (d *Desktop) try(script string) (result string, err error) {
 func (d *Desktop) eval(script string) string {
 	d.t.Helper()
 	result, err := d.try(script)
-	must(d.t, err)
+	xtest.Must(d.t, err)
 	return result
 }
 
@@ -142,15 +141,15 @@ func (d *Desktop) Screenshot() image.Image {
 	path := filepath.Join(d.home, "screen.png")
 	d.shoot(path)
 	file, err := os.Open(path)
-	must(d.t, err)
+	xtest.Must(d.t, err)
 	defer file.Close()
 	picture, err := png.Decode(file)
-	must(d.t, err)
+	xtest.Must(d.t, err)
 	return picture
 }
 
 func (d *Desktop) shoot(path string) {
-	must(d.t, d.bus.Object("org.gnome.Shell.Screenshot", "/org/gnome/Shell/Screenshot").
+	xtest.Must(d.t, d.bus.Object("org.gnome.Shell.Screenshot", "/org/gnome/Shell/Screenshot").
 		Call("org.gnome.Shell.Screenshot.Screenshot", 0, false, false, path).Err)
 }
 
@@ -163,7 +162,7 @@ func titled(title string) string {
 func (d *Desktop) Find(title string) (area image.Rectangle, ok bool) {
 	d.t.Helper()
 	var box []int
-	must(d.t, json.Unmarshal([]byte(d.eval(`const a = `+titled(title)+`, r = a?.meta_window.get_frame_rect();
+	xtest.Must(d.t, json.Unmarshal([]byte(d.eval(`const a = `+titled(title)+`, r = a?.meta_window.get_frame_rect();
 		a?.visible && !Main.wm._mapping.has(a) && r.width > 0 ? [r.x, r.y, r.x + r.width, r.y + r.height] : []`)), &box))
 	if len(box) == 0 {
 		return area, false
@@ -179,11 +178,4 @@ func (d *Desktop) Await(title string) (area image.Rectangle) {
 		return ok
 	})
 	return area
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

@@ -37,10 +37,10 @@ func (d *Desktop) Probe(title string, area image.Rectangle, c color.RGBA) *Probe
 	cmd := exec.Command("/usr/bin/python3", "-c", probeSource, title, fmt.Sprintf("rgb(%d,%d,%d)", c.R, c.G, c.B), fmt.Sprint(size.X), fmt.Sprint(size.Y))
 	cmd.Env, cmd.Stderr = append(d.Env(), "GDK_BACKEND=wayland"), os.Stderr
 	log, err := cmd.StdoutPipe()
-	must(d.t, err)
+	xtest.Must(d.t, err)
 	p := &Probe{Area: area}
 	p.stdin, err = cmd.StdinPipe()
-	must(d.t, err)
+	xtest.Must(d.t, err)
 	d.t.Cleanup(func() {
 		for gone := false; !gone && !d.t.Failed(); { // the test's context has ended
 			gone = d.eval("!"+titled(title)) == "true"

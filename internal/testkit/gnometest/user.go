@@ -63,7 +63,7 @@ func (d *Desktop) StopSharing() {
 	var p image.Point
 	_, err := fmt.Sscanf(d.eval(`const box = Main.panel.statusArea.screenSharing.get_transformed_extents().get_center();
 		[Math.round(box.x), Math.round(box.y)]`), "[%d,%d]", &p.X, &p.Y)
-	must(d.t, err)
+	xtest.Must(d.t, err)
 	d.Click(p.Mul(d.scale))
 }
 

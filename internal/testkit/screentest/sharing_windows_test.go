@@ -42,11 +42,11 @@ func TestPanelDocksAndHasTheFocusOnlyWhenItAsks(t *testing.T) {
 	expectFocus("the panel to get the focus", own.window)
 	panel.ReturnFocus()
 	expectFocus("the application to get the focus again", app.window)
-	if !panel.Visible() {
+	if !native.Visible(uintptr(own.window)) {
 		t.Error("the panel does not count as visible")
 	}
 	win.ShowWindow(own.window, win.SW_MINIMIZE)
-	await(t, "the minimised panel not to count as visible", func() bool { return !panel.Visible() })
+	await(t, "the minimised panel not to count as visible", func() bool { return !native.Visible(uintptr(own.window)) })
 }
 
 func TestHungApplicationHoldsNothingUpAndGetsNoKeysToActOnLater(t *testing.T) {

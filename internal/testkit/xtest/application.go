@@ -35,6 +35,6 @@ func (d *Desktop) FeatherPad(path string) Window {
 func (d *Desktop) create(path string) {
 	d.t.Helper()
 	file, err := os.OpenFile(path, os.O_CREATE|os.O_RDONLY, 0o600)
-	must(d.t, err)
+	Must(d.t, err)
 	file.Close()
 }

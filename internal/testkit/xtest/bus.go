@@ -5,21 +5,22 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"testing"
 )
 
-// shortTempDir is for sockets, for which a test's own folder can have too long a name.
-func (d *Desktop) shortTempDir() string {
-	d.t.Helper()
+// ShortTempDir returns a folder for sockets, for which a test's own folder can have too long a name.
+func ShortTempDir(t testing.TB) string {
+	t.Helper()
 	dir, err := os.MkdirTemp("", "session")
-	must(d.t, err)
-	d.t.Cleanup(func() { os.RemoveAll(dir) })
+	Must(t, err)
+	t.Cleanup(func() { os.RemoveAll(dir) })
 	return dir
 }
 
 // session starts a session bus, and returns an environment with it and a HOME of its own.
 func (d *Desktop) session() []string {
 	d.t.Helper()
-	home := d.shortTempDir()
+	home := ShortTempDir(d.t)
 	socket := filepath.Join(home, "bus")
 	env := append(d.Env(), "HOME="+home, "XDG_RUNTIME_DIR="+home, "DBUS_SESSION_BUS_ADDRESS=unix:path="+socket,
 		"LC_ALL=C.UTF-8", "GSETTINGS_BACKEND=memory", "GIO_USE_VFS=local", "GTK_USE_PORTAL=0")

@@ -52,7 +52,7 @@ func StartUnder(t testing.TB, manager Manager, width, height int, xvfbArgs ...st
 	t.Helper()
 	home := t.TempDir()
 	ready, announce, err := os.Pipe()
-	must(t, err)
+	Must(t, err)
 	defer ready.Close()
 	server := exec.Command("Xvfb", append([]string{
 		"-displayfd", "3", "-nolisten", "tcp", "-noreset", "-screen", "0", fmt.Sprintf("%dx%dx24", width, height),
@@ -105,7 +105,7 @@ func Attach(t testing.TB, env []string) *Desktop {
 func (d *Desktop) dial() *xconn.Conn {
 	d.t.Helper()
 	conn, err := xconn.Dial(d.address)
-	must(d.t, err)
+	Must(d.t, err)
 	d.t.Cleanup(conn.Close)
 	return conn
 }
@@ -164,7 +164,7 @@ func Spawn(t testing.TB, cmd *exec.Cmd) {
 func (d *Desktop) Screenshot() image.Image {
 	d.t.Helper()
 	picture, err := d.Conn.Picture(xproto.Drawable(d.Conn.Root), d.Conn.Area(d.Conn.Root), false)
-	must(d.t, err)
+	Must(d.t, err)
 	return picture
 }
 
@@ -172,7 +172,7 @@ func (d *Desktop) Screenshot() image.Image {
 func (d *Desktop) Held() []string {
 	d.t.Helper()
 	keys, buttons, err := d.Conn.Held()
-	must(d.t, err)
+	Must(d.t, err)
 	var held []string
 	for _, key := range keys {
 		held = append(held, fmt.Sprint("key ", key))
@@ -186,9 +186,9 @@ func (d *Desktop) Held() []string {
 // Pointer returns where the pointer is.
 func (d *Desktop) Pointer() image.Point {
 	d.t.Helper()
-	pointer, err := xproto.QueryPointer(d.Conn.X, d.Conn.Root).Reply()
-	must(d.t, err)
-	return image.Pt(int(pointer.RootX), int(pointer.RootY))
+	p, err := d.Conn.Pointer()
+	Must(d.t, err)
+	return p
 }
 
 // Sync returns once the window manager has passed on all earlier input.
@@ -210,7 +210,8 @@ func Eventually(t testing.TB, what string, cond func() bool) {
 	}
 }
 
-func must(t testing.TB, err error) {
+// Must fails the test on an error.
+func Must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

@@ -42,9 +42,9 @@ func (d *Desktop) Form(title string, fields ...string) *Form {
 	cmd := exec.Command("/usr/bin/python3", append([]string{"-c", formSource, title}, fields...)...)
 	cmd.Env, cmd.Stderr = append(d.Env(), "LC_ALL=C.UTF-8", "GSETTINGS_BACKEND=memory", "GIO_USE_VFS=local"), os.Stderr
 	orders, err := cmd.StdinPipe()
-	must(d.t, err)
+	Must(d.t, err)
 	answers, out, err := os.Pipe()
-	must(d.t, err)
+	Must(d.t, err)
 	d.t.Cleanup(func() { answers.Close() })
 	cmd.Stdout = out
 	Spawn(d.t, cmd)

@@ -27,7 +27,7 @@ func (d *Desktop) startManager(manager Manager, home string) {
 	d.t.Helper()
 	settings := func(text string) string {
 		path := filepath.Join(home, "manager-settings")
-		must(d.t, os.WriteFile(path, []byte(text), 0o600))
+		Must(d.t, os.WriteFile(path, []byte(text), 0o600))
 		return path
 	}
 	switch manager {
@@ -36,7 +36,7 @@ func (d *Desktop) startManager(manager Manager, home string) {
 	case OpenboxHover:
 		d.Launch("openbox", "--sm-disable", "--config-file", settings(openboxHoverSettings))
 	case I3:
-		d.Launch("env", "XDG_RUNTIME_DIR="+d.shortTempDir(), "i3", "-c", settings(i3Settings))
+		d.Launch("env", "XDG_RUNTIME_DIR="+ShortTempDir(d.t), "i3", "-c", settings(i3Settings))
 	}
 	if !d.Conn.AwaitManager(d.t.Context(), Patience) {
 		d.t.Fatalf("%s did not start", manager)

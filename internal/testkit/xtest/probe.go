@@ -46,7 +46,7 @@ func (d *Desktop) Probe(opts ProbeOptions) *Probe {
 	d.t.Helper()
 	c := d.dial()
 	id, err := xproto.NewWindowId(c.X)
-	must(d.t, err)
+	Must(d.t, err)
 	p := &Probe{Window: Window{ID: id}, desktop: d, conn: c}
 	area := cmp.Or(opts.Area, image.Rect(50, 50, 650, 450))
 	colour := cmp.Or(opts.Colour, color.RGBA{R: 0xff, G: 0xff, B: 0xff})
@@ -56,12 +56,9 @@ func (d *Desktop) Probe(opts ProbeOptions) *Probe {
 		0, xproto.WindowClassInputOutput, 0, xproto.CwBackPixel|xproto.CwEventMask,
 		[]uint32{uint32(colour.R)<<16 | uint32(colour.G)<<8 | uint32(colour.B), input})
 
-	setText := func(name, kind, text string) {
-		xproto.ChangeProperty(c.X, xproto.PropModeReplace, id, c.Atom(name), c.Atom(kind), 8, uint32(len(text)), []byte(text))
-	}
 	class := cmp.Or(opts.Class, "Probe")
-	setText("_NET_WM_NAME", "UTF8_STRING", cmp.Or(opts.Title, "Probe"))
-	setText("WM_CLASS", "STRING", strings.ToLower(class)+"\x00"+class+"\x00")
+	c.SetText(id, "_NET_WM_NAME", "UTF8_STRING", cmp.Or(opts.Title, "Probe"))
+	c.SetText(id, "WM_CLASS", "STRING", strings.ToLower(class)+"\x00"+class+"\x00")
 	c.SetNumbers(id, "WM_PROTOCOLS", xproto.AtomAtom, uint32(c.Atom("_NET_WM_PING")))
 	if opts.PID != 0 {
 		c.SetNumbers(id, "_NET_WM_PID", xproto.AtomCardinal, uint32(opts.PID))
@@ -172,6 +169,6 @@ func (p *Probe) Reset() {
 // Close closes the window, as if its application had quit.
 func (p *Probe) Close() {
 	p.desktop.t.Helper()
-	must(p.desktop.t, xproto.DestroyWindowChecked(p.conn.X, p.ID).Check())
+	Must(p.desktop.t, xproto.DestroyWindowChecked(p.conn.X, p.ID).Check())
 	p.desktop.Sync()
 }

@@ -31,7 +31,7 @@ func (d *Desktop) User() *User {
 
 func (u *User) send(kind, detail byte, p image.Point) {
 	u.desktop.t.Helper()
-	must(u.desktop.t, xtest.FakeInputChecked(u.conn.X, kind, detail, 0, u.conn.Root, int16(p.X), int16(p.Y), 0).Check())
+	Must(u.desktop.t, xtest.FakeInputChecked(u.conn.X, kind, detail, 0, u.conn.Root, int16(p.X), int16(p.Y), 0).Check())
 }
 
 // Move moves the pointer.
@@ -41,9 +41,7 @@ func (u *User) Move(p image.Point) { u.send(xproto.MotionNotify, 0, p) }
 // a click that the window manager still holds back, which can lose both.
 func (u *User) Click(p image.Point) {
 	u.desktop.t.Helper()
-	now, err := xproto.QueryPointer(u.conn.X, u.conn.Root).Reply()
-	must(u.desktop.t, err)
-	if p != image.Pt(int(now.RootX), int(now.RootY)) {
+	if p != u.desktop.Pointer() {
 		u.desktop.Sync()
 	}
 	u.Move(p)
@@ -60,9 +58,9 @@ func (u *User) HoldButton(button byte) (release func()) {
 func (u *User) Press(chords string) {
 	u.desktop.t.Helper()
 	sequence, err := tool.ParseChords(chords)
-	must(u.desktop.t, err)
+	Must(u.desktop.t, err)
 	for _, chord := range sequence {
-		u.hold(keysyms(chord)...)()
+		u.hold(xconn.ChordKeysyms(chord)...)()
 	}
 }
 
@@ -70,8 +68,8 @@ func (u *User) Press(chords string) {
 func (u *User) Hold(chord string) (release func()) {
 	u.desktop.t.Helper()
 	keys, err := tool.ParseChord(chord)
-	must(u.desktop.t, err)
-	return u.hold(keysyms(keys)...)
+	Must(u.desktop.t, err)
+	return u.hold(xconn.ChordKeysyms(keys)...)
 }
 
 // Type types text whose characters are all on the keyboard.
@@ -82,18 +80,10 @@ func (u *User) Type(text string) {
 	}
 }
 
-func keysyms(chord tool.Chord) []xproto.Keysym {
-	var syms []xproto.Keysym
-	for _, name := range chord {
-		syms = append(syms, xconn.Keysyms(name)[0])
-	}
-	return syms
-}
-
 func (u *User) hold(syms ...xproto.Keysym) (release func()) {
 	u.desktop.t.Helper()
 	keymap, err := u.conn.Keymap()
-	must(u.desktop.t, err)
+	Must(u.desktop.t, err)
 	var codes []xproto.Keycode
 	for _, sym := range syms {
 		code, shift, ok := keymap.Find(sym)

@@ -2,6 +2,7 @@ package xtest
 
 import (
 	"image"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -67,9 +68,9 @@ func (d *Desktop) Await(title string) Window {
 // Focused returns the window that has the keyboard focus, or the zero Window.
 func (d *Desktop) Focused() Window {
 	d.t.Helper()
-	focus, err := xproto.GetInputFocus(d.Conn.X).Reply()
-	must(d.t, err)
-	top := d.Conn.Top(focus.Focus)
+	focus, err := d.Conn.Focus()
+	Must(d.t, err)
+	top := d.Conn.Top(focus)
 	for _, w := range d.Windows() {
 		if d.Conn.Top(w.ID) == top {
 			return w
@@ -101,15 +102,9 @@ const fromPager = 2
 
 // MenuOpen reports whether an application shows a menu.
 func (d *Desktop) MenuOpen() bool {
-	for _, w := range d.Conn.Children(d.Conn.Root) {
-		switch xproto.Atom(d.Conn.Number(w, "_NET_WM_WINDOW_TYPE")) {
-		case d.Conn.Atom("_NET_WM_WINDOW_TYPE_POPUP_MENU"), d.Conn.Atom("_NET_WM_WINDOW_TYPE_DROPDOWN_MENU"):
-			if d.Conn.Viewable(w) {
-				return true
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(d.Conn.Children(d.Conn.Root), func(w xproto.Window) bool {
+		return d.Conn.HasType(w, "POPUP_MENU", "DROPDOWN_MENU") && d.Conn.Viewable(w)
+	})
 }
 
 // Overlay lays a window that draws nothing and takes the pointer's input over
@@ -118,7 +113,7 @@ func (d *Desktop) Overlay(area image.Rectangle) (remove func() (presses int)) {
 	d.t.Helper()
 	c := d.dial()
 	id, err := xproto.NewWindowId(c.X)
-	must(d.t, err)
+	Must(d.t, err)
 	var presses atomic.Int32
 	gone := make(chan struct{})
 	c.OnEvent(func(event xgb.Event) {
@@ -132,10 +127,10 @@ func (d *Desktop) Overlay(area image.Rectangle) (remove func() (presses int)) {
 	xproto.CreateWindow(c.X, 0, id, c.Root, int16(area.Min.X), int16(area.Min.Y), uint16(area.Dx()), uint16(area.Dy()), 0,
 		xproto.WindowClassInputOnly, 0, xproto.CwOverrideRedirect|xproto.CwEventMask,
 		[]uint32{1, xproto.EventMaskButtonPress | xproto.EventMaskStructureNotify})
-	must(d.t, xproto.MapWindowChecked(c.X, id).Check())
+	Must(d.t, xproto.MapWindowChecked(c.X, id).Check())
 	return func() int {
 		d.t.Helper()
-		must(d.t, xproto.DestroyWindowChecked(c.X, id).Check())
+		Must(d.t, xproto.DestroyWindowChecked(c.X, id).Check())
 		<-gone
 		return int(presses.Load())
 	}
