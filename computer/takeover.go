@@ -51,5 +51,5 @@ func (c *controls) Close() error {
 		return nil
 	}
 	c.closed, c.set.acted = true, time.Now()
-	return c.set.driver.LetGo()
+	return c.set.driver.ReleaseInput()
 }

@@ -2,7 +2,7 @@ package screen
 
 // The limits that every driver keeps.
 const (
-	// Jitter is how far the pointer may move, in pixels, when the desk is bumped.
+	// Jitter is how far the pointer may move, in pixels, without counting as the user's move.
 	Jitter = 8
 	// MaxNotches bounds one turn of the user's wheel.
 	MaxNotches = 100

@@ -1,6 +1,6 @@
 package screen
 
-// A PermissionError says that the system wants the user's leave first.
+// A PermissionError says that the system needs the user's permission first.
 type PermissionError struct {
 	// Name is the system's for the permission, and Pane the address of its settings.
 	Name, Pane string

@@ -52,9 +52,9 @@ type Driver interface {
 	// Drain gives applications a short while to read the input sent so far.
 	Drain(context.Context)
 	// ForwardInput sends one event of the user's own, to whichever window it falls on.
-	// Unlike other input it can leave a button and modifiers down, until LetGo.
+	// Unlike other input it can leave a button and modifiers down, until ReleaseInput.
 	ForwardInput(context.Context, tool.Input) error
-	LetGo() error
+	ReleaseInput() error
 
 	Close() error
 }

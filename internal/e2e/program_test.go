@@ -130,7 +130,7 @@ func (p *program) start(args ...string) {
 		_ = p.cmd.Process.Signal(syscall.SIGTERM)
 		select {
 		case <-p.exited:
-		case <-time.After(xtest.Patience):
+		case <-time.After(xtest.Timeout):
 			p.t.Error("the program ignored SIGTERM")
 			_ = p.cmd.Process.Signal(syscall.SIGABRT) // prints the goroutines
 			<-p.exited
@@ -145,7 +145,7 @@ func (p *program) wantExit(status int) {
 	p.t.Helper()
 	select {
 	case <-p.exited:
-	case <-time.After(2 * xtest.Patience):
+	case <-time.After(2 * xtest.Timeout):
 		p.t.Fatal("the program did not exit")
 	}
 	if got := p.cmd.ProcessState.ExitCode(); got != status {

@@ -46,7 +46,7 @@ func untilInterrupted(ctx context.Context) context.Context {
 			return 1
 		}
 		cancel(errors.New("the terminal was closed"))
-		time.Sleep(time.Minute) // the program is ended as soon as this returns
+		time.Sleep(time.Minute) // The program is ended as soon as this returns.
 		return 1
 	}), 1)
 	return ctx
@@ -56,13 +56,13 @@ func kindOf(file *os.File) uint32 {
 	if file == nil {
 		return windows.FILE_TYPE_UNKNOWN
 	}
-	kind, _ := windows.GetFileType(windows.Handle(file.Fd())) // it is unknown then
+	kind, _ := windows.GetFileType(windows.Handle(file.Fd())) // After an error the kind is unknown.
 	return kind
 }
 
 func alert(err error) {
 	if errors.Is(err, errNoOpenGL) || kindOf(os.Stderr) == windows.FILE_TYPE_UNKNOWN {
-		text, _ := windows.UTF16PtrFromString("Chaperone cannot go on: " + plain.Text(err.Error()) + ".") // plain text has no NUL
+		text, _ := windows.UTF16PtrFromString("Chaperone cannot go on: " + plain.Text(err.Error()) + ".") // Plain text has no NUL.
 		title, _ := windows.UTF16PtrFromString("Chaperone")
 		_, _ = windows.MessageBox(0, text, title, windows.MB_ICONERROR|windows.MB_SETFOREGROUND)
 	}

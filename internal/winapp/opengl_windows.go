@@ -24,7 +24,7 @@ func checkOpenGL() error {
 
 // openGLVersion asks in a hidden window. Without a driver, Windows itself answers 1.1.
 func openGLVersion() string {
-	runtime.LockOSThread() // the window and the context belong to their thread
+	runtime.LockOSThread() // The window and the context belong to their thread.
 	defer runtime.UnlockOSThread()
 	class, _ := windows.UTF16PtrFromString("STATIC")
 	window := win.CreateWindowEx(0, class, nil, win.WS_POPUP|win.WS_CLIPSIBLINGS|win.WS_CLIPCHILDREN, 0, 0, 1, 1, 0, 0, 0, nil)
@@ -35,7 +35,7 @@ func openGLVersion() string {
 	device := win.GetDC(window)
 	defer win.ReleaseDC(window, device)
 
-	win.WglGetCurrentContext() // opengl32.dll must be loaded before a format is chosen
+	win.WglGetCurrentContext() // opengl32.dll must be loaded before a format is chosen.
 	format := win.PIXELFORMATDESCRIPTOR{
 		NSize: uint16(unsafe.Sizeof(win.PIXELFORMATDESCRIPTOR{})), NVersion: 1, CColorBits: 24,
 		DwFlags: win.PFD_DRAW_TO_WINDOW | win.PFD_SUPPORT_OPENGL | win.PFD_DOUBLEBUFFER,

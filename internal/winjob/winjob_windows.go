@@ -51,7 +51,7 @@ func start(cmd *exec.Cmd, creation, limit uint32) (killAll func(), err error) {
 func confine(pid uint32, job windows.Handle, limit uint32) error {
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	limits.BasicLimitInformation.LimitFlags = limit | windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
-	var pinner runtime.Pinner // x/sys takes its address as a number
+	var pinner runtime.Pinner // x/sys takes its address as a number.
 	pinner.Pin(&limits)
 	defer pinner.Unpin()
 	if _, err := windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,

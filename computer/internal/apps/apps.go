@@ -85,7 +85,7 @@ func splitExec(line string) []string {
 	var args []string
 	var arg []byte
 	var quote byte
-	literal := false // an empty argument counts only if it was quoted
+	literal := false // An empty argument counts only if it was quoted.
 	flush := func() {
 		if len(arg) > 0 || literal {
 			args = append(args, string(arg))

@@ -23,9 +23,9 @@ const (
 	lineLength = 12
 	// A frame's side is longer still, and ends in a corner that may be round.
 	sideLength, cornerSize = 20, 5
-	// A mark is markPixels edges within markReach of one, that are at least
+	// A mark is markPixels edges within markRadius of one, that are at least
 	// markSize across in both directions.
-	markPixels, markReach, markSize = 5, 4, 3
+	markPixels, markRadius, markSize = 5, 4, 3
 )
 
 // A Pair is two pictures that both hold Area. Pixels in Skip do not count.
@@ -113,7 +113,7 @@ func (s pixelSet) lines(step image.Point, scale int) (found []image.Rectangle) {
 func (s pixelSet) markAt(centre image.Point, scale int) bool {
 	var bounds image.Rectangle
 	count := 0
-	for at := range points(pixel(centre).Inset(-markReach * scale)) {
+	for at := range points(pixel(centre).Inset(-markRadius * scale)) {
 		if s[at] {
 			bounds = bounds.Union(pixel(at))
 			count++

@@ -15,19 +15,19 @@ import (
 )
 
 const (
-	// silence is how long an application may take over one answer.
-	silence = 300 * time.Millisecond
+	// answerTimeout is how long an application may take over one answer.
+	answerTimeout = 300 * time.Millisecond
 	// maxAsking bounds the questions that are under way together.
 	maxAsking = 16
 
 	prefix = "org.a11y.atspi."
 )
 
-// A Reader is a screen.Reader. It connects when first asked, and again if the
+// A Reader is a [screen.Reader]. It connects when first asked, and again if the
 // bus has ended, since a desktop starts its bus only with its first application.
 type Reader struct {
 	locate   func(context.Context) string
-	listings listings
+	appCache appCache
 
 	mu     sync.Mutex
 	conn   *dbus.Conn
@@ -68,7 +68,7 @@ func Address(ctx context.Context, session string) string {
 
 // AddressOn is Address for a session bus that is connected.
 func AddressOn(ctx context.Context, conn *dbus.Conn) (address string) {
-	ctx, cancel := context.WithTimeout(ctx, silence)
+	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
 	defer cancel()
 	_ = conn.Object("org.a11y.Bus", "/org/a11y/bus").CallWithContext(ctx, "org.a11y.Bus.GetAddress", dbus.FlagNoAutoStart).Store(&address)
 	return address
@@ -85,7 +85,7 @@ func dial(ctx context.Context, address string) *dbus.Conn {
 	if err != nil {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, silence)
+	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
 	defer cancel()
 	keep := context.AfterFunc(ctx, func() { _ = conn.Close() })
 	if conn.Auth(nil) != nil || conn.Hello() != nil || !keep() {
@@ -140,7 +140,7 @@ func call[T any](q *query, object ref, method string, args ...any) (value T) {
 	}
 	q.asking <- struct{}{}
 	defer func() { <-q.asking }()
-	ctx, cancel := context.WithTimeout(q.ctx, silence)
+	ctx, cancel := context.WithTimeout(q.ctx, answerTimeout)
 	defer cancel()
 	err := q.conn.Object(object.Owner, object.Path).CallWithContext(ctx, method, dbus.FlagNoAutoStart, args...).Store(&value)
 	if errors.Is(err, context.DeadlineExceeded) {

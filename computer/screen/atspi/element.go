@@ -8,26 +8,26 @@ import (
 	"chaperone/computer/screen"
 )
 
-// word returns what a control is called, or "" for any other node.
-func (n *node) word() string {
-	word := controls[n.role]
-	if (word == "" || n.role == roleComboBox) && n.is(stateEditable) && n.role != roleTable {
+// roleName returns what a control is called, or "" for any other node.
+func (n *node) roleName() string {
+	roleName := controls[n.role]
+	if (roleName == "" || n.role == roleComboBox) && n.is(stateEditable) && n.role != roleTable {
 		return screen.RoleTextBox
 	}
-	return word
+	return roleName
 }
 
 // control returns the control that a node is or lies in, or nil. What lies in
 // a tab's page or in a menu is no part of the tab or the menu.
 func (n *node) control() *node {
-	if n.word() == screen.RoleButton && n.parent != nil && n.parent.role == roleComboBox {
+	if n.roleName() == screen.RoleButton && n.parent != nil && n.parent.role == roleComboBox {
 		return n.parent
 	}
 	for at := n; at != nil; at = at.parent {
 		if at.role == rolePopupMenu || at != n && (at.role == rolePageTab || at.role == roleMenu) {
 			break
 		}
-		if at.word() != "" {
+		if at.roleName() != "" {
 			return at
 		}
 	}
@@ -41,13 +41,13 @@ func (v *view) element(n *node) screen.Element {
 	}
 	control := n.control()
 	if control == nil {
-		if word := captions[n.role]; word != "" {
-			return screen.Element{ID: n.id(), Role: word, Name: v.name(n.ref), Box: v.box(n)}
+		if roleName := captions[n.role]; roleName != "" {
+			return screen.Element{ID: n.id(), Role: roleName, Name: v.name(n.ref), Box: v.box(n)}
 		}
 		return screen.Element{}
 	}
 	e := screen.Element{
-		ID: control.id(), Role: control.word(), Box: v.box(control),
+		ID: control.id(), Role: control.roleName(), Box: v.box(control),
 		Password: control.role == rolePassword, Multiline: control.is(stateMultiline), Checked: control.is(stateChecked),
 		Focusable: control.is(stateFocusable) && control.is(stateSensitive), Toggles: control.role == roleToggleButton,
 		Opens: v.opensMenu(control),
@@ -89,10 +89,10 @@ func (v *view) nameField(e *screen.Element, field *node) {
 func (v *view) nameControl(e *screen.Element, control *node) {
 	names := []string{v.name(control.ref), v.label(control)}
 	if control.role == roleComboBox {
-		slices.Reverse(names) // its name is often only its value
+		slices.Reverse(names) // Its name is often only its value.
 	}
 	if control.role != rolePageTab && !e.Opens {
-		for _, part := range v.walk(v.children(control), func(n *node) bool { return n.word() == "" }) {
+		for _, part := range v.walk(v.children(control), func(n *node) bool { return n.roleName() == "" }) {
 			if captions[part.role] == "text" || part.role == roleCell {
 				names = append(names, v.name(part.ref))
 			}

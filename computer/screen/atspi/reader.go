@@ -29,7 +29,7 @@ func read[T any](ctx context.Context, r *Reader, w screen.Window, question func(
 	return answer, nil
 }
 
-// ElementAt implements screen.Reader.
+// ElementAt implements [screen.Reader].
 func (r *Reader) ElementAt(ctx context.Context, w screen.Window, p image.Point) (screen.Element, error) {
 	return read(ctx, r, w, func(v *view) screen.Element {
 		if w.Menu {
@@ -96,7 +96,7 @@ func (v *view) hit(n *node, p image.Point) *node {
 	}
 }
 
-// FocusIn implements screen.Reader.
+// FocusIn implements [screen.Reader].
 func (r *Reader) FocusIn(ctx context.Context, w screen.Window) (screen.Element, error) {
 	active := true
 	e, err := read(ctx, r, w, func(v *view) screen.Element {
@@ -105,8 +105,8 @@ func (r *Reader) FocusIn(ctx context.Context, w screen.Window) (screen.Element, 
 		}
 		active = v.top.is(stateActive)
 		nodes := v.walk([]*node{v.top}, outsideTables)
-		slices.Reverse(nodes) // the containers of the focused node may claim the focus too
-		focus := first(nodes, func(n *node) bool { return n.is(stateFocused) && n.word() != "" })
+		slices.Reverse(nodes) // The containers of the focused node may claim the focus too.
+		focus := first(nodes, func(n *node) bool { return n.is(stateFocused) && n.roleName() != "" })
 		if table := first(nodes, func(n *node) bool { return n.is(stateFocused) && n.is(stateManages) }); focus == nil && table != nil {
 			focus = v.node(call[ref](v.query, table.ref, prefix+"Selection.GetSelectedChild", int32(0)), table)
 		}
@@ -118,14 +118,14 @@ func (r *Reader) FocusIn(ctx context.Context, w screen.Window) (screen.Element, 
 	return e, err
 }
 
-// ControlsIn implements screen.Reader.
+// ControlsIn implements [screen.Reader].
 func (r *Reader) ControlsIn(ctx context.Context, w screen.Window) ([]screen.Element, error) {
 	return read(ctx, r, w, func(v *view) []screen.Element {
 		nodes := v.items
 		if !w.Menu {
 			nodes = v.walk([]*node{v.top}, outsideTables)
 		}
-		return each(slices.DeleteFunc(nodes, func(n *node) bool { return n.word() == "" }), func(n *node) screen.Element {
+		return each(slices.DeleteFunc(nodes, func(n *node) bool { return n.roleName() == "" }), func(n *node) screen.Element {
 			e := v.element(n)
 			e.Mnemonic = v.mnemonic(n)
 			return e
@@ -133,7 +133,7 @@ func (r *Reader) ControlsIn(ctx context.Context, w screen.Window) ([]screen.Elem
 	})
 }
 
-// DefaultIn implements screen.Reader.
+// DefaultIn implements [screen.Reader].
 func (r *Reader) DefaultIn(ctx context.Context, w screen.Window) (screen.Element, error) {
 	return read(ctx, r, w, func(v *view) screen.Element {
 		if w.Menu {
@@ -146,7 +146,7 @@ func (r *Reader) DefaultIn(ctx context.Context, w screen.Window) (screen.Element
 // Reachable reports whether there is a bus to ask.
 func (r *Reader) Reachable(ctx context.Context) bool { return r.connection(ctx) != nil }
 
-// TextsIn implements screen.Reader.
+// TextsIn implements [screen.Reader].
 func (r *Reader) TextsIn(ctx context.Context, w screen.Window) ([]screen.Text, error) {
 	return read(ctx, r, w, func(v *view) []screen.Text {
 		nodes := v.items
@@ -165,7 +165,7 @@ func (v *view) text(n *node) screen.Text {
 		t.Value = call[string](v.query, n.ref, prefix+"Text.GetText", int32(0), min(count, maxCharacters))
 		t.Partial = t.Partial || count > maxCharacters
 	}
-	if t.Name == "" && t.Value == "" && !t.Partial && n.word() == "" {
+	if t.Name == "" && t.Value == "" && !t.Partial && n.roleName() == "" {
 		return screen.Text{}
 	}
 	if t.Box = v.box(n); v.scale == 0 {

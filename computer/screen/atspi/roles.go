@@ -29,7 +29,7 @@ const (
 	roleMenuButton    role = 129
 )
 
-// controls gives the word for each role that can be worked.
+// controls gives the name of each role that can be worked.
 var controls = map[role]string{
 	7:                 "checkbox",
 	roleCheckMenuItem: screen.RoleMenuItem,
@@ -60,7 +60,7 @@ var controls = map[role]string{
 	roleMenuButton:    screen.RoleButton,
 }
 
-// captions gives the word for each role that only shows something. Any role in
+// captions gives the name of each role that only shows something. Any role in
 // neither table is a container.
 var captions = map[role]string{26: "icon", 27: "img", roleLabel: "text", 83: "heading", 116: "text"}
 

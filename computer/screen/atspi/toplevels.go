@@ -14,8 +14,8 @@ import (
 	"chaperone/computer/screen"
 )
 
-// silentRetryTime is how long an application that gave no answer is not asked again.
-const silentRetryTime = 5 * time.Second
+// retryDelay is how long an application that gave no answer is not asked again.
+const retryDelay = 5 * time.Second
 
 // A Toplevel is a window as its application describes it, which is without a place.
 type Toplevel struct {
@@ -24,34 +24,34 @@ type Toplevel struct {
 	top    ref
 }
 
-// A listing is what was last learnt of an application.
-type listing struct {
-	name    string
-	pid     int
-	windows []Toplevel
-	silent  time.Time
+// An appInfo is what was last learnt of an application.
+type appInfo struct {
+	name     string
+	pid      int
+	windows  []Toplevel
+	timedOut time.Time
 }
 
-// listings has one for each application on the bus.
-type listings struct {
+// An appCache has an [appInfo] for each application on the bus.
+type appCache struct {
 	mu  sync.Mutex
-	all map[ref]listing
+	all map[ref]appInfo
 }
 
 // Toplevels lists the windows of all applications, for a window system that
-// cannot. Of a private application it reads only that it has them. One that is
-// silent keeps those that it had, none of them Active, and if it is private it is
-// taken to have one.
+// cannot. Of a private application it reads only that it has them. One that does
+// not answer keeps the windows that it had, none of them Active, and if it is
+// private it is taken to have one.
 func (r *Reader) Toplevels(ctx context.Context, private func(app string) bool) (windows []Toplevel) {
-	r.listings.mu.Lock()
-	defer r.listings.mu.Unlock()
-	heard := r.relist(ctx, private)
-	for _, app := range r.listings.all {
-		if !app.silent.IsZero() && private(app.name) {
+	r.appCache.mu.Lock()
+	defer r.appCache.mu.Unlock()
+	answered := r.refreshApps(ctx, private)
+	for _, app := range r.appCache.all {
+		if !app.timedOut.IsZero() && private(app.name) {
 			windows = append(windows, Toplevel{Window: screen.Window{PID: app.pid, Private: true}})
 		}
 		for _, w := range app.windows {
-			if w.Active = w.Active && heard && app.silent.IsZero(); private(app.name) {
+			if w.Active = w.Active && answered && app.timedOut.IsZero(); private(app.name) {
 				w.Private, w.App, w.Title = true, "", ""
 			}
 			windows = append(windows, w)
@@ -60,34 +60,34 @@ func (r *Reader) Toplevels(ctx context.Context, private func(app string) bool) (
 	return windows
 }
 
-// relist keeps the last listings if the bus does not answer.
-func (r *Reader) relist(ctx context.Context, private func(string) bool) (heard bool) {
+// refreshApps keeps what it last learnt if the bus does not answer.
+func (r *Reader) refreshApps(ctx context.Context, private func(string) bool) (answered bool) {
 	q := r.begin(ctx)
 	defer q.end()
 	apps := q.childRefs(registry)
 	if q.err() != nil {
 		return false
 	}
-	fresh := each(apps, func(app ref) listing { return r.list(ctx, app, r.listings.all[app], private) })
-	r.listings.all = map[ref]listing{}
+	fresh := each(apps, func(app ref) appInfo { return r.readApp(ctx, app, r.appCache.all[app], private) })
+	r.appCache.all = map[ref]appInfo{}
 	for i, app := range apps {
-		r.listings.all[app] = fresh[i]
+		r.appCache.all[app] = fresh[i]
 	}
 	return true
 }
 
-// list has a query of its own, so that one silent application spoils no other's.
-func (r *Reader) list(ctx context.Context, app ref, last listing, private func(string) bool) listing {
+// readApp has a query of its own, so that an application that does not answer cannot end the others' queries.
+func (r *Reader) readApp(ctx context.Context, app ref, last appInfo, private func(string) bool) appInfo {
 	q := r.begin(ctx)
 	defer q.end()
-	if q.conn == nil || time.Since(last.silent) < silentRetryTime {
+	if q.conn == nil || time.Since(last.timedOut) < retryDelay {
 		return last
 	}
-	now := listing{name: last.name, pid: last.pid}
+	now := appInfo{name: last.name, pid: last.pid}
 	if now.pid == 0 {
 		now.pid = q.process(app)
 		if now.name = q.name(app); q.err() != nil {
-			last.name = programOf(now.pid) // the bus itself tells the process
+			last.name = programOf(now.pid) // The bus itself tells the process.
 		}
 	}
 	for _, top := range q.nodes(q.childRefs(app), nil) {
@@ -102,7 +102,7 @@ func (r *Reader) list(ctx context.Context, app ref, last listing, private func(s
 		return now
 	}
 	if last.name = cmp.Or(now.name, last.name); ctx.Err() == nil {
-		last.silent = time.Now()
+		last.timedOut = time.Now()
 	}
 	return last
 }
@@ -119,7 +119,7 @@ func (n *node) windowID() uint64 {
 }
 
 // find returns the nodes of a Toplevel and of its application.
-func (l *listings) find(w screen.Window) (top, app ref) {
+func (l *appCache) find(w screen.Window) (top, app ref) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for app, known := range l.all {
@@ -134,7 +134,7 @@ func (l *listings) find(w screen.Window) (top, app ref) {
 func (r *Reader) Active(ctx context.Context, w screen.Window) (bool, error) {
 	q := r.begin(ctx)
 	defer q.end()
-	top, _ := r.listings.find(w)
+	top, _ := r.appCache.find(w)
 	n := q.node(top, nil)
 	return n != nil && n.is(stateActive), q.err()
 }
@@ -143,6 +143,6 @@ func (r *Reader) Active(ctx context.Context, w screen.Window) (bool, error) {
 func (r *Reader) Toolkit(ctx context.Context, w screen.Window) string {
 	q := r.begin(ctx)
 	defer q.end()
-	_, app := r.listings.find(w)
+	_, app := r.appCache.find(w)
 	return property[string](q, app, "Application", "ToolkitName")
 }

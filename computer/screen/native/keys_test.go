@@ -157,7 +157,7 @@ func TestOurOwnInputNeverFiresButTheUsersStopGetsThroughIt(t *testing.T) {
 
 	ctx, cancel := context.WithCancel(t.Context())
 	var holding sync.WaitGroup
-	holding.Go(func() { _, _ = driver.Press(ctx, []tool.Chord{{"ctrl"}}, xtest.Patience) })
+	holding.Go(func() { _, _ = driver.Press(ctx, []tool.Chord{{"ctrl"}}, xtest.Timeout) })
 	xtest.Eventually(t, "the agent to hold Ctrl", func() bool { return len(d.Held()) > 0 })
 	w.user.Press(stop)
 	cancel()

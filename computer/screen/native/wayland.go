@@ -17,7 +17,7 @@ func IsWayland() bool {
 // Announce tells other Chaperones, where they cannot see it for themselves, that
 // this process shows a window until withdraw is called.
 func Announce() (withdraw func()) {
-	if runtime.GOOS != "linux" { // a bare environment may not say that it is Wayland
+	if runtime.GOOS != "linux" { // A bare environment may not say that it is Wayland.
 		return func() {}
 	}
 	return wayland.Announce()

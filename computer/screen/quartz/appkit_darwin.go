@@ -18,7 +18,7 @@ var selector = objc.RegisterName
 
 func shared(class, name string) objc.ID { return objc.ID(objc.GetClass(class)).Send(selector(name)) }
 
-// ownWindows is for the main thread.
+// ownWindows must be called on the main thread.
 func ownWindows() []ref {
 	return itemsOf(ref(shared("NSApplication", "sharedApplication").Send(selector("windows"))))
 }
@@ -48,7 +48,7 @@ func receiverAt(p point) (uint64, error) {
 	return uint64(<-number), nil
 }
 
-// Clip implements screen.Driver.
+// Clip implements [screen.Driver].
 func (*Driver) Clip(ctx context.Context, which screen.Selection) screen.Clip {
 	if which != screen.Clipboard {
 		return screen.Clip{}
@@ -63,7 +63,7 @@ func (*Driver) Clip(ctx context.Context, which screen.Selection) screen.Clip {
 	}
 }
 
-// pasteboard keeps a reading that has been given up on apart from the next.
+// pasteboard keeps a read that has timed out from overlapping the next one.
 var pasteboard sync.Mutex
 
 // readClip waits for the clipboard's owner, which may be another device.
@@ -113,7 +113,7 @@ func NewPanel(window uintptr) (Panel, error) {
 
 // Dock implements native.Panel.
 func (p Panel) Dock(monitor image.Rectangle) {
-	_ = with(p.window, func(w objc.ID) { // at worst it stays where it is
+	_ = with(p.window, func(w objc.ID) { // At worst it stays where it is.
 		width := objc.Send[rect](w, selector("frame")).Size.W
 		w.Send(selector("setFrameTopLeftPoint:"), dockedAt(currentDensity().points(monitor), width, cgDisplayBounds(cgMainDisplay()).Size.H))
 	})
@@ -121,7 +121,7 @@ func (p Panel) Dock(monitor image.Rectangle) {
 
 // TakeFocus implements native.Panel.
 func (p Panel) TakeFocus() {
-	_ = with(p.window, func(w objc.ID) { // a click gives it the focus too
+	_ = with(p.window, func(w objc.ID) { // A click gives it the focus too.
 		shared("NSApplication", "sharedApplication").Send(selector("activateIgnoringOtherApps:"), true)
 		w.Send(selector("makeKeyAndOrderFront:"), objc.ID(0))
 	})
@@ -129,7 +129,7 @@ func (p Panel) TakeFocus() {
 
 // ReturnFocus implements native.Panel.
 func (Panel) ReturnFocus() {
-	stack, _ := ownership{self: os.Getpid()}.take() // with none, there is nowhere to go
+	stack, _ := ownerRules{self: os.Getpid()}.snapshot() // If the windows cannot be listed, the focus stays.
 	if w, direct := focusIn(stack, focusedProcess(stack)); w.ID != 0 && !direct {
 		activate(w.PID)
 	}

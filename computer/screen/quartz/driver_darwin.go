@@ -15,10 +15,10 @@ import (
 	"chaperone/computer/screen"
 )
 
-// A Driver is the screen.Driver of the user's displays.
+// A Driver is the [screen.Driver] of the user's displays.
 type Driver struct {
 	source ref
-	guards ownership
+	guards ownerRules
 	hidden screen.HiddenApps
 }
 
@@ -47,8 +47,8 @@ func Open(opts screen.Options) (*Driver, error) {
 	if err := Check(); err != nil {
 		return nil, err
 	}
-	const privateState = -1 // the user's own modifiers stay out of our events
-	d := &Driver{source: cgSourceCreate(privateState), guards: ownership{self: os.Getpid()}}
+	const privateState = -1 // The user's own modifiers stay out of our events.
+	d := &Driver{source: cgSourceCreate(privateState), guards: ownerRules{self: os.Getpid()}}
 	if opts.GuardTerminal {
 		d.guards.guarded, d.guards.terminals = ancestors(), term.IsTerminal(int(os.Stdin.Fd()))
 	}
@@ -67,7 +67,7 @@ func ancestors() (pids []int) {
 	return pids
 }
 
-// Close implements screen.Driver.
+// Close implements [screen.Driver].
 func (d *Driver) Close() error {
 	release(d.source)
 	d.source = 0
@@ -108,13 +108,13 @@ func Monitors() ([]image.Rectangle, error) {
 	return areas, nil
 }
 
-// Monitors implements screen.Driver.
+// Monitors implements [screen.Driver].
 func (*Driver) Monitors() ([]image.Rectangle, error) { return Monitors() }
 
-// Scale implements screen.Driver.
+// Scale implements [screen.Driver].
 func (*Driver) Scale() float64 { return float64(currentDensity()) }
 
-// Hide implements screen.Driver.
+// Hide implements [screen.Driver].
 func (d *Driver) Hide(apps []string) {
 	if len(apps) > 0 {
 		apps = append(slices.Clip(apps), "Passwords", "Keychain Access")
@@ -131,7 +131,7 @@ func programOf(pid int) string {
 	return unix.ByteSliceToString(info.Proc.P_comm[:])
 }
 
-func (c ownership) take() (screen.Stack, error) {
+func (c ownerRules) snapshot() (screen.Stack, error) {
 	const onScreenOnly = 1
 	all := cgWindowList(onScreenOnly, 0)
 	if all == 0 {
@@ -139,13 +139,13 @@ func (c ownership) take() (screen.Stack, error) {
 	}
 	defer release(all)
 	var d density
-	var list []listed
+	var list []windowInfo
 	c.displays, d = displays()
 	for _, item := range itemsOf(all) {
 		get := func(key string) ref { return cfDictionaryGet(item, constant("kCGWindow"+key)) }
 		var bounds rect
 		if found := get("Bounds"); found != 0 && cgRectOf(found, &bounds) {
-			list = append(list, listed{
+			list = append(list, windowInfo{
 				id: uint32(numberOf(get("Number"))), pid: int(numberOf(get("OwnerPID"))), layer: int(numberOf(get("Layer"))),
 				owner: stringOf(get("OwnerName")), title: stringOf(get("Name")), area: d.pixels(bounds), alpha: numberOf(get("Alpha")),
 			})
@@ -163,21 +163,21 @@ func (c ownership) take() (screen.Stack, error) {
 	return c.stack(list), nil
 }
 
-// Windows implements screen.Driver.
+// Windows implements [screen.Driver].
 func (d *Driver) Windows() (screen.Stack, error) {
 	c := d.guards
 	c.private = d.hidden.HiddenNames()
-	return c.take()
+	return c.snapshot()
 }
 
-// Focus implements screen.Driver.
+// Focus implements [screen.Driver].
 func (d *Driver) Focus() (screen.Window, error) {
 	stack, err := d.Windows()
 	w, _ := focusIn(stack, focusedProcess(stack))
 	return w, err
 }
 
-// Capture implements screen.Driver. The picture is made of the windows that may
+// Capture implements [screen.Driver]. The picture is made of the windows that may
 // be seen, so no other can slip into it.
 func (d *Driver) Capture(ctx context.Context, area image.Rectangle) (*image.RGBA, error) {
 	const bestResolution, premultipliedLast = 1 << 3, 1

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	sessionTap    = 1 // events posted here leave the hardware's state to the user
+	sessionTap    = 1 // Events posted here leave the hardware's state to the user.
 	hardwareState = 1
 
 	clickCountField, repeatField, keyCodeField, userDataField = 1, 8, 9, 42
@@ -23,7 +23,7 @@ const (
 
 	pointerMoved = 5
 
-	pace = 4 * time.Millisecond
+	eventInterval = 4 * time.Millisecond
 	// asideLimit is how long the window server may take to let clicks through an Own window.
 	asideLimit = 500 * time.Millisecond
 )
@@ -57,7 +57,7 @@ func awaitUser(ctx context.Context) error {
 	})
 }
 
-// Prepare implements screen.Driver.
+// Prepare implements [screen.Driver].
 func (d *Driver) Prepare(ctx context.Context) error {
 	if err := awaitUser(ctx); err != nil {
 		return err
@@ -66,7 +66,7 @@ func (d *Driver) Prepare(ctx context.Context) error {
 	if w, direct := focusIn(stack, focusedProcess(stack)); w.ID != 0 && !direct {
 		activate(w.PID)
 		screen.Poll(ctx, time.Second, func() bool {
-			now, _ := d.Windows() // the input that follows reports it
+			now, _ := d.Windows() // The input that follows reports a failure.
 			return focusedProcess(now) == w.PID
 		})
 	}
@@ -86,7 +86,7 @@ func (d *Driver) awaitKeys(ctx context.Context, want screen.Window) error {
 }
 
 // hold presses a keystroke, and returns what releases it.
-func (d *Driver) hold(k keystroke) (letGo func()) {
+func (d *Driver) hold(k keystroke) (releaseKeys func()) {
 	var flags uint64
 	for _, m := range k.held {
 		flags |= m.flag
@@ -117,7 +117,7 @@ func (l layout) keystrokes(chords []tool.Chord) (strokes []keystroke, err error)
 	return strokes, nil
 }
 
-// Press implements screen.Driver.
+// Press implements [screen.Driver].
 func (d *Driver) Press(ctx context.Context, chords []tool.Chord, length time.Duration) (int, error) {
 	l, err := currentLayout()
 	if err != nil {
@@ -131,9 +131,9 @@ func (d *Driver) Press(ctx context.Context, chords []tool.Chord, length time.Dur
 		if err := d.awaitKeys(ctx, screen.Window{}); err != nil {
 			return i, err
 		}
-		letGo := d.hold(k)
-		err := screen.Sleep(ctx, max(length, pace))
-		letGo()
+		releaseKeys := d.hold(k)
+		err := screen.Sleep(ctx, max(length, eventInterval))
+		releaseKeys()
 		if err != nil {
 			return i + 1, err
 		}
@@ -141,7 +141,7 @@ func (d *Driver) Press(ctx context.Context, chords []tool.Chord, length time.Dur
 	return len(strokes), nil
 }
 
-// Type implements screen.Driver. The text travels in the events, so neither the layout nor Caps Lock matters.
+// Type implements [screen.Driver]. The text travels in the events, so neither the layout nor Caps Lock matters.
 func (d *Driver) Type(ctx context.Context, into screen.Window, text string) (sent int, err error) {
 	if _, err := currentLayout(); err != nil {
 		return 0, err
@@ -160,12 +160,12 @@ func (d *Driver) Type(ctx context.Context, into screen.Window, text string) (sen
 			post(event, 0)
 		}
 		sent++
-		_ = screen.Sleep(ctx, pace) // the next round reports it
+		_ = screen.Sleep(ctx, eventInterval) // The next round reports a stop.
 	}
 	return sent, nil
 }
 
-// Point implements screen.Driver.
+// Point implements [screen.Driver].
 func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
 	l, err := currentLayout()
 	if err != nil {
@@ -181,7 +181,7 @@ func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
 	}
 	if slices.ContainsFunc(stack, func(w screen.Window) bool { return w.Owner == screen.Own }) {
 		defer func() {
-			time.Sleep(10 * pace) // the events are still on their way
+			time.Sleep(10 * eventInterval) // The events are still on their way.
 			_ = passThrough(false)
 		}()
 		if err := passThrough(true); err != nil {
@@ -194,7 +194,7 @@ func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
 			cgEventSetField(event, clickCountField, int64(count))
 			post(event, k.flags())
 		}
-		_ = screen.Sleep(ctx, pace) // each next event looks first
+		_ = screen.Sleep(ctx, eventInterval) // The next event checks the context first.
 	}
 	send(pointerMoved, 0)
 	defer d.hold(k)()
@@ -218,10 +218,10 @@ func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
 		if notch, wheel := notches[s.Button]; wheel {
 			const lines = 1
 			if event := cgWheelEvent(d.source, lines, 2, int32(notch.Y), int32(notch.X), 0); event != 0 {
-				cgEventSetPlace(event, scale.centreOf(at)) // or it goes wherever the user has moved the pointer
+				cgEventSetPlace(event, scale.centreOf(at)) // Otherwise it goes wherever the user has moved the pointer.
 				post(event, k.flags())
 			}
-			_ = screen.Sleep(ctx, pace) // the next round reports it
+			_ = screen.Sleep(ctx, eventInterval) // The next round reports a stop.
 			continue
 		}
 		send(b.down, i+1)
@@ -263,13 +263,13 @@ func (d *Driver) mayPoint(ctx context.Context, s screen.Stroke, on *screen.Windo
 	return stack, nil
 }
 
-// Drain implements screen.Driver. macOS does not say when an event has been read.
-func (*Driver) Drain(ctx context.Context) { _ = screen.Sleep(ctx, 15*pace) }
+// Drain implements [screen.Driver]. macOS does not say when an event has been read.
+func (*Driver) Drain(ctx context.Context) { _ = screen.Sleep(ctx, 15*eventInterval) }
 
-// ForwardInput implements screen.Driver.
+// ForwardInput implements [screen.Driver].
 func (*Driver) ForwardInput(context.Context, tool.Input) error {
 	return errors.New("this is your own screen; use its mouse and keyboard")
 }
 
-// LetGo implements screen.Driver.
-func (*Driver) LetGo() error { return nil }
+// ReleaseInput implements [screen.Driver].
+func (*Driver) ReleaseInput() error { return nil }

@@ -27,7 +27,7 @@ func readLayout() (l layout) {
 	const forDisplay, noDeadKeys, withCommand, withShift = 3, 1, 1, 2
 	inputSources.Lock()
 	defer inputSources.Unlock()
-	release(cgKeyEvent(0, 0, false)) // the first key event, never posted
+	release(cgKeyEvent(0, 0, false)) // This is the first key event, and it is never posted.
 	source := tisCurrentLayout()
 	if source == 0 {
 		return l

@@ -84,7 +84,7 @@ func TestGlobalKeyIsTheFullestChordThatIsDown(t *testing.T) {
 
 func TestControlsAndPrivateApplicationsAreToldFromTheRest(t *testing.T) {
 	whole, part := image.Rect(0, 0, 900, 600), image.Rect(0, 0, 99, 99)
-	stack := ownership{self: 1, guarded: []int{5}, private: []string{"1password"}, displays: []image.Rectangle{whole}}.stack([]listed{
+	stack := ownerRules{self: 1, guarded: []int{5}, private: []string{"1password"}, displays: []image.Rectangle{whole}}.stack([]windowInfo{
 		{id: 9, pid: 9, layer: cursorLayer, area: part},
 		{id: 1, pid: 1, layer: 3, owner: "Chaperone", title: "Chaperone", area: part, alpha: 1},
 		{id: 2, pid: 2, owner: "TextEdit", title: "Notes", area: part, alpha: 1},
@@ -107,10 +107,10 @@ func TestControlsAndPrivateApplicationsAreToldFromTheRest(t *testing.T) {
 }
 
 // crowded is a German desktop with one window of every kind.
-func crowded(above ...listed) screen.Stack {
+func crowded(above ...windowInfo) screen.Stack {
 	whole, part := image.Rect(0, 0, 900, 600), image.Rect(0, 0, 99, 99)
-	c := ownership{self: 1, private: []string{"passwords"}, displays: []image.Rectangle{whole}, dock: image.Rect(200, 550, 700, 600)}
-	return c.stack(append(above, []listed{
+	c := ownerRules{self: 1, private: []string{"passwords"}, displays: []image.Rectangle{whole}, dock: image.Rect(200, 550, 700, 600)}
+	return c.stack(append(above, []windowInfo{
 		{id: 9, pid: 9, layer: 23, owner: "Mitteilungszentrale", program: "NotificationCent", area: whole, alpha: 1},
 		{id: 8, pid: 8, layer: 20, owner: "Dock", program: "Dock", area: whole, alpha: 1},
 		{id: 7, pid: 2, layer: modalLayer, owner: "TextEdit", area: part, alpha: 1},
@@ -146,14 +146,14 @@ func TestKeysAreRefusedWithTheirReason(t *testing.T) {
 	if err := refuseKeys(crowded(), 2, screen.Window{ID: 2}); !errors.Is(err, screen.ErrFocusMoved) {
 		t.Errorf("typing beneath an alert gave %v", err)
 	}
-	menu := listed{id: 6, pid: 1, layer: menuLayer, area: image.Rect(0, 0, 9, 9), alpha: 1}
+	menu := windowInfo{id: 6, pid: 1, layer: menuLayer, area: image.Rect(0, 0, 9, 9), alpha: 1}
 	if err := refuseKeys(crowded(menu), 2, screen.Window{}); !errors.Is(err, screen.ErrGuarded) {
 		t.Errorf("keys while our own menu is open gave %v", err)
 	}
 }
 
 func TestAnotherChaperonesMenuIsGuardedAndThePracticeWindowIsNot(t *testing.T) {
-	menu, practice := listed{owner: "Chaperone", layer: menuLayer}, listed{owner: "Chaperone", title: "Practice"}
+	menu, practice := windowInfo{owner: "Chaperone", layer: menuLayer}, windowInfo{owner: "Chaperone", title: "Practice"}
 	if !menu.isChaperones() || practice.isChaperones() {
 		t.Errorf("the menu: %t, the practice window: %t", menu.isChaperones(), practice.isChaperones())
 	}

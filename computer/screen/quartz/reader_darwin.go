@@ -12,42 +12,42 @@ import (
 )
 
 const (
-	silence     = 0.3 // seconds that an application may take over one answer
-	axNoAnswer  = -25204
-	maxElements = 500
+	answerTimeout = 0.3 // An application may take this many seconds over one answer.
+	axNoAnswer    = -25204
+	maxElements   = 500
 )
 
-// A reading owns the objects that it has been given, until it ends.
-type reading struct {
+// An axQuery owns the objects that it has been given, until it ends.
+type axQuery struct {
 	ctx   context.Context
 	owned []ref
 	err   error
 }
 
-func (r *reading) own(object ref) ref {
+func (r *axQuery) own(object ref) ref {
 	r.owned = append(r.owned, object)
 	return object
 }
 
-func (r *reading) end() {
+func (r *axQuery) end() {
 	for _, object := range r.owned {
 		release(object)
 	}
 }
 
 // get returns an attribute, or zero if there is none.
-func (r *reading) get(element ref, name string) (value ref) {
+func (r *axQuery) get(element ref, name string) (value ref) {
 	if r.err = cmp.Or(r.err, r.ctx.Err()); r.err != nil || element == 0 {
 		return 0
 	}
-	axSetTimeout(element, silence)
+	axSetTimeout(element, answerTimeout)
 	if axCopyAttribute(element, constant(name), &value) == axNoAnswer {
 		r.err = screen.ErrStalled
 	}
 	return r.own(value)
 }
 
-func (r *reading) element(object ref) screen.Element {
+func (r *axQuery) element(object ref) screen.Element {
 	text := func(object ref, name string) string { return stringOf(r.get(object, name)) }
 	e := elementOf(text(object, "AXRole"), text(object, "AXSubrole"))
 	if e.Role == "" {
@@ -65,7 +65,7 @@ func (r *reading) element(object ref) screen.Element {
 }
 
 // box returns the zero rect if the application does not tell.
-func (r *reading) box(object ref) (box rect) {
+func (r *axQuery) box(object ref) (box rect) {
 	const pointKind, sizeKind = 1, 2
 	if at, extent := r.get(object, "AXPosition"), r.get(object, "AXSize"); at != 0 && extent != 0 &&
 		axValueGet(at, pointKind, unsafe.Pointer(&box.Origin)) && axValueGet(extent, sizeKind, unsafe.Pointer(&box.Size)) {
@@ -76,7 +76,7 @@ func (r *reading) box(object ref) (box rect) {
 
 // dockBar returns the part of the Dock's window that holds its icons.
 func dockBar(pid int) rect {
-	r := &reading{ctx: context.Background()}
+	r := &axQuery{ctx: context.Background()}
 	defer r.end()
 	for _, child := range itemsOf(r.get(r.own(axApplication(int32(pid))), "AXChildren")) {
 		if stringOf(r.get(child, "AXRole")) == "AXList" {
@@ -87,11 +87,11 @@ func dockBar(pid int) rect {
 }
 
 // find describes the one element that locate comes to, from a window's application.
-func find(ctx context.Context, w screen.Window, locate func(r *reading, app ref) ref) (screen.Element, error) {
+func find(ctx context.Context, w screen.Window, locate func(r *axQuery, app ref) ref) (screen.Element, error) {
 	if w.PID == 0 || w.Refusal() != nil {
 		return screen.Element{}, screen.ErrUnreadable
 	}
-	r := &reading{ctx: ctx}
+	r := &axQuery{ctx: ctx}
 	defer r.end()
 	object := locate(r, r.own(axApplication(int32(w.PID))))
 	if e := r.element(object); r.err == nil && object != 0 {
@@ -100,11 +100,11 @@ func find(ctx context.Context, w screen.Window, locate func(r *reading, app ref)
 	return screen.Element{}, cmp.Or(r.err, screen.ErrUnreadable)
 }
 
-// ElementAt implements screen.Reader.
+// ElementAt implements [screen.Reader].
 func (*Driver) ElementAt(ctx context.Context, w screen.Window, p image.Point) (screen.Element, error) {
-	return find(ctx, w, func(r *reading, app ref) (found ref) {
+	return find(ctx, w, func(r *axQuery, app ref) (found ref) {
 		at := currentDensity().centreOf(p)
-		axSetTimeout(app, silence)
+		axSetTimeout(app, answerTimeout)
 		if axElementAt(app, float32(at.X), float32(at.Y), &found) == axNoAnswer {
 			r.err = screen.ErrStalled
 		}
@@ -112,25 +112,25 @@ func (*Driver) ElementAt(ctx context.Context, w screen.Window, p image.Point) (s
 	})
 }
 
-// FocusIn implements screen.Reader. A menu's highlight is not read, so it goes by its pixels.
+// FocusIn implements [screen.Reader]. A menu's highlight is not read, so it goes by its pixels.
 func (*Driver) FocusIn(ctx context.Context, w screen.Window) (screen.Element, error) {
 	if w.Menu {
 		return screen.Element{}, screen.ErrUnreadable
 	}
-	return find(ctx, w, func(r *reading, app ref) ref { return r.get(app, "AXFocusedUIElement") })
+	return find(ctx, w, func(r *axQuery, app ref) ref { return r.get(app, "AXFocusedUIElement") })
 }
 
-// DefaultIn implements screen.Reader.
+// DefaultIn implements [screen.Reader].
 func (*Driver) DefaultIn(ctx context.Context, w screen.Window) (screen.Element, error) {
-	return find(ctx, w, func(r *reading, app ref) ref {
+	return find(ctx, w, func(r *axQuery, app ref) ref {
 		window := r.get(app, "AXFocusedWindow")
-		return cmp.Or(r.get(window, "AXDefaultButton"), window) // a window is no Element
+		return cmp.Or(r.get(window, "AXDefaultButton"), window) // A window is no Element.
 	})
 }
 
-// ControlsIn implements screen.Reader, for an application's front window.
+// ControlsIn implements [screen.Reader], for an application's front window.
 func (*Driver) ControlsIn(ctx context.Context, w screen.Window) (controls []screen.Element, err error) {
-	_, err = find(ctx, w, func(r *reading, app ref) ref {
+	_, err = find(ctx, w, func(r *axQuery, app ref) ref {
 		window := r.get(app, "AXFocusedWindow")
 		queue := itemsOf(r.get(window, "AXChildren"))
 		for i := 0; i < len(queue) && r.err == nil; i++ {
@@ -148,7 +148,7 @@ func (*Driver) ControlsIn(ctx context.Context, w screen.Window) (controls []scre
 	return controls, err
 }
 
-// TextsIn implements screen.Reader. It reads nothing, so a window that has been
+// TextsIn implements [screen.Reader]. It reads nothing, so a window that has been
 // given a secret is black as a whole.
 func (*Driver) TextsIn(context.Context, screen.Window) ([]screen.Text, error) {
 	return nil, screen.ErrUnreadable
@@ -156,7 +156,7 @@ func (*Driver) TextsIn(context.Context, screen.Window) ([]screen.Text, error) {
 
 // focusedProcess returns the one that has the keyboard, or 0.
 func focusedProcess(stack screen.Stack) int {
-	r := &reading{ctx: context.Background()}
+	r := &axQuery{ctx: context.Background()}
 	defer r.end()
 	var pid int32
 	if app := r.get(r.own(axSystemWide()), "AXFocusedApplication"); app != 0 && axGetPID(app, &pid) == 0 {
@@ -174,6 +174,6 @@ func focusedProcess(stack screen.Stack) int {
 func activate(pid int) {
 	app := axApplication(int32(pid))
 	defer release(app)
-	axSetTimeout(app, silence)
+	axSetTimeout(app, answerTimeout)
 	axSetAttribute(app, constant("AXFrontmost"), cfTrue)
 }

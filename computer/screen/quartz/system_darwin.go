@@ -37,7 +37,7 @@ var (
 	cfMachPortSource    func(allocator, port ref, order int) ref
 	cfMachPortEnd       func(ref)
 
-	cgDisplayList    func(room uint32, into, count *uint32) int32
+	cgDisplayList    func(capacity uint32, into, count *uint32) int32
 	cgMainDisplay    func() uint32
 	cgDisplayBounds  func(uint32) rect
 	cgDisplayMode    func(uint32) ref
@@ -86,7 +86,7 @@ var (
 	tisCurrentLayout func() ref
 	tisProperty      func(source, name ref) ref
 	keyboardType     func() uint8
-	translateKey     func(layout uintptr, code, action uint16, modifiers, keyboard, options uint32, dead *uint32, room uint64, length *uint64, text *uint16) int32
+	translateKey     func(layout uintptr, code, action uint16, modifiers, keyboard, options uint32, dead *uint32, capacity uint64, length *uint64, text *uint16) int32
 
 	mainQueue, cfTrue, layoutProperty ref
 	keyCallbacks, valueCallbacks      uintptr

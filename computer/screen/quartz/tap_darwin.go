@@ -24,7 +24,7 @@ type event struct {
 	at    point
 }
 
-// A tap hears the user's input on a thread of its own, and passes all of it on.
+// A tap receives the user's input on a thread of its own, and passes all of it on.
 type tap struct {
 	port   ref
 	events chan event
@@ -53,14 +53,14 @@ var tapCallback = sync.OnceValue(func() uintptr {
 		default:
 			select {
 			case t.events <- event{kind, uint16(cgEventGetField(e, keyCodeField)), cgEventGetFlags(e) & modifierFlags, cgEventLocation(e)}:
-			default: // the user's input must never wait for us
+			default: // The user's input must never wait for us.
 			}
 		}
 		return e
 	})
 })
 
-func startTap(hear func(event), kinds ...uint32) (*tap, error) {
+func startTap(onEvent func(event), kinds ...uint32) (*tap, error) {
 	var mask uint64
 	for _, kind := range kinds {
 		mask |= 1 << kind
@@ -71,7 +71,7 @@ func startTap(hear func(event), kinds ...uint32) (*tap, error) {
 	taps.all = append(taps.all, t)
 	taps.Unlock()
 	t.ended.Go(func() {
-		runtime.LockOSThread() // the thread ends with the goroutine
+		runtime.LockOSThread() // The thread ends with the goroutine.
 		defer close(t.events)
 		// A tap that could change events needs Accessibility, and one that only listens a third permission.
 		t.port = cgEventTapCreate(sessionTap, 0, 0, mask, tapCallback(), number)
@@ -97,7 +97,7 @@ func startTap(hear func(event), kinds ...uint32) (*tap, error) {
 	}
 	t.ended.Go(func() {
 		for e := range t.events {
-			hear(e)
+			onEvent(e)
 		}
 	})
 	return t, nil
@@ -109,7 +109,7 @@ func (t *tap) end() {
 }
 
 // Keys are native.Keys. They reach the application in front too, as a tap that
-// kept them would keep Stop from every other Chaperone. No tap hears keys during
+// kept them would keep Stop from every other Chaperone. No tap receives keys during
 // secure input, as in a password field.
 type Keys struct {
 	tap  *tap
@@ -121,10 +121,10 @@ func WatchKeys(chords []tool.Chord, fire func(int)) (*Keys, error) {
 	if err := load(); err != nil {
 		return nil, err
 	}
-	if !axIsTrusted() { // making a tap would ask, in a run that needs no screen
+	if !axIsTrusted() { // Making a tap would ask, in a run that needs no screen.
 		return nil, Check()
 	}
-	strokes, err := layout{}.keystrokes(chords) // named keys need not wait for the main thread
+	strokes, err := layout{}.keystrokes(chords) // Named keys need not wait for the main thread.
 	if err != nil {
 		var l layout
 		if l, err = currentLayout(); err == nil {
@@ -153,7 +153,7 @@ func WatchKeys(chords []tool.Chord, fire func(int)) (*Keys, error) {
 
 // Owns implements native.Keys. One process has all the chords.
 func (k *Keys) Owns(int) bool {
-	owned, _ := k.lock.TryLock() // without the lock a key answers nothing
+	owned, _ := k.lock.TryLock() // Without the lock a key answers nothing.
 	return owned
 }
 
@@ -172,7 +172,7 @@ func WatchUser(active func()) (stop func(), err error) {
 		taps.Lock()
 		chords := taps.chords
 		taps.Unlock()
-		stack, _ := ownership{self: os.Getpid()}.take() // with none, all input counts
+		stack, _ := ownerRules{self: os.Getpid()}.snapshot() // If the windows cannot be listed, all input counts.
 		at := currentDensity().pixels(rect{Origin: e.at}).Min
 		if e.kind == keyDown && pressed(chords, e.code, e.flags) < 0 && focusedProcess(stack) != os.Getpid() || e.kind != keyDown && !stack.OnControls(at) {
 			active()

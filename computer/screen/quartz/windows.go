@@ -8,8 +8,8 @@ import (
 	"chaperone/computer/screen"
 )
 
-// A listed window is one of the window server's list, which goes from the front.
-type listed struct {
+// A windowInfo is one window in the window server's list, which goes from the front.
+type windowInfo struct {
 	id           uint32
 	pid, layer   int
 	owner, title string
@@ -33,12 +33,12 @@ var (
 
 // isChaperones holds for its windows, its status item and that item's menu, but
 // not for the demo's practice window, which has a title of its own.
-func (l listed) isChaperones() bool {
+func (l windowInfo) isChaperones() bool {
 	return strings.EqualFold(l.owner, screen.Class) && (l.title == screen.Class || l.title == "" || l.layer != 0)
 }
 
-// An ownership says whose windows are to be treated how.
-type ownership struct {
+// ownerRules say whose windows are to be treated how.
+type ownerRules struct {
 	self int
 	// guarded are the processes whose windows hold the controls. With terminals
 	// set, so do those of every terminal.
@@ -51,7 +51,7 @@ type ownership struct {
 	dock image.Rectangle
 }
 
-func (c ownership) stack(list []listed) (stack screen.Stack) {
+func (c ownerRules) stack(list []windowInfo) (stack screen.Stack) {
 	for _, l := range list {
 		if l.layer >= cursorLayer || l.area.Empty() {
 			continue
@@ -88,7 +88,7 @@ func (c ownership) stack(list []listed) (stack screen.Stack) {
 // the one that was in front before it.
 func focusIn(stack screen.Stack, pid int) (w screen.Window, direct bool) {
 	i := slices.IndexFunc(stack, func(w screen.Window) bool { return w.PID == pid && !w.Menu && !w.Invisible && (!w.Popup || w.Shell) })
-	if i < 0 { // a panel, or the Finder's desktop
+	if i < 0 { // It may be a panel, or the Finder's desktop.
 		i = slices.IndexFunc(stack, func(w screen.Window) bool {
 			return w.PID == pid && (w.Owner != screen.Application || !w.Menu && !w.Invisible)
 		})
@@ -134,7 +134,7 @@ func refuseClick(stack screen.Stack, p image.Point, receiver uint64) error {
 	case stack[i].Refusal() != nil:
 		return stack[i].Refusal()
 	case !stack[i].Takes(p) && p.In(stack[i].Area) && stack.At(p).PID != stack[i].PID:
-		return screen.ErrCovered // by a notification, Launchpad or the like
+		return screen.ErrCovered // A notification, Launchpad or the like lies over it.
 	}
 	return nil
 }

@@ -111,7 +111,7 @@ func connectTo(create func() (*ole.IUnknown, error)) (tree, error) {
 
 func (c *client) prepare(automation *ole.IUnknown) (err error) {
 	c.automation, c.owned = automation, []*ole.IUnknown{automation}
-	if _, err := c.fetch(automation, getRootElement); err != nil { // the library sets itself up for the first element
+	if _, err := c.fetch(automation, getRootElement); err != nil { // The library sets itself up for the first element.
 		return err
 	}
 	for m, object := range map[method]**ole.IUnknown{createCacheRequest: &c.request, getControlViewWalker: &c.walker, getControlViewCondition: &c.condition} {
@@ -165,8 +165,8 @@ func (c *client) node(from *ole.IUnknown, m method, args ...uintptr) (node, erro
 		switch err := invoke(element, getCachedPropertyValue, id, uintptr(unsafe.Pointer(&value))); {
 		case err == nil:
 			read(&n, &value)
-			_ = value.Clear() // at worst it leaks
-		case id == valueProperty: // a password field refuses it
+			_ = value.Clear() // At worst it leaks.
+		case id == valueProperty: // A password field refuses it.
 			withheld = true
 		case id == passwordProperty:
 			return node{}, err

@@ -1,4 +1,4 @@
-// Package uia is the screen.Reader of Windows, over UI Automation. All but the
+// Package uia is the [screen.Reader] of Windows, over UI Automation. All but the
 // calls themselves is portable, so that it is tested on any system.
 package uia
 
@@ -27,14 +27,14 @@ const (
 	kindTitleBar    kind = 50037
 )
 
-// controls gives the word for each kind that can be worked.
+// controls gives the name of each kind that can be worked.
 var controls = map[kind]string{
 	kindButton: screen.RoleButton, 50002: "checkbox", kindComboBox: "combobox", kindEdit: screen.RoleTextBox, 50005: "link",
 	50007: "option", kindMenuItem: screen.RoleMenuItem, 50013: "radio", 50014: "scrollbar", 50015: "slider", 50016: "spinbutton",
 	50019: "tab", 50024: "treeitem", kindDataItem: screen.RoleCell, kindSplitButton: screen.RoleButton, 50035: "columnheader",
 }
 
-// captions gives the word for each kind that only shows something. Any kind in
+// captions gives the name of each kind that only shows something. Any kind in
 // neither table is a container.
 var captions = map[kind]string{50006: "img", 50020: "text"}
 
@@ -89,7 +89,7 @@ func (n node) element() screen.Element {
 		Multiline: n.kind == kindDocument, Toggles: n.toggles, Checked: n.checked,
 		Opens: n.opens && n.kind != kindSplitButton && role != screen.RoleTextBox,
 	}
-	if e.TakesText() && n.name == n.value { // a field with no label may go by its text
+	if e.TakesText() && n.name == n.value { // A field with no label may go by its text.
 		e.Name = ""
 	}
 	if letter := strings.TrimPrefix(strings.ToLower(n.accessKey), "alt+"); utf8.RuneCountInString(letter) == 1 {

@@ -12,16 +12,16 @@ import (
 )
 
 const (
-	// patience bounds one question, whatever its context allows.
-	patience    = 1500 * time.Millisecond
-	maxElements = 2000
+	// answerTimeout bounds one question, whatever its context allows.
+	answerTimeout = 1500 * time.Millisecond
+	maxElements   = 2000
 	// maxWrapping is how far beneath its control a caption is looked for.
 	maxWrapping = 4
 )
 
 var errTooMany = errors.New("it has too many elements")
 
-// A Reader is a screen.Reader. Its methods may be called from any goroutine.
+// A Reader is a [screen.Reader]. Its methods may be called from any goroutine.
 type Reader struct {
 	// connect is called on the goroutine that then uses and closes the tree.
 	connect func() (tree, error)
@@ -44,7 +44,7 @@ func ask[Answer any](ctx context.Context, r *Reader, w screen.Window, question f
 	if r.addOverdue(w, 0) > 0 {
 		return none, screen.ErrStalled
 	}
-	limited, cancel := context.WithTimeout(ctx, patience)
+	limited, cancel := context.WithTimeout(ctx, answerTimeout)
 	defer cancel()
 	var answer Answer
 	done := make(chan error, 1)
@@ -119,7 +119,7 @@ func walk(ctx context.Context, t tree, w screen.Window, enter func(node) bool) (
 
 func outsideTables(n node) bool { return !n.isTable() }
 
-// ElementAt implements screen.Reader.
+// ElementAt implements [screen.Reader].
 func (r *Reader) ElementAt(ctx context.Context, w screen.Window, p image.Point) (screen.Element, error) {
 	return ask(ctx, r, w, func(ctx context.Context, t tree) (screen.Element, error) {
 		if !r.exposed(w, p) {
@@ -162,7 +162,7 @@ func search(ctx context.Context, t tree, w screen.Window, p image.Point) (found 
 	return found, err
 }
 
-// FocusIn implements screen.Reader.
+// FocusIn implements [screen.Reader].
 func (r *Reader) FocusIn(ctx context.Context, w screen.Window) (screen.Element, error) {
 	return ask(ctx, r, w, func(ctx context.Context, t tree) (screen.Element, error) {
 		if w.Menu {
@@ -176,7 +176,7 @@ func (r *Reader) FocusIn(ctx context.Context, w screen.Window) (screen.Element, 
 	})
 }
 
-// DefaultIn implements screen.Reader.
+// DefaultIn implements [screen.Reader].
 func (r *Reader) DefaultIn(ctx context.Context, w screen.Window) (screen.Element, error) {
 	return ask(ctx, r, w, func(ctx context.Context, t tree) (screen.Element, error) {
 		return first(ctx, t, w, func(n node) bool { return n.isDefault && n.control() == screen.RoleButton })
@@ -191,7 +191,7 @@ func first(ctx context.Context, t tree, w screen.Window, wanted func(node) bool)
 	return screen.Element{}, err
 }
 
-// ControlsIn implements screen.Reader.
+// ControlsIn implements [screen.Reader].
 func (r *Reader) ControlsIn(ctx context.Context, w screen.Window) ([]screen.Element, error) {
 	return ask(ctx, r, w, func(ctx context.Context, t tree) (found []screen.Element, _ error) {
 		nodes, err := walk(ctx, t, w, outsideTables)
@@ -204,7 +204,7 @@ func (r *Reader) ControlsIn(ctx context.Context, w screen.Window) ([]screen.Elem
 	})
 }
 
-// TextsIn implements screen.Reader.
+// TextsIn implements [screen.Reader].
 func (r *Reader) TextsIn(ctx context.Context, w screen.Window) ([]screen.Text, error) {
 	return ask(ctx, r, w, func(ctx context.Context, t tree) (found []screen.Text, _ error) {
 		nodes, err := walk(ctx, t, w, outsideTables)

@@ -142,7 +142,7 @@ func TestHungApplicationIsGivenUpAndNotAskedAgainUntilItAnswers(t *testing.T) {
 		f.answer = make(chan struct{})
 		r, began := f.reader(true), time.Now()
 		for range 3 {
-			if _, err := r.FocusIn(t.Context(), window); !errors.Is(err, screen.ErrStalled) || time.Since(began) != patience {
+			if _, err := r.FocusIn(t.Context(), window); !errors.Is(err, screen.ErrStalled) || time.Since(began) != answerTimeout {
 				t.Errorf("after %v: %v", time.Since(began), err)
 			}
 		}

@@ -46,14 +46,14 @@ type videoStream struct {
 	failure error
 }
 
-func cameraCommand(stream uint32) *exec.Cmd {
+func streamCommand(stream uint32) *exec.Cmd {
 	cmd := exec.Command(launcher, strings.Fields(fmt.Sprintf(pipeline, stream))...)
 	cmd.Env = slices.DeleteFunc(os.Environ(), screen.IsCredential)
 	return cmd
 }
 
-// startCamera returns once there is a frame.
-func startCamera(ctx context.Context, p *portal) (*videoStream, error) {
+// startStream returns once there is a frame.
+func startStream(ctx context.Context, p *portal) (*videoStream, error) {
 	remote, err := p.remote()
 	if err != nil {
 		return nil, err
@@ -63,7 +63,7 @@ func startCamera(ctx context.Context, p *portal) (*videoStream, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &videoStream{cmd: cameraCommand(p.stream)}
+	c := &videoStream{cmd: streamCommand(p.stream)}
 	c.cmd.ExtraFiles = []*os.File{remote, sink}
 	log, err := c.cmd.StdoutPipe()
 	if c.cmd.Stderr = c.cmd.Stdout; err == nil {
@@ -75,7 +75,7 @@ func startCamera(ctx context.Context, p *portal) (*videoStream, error) {
 	}
 	c.readers.Go(func() { c.readLog(log, frames) })
 
-	screen.Poll(ctx, portalPatience, func() bool {
+	screen.Poll(ctx, portalTimeout, func() bool {
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		return c.frame != nil || c.failure != nil
@@ -91,12 +91,12 @@ func startCamera(ctx context.Context, p *portal) (*videoStream, error) {
 func (c *videoStream) readLog(log io.Reader, frames *os.File) {
 	defer frames.Close()
 	var size image.Point
-	complaint := ""
+	problem := ""
 	for lines := bufio.NewScanner(log); lines.Scan(); {
 		now, ok := sizeIn(lines.Text())
 		switch {
-		case complaint == "" && (strings.HasPrefix(lines.Text(), "ERROR") || strings.HasPrefix(lines.Text(), "WARNING")):
-			complaint = " (" + lines.Text() + ")"
+		case problem == "" && (strings.HasPrefix(lines.Text(), "ERROR") || strings.HasPrefix(lines.Text(), "WARNING")):
+			problem = " (" + lines.Text() + ")"
 		case !ok || now == size:
 		case size != image.Point{}:
 			c.fail(errors.New("the monitor's size has changed"))
@@ -105,7 +105,7 @@ func (c *videoStream) readLog(log io.Reader, frames *os.File) {
 			c.readers.Go(func() { c.readFrames(frames, now) })
 		}
 	}
-	c.fail(fmt.Errorf("the picture of your screen has ended%s; it needs %s", complaint, packages))
+	c.fail(fmt.Errorf("the picture of your screen has ended%s; it needs %s", problem, packages))
 }
 
 func sizeIn(line string) (size image.Point, ok bool) {
@@ -123,7 +123,7 @@ func (c *videoStream) readFrames(frames io.Reader, size image.Point) {
 			next = image.NewRGBA(image.Rectangle{Max: size})
 		}
 		if _, err := io.ReadFull(frames, next.Pix); err != nil {
-			return // the log says why
+			return // The log says why.
 		}
 		c.mu.Lock()
 		c.frame, next, c.arrived = next, c.frame, time.Now()

@@ -23,8 +23,8 @@ const (
 	// fadeTime outlasts a desktop's animation of a closing window. The picture
 	// must then have been still for stillTime, unless a video plays past fadeLimit.
 	fadeTime, stillTime, fadeLimit = 400 * time.Millisecond, 100 * time.Millisecond, 1500 * time.Millisecond
-	// linger keeps the screen between two uses, so that the windows do not flicker.
-	linger = 250 * time.Millisecond
+	// releaseDelay keeps the screen between two uses, so that the windows do not flicker.
+	releaseDelay = 250 * time.Millisecond
 )
 
 var (
@@ -32,7 +32,7 @@ var (
 	errEnded    = errors.New("the sharing of your screen was stopped on the desktop")
 )
 
-// A Driver is a screen.Driver and a screen.Taker for the one monitor that the
+// A Driver is a [screen.Driver] and a screen.Taker for the one monitor that the
 // user picks in the desktop's dialog.
 type Driver struct {
 	*atspi.Reader
@@ -67,24 +67,24 @@ func Open(opts screen.Options) (*Driver, error) {
 	return &Driver{Reader: reader, portal: p, shield: opts.Shield}, nil
 }
 
-// Take implements screen.Taker.
+// Take implements [screen.Taker].
 func (d *Driver) Take(ctx context.Context) (release func(), err error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if reason := d.ended.Load(); reason != nil {
 		return nil, *reason
 	}
-	if err := d.obstacle(ctx); err != nil {
+	if err := d.checkWindows(ctx); err != nil {
 		return nil, err
 	}
 	if c := d.videoStream.Load(); c != nil && d.users == 0 {
 		if _, _, err := c.state(); err != nil {
-			d.giveBack() // a new camera follows a monitor that has changed
+			d.restoreWindows() // A new stream adapts to a monitor that has changed.
 		}
 	}
 	if d.videoStream.Load() == nil {
-		if err := d.clear(ctx); err != nil {
-			d.giveBack()
+		if err := d.clearScreen(ctx); err != nil {
+			d.restoreWindows()
 			return nil, err
 		}
 	}
@@ -98,9 +98,9 @@ func (d *Driver) end(reason error) {
 	}
 }
 
-// clear starts the camera once this process's windows and the desktop's dialog have faded.
-func (d *Driver) clear(ctx context.Context) (err error) {
-	if d.shield != nil { // first, or a window could cover the dialog
+// clearScreen starts the video stream once this process's windows and the desktop's dialog have faded.
+func (d *Driver) clearScreen(ctx context.Context) (err error) {
+	if d.shield != nil { // This comes first, or a window could cover the dialog.
 		if d.restore, err = d.shield.Aside(ctx); err != nil {
 			return err
 		}
@@ -116,7 +116,7 @@ func (d *Driver) clear(ctx context.Context) (err error) {
 		d.started = true
 	}
 	began := time.Now()
-	c, err := startCamera(ctx, d.portal)
+	c, err := startStream(ctx, d.portal)
 	if err != nil {
 		return err
 	}
@@ -141,18 +141,18 @@ func (d *Driver) release() {
 	defer d.mu.Unlock()
 	d.users--
 	var idle *time.Timer
-	idle = time.AfterFunc(linger, func() {
+	idle = time.AfterFunc(releaseDelay, func() {
 		d.mu.Lock()
 		defer d.mu.Unlock()
 		if d.idle == idle && d.users == 0 {
-			d.giveBack()
+			d.restoreWindows()
 		}
 	})
 	d.idle = idle
 }
 
-// giveBack ends the camera before the windows return.
-func (d *Driver) giveBack() {
+// restoreWindows ends the video stream before the windows return.
+func (d *Driver) restoreWindows() {
 	if c := d.videoStream.Swap(nil); c != nil {
 		c.close()
 	}
@@ -165,15 +165,15 @@ func (d *Driver) giveBack() {
 // Close ends the sharing.
 func (d *Driver) Close() error {
 	d.ended.CompareAndSwap(nil, new(errors.New("the screen was closed")))
-	_ = d.portal.bus.Close() // first, as it ends a Take that waits for the user
+	_ = d.portal.bus.Close() // This comes first, as it ends a Take that waits for the user.
 	d.Reader.Close()
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.giveBack()
+	d.restoreWindows()
 	return nil
 }
 
-// Monitors implements screen.Driver. The one monitor is empty until the first Take.
+// Monitors implements [screen.Driver]. The one monitor is empty until the first Take.
 func (d *Driver) Monitors() ([]image.Rectangle, error) { return []image.Rectangle{d.monitor()}, nil }
 
 func (d *Driver) monitor() image.Rectangle {
@@ -183,7 +183,7 @@ func (d *Driver) monitor() image.Rectangle {
 	return image.Rectangle{}
 }
 
-// Scale implements screen.Driver.
+// Scale implements [screen.Driver].
 func (d *Driver) Scale() float64 {
 	if area := d.monitor(); !area.Empty() && d.portal.size.X > 0 {
 		return float64(area.Dx()) / float64(d.portal.size.X)
@@ -191,27 +191,27 @@ func (d *Driver) Scale() float64 {
 	return 1
 }
 
-// Capture implements screen.Driver.
+// Capture implements [screen.Driver].
 func (d *Driver) Capture(ctx context.Context, area image.Rectangle) (*image.RGBA, error) {
 	c := d.videoStream.Load()
 	if c == nil {
 		return nil, errNotTaken
 	}
 	picture, err := c.capture(area)
-	if err == nil && d.obstacle(ctx) != nil {
+	if err == nil && d.checkWindows(ctx) != nil {
 		picture = blank(area)
 	}
 	return picture, errors.Join(ctx.Err(), err)
 }
 
-// Clip implements screen.Driver. Only the window with the focus may read the clipboard.
+// Clip implements [screen.Driver]. Only the window with the focus may read the clipboard.
 func (d *Driver) Clip(context.Context, screen.Selection) screen.Clip {
 	return screen.Clip{Opaque: true}
 }
 
-// Prepare implements screen.Driver. The desktop has passed the focus on when our
+// Prepare implements [screen.Driver]. The desktop has passed the focus on when our
 // windows left, and it does not tell what the user holds.
 func (d *Driver) Prepare(ctx context.Context) error { return ctx.Err() }
 
-// Drain implements screen.Driver. Nothing tells when input has been read.
+// Drain implements [screen.Driver]. Nothing tells when input has been read.
 func (d *Driver) Drain(ctx context.Context) { _ = screen.Sleep(ctx, stillTime/2) }

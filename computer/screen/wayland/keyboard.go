@@ -20,7 +20,7 @@ func (d *Driver) holding(ctx context.Context, syms []xproto.Keysym, during func(
 	if len(syms) == 0 {
 		return during()
 	}
-	if err := d.admit(ctx); err != nil {
+	if err := d.awaitTurn(ctx); err != nil {
 		return err
 	}
 	return d.down("NotifyKeyboardKeysym", int32(syms[0]), func() error { return d.holding(ctx, syms[1:], during) })
@@ -30,10 +30,10 @@ func (d *Driver) tap(ctx context.Context, syms ...xproto.Keysym) error {
 	return d.holding(ctx, syms, func() error { return nil })
 }
 
-// Press implements screen.Driver.
+// Press implements [screen.Driver].
 func (d *Driver) Press(ctx context.Context, chords []tool.Chord, hold time.Duration) (int, error) {
 	for pressed, chord := range chords {
-		err := d.obstacle(ctx)
+		err := d.checkWindows(ctx)
 		if err == nil {
 			err = d.holding(ctx, xconn.ChordKeysyms(chord), func() error { return d.wait(ctx, hold) })
 		}
@@ -46,21 +46,21 @@ func (d *Driver) Press(ctx context.Context, chords []tool.Chord, hold time.Durat
 
 func (d *Driver) wait(ctx context.Context, hold time.Duration) (err error) {
 	for end := time.Now().Add(hold); err == nil && time.Now().Before(end); {
-		err = d.admit(ctx)
+		err = d.awaitTurn(ctx)
 	}
 	return err
 }
 
-// Type implements screen.Driver. A desktop silently drops a character that the
+// Type implements [screen.Driver]. A desktop silently drops a character that the
 // keyboard's layout lacks, and does not tell the layout. So only ASCII is sent as
 // keys. The rest is entered by its number, where that is known to work.
 func (d *Driver) Type(ctx context.Context, into screen.Window, text string) (typed int, err error) {
-	if err := d.obstacle(ctx); err != nil {
+	if err := d.checkWindows(ctx); err != nil {
 		return 0, err
 	}
 	beyond := func(r rune) bool { return r > unicode.MaxASCII }
-	numbers := strings.ContainsFunc(text, beyond) && d.takesNumbers(ctx, into)
-	if !numbers && strings.ContainsFunc(text, beyond) {
+	codePoints := strings.ContainsFunc(text, beyond) && d.takesCodePoints(ctx, into)
+	if !codePoints && strings.ContainsFunc(text, beyond) {
 		return 0, errBeyondASCII
 	}
 	for _, r := range text {
@@ -68,10 +68,10 @@ func (d *Driver) Type(ctx context.Context, into screen.Window, text string) (typ
 			return typed, err
 		}
 		if !beyond(r) {
-			numbers = numbers && r != '\n' && r != '\t' // which may leave the field
+			codePoints = codePoints && r != '\n' && r != '\t' // These keys may leave the field.
 			err = d.tap(ctx, xconn.RuneKeysym(r))
-		} else if numbers = numbers || screen.Sleep(ctx, stillTime) == nil && d.takesNumbers(ctx, into); numbers {
-			err = d.enterNumber(ctx, r)
+		} else if codePoints = codePoints || screen.Sleep(ctx, stillTime) == nil && d.takesCodePoints(ctx, into); codePoints {
+			err = d.enterCodePoint(ctx, r)
 		} else {
 			err = errBeyondASCII
 		}
@@ -104,15 +104,15 @@ func (d *Driver) keepsFocus(ctx context.Context, into screen.Window) error {
 	return nil
 }
 
-// takesNumbers reports whether Ctrl+Shift+U begins a character's number.
+// takesCodePoints reports whether Ctrl+Shift+U begins a character's number.
 // Anywhere else it is a shortcut, which nobody has approved.
-func (d *Driver) takesNumbers(ctx context.Context, w screen.Window) bool {
+func (d *Driver) takesCodePoints(ctx context.Context, w screen.Window) bool {
 	focus, err := d.FocusIn(ctx, w)
 	return err == nil && (focus.TakesText() || focus.Role == screen.RoleTerminal) && strings.EqualFold(d.Toolkit(ctx, w), "gtk")
 }
 
-// enterNumber finishes a character that it has begun, so that no digits are left over.
-func (d *Driver) enterNumber(ctx context.Context, r rune) error {
+// enterCodePoint finishes a character that it has begun, so that no digits are left over.
+func (d *Driver) enterCodePoint(ctx context.Context, r rune) error {
 	err := d.tap(ctx, xconn.ChordKeysyms(tool.Chord{"ctrl", "shift", "u"})...)
 	for _, digit := range strconv.FormatInt(int64(r), 16) + " " {
 		if err == nil {

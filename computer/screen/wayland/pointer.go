@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	// pace lies between two events. A desktop disconnects an application that
+	// eventInterval is the pause between two events. A desktop disconnects an application that
 	// falls far behind its input.
-	pace = 6 * time.Millisecond
+	eventInterval = 6 * time.Millisecond
 	// dragSteps is how many moves make a drag's leg: toolkits take a jump for no drag.
 	dragSteps = 8
 )
@@ -28,27 +28,27 @@ var notches = map[screen.Button]struct {
 	steps int32
 }{screen.WheelUp: {0, -1}, screen.WheelDown: {0, 1}, screen.WheelLeft: {1, -1}, screen.WheelRight: {1, 1}}
 
-// admit waits for an event's turn, and says whether it may be sent.
-func (d *Driver) admit(ctx context.Context) error {
-	switch err := screen.Sleep(ctx, pace); {
+// awaitTurn waits for an event's turn, and says whether it may be sent.
+func (d *Driver) awaitTurn(ctx context.Context) error {
+	switch err := screen.Sleep(ctx, eventInterval); {
 	case err != nil:
 		return err
 	case d.ended.Load() != nil:
 		return *d.ended.Load()
 	case d.videoStream.Load() == nil:
 		return errNotTaken
-	case d.rival():
-		return errRival
+	case d.otherChaperoneShown():
+		return errOtherChaperone
 	}
 	return nil
 }
 
-// Point implements screen.Driver.
+// Point implements [screen.Driver].
 func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
-	if err := d.obstacle(ctx); err != nil {
+	if err := d.checkWindows(ctx); err != nil {
 		return err
 	}
-	if err := d.admit(ctx); err != nil {
+	if err := d.awaitTurn(ctx); err != nil {
 		return err
 	}
 	at := s.Path[0]
@@ -59,7 +59,7 @@ func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
 		for i := 0; err == nil && (i < s.Clicks || i == 0 && len(s.Path) > 1); i++ {
 			// The user may have moved the mouse meanwhile. A jump by way of the
 			// corner, though, would part the two halves of a double click.
-			if err = d.admit(ctx); err == nil && (i == 0 || d.Scale() == 1) {
+			if err = d.awaitTurn(ctx); err == nil && (i == 0 || d.Scale() == 1) {
 				err = d.jump(at)
 			}
 			if err == nil {
@@ -75,9 +75,9 @@ func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
 // it starts from the corner. Touching that would open GNOME's overview.
 func (d *Driver) jump(p image.Point) error {
 	if d.Scale() != 1 {
-		const hair = 0.05
+		const offset = 0.05
 		d.pointer = image.Point{}
-		if err := d.place(hair, hair); err != nil {
+		if err := d.place(offset, offset); err != nil {
 			return err
 		}
 	}
@@ -99,14 +99,14 @@ func (d *Driver) move(p image.Point) error {
 
 func (d *Driver) follow(ctx context.Context, path []image.Point) error {
 	for _, p := range screen.Steps(path, dragSteps)[1:] {
-		if err := d.admit(ctx); err != nil {
+		if err := d.awaitTurn(ctx); err != nil {
 			return err
 		}
 		if err := d.move(p); err != nil {
 			return err
 		}
 	}
-	return screen.Sleep(ctx, stillTime) // for the window beneath to accept a drop
+	return screen.Sleep(ctx, stillTime) // The window beneath needs time to accept a drop.
 }
 
 // press makes one click, turns one notch, or drags along the path.
@@ -132,8 +132,8 @@ func (d *Driver) down(method string, code int32, during func() error) error {
 	return cmp.Or(err, d.portal.notify(method, code, released))
 }
 
-// ForwardInput implements screen.Driver. Only the separate desktop gets forwarded input.
+// ForwardInput implements [screen.Driver]. Only the separate desktop gets forwarded input.
 func (d *Driver) ForwardInput(context.Context, tool.Input) error { return errors.ErrUnsupported }
 
-// LetGo implements screen.Driver.
-func (d *Driver) LetGo() error { return nil }
+// ReleaseInput implements [screen.Driver].
+func (d *Driver) ReleaseInput() error { return nil }

@@ -22,8 +22,8 @@ const (
 	keyboardAndPointer uint32 = 1 | 2
 	monitorSource      uint32 = 1
 
-	// portalPatience bounds each call. The first may have to start the portal.
-	portalPatience = 10 * time.Second
+	// portalTimeout bounds each call. The first may have to start the portal.
+	portalTimeout = 10 * time.Second
 )
 
 type options = map[string]dbus.Variant
@@ -44,8 +44,8 @@ func connect() (*dbus.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	impatient := time.AfterFunc(portalPatience, func() { _ = bus.Close() })
-	defer impatient.Stop()
+	timeout := time.AfterFunc(portalTimeout, func() { _ = bus.Close() })
+	defer timeout.Stop()
 	if err = bus.Auth(nil); err == nil {
 		err = bus.Hello()
 	}
@@ -84,7 +84,7 @@ func (p *portal) offers(iface, property string, wanted uint32) bool {
 
 // call takes no context, so that a key goes up after a stop, and none is left in doubt.
 func (p *portal) call(method string, args ...any) *dbus.Call {
-	ctx, cancel := context.WithTimeout(context.Background(), portalPatience)
+	ctx, cancel := context.WithTimeout(context.Background(), portalTimeout)
 	defer cancel()
 	return p.bus.Object(portalName, portalPath).CallWithContext(ctx, method, 0, args...)
 }
@@ -149,7 +149,7 @@ func (p *portal) start(ctx context.Context, closed func()) (err error) {
 	}
 	go func() {
 		defer closed()
-		for signal := range signals { // which ends with the connection
+		for signal := range signals { // The channel closes with the connection.
 			if signal.Path == p.session && signal.Name == "org.freedesktop.portal.Session.Closed" {
 				return
 			}

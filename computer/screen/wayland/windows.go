@@ -20,17 +20,17 @@ const presenceName = "app.chaperone.Window"
 func Announce() (withdraw func()) {
 	bus, err := connect()
 	if err != nil {
-		return func() {} // with no bus there is no portal either
+		return func() {} // With no bus there is no portal either.
 	}
 	_, _ = bus.RequestName(presenceName, 0)
 	return func() { _ = bus.Close() }
 }
 
-// rival reports whether another Chaperone shows a window.
-func (d *Driver) rival() bool {
+// otherChaperoneShown reports whether another Chaperone shows a window.
+func (d *Driver) otherChaperoneShown() bool {
 	daemon := d.portal.bus.BusObject()
 	var owners []string
-	_ = daemon.Call("org.freedesktop.DBus.ListQueuedOwners", dbus.FlagNoAutoStart, presenceName).Store(&owners) // it fails if there are none
+	_ = daemon.Call("org.freedesktop.DBus.ListQueuedOwners", dbus.FlagNoAutoStart, presenceName).Store(&owners) // It fails if there are none.
 	processOf := func(name string) (pid uint32) {
 		_ = daemon.Call("org.freedesktop.DBus.GetConnectionUnixProcessID", dbus.FlagNoAutoStart, name).Store(&pid)
 		return pid
@@ -38,7 +38,7 @@ func (d *Driver) rival() bool {
 	return slices.ContainsFunc(owners, func(owner string) bool { return processOf(owner) != processOf(d.portal.bus.Names()[0]) })
 }
 
-func (d *Driver) described(ctx context.Context) []atspi.Toplevel {
+func (d *Driver) toplevels(ctx context.Context) []atspi.Toplevel {
 	return d.Toplevels(ctx, func(app string) bool { return slices.Contains(d.HiddenNames(), screen.FoldName(app)) })
 }
 
@@ -55,23 +55,23 @@ func (r refusal) Error() string {
 func (r refusal) Unwrap() error { return r.reason }
 
 var (
-	errRival = refusal{screen.ErrGuarded, "another Chaperone's window"}
-	errShown = refusal{screen.ErrPrivate, "the window of a hidden application"}
+	errOtherChaperone = refusal{screen.ErrGuarded, "another Chaperone's window"}
+	errPrivateShown   = refusal{screen.ErrPrivate, "the window of a hidden application"}
 )
 
-// obstacle says why the screen may be neither seen nor touched, or is nil.
-func (d *Driver) obstacle(ctx context.Context) error {
-	if d.rival() {
-		return errRival
+// checkWindows says why the screen may be neither seen nor touched, or is nil.
+func (d *Driver) checkWindows(ctx context.Context) error {
+	if d.otherChaperoneShown() {
+		return errOtherChaperone
 	}
-	if slices.ContainsFunc(d.described(ctx), func(w atspi.Toplevel) bool { return w.Private }) {
-		return errShown
+	if slices.ContainsFunc(d.toplevels(ctx), func(w atspi.Toplevel) bool { return w.Private }) {
+		return errPrivateShown
 	}
 	return nil
 }
 
-// whole stands for every window that is not known.
-func (d *Driver) whole() screen.Window {
+// unknown returns one window that stands for every window that is not known.
+func (d *Driver) unknown() screen.Window {
 	w := d.unplaced(screen.Window{ID: 1})
 	w.Input = []image.Rectangle{w.Area}
 	return w
@@ -82,25 +82,25 @@ func (d *Driver) unplaced(w screen.Window) screen.Window {
 	return w
 }
 
-// Windows implements screen.Driver. Those that describe themselves take no
+// Windows implements [screen.Driver]. Those that describe themselves take no
 // pointer input, as any of them or none may be under a point.
 func (d *Driver) Windows() (stack screen.Stack, err error) {
-	whole := d.whole()
-	if d.rival() {
-		whole.Owner = screen.Guarded
+	unknown := d.unknown()
+	if d.otherChaperoneShown() {
+		unknown.Owner = screen.Guarded
 	}
-	for _, w := range d.described(context.Background()) {
-		whole.Private = whole.Private || w.Private
+	for _, w := range d.toplevels(context.Background()) {
+		unknown.Private = unknown.Private || w.Private
 		stack = append(stack, d.unplaced(w.Window))
 	}
-	return append(stack, whole), nil
+	return append(stack, unknown), nil
 }
 
-// Focus implements screen.Driver.
+// Focus implements [screen.Driver].
 func (d *Driver) Focus() (screen.Window, error) {
-	active := slices.DeleteFunc(d.described(context.Background()), func(w atspi.Toplevel) bool { return !w.Active })
+	active := slices.DeleteFunc(d.toplevels(context.Background()), func(w atspi.Toplevel) bool { return !w.Active })
 	if len(active) != 1 {
-		return d.whole(), nil
+		return d.unknown(), nil
 	}
 	return d.unplaced(active[0].Window), nil
 }

@@ -18,14 +18,14 @@ import (
 // capturing keeps one picture from putting our windows back during another.
 var capturing sync.Mutex
 
-// Capture implements screen.Driver.
+// Capture implements [screen.Driver].
 func (d *Driver) Capture(ctx context.Context, area image.Rectangle) (*image.RGBA, error) {
 	if area.Empty() {
 		return image.NewRGBA(area), ctx.Err()
 	}
 	capturing.Lock()
 	defer capturing.Unlock()
-	runtime.LockOSThread() // a device context belongs to its thread
+	runtime.LockOSThread() // A device context belongs to its thread.
 	defer runtime.UnlockOSThread()
 
 	before, err := d.desktopState(ctx)
@@ -44,7 +44,7 @@ func (d *Driver) Capture(ctx context.Context, area image.Rectangle) (*image.RGBA
 	if err != nil {
 		return nil, err
 	}
-	for _, box := range slices.Concat(before.unseen(leftOut), after.unseen(leftOut)) {
+	for _, box := range slices.Concat(before.blackAreas(leftOut), after.blackAreas(leftOut)) {
 		draw.Draw(picture, box, image.Black, image.Point{}, draw.Src)
 	}
 	return picture, nil

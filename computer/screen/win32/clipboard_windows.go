@@ -17,7 +17,7 @@ import (
 // concealed is the format by which password managers mark what they copy.
 const concealed = "ExcludeClipboardContentFromMonitorProcessing"
 
-// Clip implements screen.Driver.
+// Clip implements [screen.Driver].
 func (d *Driver) Clip(ctx context.Context, which screen.Selection) screen.Clip {
 	if which != screen.Clipboard || !succeeds(countClipFormats) {
 		return screen.Clip{}
@@ -31,7 +31,7 @@ func (d *Driver) Clip(ctx context.Context, which screen.Selection) screen.Clip {
 	go func() { read <- clipboardText(ctx) }()
 	select {
 	case text := <-read:
-		if d.clipIsPrivate() { // it was copied during the wait for the clipboard
+		if d.clipIsPrivate() { // It was copied during the wait for the clipboard.
 			return screen.Clip{Private: true, Mark: mark}
 		}
 		if text != "" {
@@ -45,14 +45,14 @@ func (d *Driver) Clip(ctx context.Context, which screen.Selection) screen.Clip {
 
 func (d *Driver) clipIsPrivate() bool {
 	owner := win.HWND(call(getClipOwner))
-	return owner != 0 && d.ownership().hides(programOf(pidOf(owner))) ||
+	return owner != 0 && d.ownerRules().hides(programOf(pidOf(owner))) ||
 		win.IsClipboardFormatAvailable(uint32(call(registerClipFormat, uintptr(unsafe.Pointer(wide(concealed))))))
 }
 
 func clipboardText(ctx context.Context) string {
-	runtime.LockOSThread() // it is a thread that has the clipboard open
+	runtime.LockOSThread() // The open clipboard belongs to a thread.
 	defer runtime.UnlockOSThread()
-	if !screen.Poll(ctx, briefLimit, func() bool { return win.OpenClipboard(0) }) {
+	if !screen.Poll(ctx, shortTimeout, func() bool { return win.OpenClipboard(0) }) {
 		return ""
 	}
 	defer win.CloseClipboard()

@@ -11,13 +11,13 @@ import (
 	"chaperone/computer/screen/uia"
 )
 
-// A Driver is the screen.Driver of the user's desktop.
+// A Driver is the [screen.Driver] of the user's desktop.
 type Driver struct {
 	*uia.Reader
 	screen.HiddenApps
-	guards ownership
-	// steered is what the user holds down through Steer.
-	steered inputSender
+	guards ownerRules
+	// forwarded is what the user holds down through ForwardInput.
+	forwarded inputSender
 }
 
 // Open returns the driver.
@@ -25,7 +25,7 @@ func Open(opts screen.Options) (*Driver, error) {
 	if err := usePhysicalPixels(); err != nil {
 		return nil, err
 	}
-	d := &Driver{guards: ownership{self: os.Getpid()}}
+	d := &Driver{guards: ownerRules{self: os.Getpid()}}
 	d.Reader = uia.NewReader(func(w screen.Window, p image.Point) bool { return hitAt(p) == w.ID })
 	if opts.GuardTerminal {
 		// Windows Terminal is often no ancestor of the programs that it shows.
@@ -34,10 +34,10 @@ func Open(opts screen.Options) (*Driver, error) {
 	return d, nil
 }
 
-// Close implements screen.Driver.
-func (d *Driver) Close() error { return d.LetGo() }
+// Close implements [screen.Driver].
+func (d *Driver) Close() error { return d.ReleaseInput() }
 
-func (d *Driver) ownership() ownership {
+func (d *Driver) ownerRules() ownerRules {
 	c := d.guards
 	c.private = d.HiddenNames()
 	return c
@@ -47,17 +47,17 @@ func (d *Driver) desktopState(ctx context.Context) (desktopState, error) {
 	if err := ctx.Err(); err != nil {
 		return desktopState{}, err
 	}
-	return d.ownership().take()
+	return d.ownerRules().snapshot()
 }
 
-// Windows implements screen.Driver.
+// Windows implements [screen.Driver].
 func (d *Driver) Windows() (screen.Stack, error) {
-	s, err := d.ownership().take()
+	s, err := d.ownerRules().snapshot()
 	return s.stack, err
 }
 
-// Focus implements screen.Driver.
+// Focus implements [screen.Driver].
 func (d *Driver) Focus() (screen.Window, error) {
-	s, err := d.ownership().take()
+	s, err := d.ownerRules().snapshot()
 	return s.focus(), err
 }

@@ -9,7 +9,7 @@ import (
 	"chaperone/computer/screen"
 )
 
-// ForwardInput implements screen.Driver.
+// ForwardInput implements [screen.Driver].
 func (d *Driver) ForwardInput(ctx context.Context, in tool.Input) error {
 	k, err := layout(currentLayout).keystroke(in.Keys)
 	if err = cmp.Or(ctx.Err(), err, checkDesktop()); err != nil {
@@ -18,26 +18,26 @@ func (d *Driver) ForwardInput(ctx context.Context, in tool.Input) error {
 	switch in.Kind {
 	case tool.TextInput:
 		for _, r := range in.Text {
-			if err := cmp.Or(enter(r), screen.Sleep(ctx, textPace)); err != nil {
+			if err := cmp.Or(enter(r), screen.Sleep(ctx, textInterval)); err != nil {
 				return err
 			}
 		}
 		return nil
 	case tool.KeyInput:
 		var h inputSender
-		return cmp.Or(h.hold(k.all()), h.letGo())
+		return cmp.Or(h.hold(k.all()), h.releaseAll())
 	case tool.PointerMove:
-		return d.steered.move(in.At)
+		return d.forwarded.move(in.At)
 	case tool.PointerDown, tool.PointerUp, tool.Wheel:
-		if err = d.steered.steer(ctx, in, k.held); err != nil || len(d.steered.buttons) == 0 {
-			return cmp.Or(err, d.LetGo())
+		if err = d.forwarded.forward(ctx, in, k.held); err != nil || len(d.forwarded.buttons) == 0 {
+			return cmp.Or(err, d.ReleaseInput())
 		}
 		return nil
 	}
 	return fmt.Errorf("there is no input of the kind %q", in.Kind)
 }
 
-func (h *inputSender) steer(ctx context.Context, in tool.Input, modifiers []key) error {
+func (h *inputSender) forward(ctx context.Context, in tool.Input, modifiers []key) error {
 	button, known := screen.Buttons[in.Button]
 	if !known && in.Kind != tool.Wheel {
 		return fmt.Errorf("there is no mouse button %q", in.Button)
@@ -66,5 +66,5 @@ func (h *inputSender) steer(ctx context.Context, in tool.Input, modifiers []key)
 	return nil
 }
 
-// LetGo implements screen.Driver.
-func (d *Driver) LetGo() error { return d.steered.letGo() }
+// ReleaseInput implements [screen.Driver].
+func (d *Driver) ReleaseInput() error { return d.forwarded.releaseAll() }

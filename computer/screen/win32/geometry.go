@@ -1,4 +1,4 @@
-// Package win32 is the screen.Driver of Windows. Its key map, its geometry and
+// Package win32 is the [screen.Driver] of Windows. Its key map, its geometry and
 // its rules about windows are portable, so that they are tested on any system.
 package win32
 

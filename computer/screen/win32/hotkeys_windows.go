@@ -12,7 +12,7 @@ import (
 	"chaperone/agent/tool"
 )
 
-// Keys are native.Keys. A hook hears the chords, in every Chaperone. Registering
+// Keys are native.Keys. A hook sees the chords, in every Chaperone. Registering
 // them as well keeps them from the application, and settles who owns each.
 type Keys struct {
 	listener
@@ -20,10 +20,10 @@ type Keys struct {
 	fire   func(int)
 	owned  []atomic.Bool
 
-	// presses are the user's. heard has anyone's, and no releases, so that a
-	// registered chord's message is known for one that the hook has dealt with.
-	presses, heard presses
-	timer          uintptr
+	// userPresses has the user's presses. allPresses has anyone's, and no releases, so
+	// that a registered chord's message is recognised if the hook has dealt with it.
+	userPresses, allPresses keyRepeats
+	timer                   uintptr
 }
 
 // watched are the last chords that were watched, which are not the user's work.
@@ -38,8 +38,8 @@ func WatchKeys(chords []tool.Chord, fire func(int)) (*Keys, error) {
 	if i := slices.IndexFunc(strokes, func(k keystroke) bool { return len(k.keys) == 0 }); i >= 0 {
 		return nil, fmt.Errorf("the global key %q has only modifiers; add a key such as F9", chords[i])
 	}
-	k := &Keys{chords: strokes, fire: fire, owned: make([]atomic.Bool, len(chords)), presses: presses{}, heard: presses{}}
-	k.listener = listener{hooks: []uintptr{keyboardHook}, hear: k.hearKey, handle: k.handleMessage, begin: k.open, finish: k.giveUp}
+	k := &Keys{chords: strokes, fire: fire, owned: make([]atomic.Bool, len(chords)), userPresses: keyRepeats{}, allPresses: keyRepeats{}}
+	k.listener = listener{hooks: []uintptr{keyboardHook}, onEvent: k.onKey, handle: k.handleMessage, begin: k.open, finish: k.unregister}
 	if err := k.start(); err != nil {
 		return nil, err
 	}
@@ -52,16 +52,16 @@ func (k keystroke) last() key { return k.keys[len(k.keys)-1] }
 func (k *Keys) open() {
 	const milliseconds = 250
 	for _, chord := range k.chords {
-		if isDown(chord.last()) { // its repeats are no press
-			k.presses.isNew(chord.last(), true, uint32(windows.DurationSinceBoot()/time.Millisecond))
+		if isDown(chord.last()) { // Its repeats are no press.
+			k.userPresses.isNew(chord.last(), true, uint32(windows.DurationSinceBoot()/time.Millisecond))
 		}
 	}
-	k.claim()
+	k.register()
 	k.timer = win.SetTimer(0, 0, milliseconds, 0)
 }
 
-// claim leaves a chord that is down, as its last owner has seen that press.
-func (k *Keys) claim() {
+// register leaves a chord that is down, as its last owner has seen that press.
+func (k *Keys) register() {
 	for i, chord := range k.chords {
 		if k.owned[i].Load() || isDown(chord.last()) {
 			continue
@@ -74,7 +74,7 @@ func (k *Keys) claim() {
 	}
 }
 
-func (k *Keys) giveUp() {
+func (k *Keys) unregister() {
 	win.KillTimer(0, k.timer)
 	for i := range k.owned {
 		if k.owned[i].Swap(false) {
@@ -83,11 +83,11 @@ func (k *Keys) giveUp() {
 	}
 }
 
-func (k *Keys) hearKey(e event) {
+func (k *Keys) onKey(e event) {
 	if e.isKeyDown() {
-		k.heard[e.key] = e.time
+		k.allPresses[e.key] = e.time
 	}
-	if e.ours || !k.presses.isNew(e.key, e.isKeyDown(), e.time) {
+	if e.ours || !k.userPresses.isNew(e.key, e.isKeyDown(), e.time) {
 		return
 	}
 	if i := matching(k.chords, e.key, isDown); i >= 0 {
@@ -98,10 +98,10 @@ func (k *Keys) hearKey(e event) {
 func (k *Keys) handleMessage(m win.MSG) {
 	switch i := int(m.WParam); {
 	case m.Message == win.WM_TIMER:
-		k.claim()
+		k.register()
 	case m.Message == win.WM_HOTKEY && i >= 0 && i < len(k.chords):
-		// The hook is deaf while an elevated window has the focus.
-		if k.heard.isNew(k.chords[i].last(), true, m.Time) {
+		// The hook gets no keys while an elevated window has the focus.
+		if k.allPresses.isNew(k.chords[i].last(), true, m.Time) {
 			k.later(func() { k.fire(i) })
 		}
 	}

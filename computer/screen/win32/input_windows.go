@@ -71,8 +71,8 @@ func enter(r rune) error {
 type inputSender struct {
 	keys    []key
 	buttons []screen.Button
-	// aim goes ahead of each button's event, so that no move of the user's comes between.
-	aim []win.MOUSE_INPUT
+	// lastMove goes ahead of each button's event, so that no move of the user's comes between.
+	lastMove []win.MOUSE_INPUT
 }
 
 func (h *inputSender) hold(keys []key) error {
@@ -93,12 +93,12 @@ func pointer() image.Point {
 
 func (h *inputSender) move(to image.Point) error {
 	const flags = win.MOUSEEVENTF_MOVE | win.MOUSEEVENTF_ABSOLUTE | win.MOUSEEVENTF_VIRTUALDESK
-	h.aim = []win.MOUSE_INPUT{mouseEvent(flags, absolute(to, wholeDesktop()), 0)}
-	if err := send(h.aim...); err != nil || pointer() == to {
+	h.lastMove = []win.MOUSE_INPUT{mouseEvent(flags, absolute(to, wholeDesktop()), 0)}
+	if err := send(h.lastMove...); err != nil || pointer() == to {
 		return err
 	}
 	// Among monitors of different scales, Windows can round its way to another pixel.
-	h.aim = nil
+	h.lastMove = nil
 	if win.SetCursorPos(int32(to.X), int32(to.Y)); pointer() != to {
 		return errConfined
 	}
@@ -117,8 +117,8 @@ func buttonFlags(b screen.Button) uint32 {
 	return win.MOUSEEVENTF_RIGHTDOWN
 }
 
-func (h *inputSender) sendAimed(flags uint32, data int32) error {
-	return send(append(slices.Clip(h.aim), mouseEvent(flags, image.Point{}, data))...)
+func (h *inputSender) sendAtLastMove(flags uint32, data int32) error {
+	return send(append(slices.Clip(h.lastMove), mouseEvent(flags, image.Point{}, data))...)
 }
 
 // press puts a button down, or turns the wheel by a notch.
@@ -126,16 +126,16 @@ func (h *inputSender) press(b screen.Button) error {
 	const notch = 120
 	switch b {
 	case screen.WheelUp:
-		return h.sendAimed(win.MOUSEEVENTF_WHEEL, notch)
+		return h.sendAtLastMove(win.MOUSEEVENTF_WHEEL, notch)
 	case screen.WheelDown:
-		return h.sendAimed(win.MOUSEEVENTF_WHEEL, -notch)
+		return h.sendAtLastMove(win.MOUSEEVENTF_WHEEL, -notch)
 	case screen.WheelRight:
-		return h.sendAimed(win.MOUSEEVENTF_HWHEEL, notch)
+		return h.sendAtLastMove(win.MOUSEEVENTF_HWHEEL, notch)
 	case screen.WheelLeft:
-		return h.sendAimed(win.MOUSEEVENTF_HWHEEL, -notch)
+		return h.sendAtLastMove(win.MOUSEEVENTF_HWHEEL, -notch)
 	}
 	h.buttons = append(h.buttons, b)
-	return h.sendAimed(buttonFlags(b), 0)
+	return h.sendAtLastMove(buttonFlags(b), 0)
 }
 
 func (h *inputSender) release(b screen.Button) error {
@@ -143,10 +143,10 @@ func (h *inputSender) release(b screen.Button) error {
 		return nil
 	}
 	h.buttons = slices.DeleteFunc(h.buttons, func(held screen.Button) bool { return held == b })
-	return h.sendAimed(buttonFlags(b)<<1, 0)
+	return h.sendAtLastMove(buttonFlags(b)<<1, 0)
 }
 
-func (h *inputSender) letGo() (err error) {
+func (h *inputSender) releaseAll() (err error) {
 	for len(h.buttons) > 0 {
 		err = errors.Join(err, h.release(h.buttons[0]))
 	}
@@ -169,11 +169,11 @@ func inputIsDropped() bool {
 // focus, as Alt+Esc can make one do. It waits until their release can arrive.
 func releaseLater(keys []key, dropped func() bool) {
 	for dropped() {
-		time.Sleep(20 * pace)
+		time.Sleep(20 * eventInterval)
 	}
 	for _, code := range slices.Backward(keys) {
 		if isDown(code) {
-			_ = send(keyAt(code, win.KEYEVENTF_KEYUP)) // there is no one left to tell
+			_ = send(keyAt(code, win.KEYEVENTF_KEYUP)) // There is no one left to tell.
 		}
 	}
 }

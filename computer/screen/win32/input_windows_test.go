@@ -17,16 +17,16 @@ func needDesktop(t *testing.T) {
 
 func TestListenerHearsAgainAfterItsHookIsRemoved(t *testing.T) {
 	needDesktop(t)
-	var heard atomic.Bool
-	l := &listener{hooks: []uintptr{keyboardHook}, hear: func(event) { heard.Store(true) }, finish: func() {}}
+	var hooked atomic.Bool
+	l := &listener{hooks: []uintptr{keyboardHook}, onEvent: func(event) { hooked.Store(true) }, finish: func() {}}
 	l.begin = l.removeHooks
 	if err := l.start(); err != nil {
 		t.Fatal(err)
 	}
 	defer l.stop()
-	if !screen.Poll(t.Context(), stallLimit, func() bool {
+	if !screen.Poll(t.Context(), stallTimeout, func() bool {
 		var h inputSender
-		return h.hold([]key{keyCtrl}) == nil && h.letGo() == nil && heard.Load()
+		return h.hold([]key{keyCtrl}) == nil && h.releaseAll() == nil && hooked.Load()
 	}) {
 		t.Error("it stays deaf")
 	}
@@ -38,7 +38,7 @@ func TestKeyIsReleasedOnceInputArrivesAgain(t *testing.T) {
 	if err := h.hold([]key{keyCtrl}); err != nil {
 		t.Fatal(err)
 	}
-	defer func() { _ = h.letGo() }()
+	defer func() { _ = h.releaseAll() }()
 	until := time.Now().Add(200 * time.Millisecond)
 	releaseLater(h.keys, func() bool {
 		if !isDown(keyCtrl) {

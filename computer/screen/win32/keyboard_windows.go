@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	pace = 5 * time.Millisecond
+	eventInterval = 5 * time.Millisecond
 	// The Notepad of Windows 11 puts later characters in place of earlier ones when they are under 20 ms apart.
-	textPace = 25 * time.Millisecond
+	textInterval = 25 * time.Millisecond
 	// Windows does not repeat a key that a program holds, so the driver does.
 	repeatDelay, repeatInterval = 500 * time.Millisecond, 33 * time.Millisecond
 )
@@ -25,7 +25,7 @@ func (d *Driver) keysGoTo(ctx context.Context, want screen.Window) error {
 	if err = cmp.Or(err, s.refusal(s.front)); err != nil {
 		return err
 	}
-	// the next look at the desktop took time.
+	// Listing the windows took time, so the focus is checked once more.
 	if now := win.GetForegroundWindow(); want.ID != 0 && s.front.ID != want.ID || uint64(now) != s.front.ID && now != win.GetDesktopWindow() {
 		return screen.ErrFocusMoved
 	}
@@ -37,7 +37,7 @@ func (d *Driver) readyForKey(ctx context.Context, want screen.Window) error {
 	if err := d.keysGoTo(ctx, want); err != nil {
 		return err
 	}
-	if err := awaitApplication(ctx, win.GetForegroundWindow(), stallLimit); err != nil {
+	if err := awaitApplication(ctx, win.GetForegroundWindow(), stallTimeout); err != nil {
 		return err
 	}
 	if err := awaitUser(ctx); err != nil {
@@ -46,7 +46,7 @@ func (d *Driver) readyForKey(ctx context.Context, want screen.Window) error {
 	return d.keysGoTo(ctx, want)
 }
 
-// Type implements screen.Driver.
+// Type implements [screen.Driver].
 func (d *Driver) Type(ctx context.Context, into screen.Window, text string) (sent int, err error) {
 	for _, r := range text {
 		if err := d.readyForKey(ctx, into); err != nil {
@@ -56,12 +56,12 @@ func (d *Driver) Type(ctx context.Context, into screen.Window, text string) (sen
 			return sent, err
 		}
 		sent++
-		_ = screen.Sleep(ctx, textPace) // the next round reports it
+		_ = screen.Sleep(ctx, textInterval) // The next round reports a stop.
 	}
 	return sent, nil
 }
 
-// Press implements screen.Driver.
+// Press implements [screen.Driver].
 func (d *Driver) Press(ctx context.Context, chords []tool.Chord, hold time.Duration) (int, error) {
 	strokes, err := keystrokes(chords)
 	if err != nil {
@@ -73,9 +73,9 @@ func (d *Driver) Press(ctx context.Context, chords []tool.Chord, hold time.Durat
 		}
 		var h inputSender
 		if err := h.hold(k.all()); err != nil {
-			return i, cmp.Or(err, h.letGo())
+			return i, cmp.Or(err, h.releaseAll())
 		}
-		if err := cmp.Or(d.keepDown(ctx, k, hold), h.letGo()); err != nil {
+		if err := cmp.Or(d.keepDown(ctx, k, hold), h.releaseAll()); err != nil {
 			return i + 1, err
 		}
 	}
@@ -93,7 +93,7 @@ func keystrokes(chords []tool.Chord) (strokes []keystroke, err error) {
 }
 
 func (d *Driver) keepDown(ctx context.Context, k keystroke, length time.Duration) error {
-	end := time.Now().Add(max(length, pace))
+	end := time.Now().Add(max(length, eventInterval))
 	for pause := repeatDelay; ; pause = repeatInterval {
 		if err := screen.Sleep(ctx, min(pause, time.Until(end))); err != nil || !time.Now().Before(end) {
 			return err

@@ -87,7 +87,7 @@ func (l layout) find(name string) (code key, needs uint8, ok bool) {
 		return keyF1 + key(n-1), 0, n >= 1 && n <= 24
 	case size != len(name) || r > 0xffff:
 		return 0, 0, false
-	case r >= 'a' && r <= 'z': // their codes follow the layout, and other scripts have them too
+	case r >= 'a' && r <= 'z': // Their codes follow the layout, and other scripts have them too.
 		return key(r - 'a' + 'A'), 0, true
 	}
 	found := uint16(l(r))

@@ -16,8 +16,8 @@ const maxWindows = 10_000
 // ghostClass is that of the picture which Windows shows in place of a hung window.
 const ghostClass = "Ghost"
 
-// take surveys the desktop. It sends no message, so a hung application cannot hold it up.
-func (c ownership) take() (desktopState, error) {
+// snapshot lists the desktop's windows. It sends no message, so a hung application cannot hold it up.
+func (c ownerRules) snapshot() (desktopState, error) {
 	if err := checkDesktop(); err != nil {
 		return desktopState{}, err
 	}
@@ -29,7 +29,7 @@ func (c ownership) take() (desktopState, error) {
 	if front != 0 && front != win.GetDesktopWindow() && !slices.Contains(all, uintptr(front)) {
 		all = slices.Insert(all, 0, uintptr(front))
 	}
-	var list []listed
+	var list []windowInfo
 	programs := map[int]program{}
 	for _, handle := range all {
 		window := win.HWND(handle)
@@ -38,12 +38,12 @@ func (c ownership) take() (desktopState, error) {
 			if _, known := programs[l.pid]; !known && l.pid != 0 {
 				programs[l.pid] = programOf(l.pid)
 			}
-			if l.program = programs[l.pid]; l.pid != 0 { // or it has just closed
+			if l.program = programs[l.pid]; l.pid != 0 { // A window with no process has just closed.
 				list = append(list, l)
 			}
 		}
 	}
-	markHollow(list, wholeDesktop(), hitAt)
+	markOverlays(list, wholeDesktop(), hitAt)
 	s := c.desktopState(list, uint64(front))
 	s.wheelToFront = wheelGoesToFront()
 	return s, nil
@@ -84,7 +84,7 @@ func onScreen(window win.HWND) bool {
 
 func classOf(window win.HWND) string {
 	var name [256]uint16
-	n, _ := windows.GetClassName(windows.HWND(window), &name[0], int32(len(name))) // a closed window has none
+	n, _ := windows.GetClassName(windows.HWND(window), &name[0], int32(len(name))) // A closed window has none.
 	return windows.UTF16ToString(name[:n])
 }
 
@@ -94,8 +94,8 @@ func pidOf(window win.HWND) int {
 	return int(pid)
 }
 
-// tenant returns the window for which the system shows this one, or else the same.
-func tenant(window win.HWND, class string) win.HWND {
+// hostedWindow returns the window for which the system shows this one, or else the same.
+func hostedWindow(window win.HWND, class string) win.HWND {
 	var found uintptr
 	switch {
 	case class == "ApplicationFrameWindow":
@@ -109,16 +109,16 @@ func tenant(window win.HWND, class string) win.HWND {
 	return win.HWND(found)
 }
 
-func describe(window win.HWND, class string) listed {
+func describe(window win.HWND, class string) windowInfo {
 	var title [512]uint16
 	call(getTitle, uintptr(window), uintptr(unsafe.Pointer(&title)), uintptr(len(title)))
 	style, extra := uint32(win.GetWindowLong(window, win.GWL_STYLE)), uint32(win.GetWindowLong(window, win.GWL_EXSTYLE))
-	l := listed{
-		id: uint64(window), ownedBy: uint64(win.GetAncestor(window, win.GA_ROOTOWNER)), pid: pidOf(tenant(window, class)),
+	l := windowInfo{
+		id: uint64(window), ownedBy: uint64(win.GetAncestor(window, win.GA_ROOTOWNER)), pid: pidOf(hostedWindow(window, class)),
 		class: class, title: windows.UTF16ToString(title[:]),
 		captioned: style&win.WS_CAPTION == win.WS_CAPTION, popup: style&win.WS_POPUP != 0,
 		tool: extra&win.WS_EX_TOOLWINDOW != 0, topmost: extra&win.WS_EX_TOPMOST != 0,
-		layered: extra&win.WS_EX_LAYERED != 0, permeable: extra&permeable == permeable,
+		layered: extra&win.WS_EX_LAYERED != 0, clickThrough: extra&clickThrough == clickThrough,
 	}
 	var alpha uint8
 	var flags uint32
@@ -133,7 +133,7 @@ func describe(window win.HWND, class string) listed {
 		win.GetClientRect(window, &inside)
 		win.ClientToScreen(window, &corner)
 		l.area, l.content = frameOf(window), rectangle(inside).Add(image.Pt(int(corner.X), int(corner.Y)))
-		if extra&win.WS_EX_LAYOUTRTL != 0 { // its corner is on the right
+		if extra&win.WS_EX_LAYOUTRTL != 0 { // Its corner is on the right.
 			l.content = l.content.Sub(image.Pt(l.content.Dx(), 0))
 		}
 	}

@@ -13,9 +13,9 @@ import (
 
 const keyboardHook, mouseHook = 13, 14
 
-// renewal is how often, in milliseconds, the hooks are set anew. Windows removes
+// hookRenewal is how often, in milliseconds, the hooks are set anew. Windows removes
 // one that is once late, as on a busy computer, and gives no sign of it.
-const renewal = 1000
+const hookRenewal = 1000
 
 // An event is what a hook is told. Its time is in milliseconds since Windows started.
 type event struct {
@@ -28,12 +28,12 @@ type event struct {
 
 func (e event) isKeyDown() bool { return e.message == win.WM_KEYDOWN || e.message == win.WM_SYSKEYDOWN }
 
-// A listener hears all input on a thread of its own, and passes all of it on.
+// A listener receives all input on a thread of its own, and passes all of it on.
 // That thread must never wait: the user's input would, and Windows would drop the hooks.
 type listener struct {
 	hooks []uintptr
-	// hear, and begin, handle and finish if they are set, run on the thread.
-	hear          func(event)
+	// onEvent, and begin, handle and finish if they are set, run on the thread.
+	onEvent       func(event)
 	handle        func(win.MSG)
 	begin, finish func()
 
@@ -68,13 +68,13 @@ type (
 var hookCallbacks = map[uintptr]uintptr{
 	keyboardHook: windows.NewCallback(func(code, message uintptr, r *keyboardReport) uintptr {
 		if int32(code) >= 0 {
-			current().hear(event{message: uint32(message), key: key(r.key), time: r.time, ours: r.extra == ours})
+			current().onEvent(event{message: uint32(message), key: key(r.key), time: r.time, ours: r.extra == ours})
 		}
 		return call(callNextHook, 0, code, message, uintptr(unsafe.Pointer(r)))
 	}),
 	mouseHook: windows.NewCallback(func(code, message uintptr, r *mouseReport) uintptr {
 		if int32(code) >= 0 {
-			current().hear(event{message: uint32(message), at: image.Pt(int(r.x), int(r.y)), time: r.time, ours: r.extra == ours})
+			current().onEvent(event{message: uint32(message), at: image.Pt(int(r.x), int(r.y)), time: r.time, ours: r.extra == ours})
 		}
 		return call(callNextHook, 0, code, message, uintptr(unsafe.Pointer(r)))
 	}),
@@ -102,10 +102,10 @@ func (l *listener) start() error {
 }
 
 func (l *listener) run(started chan<- error) {
-	runtime.LockOSThread() // the thread ends with the goroutine
+	runtime.LockOSThread() // The thread ends with the goroutine.
 	defer close(l.queue)
 	var message win.MSG
-	win.PeekMessage(&message, 0, 0, 0, win.PM_NOREMOVE) // it makes the queue that stop posts to
+	win.PeekMessage(&message, 0, 0, 0, win.PM_NOREMOVE) // It makes the queue that stop posts to.
 	l.thread = windows.GetCurrentThreadId()
 	listeners.Lock()
 	listeners.on[l.thread] = l
@@ -121,7 +121,7 @@ func (l *listener) run(started chan<- error) {
 		started <- err
 		return
 	}
-	timer := win.SetTimer(0, 0, renewal, 0)
+	timer := win.SetTimer(0, 0, hookRenewal, 0)
 	defer win.KillTimer(0, timer)
 	if l.begin != nil {
 		l.begin()
@@ -130,7 +130,7 @@ func (l *listener) run(started chan<- error) {
 	started <- nil
 	for win.GetMessage(&message, 0, 0, 0) > 0 {
 		if message.Message == win.WM_TIMER && message.WParam == timer {
-			_ = l.setHooks() // the old ones stay
+			_ = l.setHooks() // The old ones stay.
 		} else if l.handle != nil {
 			l.handle(message)
 		}

@@ -49,10 +49,10 @@ func Monitors() ([]image.Rectangle, error) {
 	return screen.SortMonitors(areas, rectangle(monitorInfo(primaryMonitor()).RcMonitor)), nil
 }
 
-// Monitors implements screen.Driver.
+// Monitors implements [screen.Driver].
 func (*Driver) Monitors() ([]image.Rectangle, error) { return Monitors() }
 
-// Scale implements screen.Driver, for the primary monitor.
+// Scale implements [screen.Driver], for the primary monitor.
 func (*Driver) Scale() float64 {
 	const effective, unscaled = 0, 96
 	var x, y uint32

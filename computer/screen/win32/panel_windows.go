@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	// permeable are the styles that together let clicks through a window.
-	permeable = win.WS_EX_LAYERED | win.WS_EX_TRANSPARENT
-	byAlpha   = 2
+	// clickThrough are the styles that together let clicks through a window.
+	clickThrough = win.WS_EX_LAYERED | win.WS_EX_TRANSPARENT
+	byAlpha      = 2
 )
 
 // styling keeps a panel and a gesture from undoing each other's change.
@@ -46,7 +46,7 @@ func NewPanel(window uintptr) (Panel, error) {
 // Dock implements native.Panel.
 func (p Panel) Dock(monitor image.Rectangle) {
 	work := rectangle(monitorInfo(monitorOf(monitor)).RcWork)
-	for range 2 { // on a monitor of another scale, the first move changes its size
+	for range 2 { // On a monitor of another scale, the first move changes its size.
 		var outer win.RECT
 		win.GetWindowRect(p.window, &outer)
 		to := docked(rectangle(outer), frameOf(p.window), work)
@@ -63,7 +63,7 @@ func (p Panel) TakeFocus() {
 // ReturnFocus implements native.Panel.
 func (p Panel) ReturnFocus() {
 	restyle(p.window, win.WS_EX_NOACTIVATE, true)
-	s, _ := ownership{self: os.Getpid()}.take() // with none, there is nowhere to go
+	s, _ := ownerRules{self: os.Getpid()}.snapshot() // If the windows cannot be listed, the focus stays.
 	if w := s.focus(); w.ID != 0 && s.front.PID == os.Getpid() {
 		activate(context.Background(), win.HWND(w.ID))
 	}

@@ -16,7 +16,7 @@ import (
 // dragStep is how many pixels of a drag one event covers.
 const dragStep = 8
 
-// Point implements screen.Driver.
+// Point implements [screen.Driver].
 func (d *Driver) Point(ctx context.Context, s screen.Stroke) (err error) {
 	k, err := layout(currentLayout).keystroke(s.Modifiers)
 	if err != nil {
@@ -35,7 +35,7 @@ func (d *Driver) Point(ctx context.Context, s screen.Stroke) (err error) {
 	defer stepAside(now.stack, s.Path)()
 
 	var h inputSender
-	defer func() { err = cmp.Or(err, h.letGo()) }()
+	defer func() { err = cmp.Or(err, h.releaseAll()) }()
 	if err := h.move(s.Path[0]); err != nil || s.Button == 0 {
 		return err
 	}
@@ -52,7 +52,7 @@ func (d *Driver) Point(ctx context.Context, s screen.Stroke) (err error) {
 		if err := d.pressAt(ctx, &h, s, on); err != nil {
 			return err
 		}
-		_ = screen.Sleep(ctx, pace) // the next click reports it
+		_ = screen.Sleep(ctx, eventInterval) // The next click reports a stop.
 		if err := h.release(s.Button); err != nil {
 			return err
 		}
@@ -90,7 +90,7 @@ func (d *Driver) drag(ctx context.Context, h *inputSender, s screen.Stroke) erro
 	}
 	for i := 1; i < len(s.Path); i++ {
 		for part := range slices.Chunk(screen.Trace(s.Path[i-1:i+1]), dragStep) {
-			_ = screen.Sleep(ctx, pace) // the survey reports it
+			_ = screen.Sleep(ctx, eventInterval) // windowAt reports a stop.
 			to := part[len(part)-1]
 			if _, err := d.windowAt(ctx, to, s.Button); err != nil {
 				return err
@@ -101,7 +101,7 @@ func (d *Driver) drag(ctx context.Context, h *inputSender, s screen.Stroke) erro
 			}
 		}
 	}
-	return screen.Sleep(ctx, 10*pace) // a drop counts only where the drag was seen to be
+	return screen.Sleep(ctx, 10*eventInterval) // A drop counts only where the drag was seen to be.
 }
 
 // stepAside lets the pointer through those of our windows that lie on a path.
@@ -113,16 +113,16 @@ func stepAside(stack screen.Stack, path []image.Point) (comeBack func()) {
 		if w.Owner == screen.Own && len(w.Input) > 0 && slices.ContainsFunc(trace, func(p image.Point) bool { return p.In(w.Area.Inset(-invisibleBorder)) }) {
 			const opaque = 255
 			aside = append(aside, win.HWND(w.ID))
-			restyle(win.HWND(w.ID), permeable, true)
+			restyle(win.HWND(w.ID), clickThrough, true)
 			call(setLayering, uintptr(w.ID), 0, opaque, byAlpha)
 		}
 	}
 	return func() {
 		if aside != nil {
-			time.Sleep(10 * pace) // the events are still on their way, also after Stop
+			time.Sleep(10 * eventInterval) // The events are still on their way, also after Stop.
 		}
 		for _, window := range aside {
-			restyle(window, permeable, false)
+			restyle(window, clickThrough, false)
 		}
 	}
 }

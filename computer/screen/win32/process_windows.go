@@ -54,11 +54,11 @@ func integrityOf(process windows.Handle) (level uint32, known bool) {
 	if windows.GetTokenInformation(token, windows.TokenIntegrityLevel, (*byte)(unsafe.Pointer(&label)), uint32(unsafe.Sizeof(label)), &size) != nil {
 		return 0, false
 	}
-	const afterHeader = 2 // a level's SID has one number
+	const afterHeader = 2 // A level's SID has one number.
 	return label.sid[afterHeader], true
 }
 
-// descriptions are by path. Reading one opens the program's file.
+// descriptions caches them by path, since reading one opens the program's file.
 var descriptions = struct {
 	sync.Mutex
 	known map[string]string

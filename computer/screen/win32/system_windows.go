@@ -68,7 +68,7 @@ func succeeds(proc *windows.LazyProc, args ...uintptr) bool {
 }
 
 func wide(constant string) *uint16 {
-	text, _ := windows.UTF16PtrFromString(constant) // it has no NUL
+	text, _ := windows.UTF16PtrFromString(constant) // It has no NUL.
 	return text
 }
 
@@ -82,7 +82,7 @@ var usePhysicalPixels = sync.OnceValue(func() error {
 	if setProcessAwareness.Find() != nil || unsafe.Sizeof(uintptr(0)) != 8 {
 		return errors.New("to use your screen, Chaperone needs 64-bit Windows 10 (version 1703) or later")
 	}
-	call(setProcessAwareness, perMonitorV2) // it fails if the manifest or Fyne has done it
+	call(setProcessAwareness, perMonitorV2) // It fails if the manifest or Fyne has done it.
 	if int32(call(getAwareness, call(getThreadAwareness))) != perMonitor {
 		return errors.New("clicks would miss, as Windows scales Chaperone; " +
 			"in the properties of chaperone.exe, under Compatibility, turn off the override of high DPI scaling")

@@ -13,15 +13,15 @@ import (
 )
 
 const (
-	stallLimit = 10 * time.Second
-	briefLimit = time.Second
+	stallTimeout = 10 * time.Second
+	shortTimeout = time.Second
 )
 
 func isDown(code key) bool {
 	return int16(call(getAsyncKeyState, uintptr(code))) < 0 || code == keySuper && isDown(keyRightSuper)
 }
 
-// awaitUser is for when the driver itself holds nothing.
+// awaitUser may be called only while the driver itself holds nothing.
 func awaitUser(ctx context.Context) error {
 	return screen.AwaitUser(ctx, func() bool {
 		for code := range key(0xff) {
@@ -49,7 +49,7 @@ func awaitApplication(ctx context.Context, window win.HWND, limit time.Duration)
 // awaitMove lets the application at a point see the pointer arrive before anything
 // is pressed. So a hung one gets no click to act on later.
 func awaitMove(ctx context.Context, at image.Point) error {
-	return cmp.Or(screen.Sleep(ctx, 4*pace), awaitApplication(ctx, win.HWND(hitAt(at)), stallLimit))
+	return cmp.Or(screen.Sleep(ctx, 4*eventInterval), awaitApplication(ctx, win.HWND(hitAt(at)), stallTimeout))
 }
 
 // activate gives a window the keyboard, if Windows allows it.
@@ -59,10 +59,10 @@ func activate(ctx context.Context, window win.HWND) {
 		_ = send(mouseEvent(0, image.Point{}, 0))
 		win.SetForegroundWindow(window)
 	}
-	screen.Poll(ctx, briefLimit, func() bool { return win.GetForegroundWindow() == window })
+	screen.Poll(ctx, shortTimeout, func() bool { return win.GetForegroundWindow() == window })
 }
 
-// Prepare implements screen.Driver. If the focus will not go back, keys are refused later.
+// Prepare implements [screen.Driver]. If the focus will not go back, keys are refused later.
 func (d *Driver) Prepare(ctx context.Context) error {
 	if err := awaitUser(ctx); err != nil {
 		return err
@@ -74,9 +74,9 @@ func (d *Driver) Prepare(ctx context.Context) error {
 	return err
 }
 
-// Drain implements screen.Driver. A thread answers a message ahead of its input, so that is given a moment more.
+// Drain implements [screen.Driver]. A thread answers a message ahead of its input, so that is given a moment more.
 func (*Driver) Drain(ctx context.Context) {
-	if awaitApplication(ctx, win.GetForegroundWindow(), briefLimit) == nil {
-		_ = screen.Sleep(ctx, 10*pace)
+	if awaitApplication(ctx, win.GetForegroundWindow(), shortTimeout) == nil {
+		_ = screen.Sleep(ctx, 10*eventInterval)
 	}
 }

@@ -83,7 +83,7 @@ func TestGlobalKeyIsTheFullestChordThatIsDown(t *testing.T) {
 }
 
 func TestHeldKeyIsOnePressUnlessItsReleaseWentUnheard(t *testing.T) {
-	p := presses{}
+	p := keyRepeats{}
 	got := []bool{
 		p.isNew(keyF1, true, 1<<32-100), p.isNew(keyF1, true, 900), p.isNew(keyF1, true, 930),
 		p.isNew(keyF1, false, 940), p.isNew(keyF1, true, 950), p.isNew(keyF1, true, 60_000), p.isNew(keyTab, true, 60_001),
@@ -96,7 +96,7 @@ func TestHeldKeyIsOnePressUnlessItsReleaseWentUnheard(t *testing.T) {
 var whole = image.Rect(0, 0, 1000, 800)
 
 func TestWindowsAreToldApart(t *testing.T) {
-	list := []listed{
+	list := []windowInfo{
 		{id: 1, pid: 1, class: fyneClass, title: "Chaperone"},
 		{id: 2, pid: 2, class: menuClass}, // the tray menu of the next, whose window is hidden
 		{id: 3, pid: 3, class: fyneClass, title: "Practice"},
@@ -110,9 +110,9 @@ func TestWindowsAreToldApart(t *testing.T) {
 	for i := range list {
 		list[i].area = whole
 	}
-	list = append(list, listed{id: 10, pid: 2, class: fyneClass, title: "Chaperone"})
+	list = append(list, windowInfo{id: 10, pid: 2, class: fyneClass, title: "Chaperone"})
 	var got []string
-	for _, w := range (ownership{self: 1, guarded: []int{8}, terminals: true, private: []string{"1password"}}).desktopState(list, 0).stack {
+	for _, w := range (ownerRules{self: 1, guarded: []int{8}, terminals: true, private: []string{"1password"}}).desktopState(list, 0).stack {
 		kind := []string{"app", "own", "guarded"}[w.Owner]
 		if w.Private {
 			kind = "private" + w.Title
@@ -127,9 +127,9 @@ func TestWindowsAreToldApart(t *testing.T) {
 }
 
 func TestKeysAreMeantForTheApplicationBeneathTheControls(t *testing.T) {
-	list := []listed{{id: 1, pid: 1, area: whole}, {id: 2, pid: 2, area: whole, topmost: true}, {id: 3, pid: 3, area: whole}}
+	list := []windowInfo{{id: 1, pid: 1, area: whole}, {id: 2, pid: 2, area: whole, topmost: true}, {id: 3, pid: 3, area: whole}}
 	for front, want := range map[uint64]uint64{0: 0, 1: 3, 2: 2} {
-		if got := (ownership{self: 1}).desktopState(list, front).focus(); got.ID != want {
+		if got := (ownerRules{self: 1}).desktopState(list, front).focus(); got.ID != want {
 			t.Errorf("with %d in front they go to %d, want %d", front, got.ID, want)
 		}
 	}
@@ -137,18 +137,18 @@ func TestKeysAreMeantForTheApplicationBeneathTheControls(t *testing.T) {
 
 func TestOverlayThatLetsClicksThroughIsNotTheWindowAtAPoint(t *testing.T) {
 	for _, hit := range []uint64{1, 2} {
-		list := []listed{{id: 1, pid: 2, area: whole}, {id: 2, pid: 3, area: whole}}
-		markHollow(list, whole, func(image.Point) uint64 { return hit })
-		if got := (ownership{}).desktopState(list, 0).stack.At(image.Pt(5, 5)); got.ID != hit {
+		list := []windowInfo{{id: 1, pid: 2, area: whole}, {id: 2, pid: 3, area: whole}}
+		markOverlays(list, whole, func(image.Point) uint64 { return hit })
+		if got := (ownerRules{}).desktopState(list, 0).stack.At(image.Pt(5, 5)); got.ID != hit {
 			t.Errorf("Windows hits %d, and the stack has %d", hit, got.ID)
 		}
 	}
 }
 
 func TestElevatedWindowIsRefusedUnderThePointerAndWithTheFocus(t *testing.T) {
-	list := []listed{{id: 1, pid: 2, area: image.Rect(0, 0, 100, 100), program: program{elevated: true}}, {id: 2, pid: 3, area: whole}}
+	list := []windowInfo{{id: 1, pid: 2, area: image.Rect(0, 0, 100, 100), program: program{elevated: true}}, {id: 2, pid: 3, area: whole}}
 	on, beside := []image.Point{{50, 50}}, []image.Point{{500, 500}}
-	behind, inFront := ownership{}.desktopState(list, 2), ownership{}.desktopState(list, 1)
+	behind, inFront := ownerRules{}.desktopState(list, 2), ownerRules{}.desktopState(list, 1)
 	for what, err := range map[string]error{
 		"a click":           behind.refusalOf(screen.Stroke{Path: on, Button: screen.Left}),
 		"a drag":            behind.refusalOf(screen.Stroke{Path: slices.Concat(beside, on), Button: screen.Left}),
@@ -165,18 +165,18 @@ func TestElevatedWindowIsRefusedUnderThePointerAndWithTheFocus(t *testing.T) {
 }
 
 func TestGuardedWindowIsBlackExceptBeneathAnOpaqueOne(t *testing.T) {
-	s := ownership{self: 1, guarded: []int{2}}.desktopState([]listed{
+	s := ownerRules{self: 1, guarded: []int{2}}.desktopState([]windowInfo{
 		{id: 1, pid: 1, area: image.Rect(800, 0, 1200, 200), captioned: true},
 		{id: 2, pid: 3, area: image.Rect(100, 100, 300, 300), captioned: true},
 		{id: 3, pid: 3, area: image.Rect(400, 100, 600, 300), captioned: true, layered: true},
 		{id: 4, pid: 2, area: whole},
 	}, 0)
 	for p, want := range map[image.Point]bool{{50, 50}: true, {200, 200}: false, {100, 100}: true, {100, 200}: false, {500, 200}: true, {900, 100}: true, {1100, 100}: false} {
-		if got := slices.ContainsFunc(s.unseen([]uint64{1}), p.In); got != want {
+		if got := slices.ContainsFunc(s.blackAreas([]uint64{1}), p.In); got != want {
 			t.Errorf("%v is black: %v", p, got)
 		}
 	}
-	if !slices.ContainsFunc(s.unseen(nil), image.Pt(1100, 100).In) {
+	if !slices.ContainsFunc(s.blackAreas(nil), image.Pt(1100, 100).In) {
 		t.Error("our window shows, though it was not left out")
 	}
 	if !s.stack.OnControls(image.Pt(1100, 100)) || s.stack.OnControls(image.Pt(200, 200)) {
@@ -185,19 +185,19 @@ func TestGuardedWindowIsBlackExceptBeneathAnOpaqueOne(t *testing.T) {
 }
 
 func TestPrivateWindowDoesNotShowThroughTheOneAbove(t *testing.T) {
-	vault := listed{id: 2, pid: 3, area: image.Rect(0, 0, 500, 500), captioned: true, program: program{file: "Vault"}}
+	vault := windowInfo{id: 2, pid: 3, area: image.Rect(0, 0, 500, 500), captioned: true, program: program{file: "Vault"}}
 	over, beside := image.Pt(250, 250), image.Pt(750, 250)
 	for what, c := range map[string]struct {
-		above listed
+		above windowInfo
 		want  [2]bool
 	}{
-		"an ordinary window":              {listed{captioned: true}, [2]bool{false, false}},
-		"a terminal":                      {listed{captioned: true, class: "mintty"}, [2]bool{true, false}},
-		"a window kept out of pictures":   {listed{captioned: true, uncaptured: true}, [2]bool{true, true}},
-		"an overlay kept out of pictures": {listed{layered: true, permeable: true, uncaptured: true}, [2]bool{true, false}},
+		"an ordinary window":              {windowInfo{captioned: true}, [2]bool{false, false}},
+		"a terminal":                      {windowInfo{captioned: true, class: "mintty"}, [2]bool{true, false}},
+		"a window kept out of pictures":   {windowInfo{captioned: true, uncaptured: true}, [2]bool{true, true}},
+		"an overlay kept out of pictures": {windowInfo{layered: true, clickThrough: true, uncaptured: true}, [2]bool{true, false}},
 	} {
 		c.above.id, c.above.pid, c.above.area = 1, 2, whole
-		black := ownership{private: []string{"vault"}}.desktopState([]listed{c.above, vault}, 0).unseen(nil)
+		black := ownerRules{private: []string{"vault"}}.desktopState([]windowInfo{c.above, vault}, 0).blackAreas(nil)
 		if got := [2]bool{slices.ContainsFunc(black, over.In), slices.ContainsFunc(black, beside.In)}; got != c.want {
 			t.Errorf("with %s on top, black over it and beside it is %v", what, got)
 		}
@@ -205,22 +205,22 @@ func TestPrivateWindowDoesNotShowThroughTheOneAbove(t *testing.T) {
 }
 
 func TestSwitcherIsPrivateWhileItCouldShowAPrivateWindow(t *testing.T) {
-	list := []listed{
+	list := []windowInfo{
 		{id: 1, pid: 2, area: whole, class: "MultitaskingViewFrame", program: program{file: "explorer"}},
 		{id: 2, pid: 3, area: whole, class: coreClass, program: program{file: "Calculator"}},
 		{id: 3, pid: 4, program: program{file: "Vault"}}, // minimised
 	}
 	for private, want := range map[string]bool{"vault": true, "other": false} {
-		if stack := (ownership{private: []string{private}}).desktopState(list, 0).stack; stack[0].Private != want || stack[1].Private {
+		if stack := (ownerRules{private: []string{private}}).desktopState(list, 0).stack; stack[0].Private != want || stack[1].Private {
 			t.Errorf("with %s private, the windows are %+v", private, stack)
 		}
 	}
 }
 
 func TestEveryTerminalIsGuardedIfTheClientHasNoWindow(t *testing.T) {
-	terminal := listed{id: 1, pid: 2, area: whole, class: "CASCADIA_HOSTING_WINDOW_CLASS"}
+	terminal := windowInfo{id: 1, pid: 2, area: whole, class: "CASCADIA_HOSTING_WINDOW_CLASS"}
 	for class, want := range map[string]screen.Owner{pseudoConsoleClass: screen.Guarded, "Chrome_WidgetWin_1": screen.Application} {
-		s := ownership{asks: true, guarded: []int{3}}.desktopState([]listed{terminal, {id: 2, pid: 3, class: class, captioned: true}}, 0)
+		s := ownerRules{asks: true, guarded: []int{3}}.desktopState([]windowInfo{terminal, {id: 2, pid: 3, class: class, captioned: true}}, 0)
 		if got := s.stack[0].Owner; got != want {
 			t.Errorf("with a client's %s, the terminal's owner is %v", class, got)
 		}
@@ -228,7 +228,7 @@ func TestEveryTerminalIsGuardedIfTheClientHasNoWindow(t *testing.T) {
 }
 
 func TestWheelIsRefusedWhereItWouldTurnInAnotherWindow(t *testing.T) {
-	s := ownership{}.desktopState([]listed{{id: 1, pid: 2, area: whole, class: "ComboLBox"}, {id: 2, pid: 2, area: whole}, {id: 3, pid: 3, area: whole}}, 2)
+	s := ownerRules{}.desktopState([]windowInfo{{id: 1, pid: 2, area: whole, class: "ComboLBox"}, {id: 2, pid: 2, area: whole}, {id: 3, pid: 3, area: whole}}, 2)
 	list, front, behind := s.stack[0], s.stack[1], s.stack[2]
 	if err := s.wheelRefusal(behind, screen.WheelDown); err != nil {
 		t.Errorf("while it follows the pointer: %v", err)

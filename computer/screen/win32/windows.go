@@ -22,8 +22,8 @@ type program struct {
 	elevated bool
 }
 
-// A listed window is a top-level window as Windows describes it.
-type listed struct {
+// A windowInfo is a top-level window as Windows describes it.
+type windowInfo struct {
 	id, ownedBy  uint64
 	pid          int
 	program      program
@@ -34,10 +34,10 @@ type listed struct {
 	captioned, popup, tool, topmost bool
 	// layered says that it may be translucent, and clear that it is wholly so.
 	layered, clear bool
-	// permeable says that clicks go through it.
-	permeable bool
-	// hollow says that a click on its middle would reach a window beneath.
-	hollow bool
+	// clickThrough says that clicks go through it.
+	clickThrough bool
+	// missesClicks says that a click on its middle would reach a window beneath.
+	missesClicks bool
 	// uncaptured says that its program keeps it out of pictures, which may then show what it covers.
 	uncaptured bool
 }
@@ -65,29 +65,33 @@ var (
 	launchers = []string{"searchhost", "searchapp", "searchui", "startmenuexperiencehost", "powertoyspowerlauncher", "microsoftcmdpalui", "flowlauncher"}
 )
 
-func (l listed) isTerminal() bool {
+func (l windowInfo) isTerminal() bool {
 	return slices.Contains(terminalClasses, l.class) || slices.Contains(terminals, screen.FoldName(l.program.file))
 }
 
 // isShell holds for all of Explorer's dialogs, as the Run box has a title for each language.
-func (l listed) isShell() bool {
+func (l windowInfo) isShell() bool {
 	file := screen.FoldName(l.program.file)
 	return l.isTerminal() || slices.Contains(launchers, file) || file == "explorer" && l.class == dialogClass
 }
 
-func (l listed) isMenu() bool { return l.class == menuClass || slices.Contains(listClasses, l.class) }
+func (l windowInfo) isMenu() bool {
+	return l.class == menuClass || slices.Contains(listClasses, l.class)
+}
 
 // isSwitcher reports whether it may show live pictures of other windows, minimised ones too.
-func (l listed) isSwitcher() bool {
+func (l windowInfo) isSwitcher() bool {
 	return screen.FoldName(l.program.file) == "explorer" && slices.Contains(switcherClasses, l.class)
 }
 
 // isOpaque reports whether it hides what lies beneath, corners apart. A window
 // with no frame may draw itself in any shape, and a terminal can be translucent without being layered.
-func (l listed) isOpaque() bool { return (l.captioned || l.isMenu()) && !l.layered && !l.isTerminal() }
+func (l windowInfo) isOpaque() bool {
+	return (l.captioned || l.isMenu()) && !l.layered && !l.isTerminal()
+}
 
-// An ownership says whose windows are to be treated how.
-type ownership struct {
+// ownerRules say whose windows are to be treated how.
+type ownerRules struct {
 	self int
 	// guarded are the processes whose windows hold the controls. With terminals
 	// set, so do those of every terminal.
@@ -101,20 +105,20 @@ type ownership struct {
 	privateOpen bool
 }
 
-func (c ownership) hides(p program) bool {
+func (c ownerRules) hides(p program) bool {
 	return slices.ContainsFunc([]string{p.file, p.name}, func(name string) bool {
 		name = screen.FoldName(name)
 		return slices.Contains(c.private, name) || slices.Contains(c.private, strings.TrimRight(name, "0123456789"))
 	})
 }
 
-// markHollow finds the overlays, such as that of the touch keyboard, which span a
+// markOverlays finds the overlays, such as that of the touch keyboard, which span a
 // monitor and take clicks only where they draw. Nothing but a hit test tells.
-func markHollow(list []listed, desktop image.Rectangle, hitAt func(image.Point) uint64) {
+func markOverlays(list []windowInfo, desktop image.Rectangle, hitAt func(image.Point) uint64) {
 	for i, l := range list {
-		if area := l.area.Intersect(desktop); !area.Empty() && !l.captioned && !l.permeable && !l.isMenu() {
+		if area := l.area.Intersect(desktop); !area.Empty() && !l.captioned && !l.clickThrough && !l.isMenu() {
 			hit := hitAt(area.Min.Add(area.Size().Div(2)))
-			list[i].hollow = !slices.ContainsFunc(list[:i+1], func(above listed) bool { return above.id == hit })
+			list[i].missesClicks = !slices.ContainsFunc(list[:i+1], func(above windowInfo) bool { return above.id == hit })
 		}
 	}
 }
@@ -123,21 +127,21 @@ func markHollow(list []listed, desktop image.Rectangle, hitAt func(image.Point) 
 type desktopState struct {
 	stack screen.Stack
 	// front has the keyboard. It need not be on screen.
-	front  screen.Window
-	listed map[uint64]listed
+	front      screen.Window
+	windowInfo map[uint64]windowInfo
 	// wheelToFront says that the user has turned off the scrolling of inactive windows.
 	wheelToFront bool
 }
 
 // desktopState takes all windows from the top down, hidden ones too.
-func (c ownership) desktopState(list []listed, front uint64) desktopState {
-	s := desktopState{listed: map[uint64]listed{}}
-	c.terminals = c.terminals || c.asks && !slices.ContainsFunc(list, func(l listed) bool {
+func (c ownerRules) desktopState(list []windowInfo, front uint64) desktopState {
+	s := desktopState{windowInfo: map[uint64]windowInfo{}}
+	c.terminals = c.terminals || c.asks && !slices.ContainsFunc(list, func(l windowInfo) bool {
 		return slices.Contains(c.guarded, l.pid) && l.captioned && l.class != pseudoConsoleClass
 	})
 	c.guarded = slices.Clone(c.guarded)
 	for _, l := range list {
-		s.listed[l.id] = l
+		s.windowInfo[l.id] = l
 		c.privateOpen = c.privateOpen || c.hides(l.program)
 		// The demo's practice window has a process and a title of its own.
 		if l.class == fyneClass && l.title == screen.Class {
@@ -145,7 +149,7 @@ func (c ownership) desktopState(list []listed, front uint64) desktopState {
 		}
 	}
 	for _, l := range list {
-		w := c.window(l, s.listed)
+		w := c.window(l, s.windowInfo)
 		if l.id == front {
 			s.front = w
 		}
@@ -156,14 +160,14 @@ func (c ownership) desktopState(list []listed, front uint64) desktopState {
 	return s
 }
 
-func (c ownership) window(l listed, all map[uint64]listed) screen.Window {
+func (c ownerRules) window(l windowInfo, all map[uint64]windowInfo) screen.Window {
 	w := screen.Window{
 		ID: l.id, App: l.program.name, Title: l.title, PID: l.pid, Area: l.area, Content: l.content,
 		Shell: l.isShell(), Invisible: l.clear, Menu: l.isMenu(), List: slices.Contains(listClasses, l.class),
 		Tooltip: l.class == "tooltips_class32",
 	}
-	w.Popup = w.Menu || w.Tooltip || l.permeable || l.popup && !l.captioned && (l.tool || l.topmost || l.layered)
-	if !w.Tooltip && !l.permeable {
+	w.Popup = w.Menu || w.Tooltip || l.clickThrough || l.popup && !l.captioned && (l.tool || l.topmost || l.layered)
+	if !w.Tooltip && !l.clickThrough {
 		w.Input = []image.Rectangle{l.area}
 	}
 	switch {
@@ -173,7 +177,7 @@ func (c ownership) window(l listed, all map[uint64]listed) screen.Window {
 		w.Owner = screen.Guarded
 	case c.hides(l.program), l.ownedBy != 0 && c.hides(all[l.ownedBy].program), c.privateOpen && l.isSwitcher():
 		w.Private, w.App, w.Title = true, "", ""
-	case l.hollow:
+	case l.missesClicks:
 		w.Popup, w.Input = true, nil
 	}
 	return w
@@ -186,7 +190,7 @@ func (s desktopState) focus() screen.Window {
 		return s.front
 	}
 	for _, w := range s.stack {
-		if l := s.listed[w.ID]; w.Owner == screen.Application && !w.Popup && !l.topmost && !l.tool {
+		if l := s.windowInfo[w.ID]; w.Owner == screen.Application && !w.Popup && !l.topmost && !l.tool {
 			return w
 		}
 	}
@@ -195,7 +199,7 @@ func (s desktopState) focus() screen.Window {
 
 // refusal says why a window takes no input, if it does not.
 func (s desktopState) refusal(w screen.Window) error {
-	if w.Refusal() == nil && s.listed[w.ID].program.elevated {
+	if w.Refusal() == nil && s.windowInfo[w.ID].program.elevated {
 		return errElevated
 	}
 	return w.Refusal()
@@ -218,23 +222,23 @@ func (s desktopState) refusalOf(stroke screen.Stroke) error {
 			return err
 		}
 	}
-	if s.listed[s.front.ID].program.elevated {
+	if s.windowInfo[s.front.ID].program.elevated {
 		return errElevated
 	}
 	return nil
 }
 
-// unseen returns what must be black in a picture from which these Own windows were left out.
-func (s desktopState) unseen(leftOut []uint64) (boxes []image.Rectangle) {
+// blackAreas returns what must be black in a picture from which these Own windows were left out.
+func (s desktopState) blackAreas(leftOut []uint64) (boxes []image.Rectangle) {
 	for i, w := range s.stack {
 		// An overlay can span the monitor, and nothing counts as hidden by one.
-		missing := s.listed[w.ID].uncaptured && (!w.Popup || w.Menu)
+		missing := s.windowInfo[w.ID].uncaptured && (!w.Popup || w.Menu)
 		if w.Refusal() == nil && !missing || slices.Contains(leftOut, w.ID) {
 			continue
 		}
 		parts := []image.Rectangle{w.Area}
 		for _, above := range s.stack[:i] {
-			if above.Owner != screen.Own && s.listed[above.ID].isOpaque() {
+			if above.Owner != screen.Own && s.windowInfo[above.ID].isOpaque() {
 				wide, tall := above.Area, above.Area
 				wide.Min.Y, wide.Max.Y = wide.Min.Y+cornerRadius, wide.Max.Y-cornerRadius
 				tall.Min.X, tall.Max.X = tall.Min.X+cornerRadius, tall.Max.X-cornerRadius

@@ -17,27 +17,27 @@ import (
 	"chaperone/computer/screen/xconn"
 )
 
-// A camera takes pictures. It has a connection of its own, so that it can hold
+// A capturer takes pictures. It has a connection of its own, so that it can hold
 // the server while input is being sent.
-type camera struct {
-	*finder
+type capturer struct {
+	*windowFinder
 	// redirected is set when every window keeps its pixels, covered or not.
 	redirected bool
 
 	mu     sync.Mutex
-	pixmap xproto.Pixmap // an id to name one window's pixels at a time
-	// copies has one for each client window that was on screen at the last look.
-	copies map[xproto.Window]*staleCopy
+	pixmap xproto.Pixmap // This id names one window's pixels at a time.
+	// repaints has one for each client window that was on screen at the last look.
+	repaints map[xproto.Window]*pendingRepaint
 }
 
-// openCamera returns a camera that judges windows as the given finder does.
-func openCamera(address xconn.Address, like *finder, redirect bool) (*camera, error) {
-	f, err := dialFinder(address)
+// openCapturer returns a capturer that hides the same windows as the given finder.
+func openCapturer(address xconn.Address, like *windowFinder, redirect bool) (*capturer, error) {
+	f, err := dialWindowFinder(address)
 	if err != nil {
 		return nil, err
 	}
 	f.terminal, f.HiddenApps = like.terminal, like.HiddenApps
-	c := &camera{finder: f}
+	c := &capturer{windowFinder: f}
 	if _, ok := f.conn.Extension("Composite"); ok && redirect {
 		if c.pixmap, err = xproto.NewPixmapId(f.conn.X); err == nil {
 			composite.QueryVersion(f.conn.X, 0, 4)
@@ -45,14 +45,14 @@ func openCamera(address xconn.Address, like *finder, redirect bool) (*camera, er
 		}
 	}
 	if windows, err := c.stack(); err == nil && c.redirected {
-		c.noteCopies(windows)
+		c.noteNewWindows(windows)
 	}
 	return c, nil
 }
 
-// Capture implements screen.Driver.
+// Capture implements [screen.Driver].
 func (d *Driver) Capture(ctx context.Context, area image.Rectangle) (*image.RGBA, error) {
-	c := d.camera
+	c := d.capturer
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.redirected {
@@ -72,7 +72,7 @@ func (d *Driver) Capture(ctx context.Context, area image.Rectangle) (*image.RGBA
 
 // capture reads the screen as the user sees it, and then rebuilds from the
 // separate windows only the places where one has to be hidden.
-func (c *camera) capture(area image.Rectangle) (*image.RGBA, error) {
+func (c *capturer) capture(area image.Rectangle) (*image.RGBA, error) {
 	windows, err := c.stack()
 	if err != nil {
 		return nil, err
@@ -82,7 +82,7 @@ func (c *camera) capture(area image.Rectangle) (*image.RGBA, error) {
 		return nil, err
 	}
 	for _, w := range windows {
-		if place := w.area.Intersect(area); (!w.shown() || c.staleIn(w) != nil) && !place.Empty() {
+		if place := w.area.Intersect(area); (!w.shown() || c.unpaintedIn(w) != nil) && !place.Empty() {
 			patch := image.NewRGBA(place)
 			if c.redirected {
 				c.rebuild(patch, windows, picture)
@@ -95,7 +95,7 @@ func (c *camera) capture(area image.Rectangle) (*image.RGBA, error) {
 	return picture, nil
 }
 
-func (c *camera) rebuild(patch *image.RGBA, windows []window, picture *image.RGBA) {
+func (c *capturer) rebuild(patch *image.RGBA, windows []window, picture *image.RGBA) {
 	c.paintBackground(patch, windows, picture)
 	translucent := c.hasCompositor()
 	for _, w := range windows {
@@ -106,7 +106,7 @@ func (c *camera) rebuild(patch *image.RGBA, windows []window, picture *image.RGB
 			draw.Draw(patch, part, image.Black, image.Point{}, draw.Src)
 		default:
 			c.paint(patch, w, c.pixelsOf(w, part, translucent))
-			for _, box := range c.staleIn(w) {
+			for _, box := range c.unpaintedIn(w) {
 				draw.Draw(patch, box, image.Black, image.Point{}, draw.Src)
 			}
 		}
@@ -114,7 +114,7 @@ func (c *camera) rebuild(patch *image.RGBA, windows []window, picture *image.RGB
 }
 
 // blackOut keeps from the picture only what lies above the hidden windows.
-func (c *camera) blackOut(patch *image.RGBA, windows []window, picture *image.RGBA) {
+func (c *capturer) blackOut(patch *image.RGBA, windows []window, picture *image.RGBA) {
 	for _, w := range windows {
 		if w.shown() {
 			c.paint(patch, w, picture)
@@ -125,14 +125,14 @@ func (c *camera) blackOut(patch *image.RGBA, windows []window, picture *image.RG
 }
 
 // paint draws pixels, which are in the root window's coordinates, in a window's shape.
-func (c *camera) paint(patch *image.RGBA, w window, pixels image.Image) {
+func (c *capturer) paint(patch *image.RGBA, w window, pixels image.Image) {
 	for _, part := range c.outline(w, shape.SkBounding) {
 		draw.Draw(patch, part, pixels, part.Min, draw.Over)
 	}
 }
 
 // pixelsOf returns part of a window, or black if the server has no copy of it.
-func (c *camera) pixelsOf(w window, part image.Rectangle, alpha bool) image.Image {
+func (c *capturer) pixelsOf(w window, part image.Rectangle, alpha bool) image.Image {
 	composite.NameWindowPixmap(c.conn.X, w.frame, c.pixmap)
 	defer xproto.FreePixmap(c.conn.X, c.pixmap)
 	pixels, err := c.conn.Picture(xproto.Drawable(c.pixmap), part.Sub(w.area.Min), alpha)
@@ -145,13 +145,13 @@ func (c *camera) pixelsOf(w window, part image.Rectangle, alpha bool) image.Imag
 
 // hasCompositor reports whether transparency is in effect. Without one, the
 // server shows a 32-bit window as opaque.
-func (c *camera) hasCompositor() bool {
+func (c *capturer) hasCompositor() bool {
 	selection := c.conn.Atom(fmt.Sprint("_NET_WM_CM_S", c.conn.X.DefaultScreen))
 	reply, err := xproto.GetSelectionOwner(c.conn.X, selection).Reply()
 	return err == nil && reply.Owner != 0
 }
 
-func (c *camera) paintBackground(patch *image.RGBA, windows []window, picture *image.RGBA) {
+func (c *capturer) paintBackground(patch *image.RGBA, windows []window, picture *image.RGBA) {
 	draw.Draw(patch, patch.Rect, image.NewUniform(bareColour(picture, windows)), image.Point{}, draw.Src)
 
 	wallpaper := xproto.Drawable(c.conn.Number(c.conn.Root, "_XROOTPMAP_ID"))

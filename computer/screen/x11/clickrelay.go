@@ -14,16 +14,16 @@ import (
 )
 
 const (
-	// popupMemory covers the time between a click and the news of it.
-	popupMemory = 2 * time.Second
-	// clickReach is how far a click may slip, in pixels.
-	clickReach = 8
+	// popupRetention covers the time between a click and its event from the recorder.
+	popupRetention = 2 * time.Second
+	// clickTolerance is how far a click may slip, in pixels.
+	clickTolerance = 8
 )
 
 // A clickRelay gives a window the user's click that an open menu took instead.
 // It does so only for a menu: a screen lock takes clicks too.
 type clickRelay struct {
-	*finder
+	*windowFinder
 	window  xproto.Window
 	senders senders
 
@@ -47,7 +47,7 @@ type popupWindow struct {
 	closed time.Time
 }
 
-// start needs notice to be given the events about the root window's children.
+// start begins to relay clicks. The caller must pass the events about the root window's children to notice.
 func (r *clickRelay) start() (stop func(), err error) {
 	if r.senders, err = newSenders(r.conn); err != nil {
 		return nil, err
@@ -111,7 +111,7 @@ func (r *clickRelay) changePopup(w xproto.Window, change func(*popupWindow)) {
 
 func (r *clickRelay) forgetPopups() {
 	maps.DeleteFunc(r.popups, func(_ xproto.Window, p popupWindow) bool {
-		return !p.closed.IsZero() && time.Since(p.closed) > popupMemory
+		return !p.closed.IsZero() && time.Since(p.closed) > popupRetention
 	})
 }
 
@@ -149,7 +149,7 @@ func (r *clickRelay) follow(e inputEvent) {
 		}
 		// The window manager may be holding the press back, and yet pass it on.
 		// By the time that the mark is recorded, it has.
-		c.released = r.position.In(image.Rectangle{c.at, c.at}.Inset(-clickReach)) && r.conn.SyncManager(context.Background(), briefPatience)
+		c.released = r.position.In(image.Rectangle{c.at, c.at}.Inset(-clickTolerance)) && r.conn.SyncManager(context.Background(), shortTimeout)
 		if !c.released {
 			r.click = nil
 			return
@@ -181,7 +181,7 @@ func (r *clickRelay) deliver() {
 		RootX: int16(c.at.X), RootY: int16(c.at.Y), EventX: int16(within.X), EventY: int16(within.Y),
 	}
 	for _, kind := range []byte{xproto.MotionNotify, xproto.ButtonPress, xproto.ButtonRelease} {
-		data := e.Bytes() // the three have one layout
+		data := e.Bytes() // The three have one layout.
 		if data[0] = kind; kind != xproto.MotionNotify {
 			data[1] = xproto.ButtonIndex1
 		}

@@ -23,36 +23,36 @@ import (
 
 // How long others may keep the driver waiting.
 const (
-	appPatience     = 10 * time.Second
-	managerPatience = 3 * time.Second
-	briefPatience   = time.Second
+	appTimeout     = 10 * time.Second
+	managerTimeout = 3 * time.Second
+	shortTimeout   = time.Second
 )
 
 // signature is sent with each key in two fields that the server ignores for
 // keys. By it WatchKeys knows this process's input from anyone else's.
 var signature = rand.Uint32() | 1
 
-// A Driver is a screen.Driver for one X display.
+// A Driver is a [screen.Driver] for one X display.
 type Driver struct {
-	*finder
+	*windowFinder
 	*atspi.Reader
-	focus   focusMemory
-	camera  *camera
-	rescuer *rescuer
-	xkb     byte // the extension's opcode, or 0
+	focus    focusTracker
+	capturer *capturer
+	cleaner  *cleaner
+	xkb      byte // It is the extension's opcode, or 0.
 
 	lastPing atomic.Uint32
-	pings    sync.Map // the numbers of the pings that await an answer
+	pings    sync.Map // Its keys are the numbers of the pings that await an answer.
 
 	// delivered has the answers of the selections' owners.
-	delivered chan xproto.SelectionNotifyEvent
-	steered   steered
+	delivered      chan xproto.SelectionNotifyEvent
+	forwardedInput forwardedInput
 }
 
 // Open connects to a display. It captures nothing and sends no input.
 func Open(opts screen.Options) (*Driver, error) {
 	address := xconn.Address{Display: opts.Display, Authority: opts.Authority}
-	f, err := dialFinder(address)
+	f, err := dialWindowFinder(address)
 	if err != nil {
 		return nil, err
 	}
@@ -70,8 +70,8 @@ func Open(opts screen.Options) (*Driver, error) {
 	if opts.GuardTerminal {
 		f.terminal = f.findTerminal()
 	}
-	d := &Driver{finder: f, focus: focusMemory{finder: f}, xkb: useXKB(f.conn)}
-	if d.camera, err = openCamera(address, f, !opts.Private); err != nil {
+	d := &Driver{windowFinder: f, focus: focusTracker{windowFinder: f}, xkb: useXKB(f.conn)}
+	if d.capturer, err = openCapturer(address, f, !opts.Private); err != nil {
 		f.conn.Close()
 		return nil, err
 	}
@@ -86,8 +86,8 @@ func Open(opts screen.Options) (*Driver, error) {
 	// GTK answers a ping to those who watch the root window's children, and Qt
 	// to those who watch the root window itself.
 	d.focus.watch(xproto.EventMaskSubstructureNotify | xproto.EventMaskStructureNotify)
-	if !opts.Private { // the separate desktop ends with this process, and its focus follows clicks
-		d.rescuer = &rescuer{conn: d.conn, xtest: opcode, xkb: d.xkb}
+	if !opts.Private { // The separate desktop ends with this process, and its focus follows clicks.
+		d.cleaner = &cleaner{conn: d.conn, xtest: opcode, xkb: d.xkb}
 		focused, _ := d.focus.application()
 		if d.focus.hover, err = watchHover(f, focused.client); err != nil {
 			slog.Warn("if the focus follows your mouse, approve typing with the keyboard", "error", err)
@@ -116,29 +116,29 @@ func (d *Driver) Close() error {
 	driversFocus.CompareAndSwap(&d.focus, nil)
 	d.Reader.Close()
 	d.focus.hover.stop()
-	d.rescuer.stop()
-	d.camera.conn.Close()
+	d.cleaner.stop()
+	d.capturer.conn.Close()
 	d.conn.Close()
 	return nil
 }
 
-// Focus implements screen.Driver.
+// Focus implements [screen.Driver].
 func (d *Driver) Focus() (screen.Window, error) {
 	w, err := d.focus.application()
 	return d.describe(w), err
 }
 
-// Prepare implements screen.Driver.
+// Prepare implements [screen.Driver].
 func (d *Driver) Prepare(ctx context.Context) error {
 	if err := d.awaitUser(ctx); err != nil {
 		return err
 	}
 	// The click that approved may still be on its way to moving the focus.
-	d.conn.SyncManager(ctx, managerPatience)
+	d.conn.SyncManager(ctx, managerTimeout)
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return d.focus.giveBack()
+	return d.focus.restore()
 }
 
 func (d *Driver) awaitUser(ctx context.Context) error {
@@ -151,11 +151,11 @@ func (d *Driver) awaitUser(ctx context.Context) error {
 	return cmp.Or(err, failure)
 }
 
-// Drain implements screen.Driver.
+// Drain implements [screen.Driver].
 func (d *Driver) Drain(ctx context.Context) {
-	d.conn.SyncManager(ctx, managerPatience)
+	d.conn.SyncManager(ctx, managerTimeout)
 	if w, err := d.focused(); err == nil && d.answersPings(w.client) {
-		d.ping(ctx, w.client, briefPatience)
+		d.ping(ctx, w.client, shortTimeout)
 	}
 }
 

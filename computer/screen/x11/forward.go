@@ -12,33 +12,33 @@ import (
 	"chaperone/computer/screen"
 )
 
-// steered is what the user holds down through Steer.
-type steered struct {
+// A forwardedInput is what the user holds down through ForwardInput.
+type forwardedInput struct {
 	buttons   []byte
 	modifiers []xproto.Keycode
 }
 
-// ForwardInput implements screen.Driver.
+// ForwardInput implements [screen.Driver].
 func (d *Driver) ForwardInput(ctx context.Context, in tool.Input) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
 	switch in.Kind {
 	case tool.TextInput, tool.KeyInput:
-		return d.steerKeys(ctx, in)
+		return d.forwardKeys(ctx, in)
 	case tool.PointerMove, tool.PointerDown, tool.PointerUp, tool.Wheel:
-		return d.steerPointer(in)
+		return d.forwardPointer(in)
 	}
 	return fmt.Errorf("there is no input of the kind %q", in.Kind)
 }
 
-func (d *Driver) steerKeys(ctx context.Context, in tool.Input) error {
+func (d *Driver) forwardKeys(ctx context.Context, in tool.Input) error {
 	k, err := d.openKeyboard(true)
 	if err != nil {
 		return err
 	}
 	defer k.close(ctx)
-	k.users = true
+	k.fromUser = true
 	if in.Kind == tool.TextInput {
 		_, err := k.enter(ctx, in.Text)
 		return err
@@ -50,13 +50,13 @@ func (d *Driver) steerKeys(ctx context.Context, in tool.Input) error {
 	return k.tap(ctx, modifiers, others)
 }
 
-func (d *Driver) steerPointer(in tool.Input) error {
+func (d *Driver) forwardPointer(in tool.Input) error {
 	named, known := screen.Buttons[in.Button]
 	if !known && (in.Kind == tool.PointerDown || in.Kind == tool.PointerUp) {
 		return fmt.Errorf("there is no mouse button %q", in.Button)
 	}
-	if in.Kind != tool.PointerMove && len(d.steered.buttons) == 0 {
-		if err := d.steerModifiers(in.Keys); err != nil {
+	if in.Kind != tool.PointerMove && len(d.forwardedInput.buttons) == 0 {
+		if err := d.forwardModifiers(in.Keys); err != nil {
 			return err
 		}
 	}
@@ -64,11 +64,11 @@ func (d *Driver) steerPointer(in tool.Input) error {
 	switch in.Kind {
 	case tool.PointerDown:
 		button := d.physical(named)
-		d.steered.buttons = append(d.steered.buttons, button)
+		d.forwardedInput.buttons = append(d.forwardedInput.buttons, button)
 		d.sendButton(xproto.ButtonPress, button)
 	case tool.PointerUp:
 		button := d.physical(named)
-		d.steered.buttons = slices.DeleteFunc(d.steered.buttons, func(held byte) bool { return held == button })
+		d.forwardedInput.buttons = slices.DeleteFunc(d.forwardedInput.buttons, func(held byte) bool { return held == button })
 		d.sendButton(xproto.ButtonRelease, button)
 	case tool.Wheel:
 		d.turn(screen.WheelDown, in.Notches.Y)
@@ -76,13 +76,13 @@ func (d *Driver) steerPointer(in tool.Input) error {
 		d.turn(screen.WheelRight, in.Notches.X)
 		d.turn(screen.WheelLeft, -in.Notches.X)
 	}
-	if len(d.steered.buttons) == 0 {
-		return d.LetGo()
+	if len(d.forwardedInput.buttons) == 0 {
+		return d.ReleaseInput()
 	}
 	return d.conn.Sync()
 }
 
-func (d *Driver) steerModifiers(chord tool.Chord) error {
+func (d *Driver) forwardModifiers(chord tool.Chord) error {
 	if len(chord) == 0 {
 		return nil
 	}
@@ -92,7 +92,7 @@ func (d *Driver) steerModifiers(chord tool.Chord) error {
 	}
 	for _, name := range chord {
 		if codes := k.keymap.Keys(name); tool.IsModifier(name) && len(codes) > 0 {
-			d.steered.modifiers = append(d.steered.modifiers, codes[0])
+			d.forwardedInput.modifiers = append(d.forwardedInput.modifiers, codes[0])
 			d.sendKey(xproto.KeyPress, codes[0])
 		}
 	}
@@ -111,17 +111,17 @@ func (d *Driver) sendButton(kind, button byte) {
 	xtest.FakeInput(d.conn.X, kind, button, 0, 0, 0, 0, 0)
 }
 
-// LetGo implements screen.Driver.
-func (d *Driver) LetGo() error {
-	for _, button := range d.steered.buttons {
+// ReleaseInput implements [screen.Driver].
+func (d *Driver) ReleaseInput() error {
+	for _, button := range d.forwardedInput.buttons {
 		d.sendButton(xproto.ButtonRelease, button)
 	}
-	if len(d.steered.modifiers) > 0 {
-		d.awaitDelivery(context.Background()) // or a click that is held back would lose them
+	if len(d.forwardedInput.modifiers) > 0 {
+		d.awaitDelivery(context.Background()) // Otherwise a click that is held back would lose them.
 	}
-	for _, code := range d.steered.modifiers {
+	for _, code := range d.forwardedInput.modifiers {
 		d.sendKey(xproto.KeyRelease, code)
 	}
-	d.steered = steered{}
+	d.forwardedInput = forwardedInput{}
 	return d.conn.Sync()
 }

@@ -73,7 +73,7 @@ func WatchKeys(chords []tool.Chord, fire func(index int)) (*Keys, error) {
 func (k *Keys) start() error {
 	k.conn.OnEvent(func(event xgb.Event) {
 		if _, ok := event.(xproto.MappingNotifyEvent); ok {
-			_ = k.readKeymap() // fails only once the connection has ended
+			_ = k.readKeymap() // It fails only once the connection has ended.
 		}
 	})
 	if err := k.readKeymap(); err != nil {

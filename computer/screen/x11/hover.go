@@ -20,10 +20,10 @@ const hoverDelay = 1500 * time.Millisecond
 // on the user's way to Approve. Nobody chose the window that has it then. The
 // watch reads moves, presses and changes of the focus in the server's order.
 type hoverWatch struct {
-	*finder
+	*windowFinder
 	stopRecorder func()
 	marks        atomic.Uint64
-	// from is the client window that the focus has strayed from, or 0.
+	// from is the client window that the focus has left by following the pointer, or 0.
 	from atomic.Uint32
 
 	// The rest is the recorder's alone.
@@ -35,8 +35,8 @@ type hoverWatch struct {
 	chosen, holder xproto.Window
 }
 
-func watchHover(f *finder, focused xproto.Window) (_ *hoverWatch, err error) {
-	h := &hoverWatch{finder: f, entered: map[xproto.Window]time.Time{}, chosen: focused, holder: focused}
+func watchHover(f *windowFinder, focused xproto.Window) (_ *hoverWatch, err error) {
+	h := &hoverWatch{windowFinder: f, entered: map[xproto.Window]time.Time{}, chosen: focused, holder: focused}
 	if h.position, err = f.conn.Pointer(); err != nil {
 		return nil, err
 	}
@@ -62,10 +62,10 @@ func (h *hoverWatch) catchUp() {
 	seen := h.marks.Load()
 	xproto.NoOperation(h.conn.X)
 	// The server sends the recording along with its other answers.
-	screen.Poll(context.Background(), briefPatience, func() bool { return h.conn.Sync() != nil || h.marks.Load() > seen })
+	screen.Poll(context.Background(), shortTimeout, func() bool { return h.conn.Sync() != nil || h.marks.Load() > seen })
 }
 
-// origin catches up, and returns the window that the focus has strayed from if
+// origin catches up, and returns the window that the focus has left by following the pointer if
 // that is still on screen.
 func (h *hoverWatch) origin() window {
 	if h == nil {
@@ -130,7 +130,7 @@ func (h *hoverWatch) noticeFocus(focus xproto.Window) {
 	if w.owner != screen.Application {
 		return
 	}
-	again := w.client == h.holder && h.from.Load() != 0 // a toolkit passes the focus on within its window
+	again := w.client == h.holder && h.from.Load() != 0 // A toolkit passes the focus on within its window.
 	h.holder = w.client
 	// Keys that are sent to the window behind a modal dialog go to the dialog.
 	modal := h.conn.HasAtom(w.client, "_NET_WM_STATE", "_NET_WM_STATE_MODAL")

@@ -17,8 +17,8 @@ const (
 	// maxUnread is how many keys may wait in an application's queue, and so
 	// still appear after Stop.
 	maxUnread = 16
-	// readingTime is allowed to a window that cannot say when it has read its keys.
-	readingTime = 40 * time.Millisecond
+	// keyReadTime is allowed to a window that cannot say when it has read its keys.
+	keyReadTime = 40 * time.Millisecond
 	// maxFocusReturns is how often the focus may slip away before one key.
 	maxFocusReturns = 8
 )
@@ -27,12 +27,12 @@ const (
 // to change for them.
 type keyboard struct {
 	*Driver
-	keymap *xconn.Keymap
-	spares spares
-	relock func()
+	keymap    *xconn.Keymap
+	spareKeys spareKeys
+	relock    func()
 
-	// users marks the user's own keys, which wait for nobody and go to any window.
-	users bool
+	// fromUser marks the user's own keys, which wait for nobody and go to any window.
+	fromUser bool
 	// only, if set, is the one window that may get keys.
 	only *screen.Window
 	// holder is the server's focus window when target was looked up.
@@ -48,7 +48,7 @@ type keyboard struct {
 // openKeyboard with unlock turns off Caps Lock and selects the first layout,
 // which is the state that the keymap describes.
 func (d *Driver) openKeyboard(unlock bool) (*keyboard, error) {
-	d.rescuer.arm()
+	d.cleaner.ensureStarted()
 	// The server reports the keymap of the device last used, and XTEST's can
 	// differ from the real keyboard's. Releasing a key that is up selects it
 	// and reaches no window.
@@ -57,7 +57,7 @@ func (d *Driver) openKeyboard(unlock bool) (*keyboard, error) {
 	if err != nil {
 		return nil, err
 	}
-	k := &keyboard{Driver: d, keymap: keymap, spares: findSpares(keymap, d.conn.Setup.MinKeycode), relock: func() {}}
+	k := &keyboard{Driver: d, keymap: keymap, spareKeys: findSpareKeys(keymap, d.conn.Setup.MinKeycode), relock: func() {}}
 	if unlock {
 		k.relock = d.unlock()
 	}
@@ -66,9 +66,9 @@ func (d *Driver) openKeyboard(unlock bool) (*keyboard, error) {
 
 func (k *keyboard) close(ctx context.Context) {
 	k.relock()
-	k.returnSpares(ctx)
+	k.restoreSpareKeys(ctx)
 	_ = k.conn.Sync()
-	k.rescuer.note(func(c *changes) { c.locks, c.borrowed = nil, nil })
+	k.cleaner.note(func(c *pendingUndo) { c.locks, c.remapped = nil, nil })
 }
 
 // keysFor returns the keys to hold for a keysym. Those that are to follow it
@@ -77,11 +77,11 @@ func (k *keyboard) keysFor(ctx context.Context, sym xproto.Keysym, upcoming []xp
 	code, shifted, ok := k.keymap.Find(sym)
 	if !ok {
 		var err error
-		if code, err = k.borrow(ctx, sym, upcoming); err != nil {
+		if code, err = k.remap(ctx, sym, upcoming); err != nil {
 			return nil, err
 		}
 	}
-	k.spares.use(code)
+	k.spareKeys.use(code)
 	if !shifted {
 		return []xproto.Keycode{code}, nil
 	}
@@ -128,11 +128,11 @@ func (k *keyboard) chordKeys(ctx context.Context, chord tool.Chord) (modifiers, 
 // cannot move between its check and the keys.
 func (k *keyboard) send(ctx context.Context, down, up []xproto.Keycode) error {
 	if k.unread >= maxUnread {
-		if err := k.awaitTarget(ctx, appPatience); err != nil {
+		if err := k.awaitTarget(ctx, appTimeout); err != nil {
 			return err
 		}
 	}
-	if !k.users {
+	if !k.fromUser {
 		if err := k.awaitUser(ctx); err != nil {
 			return err
 		}
@@ -207,8 +207,8 @@ func (k *keyboard) followFocus(ctx context.Context) error {
 		if origin.frame == 0 {
 			break
 		}
-		k.conn.SyncManager(ctx, managerPatience)
-		if err = k.focus.give(origin); err != nil {
+		k.conn.SyncManager(ctx, managerTimeout)
+		if err = k.focus.focusOn(origin); err != nil {
 			return err
 		}
 		k.Drain(ctx)
@@ -216,7 +216,7 @@ func (k *keyboard) followFocus(ctx context.Context) error {
 	switch {
 	case w.owner != screen.Application:
 		return screen.ErrGuarded
-	case w.private && !k.users:
+	case w.private && !k.fromUser:
 		return screen.ErrPrivate
 	case k.only != nil && uint64(w.client) != k.only.ID:
 		return screen.ErrFocusMoved
@@ -230,7 +230,7 @@ func (k *keyboard) awaitTarget(ctx context.Context, limit time.Duration) error {
 	switch {
 	case k.unread == 0:
 	case !k.answersPings(k.target.client):
-		_ = screen.Sleep(ctx, readingTime)
+		_ = screen.Sleep(ctx, keyReadTime)
 	case !k.ping(ctx, k.target.client, limit) && ctx.Err() == nil:
 		return screen.ErrStalled
 	}

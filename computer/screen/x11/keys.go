@@ -12,11 +12,11 @@ import (
 	"chaperone/computer/screen/xconn"
 )
 
-// holdWatch is how often a held key's window is checked: several times between
+// holdCheckInterval is how often a held key's window is checked: several times between
 // two repeats of the key.
-const holdWatch = 4 * time.Millisecond
+const holdCheckInterval = 4 * time.Millisecond
 
-// Type implements screen.Driver.
+// Type implements [screen.Driver].
 func (d *Driver) Type(ctx context.Context, into screen.Window, text string) (int, error) {
 	k, err := d.openKeyboard(true)
 	if err != nil {
@@ -44,7 +44,7 @@ func (k *keyboard) enter(ctx context.Context, text string) (int, error) {
 	return len(syms), nil
 }
 
-// Press implements screen.Driver.
+// Press implements [screen.Driver].
 func (d *Driver) Press(ctx context.Context, chords []tool.Chord, hold time.Duration) (int, error) {
 	// Putting the locks back would undo a press of Caps Lock itself.
 	togglesCaps := slices.ContainsFunc(chords, func(c tool.Chord) bool { return slices.Contains(c, "capslock") })
@@ -68,7 +68,7 @@ func (d *Driver) Press(ctx context.Context, chords []tool.Chord, hold time.Durat
 			return pressed, err
 		}
 		// The chord may be the window manager's, and move the focus.
-		d.conn.SyncManager(ctx, managerPatience)
+		d.conn.SyncManager(ctx, managerTimeout)
 	}
 	return len(chords), nil
 }
@@ -80,7 +80,7 @@ func (k *keyboard) tap(ctx context.Context, modifiers, others []xproto.Keycode) 
 	// Alt+Tab ends when Alt goes up, which the window manager sees only once it
 	// has taken the keyboard.
 	if len(modifiers) > 0 {
-		k.conn.SyncManager(ctx, managerPatience)
+		k.conn.SyncManager(ctx, managerTimeout)
 	}
 	return k.release(modifiers)
 }
@@ -92,7 +92,7 @@ func (k *keyboard) hold(ctx context.Context, codes []xproto.Keycode, duration ti
 	var err error
 	for end := time.Now().Add(duration); err == nil && time.Now().Before(end); {
 		var stayed bool
-		if err = screen.Sleep(ctx, holdWatch); err == nil {
+		if err = screen.Sleep(ctx, holdCheckInterval); err == nil {
 			stayed, err = k.focusStayed()
 		}
 		if err == nil && !stayed {

@@ -12,7 +12,7 @@ import (
 	"chaperone/computer/screen/xconn"
 )
 
-// Monitors implements screen.Driver.
+// Monitors implements [screen.Driver].
 func (d *Driver) Monitors() ([]image.Rectangle, error) { return listMonitors(d.conn) }
 
 // Monitors lists a display's monitors without opening a Driver.
@@ -62,7 +62,7 @@ func useRandR(c *xconn.Conn) bool {
 	return err == nil && version.MinorVersion >= 5
 }
 
-// Scale implements screen.Driver. X has no scale; desktops publish Xft.dpi.
+// Scale implements [screen.Driver]. X has no scale; desktops publish Xft.dpi.
 func (d *Driver) Scale() float64 {
 	for line := range strings.Lines(d.conn.Text(d.conn.Root, "RESOURCE_MANAGER")) {
 		if value, ok := strings.CutPrefix(line, "Xft.dpi:"); ok {

@@ -8,13 +8,13 @@ import (
 
 const noteProperty = "_CHAPERONE_NOTE"
 
-// SetNote implements screen.Annotator.
+// SetNote implements [screen.Annotator].
 func (d *Driver) SetNote(window uint64, note string) {
 	d.conn.SetText(xproto.Window(window), noteProperty, "UTF8_STRING", note)
-	_ = d.conn.Sync() // the windows of a lost display show nothing
+	_ = d.conn.Sync() // The windows of a lost display show nothing.
 }
 
-// Notes implements screen.Annotator.
+// Notes implements [screen.Annotator].
 func (d *Driver) Notes() map[uint64]string {
 	notes := map[uint64]string{}
 	for _, client := range allClients(d.conn) {

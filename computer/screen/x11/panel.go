@@ -20,7 +20,7 @@ const (
 	hintsLength   = 9
 	hintsHasInput = 1
 	allWorkspaces = 0xffffffff
-	fromPager     = 2 // a request on the user's behalf, which is always obeyed
+	fromPager     = 2 // A request on the user's behalf is always obeyed.
 	iconicState   = 3
 	stateRemove   = 0
 	stateAdd      = 1
@@ -30,7 +30,7 @@ const (
 // A Panel is a window of ours that can be clicked without taking the focus.
 type Panel struct {
 	conn    *xconn.Conn
-	focus   focusMemory
+	focus   focusTracker
 	id      xproto.Window
 	closing sync.Once
 	// stopRelay is nil if the [clickRelay] could not start.
@@ -41,11 +41,11 @@ type Panel struct {
 
 // NewPanel makes a panel of a window that has just been shown.
 func NewPanel(id uintptr) (*Panel, error) {
-	f, err := dialFinder(xconn.Address{})
+	f, err := dialWindowFinder(xconn.Address{})
 	if err != nil {
 		return nil, err
 	}
-	p := &Panel{conn: f.conn, focus: focusMemory{finder: f}, id: xproto.Window(id)}
+	p := &Panel{conn: f.conn, focus: focusTracker{windowFinder: f}, id: xproto.Window(id)}
 	if p.conn.Top(p.id) == 0 {
 		p.conn.Close()
 		return nil, errors.New("the window is not on the X display; show it before making it a panel")
@@ -53,7 +53,7 @@ func NewPanel(id uintptr) (*Panel, error) {
 	if known := driversFocus.Load(); known != nil {
 		p.focus.last.Store(known.last.Load())
 	}
-	relay := &clickRelay{finder: f, window: p.id, popups: map[xproto.Window]popupWindow{}}
+	relay := &clickRelay{windowFinder: f, window: p.id, popups: map[xproto.Window]popupWindow{}}
 	p.conn.OnEvent(func(event xgb.Event) {
 		p.focus.notice(event)
 		relay.notice(event)
@@ -66,13 +66,13 @@ func NewPanel(id uintptr) (*Panel, error) {
 
 	// Until the window manager has taken the window on, it ignores requests
 	// about it, and is yet to give it the focus.
-	screen.Poll(context.Background(), briefPatience, func() bool { return p.conn.Viewable(p.id) })
+	screen.Poll(context.Background(), shortTimeout, func() bool { return p.conn.Viewable(p.id) })
 	p.protocols = p.conn.Numbers(p.id, "WM_PROTOCOLS")
 	p.configure(0, slices.DeleteFunc(slices.Clone(p.protocols), func(protocol uint32) bool {
 		return protocol == uint32(p.conn.Atom("WM_TAKE_FOCUS"))
 	}), allWorkspaces)
 	xproto.ChangeWindowAttributes(p.conn.X, p.id, xproto.CwEventMask, []uint32{xproto.EventMaskPropertyChange})
-	p.setListed(false)
+	p.showInTaskBar(false)
 	p.ReturnFocus()
 	return p, nil
 }
@@ -84,21 +84,21 @@ func (p *Panel) configure(input uint32, protocols []uint32, workspace uint32) {
 	p.conn.SetNumbers(p.id, "WM_PROTOCOLS", xproto.AtomAtom, protocols...)
 	p.conn.SetNumbers(p.id, "WM_HINTS", xproto.AtomWmHints, hints...)
 	p.conn.TellManager(p.id, "_NET_WM_DESKTOP", workspace, fromPager)
-	p.conn.SyncManager(context.Background(), managerPatience)
+	p.conn.SyncManager(context.Background(), managerTimeout)
 }
 
 // noticeState lists the panel while it is minimised, so that the user can get it back.
 func (p *Panel) noticeState(event xgb.Event) {
 	if e, ok := event.(xproto.PropertyNotifyEvent); ok && e.Window == p.id && e.Atom == p.conn.Atom("WM_STATE") {
-		p.setListed(p.conn.Number(p.id, "WM_STATE") == iconicState)
+		p.showInTaskBar(p.conn.Number(p.id, "WM_STATE") == iconicState)
 	}
 }
 
-// setListed says whether task bars and window switchers show the panel. There
+// showInTaskBar says whether task bars and window switchers show the panel. There
 // the agent could see a thumbnail of it, and click on it.
-func (p *Panel) setListed(listed bool) {
+func (p *Panel) showInTaskBar(show bool) {
 	action := uint32(stateAdd)
-	if listed {
+	if show {
 		action = stateRemove
 	}
 	p.conn.TellManager(p.id, "_NET_WM_STATE", action,
@@ -107,7 +107,7 @@ func (p *Panel) setListed(listed bool) {
 
 // Dock moves the panel to the top right of a monitor's work area.
 func (p *Panel) Dock(monitor image.Rectangle) {
-	p.conn.SyncManager(context.Background(), managerPatience) // a resize may be on its way
+	p.conn.SyncManager(context.Background(), managerTimeout) // A resize may be on its way.
 	area := monitor
 	workspace := int(p.conn.Number(p.conn.Root, "_NET_CURRENT_DESKTOP"))
 	if areas := p.conn.Numbers(p.conn.Root, "_NET_WORKAREA"); len(areas) >= 4*(workspace+1) {
@@ -127,7 +127,7 @@ func (p *Panel) Dock(monitor image.Rectangle) {
 
 func (p *Panel) move(to image.Point) {
 	p.conn.TellManager(p.id, "_NET_MOVERESIZE_WINDOW", xproto.GravityNorthWest|moveXAndY|fromPager<<12, uint32(to.X), uint32(to.Y))
-	p.conn.SyncManager(context.Background(), managerPatience)
+	p.conn.SyncManager(context.Background(), managerTimeout)
 }
 
 // TakeFocus gives the panel the keyboard.
@@ -139,7 +139,7 @@ func (p *Panel) TakeFocus() {
 
 // ReturnFocus gives the keyboard back to the user's application, if a window of
 // Chaperone's has it.
-func (p *Panel) ReturnFocus() { _ = p.focus.giveBack() }
+func (p *Panel) ReturnFocus() { _ = p.focus.restore() }
 
 // Close makes the window, if it still exists, an ordinary one again.
 func (p *Panel) Close() {
@@ -147,7 +147,7 @@ func (p *Panel) Close() {
 		if p.stopRelay != nil {
 			p.stopRelay()
 		}
-		p.setListed(true)
+		p.showInTaskBar(true)
 		p.configure(1, p.protocols, p.conn.Number(p.conn.Root, "_NET_CURRENT_DESKTOP"))
 		p.conn.Close()
 	})

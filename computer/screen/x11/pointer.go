@@ -18,12 +18,12 @@ import (
 const (
 	hoverTime = 30 * time.Millisecond
 	stepTime  = 10 * time.Millisecond
-	dragSteps = 12 // for each straight part
+	dragSteps = 12 // Each straight part has this many.
 )
 
-// Point implements screen.Driver.
+// Point implements [screen.Driver].
 func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
-	d.rescuer.arm()
+	d.cleaner.ensureStarted()
 	restore, err := d.stepAside(ctx, s.Path)
 	if err != nil {
 		return err
@@ -35,7 +35,7 @@ func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
 	if err := d.moveTo(ctx, s.Path[0], nil, 0); err != nil || s.Button == 0 {
 		return err
 	}
-	screen.Poll(ctx, briefPatience, func() bool {
+	screen.Poll(ctx, shortTimeout, func() bool {
 		w, _ := d.at(s.Path[0])
 		return !d.conn.HasType(w.client, "TOOLTIP")
 	})
@@ -60,14 +60,14 @@ func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
 		}
 		// The first click may itself have opened a window.
 		s.On = nil
-		_ = screen.Sleep(ctx, stepTime) // the next click, if any, reports it
+		_ = screen.Sleep(ctx, stepTime) // The next click, if any, reports a stop.
 	}
 	return nil
 }
 
 func (d *Driver) drag(ctx context.Context, path []image.Point, on *screen.Window, button byte) error {
-	d.rescuer.note(func(c *changes) { c.dragStart = &path[0] })
-	defer d.rescuer.note(func(c *changes) { c.dragStart = nil })
+	d.cleaner.note(func(c *pendingUndo) { c.dragStart = &path[0] })
+	defer d.cleaner.note(func(c *pendingUndo) { c.dragStart = nil })
 	if err := d.moveTo(ctx, path[0], on, button, xproto.ButtonPress); err != nil {
 		return err
 	}
@@ -85,7 +85,7 @@ func (d *Driver) drag(ctx context.Context, path []image.Point, on *screen.Window
 
 // dragAlong releases the button only if it gets to the end.
 func (d *Driver) dragAlong(ctx context.Context, path []image.Point, button byte) error {
-	d.conn.SyncManager(ctx, managerPatience)
+	d.conn.SyncManager(ctx, managerTimeout)
 	for _, p := range screen.Steps(path, dragSteps)[1:] {
 		if err := screen.Sleep(ctx, stepTime); err != nil {
 			return err
@@ -147,7 +147,7 @@ func (d *Driver) physical(button screen.Button) byte {
 // awaitDelivery outlasts a Stop. The window manager holds back a press and then
 // replays it onto whatever is there by then, which must not be our window.
 func (d *Driver) awaitDelivery(ctx context.Context) {
-	screen.Poll(context.WithoutCancel(ctx), appPatience, func() bool {
+	screen.Poll(context.WithoutCancel(ctx), appTimeout, func() bool {
 		_, buttons, _ := d.conn.Held()
 		return len(buttons) == 0
 	})
@@ -178,7 +178,7 @@ func (d *Driver) stepAside(ctx context.Context, path []image.Point) (restore fun
 		shape.Rectangles(d.conn.X, shape.SoSubtract, shape.SkInput, xproto.ClipOrderingUnsorted, w.frame, 0, 0, holes)
 	}
 	return func() {
-		d.conn.SyncManager(context.WithoutCancel(ctx), managerPatience)
+		d.conn.SyncManager(context.WithoutCancel(ctx), managerTimeout)
 		for i, w := range windows {
 			d.setInputShape(w, shapes[i])
 		}

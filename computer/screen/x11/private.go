@@ -16,8 +16,8 @@ const maxDialogDepth = 8
 func (w window) shown() bool { return w.owner == screen.Application && !w.private }
 
 // isPrivate reports whether a window is a hidden application's, or a dialog for
-// one. A menu may have no class, so the other windows of its maker count too.
-func (f *finder) isPrivate(client xproto.Window) bool {
+// one. A menu may have no class, so the other windows of its creator count too.
+func (f *windowFinder) isPrivate(client xproto.Window) bool {
 	names := f.HiddenNames()
 	if len(names) == 0 {
 		return false
@@ -35,7 +35,7 @@ func (f *finder) isPrivate(client xproto.Window) bool {
 	for depth := 0; client != 0 && client != f.conn.Root && depth < maxDialogDepth; depth++ {
 		if named(client) || slices.ContainsFunc(managed, func(id uint32) bool {
 			other := xproto.Window(id)
-			return other != client && f.maker(other) == f.maker(client) && named(other)
+			return other != client && f.creator(other) == f.creator(client) && named(other)
 		}) {
 			return true
 		}

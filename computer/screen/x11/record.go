@@ -121,9 +121,9 @@ func startRecorder(c *xconn.Conn, l listener) (stop func(), err error) {
 	r := &recorder{listener: l, stream: stream, own: c.Setup.ResourceIdBase}
 	enable := []byte{opcode, recordEnableContext, 2, 0, 0, 0, 0, 0}
 	xgb.Put32(enable[4:], uint32(id))
-	_ = stream.SetDeadline(time.Now().Add(appPatience))
+	_ = stream.SetDeadline(time.Now().Add(appTimeout))
 	if _, err = stream.Write(enable); err == nil {
-		_, _, _, err = r.reply() // says that the recording has begun
+		_, _, _, err = r.reply() // The first reply says that the recording has begun.
 	}
 	if err != nil {
 		stream.Close()

@@ -25,7 +25,7 @@ func (t terminal) owns(w window) bool {
 	return w.client == t.client || t.pid != 0 && w.pid == t.pid || t.anywhere && screen.IsEmulator(w.class)
 }
 
-func (f *finder) findTerminal() terminal {
+func (f *windowFinder) findTerminal() terminal {
 	var t terminal
 	if id, err := strconv.ParseUint(os.Getenv("WINDOWID"), 0, 32); err == nil {
 		t.client = f.identify(f.conn.Top(xproto.Window(id))).client
@@ -39,7 +39,7 @@ func (f *finder) findTerminal() terminal {
 	return t
 }
 
-func (f *finder) ancestorWithWindows() int {
+func (f *windowFinder) ancestorWithWindows() int {
 	owners := map[int]bool{}
 	for _, frame := range f.conn.Children(f.conn.Root) {
 		if client := f.clientIn(frame); f.ordinary(client) {

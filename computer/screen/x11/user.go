@@ -13,23 +13,23 @@ import (
 
 // A userWatch tells when the user works their own applications.
 type userWatch struct {
-	*finder
+	*windowFinder
 	senders senders
 	active  func()
 
 	down keyState
-	// position is where the pointer is, and rest where it last moved to in earnest.
+	// position is where the pointer is, and rest where it was after its last move beyond [screen.Jitter].
 	position, rest image.Point
 }
 
 // WatchUser calls active, on one goroutine, for the keys, buttons and moves that
 // are not this process's and not meant for Chaperone.
 func WatchUser(active func()) (stop func(), err error) {
-	f, err := dialFinder(xconn.Address{})
+	f, err := dialWindowFinder(xconn.Address{})
 	if err != nil {
 		return nil, err
 	}
-	w := &userWatch{finder: f, active: active}
+	w := &userWatch{windowFinder: f, active: active}
 	stopRecorder, err := w.start()
 	if err != nil {
 		f.conn.Close()
@@ -89,7 +89,7 @@ func (w *userWatch) notice(e inputEvent) {
 
 // isOrdinary reports whether a key is no modifier, and ends no global chord. The
 // pause key would otherwise pause twice, and so resume.
-func (f *finder) isOrdinary(e inputEvent, down *keyState) bool {
+func (f *windowFinder) isOrdinary(e inputEvent, down *keyState) bool {
 	code := xproto.Keycode(e.detail)
 	modifiers, err := xproto.GetModifierMapping(f.conn.X).Reply()
 	return err == nil && !slices.Contains(modifiers.Keycodes, code) && !isWatched(code, down)

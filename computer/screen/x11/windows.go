@@ -33,31 +33,31 @@ type window struct {
 	origin image.Point
 }
 
-// A finder finds windows and tells whose they are.
-type finder struct {
+// A windowFinder finds windows and tells whose they are.
+type windowFinder struct {
 	*screen.HiddenApps
 	conn     *xconn.Conn
 	hasShape bool
 	terminal terminal
 }
 
-func dialFinder(address xconn.Address) (*finder, error) {
+func dialWindowFinder(address xconn.Address) (*windowFinder, error) {
 	conn, err := xconn.Dial(address)
 	if err != nil {
 		return nil, err
 	}
 	_, hasShape := conn.Extension("SHAPE")
-	return &finder{HiddenApps: &screen.HiddenApps{}, conn: conn, hasShape: hasShape}, nil
+	return &windowFinder{HiddenApps: &screen.HiddenApps{}, conn: conn, hasShape: hasShape}, nil
 }
 
 // stack lists the windows that can be seen, from the bottom up.
-func (f *finder) stack() ([]window, error) {
+func (f *windowFinder) stack() ([]window, error) {
 	windows, err := f.layers()
 	return slices.DeleteFunc(windows, func(w window) bool { return w.invisible }), err
 }
 
-// layers is stack with the windows that only take input.
-func (f *finder) layers() ([]window, error) {
+// layers lists the windows as stack does, and also those that only take input.
+func (f *windowFinder) layers() ([]window, error) {
 	frames := f.conn.Children(f.conn.Root)
 	asked := make([]xproto.GetWindowAttributesCookie, len(frames))
 	for i, frame := range frames {
@@ -77,7 +77,7 @@ func (f *finder) layers() ([]window, error) {
 	return windows, f.conn.Sync()
 }
 
-func (f *finder) identify(frame xproto.Window) window {
+func (f *windowFinder) identify(frame xproto.Window) window {
 	g, err := xproto.GetGeometry(f.conn.X, xproto.Drawable(frame)).Reply()
 	if err != nil {
 		return window{}
@@ -101,13 +101,13 @@ func (f *finder) identify(frame xproto.Window) window {
 
 // clientIn finds the window in a frame that another program made. WM_STATE,
 // the usual sign, is set only after the window is on screen.
-func (f *finder) clientIn(frame xproto.Window) xproto.Window {
+func (f *windowFinder) clientIn(frame xproto.Window) xproto.Window {
 	level := []xproto.Window{frame}
 	for range maxFrameDepth {
 		var next, clients []xproto.Window
 		for _, parent := range level {
 			for _, child := range f.conn.Children(parent) {
-				if f.maker(child) == f.maker(frame) {
+				if f.creator(child) == f.creator(frame) {
 					next = append(next, child)
 				} else if f.conn.Text(child, "WM_CLASS") != "" || f.conn.Title(child) != "" {
 					clients = append(clients, child)
@@ -123,11 +123,13 @@ func (f *finder) clientIn(frame xproto.Window) xproto.Window {
 	return frame
 }
 
-// maker identifies the connection that made a window.
-func (f *finder) maker(w xproto.Window) uint32 { return uint32(w) &^ f.conn.Setup.ResourceIdMask }
+// creator identifies the connection that made a window.
+func (f *windowFinder) creator(w xproto.Window) uint32 {
+	return uint32(w) &^ f.conn.Setup.ResourceIdMask
+}
 
 // at returns the window that the server would give pointer input at p.
-func (f *finder) at(p image.Point) (window, error) {
+func (f *windowFinder) at(p image.Point) (window, error) {
 	reply, err := xproto.TranslateCoordinates(f.conn.X, f.conn.Root, f.conn.Root, int16(p.X), int16(p.Y)).Reply()
 	if err != nil {
 		return window{}, xconn.Lost(err)
@@ -135,8 +137,8 @@ func (f *finder) at(p image.Point) (window, error) {
 	return f.identify(reply.Child), nil
 }
 
-// frameAt is at for a caller that needs no more than the frame.
-func (f *finder) frameAt(p image.Point) xproto.Window {
+// frameAt returns only the frame at p, which takes fewer requests than [windowFinder.at].
+func (f *windowFinder) frameAt(p image.Point) xproto.Window {
 	reply, err := xproto.TranslateCoordinates(f.conn.X, f.conn.Root, f.conn.Root, int16(p.X), int16(p.Y)).Reply()
 	if err != nil {
 		return 0
@@ -145,7 +147,7 @@ func (f *finder) frameAt(p image.Point) xproto.Window {
 }
 
 // outline returns one of a window's shapes, in the root window's coordinates.
-func (f *finder) outline(w window, kind shape.Kind) []image.Rectangle {
+func (f *windowFinder) outline(w window, kind shape.Kind) []image.Rectangle {
 	if !f.hasShape {
 		return []image.Rectangle{w.area}
 	}
@@ -164,8 +166,8 @@ func (f *finder) outline(w window, kind shape.Kind) []image.Rectangle {
 	return parts
 }
 
-// Windows implements screen.Driver.
-func (f *finder) Windows() (screen.Stack, error) {
+// Windows implements [screen.Driver].
+func (f *windowFinder) Windows() (screen.Stack, error) {
 	windows, err := f.layers()
 	var stack screen.Stack
 	for _, w := range slices.Backward(windows) {
@@ -174,7 +176,7 @@ func (f *finder) Windows() (screen.Stack, error) {
 	return stack, err
 }
 
-func (f *finder) describe(w window) screen.Window {
+func (f *windowFinder) describe(w window) screen.Window {
 	if w.frame == 0 {
 		return screen.Window{}
 	}
@@ -205,7 +207,7 @@ func (f *finder) describe(w window) screen.Window {
 	return described
 }
 
-func (f *finder) isDialog(client xproto.Window) bool {
+func (f *windowFinder) isDialog(client xproto.Window) bool {
 	return f.conn.HasType(client, "DIALOG", "UTILITY") || len(f.conn.Numbers(client, "WM_TRANSIENT_FOR")) > 0
 }
 

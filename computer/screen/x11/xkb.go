@@ -63,7 +63,7 @@ func (d *Driver) unlock() (relock func()) {
 	}
 	send := func(request []byte) { d.conn.X.NewRequest(request, d.conn.X.NewCookie(false, false)) }
 	restore := d.lockRequest(modifiers, group)
-	d.rescuer.note(func(c *changes) { c.locks = restore })
+	d.cleaner.note(func(c *pendingUndo) { c.locks = restore })
 	send(d.lockRequest(0, 0))
 	return func() { send(restore) }
 }

@@ -43,7 +43,7 @@ type Conn struct {
 
 	address Address
 	socket  *socket
-	atoms   sync.Map // name to xproto.Atom
+	atoms   sync.Map // It maps a name to its xproto.Atom.
 	handler atomic.Pointer[func(xgb.Event)]
 	done    chan struct{}
 

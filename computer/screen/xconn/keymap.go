@@ -75,7 +75,7 @@ func (c *Conn) Keymap() (*Keymap, error) {
 	var keymap Keymap
 	code := int(first)
 	for syms := range slices.Chunk(reply.Keysyms, max(1, int(reply.KeysymsPerKeycode))) {
-		keymap[code] = append(syms, 0) // so that there always is a second
+		keymap[code] = append(syms, 0) // Every key then has a second keysym.
 		code++
 	}
 	return &keymap, nil

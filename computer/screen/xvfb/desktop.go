@@ -59,10 +59,10 @@ type Desktop struct {
 	dir, runDir string
 	// home is where its programs find their home folder.
 	home    string
-	sandbox *sandbox // nil if none could start
+	sandbox *sandbox // It is nil if none could start.
 
 	mu    sync.Mutex
-	group *group // nil once closed
+	group *group // It is nil once closed.
 }
 
 // Start starts a desktop. The context bounds only the start.
@@ -108,7 +108,7 @@ func checkPrograms() error {
 
 func (d *Desktop) start(ctx context.Context, files layout) error {
 	cookie, services := make([]byte, 16), filepath.Join(d.runDir, "dbus-1", "services")
-	_, _ = rand.Read(cookie) // documented never to fail
+	_, _ = rand.Read(cookie) // It is documented never to fail.
 	if err := errors.Join(
 		os.Mkdir(d.runDir, 0o700), os.Mkdir(filepath.Join(d.dir, "tmp"), 0o700), os.MkdirAll(files.home, 0o700),
 		os.WriteFile(d.Authority, xconn.Authority(cookie), 0o600), os.WriteFile(filepath.Join(d.dir, "bookmarks"), files.bookmarks(), 0o600),

@@ -9,19 +9,19 @@ import (
 	"time"
 )
 
-// keeperScript waits for its input to end, as it does however this process
+// watchdogScript waits for its input to end, as it does however this process
 // dies, and then ends its process group and removes the desktop's folder.
-const keeperScript = `trap '' TERM HUP; echo; read -r _; kill -TERM 0; sleep 1; rm -rf -- "$1"; kill -KILL 0`
+const watchdogScript = `trap '' TERM HUP; echo; read -r _; kill -TERM 0; sleep 1; rm -rf -- "$1"; kill -KILL 0`
 
 const endLimit = 3 * time.Second
 
 // A group is the process group of everything on the desktop. The applications
 // that openbox starts inherit it, or else end with the sandbox, which does.
 type group struct {
-	keeper *exec.Cmd
-	// leash is kept so that the keeper's input stays open.
-	leash   io.Closer
-	servers sync.WaitGroup
+	watchdog *exec.Cmd
+	// watchdogInput is kept open, since the watchdog acts when it closes.
+	watchdogInput io.Closer
+	servers       sync.WaitGroup
 	// starts run on one thread, whose scope for sockets the programs inherit.
 	// unscoped says why it has none, if so.
 	starts   chan func()
@@ -29,24 +29,24 @@ type group struct {
 }
 
 func startGroup(dir string) (*group, error) {
-	keeper := exec.Command("/bin/sh", "-c", keeperScript, "chaperone-desktop", dir)
-	keeper.Env = []string{"PATH=/usr/bin:/bin"}
-	keeper.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	leash, err := keeper.StdinPipe()
+	watchdog := exec.Command("/bin/sh", "-c", watchdogScript, "chaperone-desktop", dir)
+	watchdog.Env = []string{"PATH=/usr/bin:/bin"}
+	watchdog.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	watchdogInput, err := watchdog.StdinPipe()
 	if err != nil {
 		return nil, err
 	}
-	ready, err := keeper.StdoutPipe()
+	ready, err := watchdog.StdoutPipe()
 	if err != nil {
 		return nil, err
 	}
-	if err := keeper.Start(); err != nil {
+	if err := watchdog.Start(); err != nil {
 		return nil, err
 	}
-	_, _ = ready.Read(make([]byte, 1)) // from here on it survives the group's SIGTERM
-	g, scoped := &group{keeper: keeper, leash: leash, starts: make(chan func())}, make(chan error)
+	_, _ = ready.Read(make([]byte, 1)) // From here on it survives the group's SIGTERM.
+	g, scoped := &group{watchdog: watchdog, watchdogInput: watchdogInput, starts: make(chan func())}, make(chan error)
 	go func() {
-		runtime.LockOSThread() // for good, so that the thread ends with the group
+		runtime.LockOSThread() // It is never unlocked, so that the thread ends with the group.
 		scoped <- scopeSockets()
 		for start := range g.starts {
 			start()
@@ -60,7 +60,7 @@ func (g *group) start(cmd *exec.Cmd) error {
 	if cmd.SysProcAttr == nil {
 		cmd.SysProcAttr = &syscall.SysProcAttr{}
 	}
-	cmd.SysProcAttr.Setpgid, cmd.SysProcAttr.Pgid = true, g.keeper.Process.Pid
+	cmd.SysProcAttr.Setpgid, cmd.SysProcAttr.Pgid = true, g.watchdog.Process.Pid
 	started := make(chan error)
 	g.starts <- func() { started <- cmd.Start() }
 	return <-started
@@ -75,10 +75,10 @@ func (g *group) serve(cmd *exec.Cmd) error {
 	return nil
 }
 
-// end asks first, so that the X server removes its socket. The keeper is reaped
+// end asks first, so that the X server removes its socket. The watchdog is reaped
 // last: until then the group's id cannot pass to anyone else.
 func (g *group) end() {
-	id := -g.keeper.Process.Pid
+	id := -g.watchdog.Process.Pid
 	_ = syscall.Kill(id, syscall.SIGTERM)
 	ended := make(chan struct{})
 	go func() {
@@ -92,6 +92,6 @@ func (g *group) end() {
 	_ = syscall.Kill(id, syscall.SIGKILL)
 	<-ended
 	close(g.starts)
-	_ = g.leash.Close()
-	_ = g.keeper.Wait()
+	_ = g.watchdogInput.Close()
+	_ = g.watchdog.Wait()
 }

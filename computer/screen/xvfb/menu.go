@@ -39,6 +39,6 @@ func menuXML(entries []apps.App) string {
 
 func escapeXML(text string) string {
 	var escaped strings.Builder
-	_ = xml.EscapeText(&escaped, []byte(text)) // a Builder never fails
+	_ = xml.EscapeText(&escaped, []byte(text)) // A Builder never fails.
 	return escaped.String()
 }

@@ -46,13 +46,13 @@ func (s *sandbox) confine(cmd *exec.Cmd, options ...string) {
 	// A session of its own keeps a program from typing into the user's terminal.
 	options = append(options, "--unshare-ipc", "--new-session", "--die-with-parent", "--cap-drop", "ALL")
 	options = append(options, s.mounts()...)
-	program, _ := filepath.Abs(cmd.Path) // bubblewrap reports one that is not there
+	program, _ := filepath.Abs(cmd.Path) // Bubblewrap reports one that is not there.
 	if !s.shows(program) {
 		outside := program
 		program = filepath.Join("/run/program", filepath.Base(program))
 		options = append(options, "--ro-bind", outside, program)
 	}
-	options = append(options, "--remount-ro", "/") // a file saved beside a shared folder would vanish at the end
+	options = append(options, "--remount-ro", "/") // A file saved beside a shared folder would vanish at the end.
 	if cmd.Dir == "" {
 		options = append(options, "--chdir", s.userHome)
 	}

@@ -42,7 +42,7 @@ func (d *Desktop) Probe(title string, area image.Rectangle, c color.RGBA) *Probe
 	p.stdin, err = cmd.StdinPipe()
 	xtest.Must(d.t, err)
 	d.t.Cleanup(func() {
-		for gone := false; !gone && !d.t.Failed(); { // the test's context has ended
+		for gone := false; !gone && !d.t.Failed(); { // The test's context has ended.
 			gone = d.eval("!"+titled(title)) == "true"
 		}
 	})

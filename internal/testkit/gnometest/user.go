@@ -11,7 +11,7 @@ import (
 func (d *Desktop) Click(p image.Point) {
 	d.t.Helper()
 	p = p.Div(d.scale)
-	for _, x := range []int{p.X - 1, p.X} { // some toolkits learn the pointer's place only from a move within their window
+	for _, x := range []int{p.X - 1, p.X} { // Some toolkits learn the pointer's place only from a move within their window.
 		d.eval(fmt.Sprintf("global.mouse.notify_absolute_motion(0, %d, %d)", x, p.Y))
 		d.await("the pointer", fmt.Sprintf("global.get_pointer()[0] == %d && global.get_pointer()[1] == %d", x, p.Y))
 	}

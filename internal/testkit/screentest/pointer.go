@@ -81,7 +81,7 @@ func coveredClick(r *rig) {
 	r.expectNoPresses(other)
 }
 
-func steer(r *rig) {
+func forwardInput(r *rig) {
 	w := r.app()
 	for _, in := range []tool.Input{
 		{Kind: tool.TextInput, Text: "hi"},
@@ -94,6 +94,6 @@ func steer(r *rig) {
 	if e := r.expect(w, ButtonDown, 1)[0]; e.At != w.centre() || e.Modifiers != "shift" || len(w.only(ButtonUp)) > 0 {
 		r.Errorf("the window got %+v", w.Events())
 	}
-	r.must(r.driver.LetGo())
+	r.must(r.driver.ReleaseInput())
 	r.expectNothingHeld(w)
 }

@@ -12,8 +12,8 @@ import (
 	"chaperone/computer/screen"
 )
 
-// patience is long because only a failing case uses it up.
-const patience = 15 * time.Second
+// timeout is long because only a failing case uses it up.
+const timeout = 15 * time.Second
 
 var (
 	orange = color.RGBA{R: 240, G: 128, B: 16, A: 255}
@@ -40,7 +40,7 @@ func (r *rig) must(err error) {
 	}
 }
 
-func (r *rig) soon(cond func() bool) bool { return screen.Poll(r.Context(), patience, cond) }
+func (r *rig) soon(cond func() bool) bool { return screen.Poll(r.Context(), timeout, cond) }
 
 func (r *rig) await(what string, cond func() bool) {
 	r.Helper()

@@ -110,7 +110,7 @@ var cases = []testCase{
 	{"Unicode", typeUnicode},
 	{"Chords", chords},
 	{"HoldKey", holdKey},
-	{"Steer", steer},
+	{"ForwardInput", forwardInput},
 	{"Focus", focus},
 	{"FocusReturn", focusReturn},
 	{"OwnWindow", ownWindow},

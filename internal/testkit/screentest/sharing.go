@@ -103,7 +103,7 @@ func globalKeys(r *rig) {
 	if got := w.keys(); len(got) > 0 {
 		r.Errorf("the application got %q", got)
 	}
-	r.press(first) // the agent's does not count
+	r.press(first) // The agent's press does not count.
 	r.system.Hold(r.T, "ctrl+f9")()
 	r.system.Hold(r.T, last)()
 	r.await("the last key", func() bool {

@@ -25,7 +25,7 @@ func (r *rig) stop(w Target, begun func() bool, input func(context.Context) erro
 		if !errors.Is(err, context.Canceled) {
 			r.Errorf("stopped input gave %v", err)
 		}
-	case <-time.After(patience):
+	case <-time.After(timeout):
 		r.Fatal("the input goes on")
 	}
 	r.expectNothingHeld(w)

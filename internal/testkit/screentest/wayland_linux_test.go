@@ -50,8 +50,8 @@ func gnome(t *testing.T, scale int) screentest.Fixture {
 			"FocusReturn": shielded, "OwnWindow": shielded, "OwnWindowLeftOut": shielded,
 			"GuardedWindow": "another Chaperone's window stops all looking and input instead, which internal/e2e tests",
 			"GlobalKeys":    unwatched, "UserWatch": unwatched, "WaitsForUser": unwatched,
-			"Clipboard": "only the window with the focus may read it",
-			"Steer":     "only the separate desktop is steered",
+			"Clipboard":    "only the window with the focus may read it",
+			"ForwardInput": "only the separate desktop gets forwarded input",
 		},
 	}
 }

@@ -23,8 +23,8 @@ import (
 	"chaperone/computer/screen/xconn"
 )
 
-// Patience bounds every wait. It is long because only a failing test uses it up.
-const Patience = 30 * time.Second
+// Timeout bounds every wait. It is long because only a failing test uses it up.
+const Timeout = 30 * time.Second
 
 // A Desktop is an X server with a window manager. Its methods fail the test, so
 // they are called from the test's goroutine.
@@ -60,7 +60,7 @@ func StartUnder(t testing.TB, manager Manager, width, height int, xvfbArgs ...st
 	server.ExtraFiles = []*os.File{announce}
 	Spawn(t, server)
 	announce.Close()
-	_ = ready.SetReadDeadline(time.Now().Add(Patience))
+	_ = ready.SetReadDeadline(time.Now().Add(Timeout))
 	number, err := bufio.NewReader(ready).ReadString('\n')
 	if err != nil {
 		t.Fatalf("Xvfb did not start: %v", err)
@@ -154,8 +154,8 @@ func Spawn(t testing.TB, cmd *exec.Cmd) {
 	t.Cleanup(func() {
 		// Xvfb removes its socket only when it is asked to end.
 		_ = cmd.Process.Signal(syscall.SIGTERM)
-		impatient := time.AfterFunc(5*time.Second, func() { _ = cmd.Process.Kill() })
-		defer impatient.Stop()
+		kill := time.AfterFunc(5*time.Second, func() { _ = cmd.Process.Kill() })
+		defer kill.Stop()
 		_ = cmd.Wait()
 	})
 }
@@ -196,7 +196,7 @@ func (d *Desktop) Sync() {
 	d.t.Helper()
 	// The manager holds back each press of a triple click in turn.
 	for range 4 {
-		if !d.Conn.SyncManager(d.t.Context(), Patience) {
+		if !d.Conn.SyncManager(d.t.Context(), Timeout) {
 			d.t.Fatal("the window manager does not answer")
 		}
 	}
@@ -205,7 +205,7 @@ func (d *Desktop) Sync() {
 // Eventually waits until cond holds, and fails the test if it never does.
 func Eventually(t testing.TB, what string, cond func() bool) {
 	t.Helper()
-	if !screen.Poll(t.Context(), Patience, cond) {
+	if !screen.Poll(t.Context(), Timeout, cond) {
 		t.Fatalf("gave up waiting for: %s", what)
 	}
 }

@@ -21,10 +21,10 @@ type Form struct {
 	// Process is the application's.
 	Process *os.Process
 
-	desktop *Desktop
-	orders  *json.Encoder
-	pipe    *os.File
-	answers *json.Decoder
+	desktop  *Desktop
+	commands *json.Encoder
+	pipe     *os.File
+	answers  *json.Decoder
 }
 
 type formState struct {
@@ -41,7 +41,7 @@ func (d *Desktop) Form(title string, fields ...string) *Form {
 	// Only the system's own Python has the bindings to GTK.
 	cmd := exec.Command("/usr/bin/python3", append([]string{"-c", formSource, title}, fields...)...)
 	cmd.Env, cmd.Stderr = append(d.Env(), "LC_ALL=C.UTF-8", "GSETTINGS_BACKEND=memory", "GIO_USE_VFS=local"), os.Stderr
-	orders, err := cmd.StdinPipe()
+	commands, err := cmd.StdinPipe()
 	Must(d.t, err)
 	answers, out, err := os.Pipe()
 	Must(d.t, err)
@@ -50,20 +50,20 @@ func (d *Desktop) Form(title string, fields ...string) *Form {
 	Spawn(d.t, cmd)
 	out.Close()
 
-	f := &Form{Process: cmd.Process, desktop: d, orders: json.NewEncoder(orders), pipe: answers, answers: json.NewDecoder(answers)}
-	f.tell("", "", "")
+	f := &Form{Process: cmd.Process, desktop: d, commands: json.NewEncoder(commands), pipe: answers, answers: json.NewDecoder(answers)}
+	f.send("", "", "")
 	f.Window = d.Await(title)
 	d.Activate(f.Window)
 	return f
 }
 
-// tell returns once the form has read all earlier input, obeyed and drawn itself.
-func (f *Form) tell(order, control, text string) (state formState) {
+// send returns once the form has read all earlier input, obeyed and drawn itself.
+func (f *Form) send(command, control, text string) (state formState) {
 	t := f.desktop.t
 	t.Helper()
 	f.desktop.Sync()
-	_ = f.pipe.SetReadDeadline(time.Now().Add(Patience))
-	err := f.orders.Encode([]string{order, control, text})
+	_ = f.pipe.SetReadDeadline(time.Now().Add(Timeout))
+	err := f.commands.Encode([]string{command, control, text})
 	if err == nil {
 		err = f.answers.Decode(&state)
 	}
@@ -74,28 +74,28 @@ func (f *Form) tell(order, control, text string) (state formState) {
 }
 
 // Box returns where a control is on the desktop.
-func (f *Form) Box(control string) image.Rectangle { return f.tell("", control, "").Box }
+func (f *Form) Box(control string) image.Rectangle { return f.send("", control, "").Box }
 
 // At returns the middle of a control.
 func (f *Form) At(control string) image.Point { return Window{Area: f.Box(control)}.Centre() }
 
 // Value returns what a field or the drop-down holds.
-func (f *Form) Value(control string) string { return f.tell("", control, "").Value }
+func (f *Form) Value(control string) string { return f.send("", control, "").Value }
 
 // Clicked lists the buttons that have been worked, by what they showed.
-func (f *Form) Clicked() []string { return f.tell("", "", "").Clicked }
+func (f *Form) Clicked() []string { return f.send("", "", "").Clicked }
 
 // Presses counts the presses of keys and buttons that the application has received.
-func (f *Form) Presses() int { return f.tell("", "", "").Presses }
+func (f *Form) Presses() int { return f.send("", "", "").Presses }
 
 // Set changes the text of a field, a button or the label.
-func (f *Form) Set(control, text string) { f.tell("set", control, text) }
+func (f *Form) Set(control, text string) { f.send("set", control, text) }
 
 // Focus moves the focus within the form, without any input.
-func (f *Form) Focus(control string) { f.tell("focus", control, "") }
+func (f *Form) Focus(control string) { f.send("focus", control, "") }
 
 // Unmask has the password field show its text.
-func (f *Form) Unmask() { f.tell("unmask", "Password", "") }
+func (f *Form) Unmask() { f.send("unmask", "Password", "") }
 
 // Copy puts text in a selection, CLIPBOARD or PRIMARY.
-func (f *Form) Copy(selection, text string) { f.tell("copy", selection, text) }
+func (f *Form) Copy(selection, text string) { f.send("copy", selection, text) }

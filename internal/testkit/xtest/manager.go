@@ -38,7 +38,7 @@ func (d *Desktop) startManager(manager Manager, home string) {
 	case I3:
 		d.Launch("env", "XDG_RUNTIME_DIR="+ShortTempDir(d.t), "i3", "-c", settings(i3Settings))
 	}
-	if !d.Conn.AwaitManager(d.t.Context(), Patience) {
+	if !d.Conn.AwaitManager(d.t.Context(), Timeout) {
 		d.t.Fatalf("%s did not start", manager)
 	}
 }

@@ -33,7 +33,7 @@ type Probe struct {
 
 	desktop *Desktop
 	conn    *xconn.Conn
-	keymap  *xconn.Keymap // nil when it has to be read again
+	keymap  *xconn.Keymap // It is nil when it has to be read again.
 	marks   atomic.Int64
 
 	mu     sync.Mutex

@@ -95,7 +95,7 @@ func (u *User) hold(syms ...xproto.Keysym) (release func()) {
 		}
 		codes = append(codes, code)
 	}
-	time.Sleep(time.Millisecond) // no hand presses a key twice within one time stamp, and GLFW drops the second
+	time.Sleep(time.Millisecond) // No hand presses a key twice within one time stamp, and GLFW drops the second.
 	for _, code := range codes {
 		u.send(xproto.KeyPress, byte(code), image.Point{})
 	}

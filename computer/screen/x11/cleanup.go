@@ -16,29 +16,29 @@ import (
 	"chaperone/computer/screen/xconn"
 )
 
-// rescueScript keeps the last line of its input. When that ends, as it does
+// cleanupScript keeps the last line of its input. When that ends, as it does
 // however this process dies, it sends the X server on descriptor 3 the releases
 // of the keys, that line, and the releases of the buttons. It then stays a
 // moment, as the server drops the requests of a client that has gone.
-const rescueScript = `while read -r line; do undo=$line; done
+const cleanupScript = `while read -r line; do undo=$line; done
 printf "$1$undo" >&3; sleep 0.1; printf "$2" >&3; sleep 2`
 
 // lastButton is the highest that XTEST's mouse has.
 const lastButton = 10
 
-// changes are what an action has yet to undo, besides what it holds down.
-type changes struct {
+// A pendingUndo is what an action has yet to undo, besides what it holds down.
+type pendingUndo struct {
 	// locks is the request that puts Caps Lock and the layout back.
 	locks    []byte
-	borrowed []xproto.Keycode
+	remapped []xproto.Keycode
 	// dragStart is where a drag under way began.
 	dragStart *image.Point
 }
 
-// A rescuer is a process that puts the keyboard and the mouse right if this one
+// A cleaner is a process that puts the keyboard and the mouse right if this one
 // is killed. It is a shell with ready-made requests, so that it needs nothing of
-// the program that uses this package. Its methods do nothing on a nil rescuer.
-type rescuer struct {
+// the program that uses this package. Its methods do nothing on a nil cleaner.
+type cleaner struct {
 	conn *xconn.Conn
 	// xtest and xkb are the extensions' opcodes.
 	xtest, xkb byte
@@ -46,11 +46,11 @@ type rescuer struct {
 	starting sync.Once
 	process  *exec.Cmd
 	input    io.WriteCloser
-	pending  changes
+	pending  pendingUndo
 }
 
-// arm comes before any input.
-func (r *rescuer) arm() {
+// ensureStarted is called before any input is sent.
+func (r *cleaner) ensureStarted() {
 	if r == nil {
 		return
 	}
@@ -61,7 +61,7 @@ func (r *rescuer) arm() {
 	})
 }
 
-func (r *rescuer) start() error {
+func (r *cleaner) start() error {
 	stream, err := r.conn.DialRaw()
 	if err != nil {
 		return err
@@ -86,7 +86,7 @@ func (r *rescuer) start() error {
 	for button := range byte(lastButton) {
 		buttons = append(buttons, r.fakeInput(xproto.ButtonRelease, button+1, image.Point{})...)
 	}
-	process := exec.Command("/bin/sh", "-c", rescueScript, "keyboard-rescue", forPrintf(keys), forPrintf(buttons))
+	process := exec.Command("/bin/sh", "-c", cleanupScript, "keyboard-rescue", forPrintf(keys), forPrintf(buttons))
 	process.Env, process.Dir, process.ExtraFiles = []string{"PATH=" + os.Getenv("PATH") + ":/usr/bin:/bin"}, "/", []*os.File{socket}
 	detach(process)
 	input, err := process.StdinPipe()
@@ -101,13 +101,13 @@ func (r *rescuer) start() error {
 }
 
 // note is called before a change is made, and after the server has undone it.
-func (r *rescuer) note(update func(*changes)) {
+func (r *cleaner) note(update func(*pendingUndo)) {
 	if r == nil || r.process == nil {
 		return
 	}
 	update(&r.pending)
 	requests := append([]byte(nil), r.pending.locks...)
-	for _, code := range r.pending.borrowed {
+	for _, code := range r.pending.remapped {
 		const changeKeyboardMapping, words, levels = 100, 4, 2
 		request := make([]byte, 4*words)
 		copy(request, []byte{changeKeyboardMapping, 1, words, 0, byte(code), levels})
@@ -116,17 +116,17 @@ func (r *rescuer) note(update func(*changes)) {
 	if start := r.pending.dragStart; start != nil {
 		requests = append(requests, r.fakeInput(xproto.MotionNotify, 0, *start)...)
 	}
-	_, _ = fmt.Fprintln(r.input, forPrintf(requests)) // it fails only if someone has ended the rescuer
+	_, _ = fmt.Fprintln(r.input, forPrintf(requests)) // It fails only if someone has ended the process.
 }
 
-func (r *rescuer) stop() {
+func (r *cleaner) stop() {
 	if r != nil && r.process != nil {
 		_ = r.process.Process.Kill()
 		_ = r.process.Wait()
 	}
 }
 
-func (r *rescuer) fakeInput(kind, detail byte, at image.Point) []byte {
+func (r *cleaner) fakeInput(kind, detail byte, at image.Point) []byte {
 	request := make([]byte, fakeInputSize)
 	copy(request, []byte{r.xtest, xtestFakeInput, fakeInputSize / 4, 0, kind, detail})
 	xgb.Put32(request[12:], uint32(r.conn.Root))

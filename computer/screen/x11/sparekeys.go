@@ -17,18 +17,18 @@ import (
 // before one of them changes its meaning.
 const remapTime = 250 * time.Millisecond
 
-// spares are the keys that the layout leaves empty. A character that is on no
+// spareKeys are the keys that the layout leaves empty. A character that is on no
 // key is typed by giving it to one of them for a while.
-type spares struct {
+type spareKeys struct {
 	// codes is ordered from the longest unused to the last used.
 	codes []xproto.Keycode
-	// borrowed holds the keys that have been changed. It is true for those whose
+	// remapped holds the keys that have been changed. It is true for those whose
 	// presses the target may have yet to read.
-	borrowed map[xproto.Keycode]bool
+	remapped map[xproto.Keycode]bool
 }
 
-func findSpares(keymap *xconn.Keymap, lowest xproto.Keycode) spares {
-	s := spares{borrowed: map[xproto.Keycode]bool{}}
+func findSpareKeys(keymap *xconn.Keymap, lowest xproto.Keycode) spareKeys {
+	s := spareKeys{remapped: map[xproto.Keycode]bool{}}
 	for code, syms := range keymap {
 		// Some toolkits take the lowest code to mean no key at all.
 		if code > int(lowest) && len(syms) > 0 && slices.Max(syms) == 0 {
@@ -38,22 +38,22 @@ func findSpares(keymap *xconn.Keymap, lowest xproto.Keycode) spares {
 	return s
 }
 
-func (s *spares) use(code xproto.Keycode) {
+func (s *spareKeys) use(code xproto.Keycode) {
 	if i := slices.Index(s.codes, code); i >= 0 {
 		s.codes = append(slices.Delete(s.codes, i, i+1), code)
-		s.borrowed[code] = true
+		s.remapped[code] = true
 	}
 }
 
-// borrow puts a keysym on a spare key. A change of the keymap is slow for every
+// remap puts a keysym on a spare key. A change of the keymap is slow for every
 // program on the display, so the key's Shift level gets the next missing one.
-func (k *keyboard) borrow(ctx context.Context, sym xproto.Keysym, upcoming []xproto.Keysym) (xproto.Keycode, error) {
-	if len(k.spares.codes) == 0 {
+func (k *keyboard) remap(ctx context.Context, sym xproto.Keysym, upcoming []xproto.Keysym) (xproto.Keycode, error) {
+	if len(k.spareKeys.codes) == 0 {
 		return 0, errors.New("the keyboard layout lacks one of the characters, and has no free key to put it on")
 	}
-	code := k.spares.codes[0]
-	if k.spares.borrowed[code] {
-		if err := k.awaitSpares(ctx, appPatience); err != nil {
+	code := k.spareKeys.codes[0]
+	if k.spareKeys.remapped[code] {
+		if err := k.awaitSpareKeys(ctx, appTimeout); err != nil {
 			return 0, err
 		}
 	}
@@ -65,40 +65,40 @@ func (k *keyboard) borrow(ctx context.Context, sym xproto.Keysym, upcoming []xpr
 	}); i >= 0 {
 		levels[1] = upcoming[i]
 	}
-	k.keymap[code], k.spares.borrowed[code] = levels, false
-	k.rescuer.note(func(c *changes) { c.borrowed = slices.Collect(maps.Keys(k.spares.borrowed)) })
+	k.keymap[code], k.spareKeys.remapped[code] = levels, false
+	k.cleaner.note(func(c *pendingUndo) { c.remapped = slices.Collect(maps.Keys(k.spareKeys.remapped)) })
 	xproto.ChangeKeyboardMapping(k.conn.X, 1, code, 2, levels)
 	// A window manager that falls behind would hold up the user's click on Stop.
-	k.conn.SyncManager(ctx, managerPatience)
+	k.conn.SyncManager(ctx, managerTimeout)
 	return code, nil
 }
 
-// awaitSpares waits until the spare keys may change. An application looks a key
+// awaitSpareKeys waits until the spare keys may change. An application looks a key
 // up when it reads the press, in the keymap as it is by then.
-func (k *keyboard) awaitSpares(ctx context.Context, limit time.Duration) error {
+func (k *keyboard) awaitSpareKeys(ctx context.Context, limit time.Duration) error {
 	if !k.answersPings(k.target.client) {
 		_ = screen.Sleep(ctx, remapTime)
 	}
 	if err := k.awaitTarget(ctx, limit); err != nil {
 		return err
 	}
-	for code := range k.spares.borrowed {
-		k.spares.borrowed[code] = false
+	for code := range k.spareKeys.remapped {
+		k.spareKeys.remapped[code] = false
 	}
 	return nil
 }
 
-func (k *keyboard) returnSpares(ctx context.Context) {
-	if len(k.spares.borrowed) == 0 {
+func (k *keyboard) restoreSpareKeys(ctx context.Context) {
+	if len(k.spareKeys.remapped) == 0 {
 		return
 	}
 	// A stalled application loses these characters, but never gets wrong ones.
-	if k.awaitSpares(ctx, appPatience) != nil && ctx.Err() != nil {
-		_ = k.awaitSpares(context.WithoutCancel(ctx), remapTime)
+	if k.awaitSpareKeys(ctx, appTimeout) != nil && ctx.Err() != nil {
+		_ = k.awaitSpareKeys(context.WithoutCancel(ctx), remapTime)
 	}
 	// One request for all would rewrite the keys in between, and not faithfully.
-	for code := range k.spares.borrowed {
+	for code := range k.spareKeys.remapped {
 		xproto.ChangeKeyboardMapping(k.conn.X, 1, code, 2, []xproto.Keysym{0, 0})
 	}
-	k.conn.SyncManager(ctx, appPatience)
+	k.conn.SyncManager(ctx, appTimeout)
 }

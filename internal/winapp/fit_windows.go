@@ -17,6 +17,6 @@ func fit(size image.Point) image.Point {
 		return size
 	}
 	// The rest is for the title bar, and for Fyne's rounding of the scale.
-	room := image.Pt(int(work.Right-work.Left), int(work.Bottom-work.Top)).Mul(unscaled).Div(dpi).Mul(85).Div(100)
-	return image.Pt(min(size.X, room.X), min(size.Y, room.Y))
+	available := image.Pt(int(work.Right-work.Left), int(work.Bottom-work.Top)).Mul(unscaled).Div(dpi).Mul(85).Div(100)
+	return image.Pt(min(size.X, available.X), min(size.Y, available.Y))
 }

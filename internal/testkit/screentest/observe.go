@@ -25,7 +25,7 @@ func scale(r *rig) {
 func capture(r *rig) {
 	w := r.app()
 	r.awaitColour(w.centre(), orange)
-	r.awaitColour(image.Pt(w.Area.Min.X, w.centre().Y), orange) // a stream may still show it where it opened
+	r.awaitColour(image.Pt(w.Area.Min.X, w.centre().Y), orange) // A stream may still show it where it opened.
 	area := w.Area.Inset(-10)
 	picture, err := r.driver.Capture(r.Context(), area)
 	r.must(err)
