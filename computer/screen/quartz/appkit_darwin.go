@@ -41,7 +41,7 @@ func receiverAt(p point) (uint64, error) {
 	number := make(chan int, 1)
 	if err := onMain(func() {
 		number <- objc.Send[int](objc.ID(objc.GetClass("NSWindow")), selector("windowNumberAtPoint:belowWindowWithWindowNumber:"),
-			p.flipped(cgDisplayBounds(cgMainDisplay()).Size.H), 0)
+			p.flipped(api.CGDisplayBounds(api.CGMainDisplayID()).Size.H), 0)
 	}); err != nil {
 		return 0, err
 	}
@@ -73,7 +73,7 @@ func readClip() screen.Clip {
 	defer pasteboard.Unlock()
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	defer autoreleasePop(autoreleasePush())
+	defer api.AutoreleasePoolPop(api.AutoreleasePoolPush())
 	board := shared("NSPasteboard", "generalPasteboard")
 	clip := screen.Clip{Mark: fmt.Sprint(objc.Send[int](board, selector("changeCount")))}
 	kinds := itemsOf(ref(board.Send(selector("types"))))
@@ -115,7 +115,7 @@ func NewPanel(window uintptr) (Panel, error) {
 func (p Panel) Dock(monitor image.Rectangle) {
 	_ = with(p.window, func(w objc.ID) { // At worst it stays where it is.
 		width := objc.Send[rect](w, selector("frame")).Size.W
-		w.Send(selector("setFrameTopLeftPoint:"), dockedAt(currentDensity().points(monitor), width, cgDisplayBounds(cgMainDisplay()).Size.H))
+		w.Send(selector("setFrameTopLeftPoint:"), dockedAt(currentDensity().points(monitor), width, api.CGDisplayBounds(api.CGMainDisplayID()).Size.H))
 	})
 }
 

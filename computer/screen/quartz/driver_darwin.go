@@ -28,18 +28,18 @@ func Check() error {
 	switch err := load(); {
 	case err != nil:
 		return err
-	case !cgMayCapture():
-		return &screen.PermissionError{Name: "Screen Recording", Pane: pane + "ScreenCapture", Restart: true, Ask: func() { cgAskToCapture() }}
-	case !axIsTrusted():
+	case !api.CGPreflightScreenCaptureAccess():
+		return &screen.PermissionError{Name: "Screen Recording", Pane: pane + "ScreenCapture", Restart: true, Ask: func() { api.CGRequestScreenCaptureAccess() }}
+	case !api.AXIsProcessTrusted():
 		return &screen.PermissionError{Name: "Accessibility", Pane: pane + "Accessibility", Ask: askForTrust}
 	}
 	return nil
 }
 
 func askForTrust() {
-	options := cfDictionaryCreate(0, new(constant("AXTrustedCheckOptionPrompt")), new(cfTrue), 1, keyCallbacks, valueCallbacks)
+	options := api.CFDictionaryCreate(0, new(constant("AXTrustedCheckOptionPrompt")), new(cfTrue), 1, keyCallbacks, valueCallbacks)
 	defer release(options)
-	axAskForTrust(options)
+	api.AXIsProcessTrustedWithOptions(options)
 }
 
 // Open returns the driver, once both permissions have been given.
@@ -48,7 +48,7 @@ func Open(opts screen.Options) (*Driver, error) {
 		return nil, err
 	}
 	const privateState = -1 // The user's own modifiers stay out of our events.
-	d := &Driver{source: cgSourceCreate(privateState), guards: ownerRules{self: os.Getpid()}}
+	d := &Driver{source: api.CGEventSourceCreate(privateState), guards: ownerRules{self: os.Getpid()}}
 	if opts.GuardTerminal {
 		d.guards.guarded, d.guards.terminals = ancestors(), term.IsTerminal(int(os.Stdin.Fd()))
 	}
@@ -77,18 +77,18 @@ func (d *Driver) Close() error {
 func displays() (areas []image.Rectangle, d density) {
 	var ids [32]uint32
 	var count uint32
-	cgDisplayList(uint32(len(ids)), &ids[0], &count)
+	api.CGGetActiveDisplayList(uint32(len(ids)), &ids[0], &count)
 	d = 1
 	for _, id := range ids[:count] {
-		if mode := cgDisplayMode(id); mode != 0 {
-			d = max(d, density(cgModePixelWidth(mode))/density(max(cgModeWidth(mode), 1)))
+		if mode := api.CGDisplayCopyDisplayMode(id); mode != 0 {
+			d = max(d, density(api.CGDisplayModeGetPixelWidth(mode))/density(max(api.CGDisplayModeGetWidth(mode), 1)))
 			release(mode)
 		}
 	}
 	for _, id := range ids[:count] {
-		areas = append(areas, d.pixels(cgDisplayBounds(id)))
+		areas = append(areas, d.pixels(api.CGDisplayBounds(id)))
 	}
-	return screen.SortMonitors(areas, d.pixels(cgDisplayBounds(cgMainDisplay()))), d
+	return screen.SortMonitors(areas, d.pixels(api.CGDisplayBounds(api.CGMainDisplayID()))), d
 }
 
 func currentDensity() density {
@@ -133,7 +133,7 @@ func programOf(pid int) string {
 
 func (c ownerRules) snapshot() (screen.Stack, error) {
 	const onScreenOnly = 1
-	all := cgWindowList(onScreenOnly, 0)
+	all := api.CGWindowListCopyWindowInfo(onScreenOnly, 0)
 	if all == 0 {
 		return nil, errors.New("the windows could not be listed")
 	}
@@ -142,9 +142,9 @@ func (c ownerRules) snapshot() (screen.Stack, error) {
 	var list []windowInfo
 	c.displays, d = displays()
 	for _, item := range itemsOf(all) {
-		get := func(key string) ref { return cfDictionaryGet(item, constant("kCGWindow"+key)) }
+		get := func(key string) ref { return api.CFDictionaryGetValue(item, constant("kCGWindow"+key)) }
 		var bounds rect
-		if found := get("Bounds"); found != 0 && cgRectOf(found, &bounds) {
+		if found := get("Bounds"); found != 0 && api.CGRectMakeWithDictionaryRepresentation(found, &bounds) {
 			list = append(list, windowInfo{
 				id: uint32(numberOf(get("Number"))), pid: int(numberOf(get("OwnerPID"))), layer: int(numberOf(get("Layer"))),
 				owner: stringOf(get("OwnerName")), title: stringOf(get("Name")), area: d.pixels(bounds), alpha: numberOf(get("Alpha")),
@@ -196,18 +196,18 @@ func (d *Driver) Capture(ctx context.Context, area image.Rectangle) (*image.RGBA
 	if len(ids) == 0 || area.Empty() {
 		return picture, nil
 	}
-	windows, space := cfArrayCreate(0, &ids[0], len(ids), 0), cgColorSpace()
+	windows, space := api.CFArrayCreate(0, &ids[0], len(ids), 0), api.CGColorSpaceCreateDeviceRGB()
 	defer release(windows)
 	defer release(space)
-	shot := cgImageOfWindows(currentDensity().points(area), windows, bestResolution)
+	shot := api.CGWindowListCreateImageFromArray(currentDensity().points(area), windows, bestResolution)
 	defer release(shot)
-	bitmap := cgBitmapCreate(0, area.Dx(), area.Dy(), 8, picture.Stride, space, premultipliedLast)
+	bitmap := api.CGBitmapContextCreate(0, area.Dx(), area.Dy(), 8, picture.Stride, space, premultipliedLast)
 	defer release(bitmap)
 	if shot == 0 || bitmap == 0 {
 		return nil, errors.New("macOS gave no picture of the screen; check that Screen Recording is still allowed")
 	}
-	cgDrawImage(bitmap, rect{Size: size{float64(area.Dx()), float64(area.Dy())}}, shot)
-	drawn := &image.RGBA{Pix: unsafe.Slice((*byte)(cgBitmapData(bitmap)), len(picture.Pix)), Stride: picture.Stride, Rect: area}
+	api.CGContextDrawImage(bitmap, rect{Size: size{float64(area.Dx()), float64(area.Dy())}}, shot)
+	drawn := &image.RGBA{Pix: unsafe.Slice((*byte)(api.CGBitmapContextGetData(bitmap)), len(picture.Pix)), Stride: picture.Stride, Rect: area}
 	draw.Draw(picture, area, drawn, area.Min, draw.Over)
 	for _, w := range stack {
 		if w.Owner == screen.Guarded || w.Private {

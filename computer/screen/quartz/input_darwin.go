@@ -38,9 +38,9 @@ var (
 
 func post(event ref, flags uint64) {
 	if event != 0 {
-		cgEventSetFlags(event, flags)
-		cgEventSetField(event, userDataField, ours)
-		cgEventPost(sessionTap, event)
+		api.CGEventSetFlags(event, flags)
+		api.CGEventSetIntegerValueField(event, userDataField, ours)
+		api.CGEventPost(sessionTap, event)
 		release(event)
 	}
 }
@@ -49,7 +49,7 @@ func awaitUser(ctx context.Context) error {
 	const capsLock = 57
 	return screen.AwaitUser(ctx, func() bool {
 		for code := range uint16(128) {
-			if code != capsLock && cgKeyIsDown(hardwareState, code) || code < 3 && cgButtonIsDown(hardwareState, uint32(code)) {
+			if code != capsLock && api.CGEventSourceKeyState(hardwareState, code) || code < 3 && api.CGEventSourceButtonState(hardwareState, uint32(code)) {
 				return false
 			}
 		}
@@ -90,18 +90,18 @@ func (d *Driver) hold(k keystroke) (releaseKeys func()) {
 	var flags uint64
 	for _, m := range k.held {
 		flags |= m.flag
-		post(cgKeyEvent(d.source, m.code, true), flags)
+		post(api.CGEventCreateKeyboardEvent(d.source, m.code, true), flags)
 	}
 	for _, code := range k.codes {
-		post(cgKeyEvent(d.source, code, true), flags|ownFlags(code))
+		post(api.CGEventCreateKeyboardEvent(d.source, code, true), flags|ownFlags(code))
 	}
 	return func() {
 		for _, code := range slices.Backward(k.codes) {
-			post(cgKeyEvent(d.source, code, false), flags)
+			post(api.CGEventCreateKeyboardEvent(d.source, code, false), flags)
 		}
 		for _, m := range slices.Backward(k.held) {
 			flags &^= m.flag
-			post(cgKeyEvent(d.source, m.code, false), flags)
+			post(api.CGEventCreateKeyboardEvent(d.source, m.code, false), flags)
 		}
 	}
 }
@@ -153,9 +153,9 @@ func (d *Driver) Type(ctx context.Context, into screen.Window, text string) (sen
 		code, named := namedKeys[map[rune]string{'\n': "enter", '\t': "tab", ' ': "space"}[r]]
 		units := utf16.AppendRune(nil, r)
 		for _, down := range []bool{true, false} {
-			event := cgKeyEvent(d.source, code, down)
+			event := api.CGEventCreateKeyboardEvent(d.source, code, down)
 			if event != 0 && !named {
-				cgEventSetText(event, uint64(len(units)), &units[0])
+				api.CGEventKeyboardSetUnicodeString(event, uint64(len(units)), &units[0])
 			}
 			post(event, 0)
 		}
@@ -190,8 +190,8 @@ func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
 	}
 	scale, b, at := currentDensity(), buttons[s.Button], s.Path[0]
 	send := func(kind uint32, count int) {
-		if event := cgMouseEvent(d.source, kind, scale.centreOf(at), b.number); event != 0 {
-			cgEventSetField(event, clickCountField, int64(count))
+		if event := api.CGEventCreateMouseEvent(d.source, kind, scale.centreOf(at), b.number); event != 0 {
+			api.CGEventSetIntegerValueField(event, clickCountField, int64(count))
 			post(event, k.flags())
 		}
 		_ = screen.Sleep(ctx, eventInterval) // The next event checks the context first.
@@ -217,8 +217,8 @@ func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
 		}
 		if notch, wheel := notches[s.Button]; wheel {
 			const lines = 1
-			if event := cgWheelEvent(d.source, lines, 2, int32(notch.Y), int32(notch.X), 0); event != 0 {
-				cgEventSetPlace(event, scale.centreOf(at)) // Otherwise it goes wherever the user has moved the pointer.
+			if event := api.CGEventCreateScrollWheelEvent2(d.source, lines, 2, int32(notch.Y), int32(notch.X), 0); event != 0 {
+				api.CGEventSetLocation(event, scale.centreOf(at)) // Otherwise it goes wherever the user has moved the pointer.
 				post(event, k.flags())
 			}
 			_ = screen.Sleep(ctx, eventInterval) // The next round reports a stop.

@@ -27,23 +27,23 @@ func readLayout() (l layout) {
 	const forDisplay, noDeadKeys, withCommand, withShift = 3, 1, 1, 2
 	inputSources.Lock()
 	defer inputSources.Unlock()
-	release(cgKeyEvent(0, 0, false)) // This is the first key event, and it is never posted.
-	source := tisCurrentLayout()
+	release(api.CGEventCreateKeyboardEvent(0, 0, false)) // This is the first key event, and it is never posted.
+	source := api.TISCopyCurrentKeyboardLayoutInputSource()
 	if source == 0 {
 		return l
 	}
 	defer release(source)
-	data := tisProperty(source, layoutProperty)
+	data := api.TISGetInputSourceProperty(source, layoutProperty)
 	if data == 0 {
 		return l
 	}
-	table, keyboard := cfDataBytes(data), uint32(keyboardType())
+	table, keyboard := api.CFDataGetBytePtr(data), uint32(api.LMGetKbdType())
 	for code := range uint16(len(l)) {
 		gives := func(held uint32) string {
 			var dead uint32
 			var length uint64
 			var text [4]uint16
-			if translateKey(table, code, forDisplay, held, keyboard, noDeadKeys, &dead, uint64(len(text)), &length, &text[0]) != 0 {
+			if api.UCKeyTranslate(table, code, forDisplay, held, keyboard, noDeadKeys, &dead, uint64(len(text)), &length, &text[0]) != 0 {
 				return ""
 			}
 			return string(utf16.Decode(text[:min(length, uint64(len(text)))]))

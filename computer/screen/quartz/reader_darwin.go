@@ -40,8 +40,8 @@ func (r *axQuery) get(element ref, name string) (value ref) {
 	if r.err = cmp.Or(r.err, r.ctx.Err()); r.err != nil || element == 0 {
 		return 0
 	}
-	axSetTimeout(element, answerTimeout)
-	if axCopyAttribute(element, constant(name), &value) == axNoAnswer {
+	api.AXUIElementSetMessagingTimeout(element, answerTimeout)
+	if api.AXUIElementCopyAttributeValue(element, constant(name), &value) == axNoAnswer {
 		r.err = screen.ErrStalled
 	}
 	return r.own(value)
@@ -53,7 +53,7 @@ func (r *axQuery) element(object ref) screen.Element {
 	if e.Role == "" {
 		return e
 	}
-	e.ID = fmt.Sprint(cfHash(object))
+	e.ID = fmt.Sprint(api.CFHash(object))
 	e.Name = cmp.Or(text(object, "AXTitle"), text(object, "AXDescription"), text(r.get(object, "AXTitleUIElement"), "AXValue"), text(object, "AXPlaceholderValue"))
 	if e.Role == "text" {
 		e.Name = cmp.Or(text(object, "AXValue"), e.Name)
@@ -68,7 +68,7 @@ func (r *axQuery) element(object ref) screen.Element {
 func (r *axQuery) box(object ref) (box rect) {
 	const pointKind, sizeKind = 1, 2
 	if at, extent := r.get(object, "AXPosition"), r.get(object, "AXSize"); at != 0 && extent != 0 &&
-		axValueGet(at, pointKind, unsafe.Pointer(&box.Origin)) && axValueGet(extent, sizeKind, unsafe.Pointer(&box.Size)) {
+		api.AXValueGetValue(at, pointKind, unsafe.Pointer(&box.Origin)) && api.AXValueGetValue(extent, sizeKind, unsafe.Pointer(&box.Size)) {
 		return box
 	}
 	return rect{}
@@ -78,7 +78,7 @@ func (r *axQuery) box(object ref) (box rect) {
 func dockBar(pid int) rect {
 	r := &axQuery{ctx: context.Background()}
 	defer r.end()
-	for _, child := range itemsOf(r.get(r.own(axApplication(int32(pid))), "AXChildren")) {
+	for _, child := range itemsOf(r.get(r.own(api.AXUIElementCreateApplication(int32(pid))), "AXChildren")) {
 		if stringOf(r.get(child, "AXRole")) == "AXList" {
 			return r.box(child)
 		}
@@ -93,7 +93,7 @@ func find(ctx context.Context, w screen.Window, locate func(r *axQuery, app ref)
 	}
 	r := &axQuery{ctx: ctx}
 	defer r.end()
-	object := locate(r, r.own(axApplication(int32(w.PID))))
+	object := locate(r, r.own(api.AXUIElementCreateApplication(int32(w.PID))))
 	if e := r.element(object); r.err == nil && object != 0 {
 		return e, nil
 	}
@@ -104,8 +104,8 @@ func find(ctx context.Context, w screen.Window, locate func(r *axQuery, app ref)
 func (*Driver) ElementAt(ctx context.Context, w screen.Window, p image.Point) (screen.Element, error) {
 	return find(ctx, w, func(r *axQuery, app ref) (found ref) {
 		at := currentDensity().centreOf(p)
-		axSetTimeout(app, answerTimeout)
-		if axElementAt(app, float32(at.X), float32(at.Y), &found) == axNoAnswer {
+		api.AXUIElementSetMessagingTimeout(app, answerTimeout)
+		if api.AXUIElementCopyElementAtPosition(app, float32(at.X), float32(at.Y), &found) == axNoAnswer {
 			r.err = screen.ErrStalled
 		}
 		return r.own(found)
@@ -159,21 +159,21 @@ func focusedProcess(stack screen.Stack) int {
 	r := &axQuery{ctx: context.Background()}
 	defer r.end()
 	var pid int32
-	if app := r.get(r.own(axSystemWide()), "AXFocusedApplication"); app != 0 && axGetPID(app, &pid) == 0 {
+	if app := r.get(r.own(api.AXUIElementCreateSystemWide()), "AXFocusedApplication"); app != 0 && api.AXUIElementGetPid(app, &pid) == 0 {
 		return int(pid)
 	}
 	// The system names none while Chrome or an Electron application is in front.
 	r.err = nil
 	i := slices.IndexFunc(stack, func(w screen.Window) bool { return !w.Popup && !w.Invisible })
-	if i >= 0 && stack[i].Owner != screen.Own && r.get(r.own(axApplication(int32(stack[i].PID))), "AXFrontmost") == cfTrue {
+	if i >= 0 && stack[i].Owner != screen.Own && r.get(r.own(api.AXUIElementCreateApplication(int32(stack[i].PID))), "AXFrontmost") == cfTrue {
 		return stack[i].PID
 	}
 	return 0
 }
 
 func activate(pid int) {
-	app := axApplication(int32(pid))
+	app := api.AXUIElementCreateApplication(int32(pid))
 	defer release(app)
-	axSetTimeout(app, answerTimeout)
-	axSetAttribute(app, constant("AXFrontmost"), cfTrue)
+	api.AXUIElementSetMessagingTimeout(app, answerTimeout)
+	api.AXUIElementSetAttributeValue(app, constant("AXFrontmost"), cfTrue)
 }

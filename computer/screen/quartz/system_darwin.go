@@ -1,8 +1,10 @@
 package quartz
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"reflect"
 	"sync"
 	"time"
 	"unicode/utf16"
@@ -14,80 +16,83 @@ import (
 // A ref is any Core Foundation object.
 type ref = uintptr
 
+// api holds the system's functions. [load] binds each to the symbol of its name, or of its tag.
+var api struct {
+	CFRelease                     func(ref)
+	CFHash                        func(ref) uint64
+	CFGetTypeID                   func(ref) uint64
+	CFStringGetTypeID             func() uint64
+	CFNumberGetTypeID             func() uint64
+	CFArrayGetTypeID              func() uint64
+	CFStringCreateWithCString     func(allocator ref, text string, encoding uint32) ref
+	CFStringGetLength             func(ref) int
+	CFStringGetCharacterAtIndex   func(ref, int) uint16
+	CFNumberGetValue              func(number ref, kind int, into *float64) bool
+	CFArrayCreate                 func(allocator ref, values *uintptr, count int, callbacks uintptr) ref
+	CFArrayGetCount               func(ref) int
+	CFArrayGetValueAtIndex        func(ref, int) ref
+	CFDataGetBytePtr              func(ref) uintptr
+	CFDictionaryCreate            func(allocator ref, keys, values *ref, count int, keyCallbacks, valueCallbacks uintptr) ref
+	CFDictionaryGetValue          func(dictionary, key ref) ref
+	CFRunLoopGetCurrent           func() ref
+	CFRunLoopAddSource            func(loop, source, mode ref)
+	CFRunLoopRunInMode            func(mode ref, seconds float64, once bool) int32
+	CFMachPortCreateRunLoopSource func(allocator, port ref, order int) ref
+	CFMachPortInvalidate          func(ref)
+
+	CGGetActiveDisplayList                 func(capacity uint32, into, count *uint32) int32
+	CGMainDisplayID                        func() uint32
+	CGDisplayBounds                        func(uint32) rect
+	CGDisplayCopyDisplayMode               func(uint32) ref
+	CGDisplayModeGetWidth                  func(ref) uint64
+	CGDisplayModeGetPixelWidth             func(ref) uint64
+	CGWindowListCopyWindowInfo             func(options, relativeTo uint32) ref
+	CGRectMakeWithDictionaryRepresentation func(dictionary ref, into *rect) bool
+	CGWindowListCreateImageFromArray       func(area rect, windows ref, options uint32) ref
+	CGColorSpaceCreateDeviceRGB            func() ref
+	CGBitmapContextCreate                  func(data uintptr, width, height, bits, stride int, space ref, info uint32) ref
+	CGBitmapContextGetData                 func(ref) unsafe.Pointer
+	CGContextDrawImage                     func(context ref, into rect, picture ref)
+	CGPreflightScreenCaptureAccess         func() bool
+	CGRequestScreenCaptureAccess           func() bool
+	CGEventSourceCreate                    func(state int32) ref
+	CGEventSourceKeyState                  func(state int32, code uint16) bool
+	CGEventSourceButtonState               func(state int32, button uint32) bool
+	CGEventCreateKeyboardEvent             func(source ref, code uint16, down bool) ref
+	CGEventCreateMouseEvent                func(source ref, kind uint32, at point, button uint32) ref
+	CGEventCreateScrollWheelEvent2         func(source ref, unit, wheels uint32, up, left, third int32) ref
+	CGEventKeyboardSetUnicodeString        func(event ref, length uint64, text *uint16)
+	CGEventSetLocation                     func(ref, point)
+	CGEventSetFlags                        func(ref, uint64)
+	CGEventGetFlags                        func(ref) uint64
+	CGEventSetIntegerValueField            func(event ref, field uint32, value int64)
+	CGEventGetIntegerValueField            func(event ref, field uint32) int64
+	CGEventGetLocation                     func(ref) point
+	CGEventPost                            func(tap uint32, event ref)
+	CGEventTapCreate                       func(tap, place, options uint32, mask uint64, callback, info uintptr) ref
+	CGEventTapEnable                       func(tap ref, on bool)
+	AXIsProcessTrusted                     func() bool
+	AXIsProcessTrustedWithOptions          func(options ref) bool
+	AXUIElementCreateSystemWide            func() ref
+	AXUIElementCreateApplication           func(pid int32) ref
+	AXUIElementSetMessagingTimeout         func(element ref, seconds float32) int32
+	AXUIElementCopyAttributeValue          func(element, name ref, into *ref) int32
+	AXUIElementSetAttributeValue           func(element, name, value ref) int32
+	AXUIElementCopyElementAtPosition       func(application ref, x, y float32, into *ref) int32
+	AXUIElementGetPid                      func(element ref, into *int32) int32
+	AXValueGetValue                        func(value ref, kind uint32, into unsafe.Pointer) bool
+	DispatchAsyncF                         func(queue, context, function uintptr) `symbol:"dispatch_async_f"`
+	PthreadMainNP                          func() int32                           `symbol:"pthread_main_np"`
+	AutoreleasePoolPush                    func() uintptr                         `symbol:"objc_autoreleasePoolPush"`
+	AutoreleasePoolPop                     func(uintptr)                          `symbol:"objc_autoreleasePoolPop"`
+
+	TISCopyCurrentKeyboardLayoutInputSource func() ref
+	TISGetInputSourceProperty               func(source, name ref) ref
+	LMGetKbdType                            func() uint8
+	UCKeyTranslate                          func(layout uintptr, code, action uint16, modifiers, keyboard, options uint32, dead *uint32, capacity uint64, length *uint64, text *uint16) int32
+}
+
 var (
-	cfRelease           func(ref)
-	cfHash              func(ref) uint64
-	cfGetTypeID         func(ref) uint64
-	cfStringGetTypeID   func() uint64
-	cfNumberGetTypeID   func() uint64
-	cfArrayGetTypeID    func() uint64
-	cfStringCreate      func(allocator ref, text string, encoding uint32) ref
-	cfStringGetLength   func(ref) int
-	cfStringGetChar     func(ref, int) uint16
-	cfNumberGetValue    func(number ref, kind int, into *float64) bool
-	cfArrayCreate       func(allocator ref, values *uintptr, count int, callbacks uintptr) ref
-	cfArrayGetCount     func(ref) int
-	cfArrayGetValue     func(ref, int) ref
-	cfDataBytes         func(ref) uintptr
-	cfDictionaryCreate  func(allocator ref, keys, values *ref, count int, keyCallbacks, valueCallbacks uintptr) ref
-	cfDictionaryGet     func(dictionary, key ref) ref
-	cfRunLoopGetCurrent func() ref
-	cfRunLoopAddSource  func(loop, source, mode ref)
-	cfRunLoopRunInMode  func(mode ref, seconds float64, once bool) int32
-	cfMachPortSource    func(allocator, port ref, order int) ref
-	cfMachPortEnd       func(ref)
-
-	cgDisplayList    func(capacity uint32, into, count *uint32) int32
-	cgMainDisplay    func() uint32
-	cgDisplayBounds  func(uint32) rect
-	cgDisplayMode    func(uint32) ref
-	cgModeWidth      func(ref) uint64
-	cgModePixelWidth func(ref) uint64
-	cgWindowList     func(options, relativeTo uint32) ref
-	cgRectOf         func(dictionary ref, into *rect) bool
-	cgImageOfWindows func(area rect, windows ref, options uint32) ref
-	cgColorSpace     func() ref
-	cgBitmapCreate   func(data uintptr, width, height, bits, stride int, space ref, info uint32) ref
-	cgBitmapData     func(ref) unsafe.Pointer
-	cgDrawImage      func(context ref, into rect, picture ref)
-	cgMayCapture     func() bool
-	cgAskToCapture   func() bool
-	cgSourceCreate   func(state int32) ref
-	cgKeyIsDown      func(state int32, code uint16) bool
-	cgButtonIsDown   func(state int32, button uint32) bool
-	cgKeyEvent       func(source ref, code uint16, down bool) ref
-	cgMouseEvent     func(source ref, kind uint32, at point, button uint32) ref
-	cgWheelEvent     func(source ref, unit, wheels uint32, up, left, third int32) ref
-	cgEventSetText   func(event ref, length uint64, text *uint16)
-	cgEventSetPlace  func(ref, point)
-	cgEventSetFlags  func(ref, uint64)
-	cgEventGetFlags  func(ref) uint64
-	cgEventSetField  func(event ref, field uint32, value int64)
-	cgEventGetField  func(event ref, field uint32) int64
-	cgEventLocation  func(ref) point
-	cgEventPost      func(tap uint32, event ref)
-	cgEventTapCreate func(tap, place, options uint32, mask uint64, callback, info uintptr) ref
-	cgEventTapEnable func(tap ref, on bool)
-	axIsTrusted      func() bool
-	axAskForTrust    func(options ref) bool
-	axSystemWide     func() ref
-	axApplication    func(pid int32) ref
-	axSetTimeout     func(element ref, seconds float32) int32
-	axCopyAttribute  func(element, name ref, into *ref) int32
-	axSetAttribute   func(element, name, value ref) int32
-	axElementAt      func(application ref, x, y float32, into *ref) int32
-	axGetPID         func(element ref, into *int32) int32
-	axValueGet       func(value ref, kind uint32, into unsafe.Pointer) bool
-	dispatchAsync    func(queue, context, function uintptr)
-	isMainThread     func() int32
-	autoreleasePush  func() uintptr
-	autoreleasePop   func(uintptr)
-
-	tisCurrentLayout func() ref
-	tisProperty      func(source, name ref) ref
-	keyboardType     func() uint8
-	translateKey     func(layout uintptr, code, action uint16, modifiers, keyboard, options uint32, dead *uint32, capacity uint64, length *uint64, text *uint16) int32
-
 	mainQueue, cfTrue, layoutProperty ref
 	keyCallbacks, valueCallbacks      uintptr
 	// application is NSApp, which stays zero in a process with no windows.
@@ -108,11 +113,11 @@ var load = sync.OnceValue(func() (failure error) {
 		}
 		return address
 	}
-	bindAll(func(function any, name string) { // purego takes functions of any type
-		if address := find(name); address != 0 {
-			purego.RegisterFunc(function, address)
+	for field, function := range reflect.ValueOf(&api).Elem().Fields() {
+		if address := find(cmp.Or(field.Tag.Get("symbol"), field.Name)); address != 0 {
+			purego.RegisterFunc(function.Addr().Interface(), address)
 		}
-	})
+	}
 	variable := func(name string) *ref {
 		address := find(name)
 		if address == 0 {
@@ -126,49 +131,10 @@ var load = sync.OnceValue(func() (failure error) {
 	return failure
 })
 
-func bindAll(bind func(any, string)) {
-	for name, function := range map[string]any{
-		"CFRelease": &cfRelease, "CFHash": &cfHash, "CFGetTypeID": &cfGetTypeID, "CFStringGetTypeID": &cfStringGetTypeID,
-		"CFNumberGetTypeID": &cfNumberGetTypeID, "CFArrayGetTypeID": &cfArrayGetTypeID, "CFStringCreateWithCString": &cfStringCreate,
-		"CFStringGetLength": &cfStringGetLength, "CFStringGetCharacterAtIndex": &cfStringGetChar, "CFNumberGetValue": &cfNumberGetValue,
-		"CFArrayCreate": &cfArrayCreate, "CFArrayGetCount": &cfArrayGetCount, "CFArrayGetValueAtIndex": &cfArrayGetValue,
-		"CFDictionaryGetValue": &cfDictionaryGet, "CFRunLoopGetCurrent": &cfRunLoopGetCurrent, "CFRunLoopAddSource": &cfRunLoopAddSource,
-		"CFRunLoopRunInMode": &cfRunLoopRunInMode, "CFMachPortCreateRunLoopSource": &cfMachPortSource, "CFMachPortInvalidate": &cfMachPortEnd,
-		"CFDataGetBytePtr": &cfDataBytes, "CFDictionaryCreate": &cfDictionaryCreate,
-
-		"CGGetActiveDisplayList": &cgDisplayList, "CGMainDisplayID": &cgMainDisplay, "CGDisplayBounds": &cgDisplayBounds,
-		"CGDisplayCopyDisplayMode": &cgDisplayMode, "CGDisplayModeGetWidth": &cgModeWidth, "CGDisplayModeGetPixelWidth": &cgModePixelWidth,
-		"CGWindowListCopyWindowInfo": &cgWindowList, "CGRectMakeWithDictionaryRepresentation": &cgRectOf,
-		"CGWindowListCreateImageFromArray": &cgImageOfWindows, "CGColorSpaceCreateDeviceRGB": &cgColorSpace,
-		"CGBitmapContextCreate": &cgBitmapCreate, "CGBitmapContextGetData": &cgBitmapData, "CGContextDrawImage": &cgDrawImage,
-		"CGPreflightScreenCaptureAccess": &cgMayCapture, "CGRequestScreenCaptureAccess": &cgAskToCapture,
-
-		"CGEventSourceCreate": &cgSourceCreate, "CGEventSourceKeyState": &cgKeyIsDown, "CGEventSourceButtonState": &cgButtonIsDown,
-		"CGEventCreateKeyboardEvent": &cgKeyEvent, "CGEventCreateMouseEvent": &cgMouseEvent, "CGEventCreateScrollWheelEvent2": &cgWheelEvent,
-		"CGEventKeyboardSetUnicodeString": &cgEventSetText, "CGEventSetLocation": &cgEventSetPlace,
-		"CGEventSetFlags": &cgEventSetFlags, "CGEventGetFlags": &cgEventGetFlags, "CGEventGetLocation": &cgEventLocation,
-		"CGEventSetIntegerValueField": &cgEventSetField, "CGEventGetIntegerValueField": &cgEventGetField,
-		"CGEventPost": &cgEventPost, "CGEventTapCreate": &cgEventTapCreate, "CGEventTapEnable": &cgEventTapEnable,
-
-		"AXIsProcessTrusted": &axIsTrusted, "AXUIElementCreateSystemWide": &axSystemWide, "AXUIElementCreateApplication": &axApplication,
-		"AXUIElementSetMessagingTimeout": &axSetTimeout, "AXUIElementCopyAttributeValue": &axCopyAttribute,
-		"AXUIElementSetAttributeValue": &axSetAttribute, "AXUIElementCopyElementAtPosition": &axElementAt,
-		"AXUIElementGetPid": &axGetPID, "AXValueGetValue": &axValueGet, "AXIsProcessTrustedWithOptions": &axAskForTrust,
-
-		"TISCopyCurrentKeyboardLayoutInputSource": &tisCurrentLayout, "TISGetInputSourceProperty": &tisProperty,
-		"LMGetKbdType": &keyboardType, "UCKeyTranslate": &translateKey,
-
-		"dispatch_async_f": &dispatchAsync, "pthread_main_np": &isMainThread,
-		"objc_autoreleasePoolPush": &autoreleasePush, "objc_autoreleasePoolPop": &autoreleasePop,
-	} {
-		bind(function, name)
-	}
-}
-
 // release takes the zero ref too, on which CFRelease would crash.
 func release(object ref) {
 	if object != 0 {
-		cfRelease(object)
+		api.CFRelease(object)
 	}
 }
 
@@ -183,7 +149,7 @@ func constant(text string) ref {
 	constants.Lock()
 	defer constants.Unlock()
 	if constants.refs[text] == 0 {
-		constants.refs[text] = cfStringCreate(0, text, utf8)
+		constants.refs[text] = api.CFStringCreateWithCString(0, text, utf8)
 	}
 	return constants.refs[text]
 }
@@ -191,29 +157,29 @@ func constant(text string) ref {
 // stringOf returns the start of a CFString, or "" for anything else.
 func stringOf(object ref) string {
 	const longest = 4000
-	if object == 0 || cfGetTypeID(object) != cfStringGetTypeID() {
+	if object == 0 || api.CFGetTypeID(object) != api.CFStringGetTypeID() {
 		return ""
 	}
-	units := make([]uint16, min(cfStringGetLength(object), longest))
+	units := make([]uint16, min(api.CFStringGetLength(object), longest))
 	for i := range units {
-		units[i] = cfStringGetChar(object, i)
+		units[i] = api.CFStringGetCharacterAtIndex(object, i)
 	}
 	return string(utf16.Decode(units))
 }
 
 func numberOf(object ref) (number float64) {
 	const float64Kind = 6
-	if object != 0 && cfGetTypeID(object) == cfNumberGetTypeID() {
-		cfNumberGetValue(object, float64Kind, &number)
+	if object != 0 && api.CFGetTypeID(object) == api.CFNumberGetTypeID() {
+		api.CFNumberGetValue(object, float64Kind, &number)
 	}
 	return number
 }
 
 // itemsOf returns an array's items, which last as long as it does.
 func itemsOf(array ref) (items []ref) {
-	if array != 0 && cfGetTypeID(array) == cfArrayGetTypeID() {
-		for i := range cfArrayGetCount(array) {
-			items = append(items, cfArrayGetValue(array, i))
+	if array != 0 && api.CFGetTypeID(array) == api.CFArrayGetTypeID() {
+		for i := range api.CFArrayGetCount(array) {
+			items = append(items, api.CFArrayGetValueAtIndex(array, i))
 		}
 	}
 	return items
@@ -228,14 +194,14 @@ var (
 
 // onMain runs work on the main thread, which AppKit insists on.
 func onMain(work func()) error {
-	if isMainThread() != 0 {
+	if api.PthreadMainNP() != 0 {
 		work()
 		return nil
 	}
 	done := make(chan struct{})
 	select {
 	case forMain <- func() { work(); close(done) }:
-		dispatchAsync(mainQueue, 0, runNext())
+		api.DispatchAsyncF(mainQueue, 0, runNext())
 	default:
 		return errNoMainLoop
 	}

@@ -48,11 +48,11 @@ var tapCallback = sync.OnceValue(func() uintptr {
 		taps.Unlock()
 		switch {
 		case kind >= tapTimedOut:
-			cgEventTapEnable(t.port, true)
-		case cgEventGetField(e, userDataField) == ours, kind == keyDown && cgEventGetField(e, repeatField) != 0:
+			api.CGEventTapEnable(t.port, true)
+		case api.CGEventGetIntegerValueField(e, userDataField) == ours, kind == keyDown && api.CGEventGetIntegerValueField(e, repeatField) != 0:
 		default:
 			select {
-			case t.events <- event{kind, uint16(cgEventGetField(e, keyCodeField)), cgEventGetFlags(e) & modifierFlags, cgEventLocation(e)}:
+			case t.events <- event{kind, uint16(api.CGEventGetIntegerValueField(e, keyCodeField)), api.CGEventGetFlags(e) & modifierFlags, api.CGEventGetLocation(e)}:
 			default: // The user's input must never wait for us.
 			}
 		}
@@ -74,21 +74,21 @@ func startTap(onEvent func(event), kinds ...uint32) (*tap, error) {
 		runtime.LockOSThread() // The thread ends with the goroutine.
 		defer close(t.events)
 		// A tap that could change events needs Accessibility, and one that only listens a third permission.
-		t.port = cgEventTapCreate(sessionTap, 0, 0, mask, tapCallback(), number)
+		t.port = api.CGEventTapCreate(sessionTap, 0, 0, mask, tapCallback(), number)
 		if made <- t.port != 0; t.port == 0 {
 			return
 		}
-		source, mode := cfMachPortSource(0, t.port, 0), constant("kCFRunLoopDefaultMode")
+		source, mode := api.CFMachPortCreateRunLoopSource(0, t.port, 0), constant("kCFRunLoopDefaultMode")
 		defer release(t.port)
 		defer release(source)
-		defer cfMachPortEnd(t.port)
-		cfRunLoopAddSource(cfRunLoopGetCurrent(), source, mode)
+		defer api.CFMachPortInvalidate(t.port)
+		api.CFRunLoopAddSource(api.CFRunLoopGetCurrent(), source, mode)
 		for {
 			select {
 			case <-t.stop:
 				return
 			default:
-				cfRunLoopRunInMode(mode, 0.25, false)
+				api.CFRunLoopRunInMode(mode, 0.25, false)
 			}
 		}
 	})
@@ -121,7 +121,7 @@ func WatchKeys(chords []tool.Chord, fire func(int)) (*Keys, error) {
 	if err := load(); err != nil {
 		return nil, err
 	}
-	if !axIsTrusted() { // Making a tap would ask, in a run that needs no screen.
+	if !api.AXIsProcessTrusted() { // Making a tap would ask, in a run that needs no screen.
 		return nil, Check()
 	}
 	strokes, err := layout{}.keystrokes(chords) // Named keys need not wait for the main thread.
