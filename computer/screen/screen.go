@@ -4,6 +4,7 @@
 package screen
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"image"
@@ -51,9 +52,9 @@ type Driver interface {
 	// Drain gives applications a short while to read the input sent so far.
 	Drain(context.Context)
 	// ForwardInput sends one event of the user's own, to whichever window it falls on.
-	// Unlike other input it can leave a button and modifiers down, until LetGo.
+	// Unlike other input it can leave a button and modifiers down, until ReleaseInput.
 	ForwardInput(context.Context, tool.Input) error
-	LetGo() error
+	ReleaseInput() error
 
 	Close() error
 }
@@ -142,6 +143,16 @@ func Sleep(ctx context.Context, d time.Duration) error {
 	select {
 	case <-timer.C:
 	case <-ctx.Done():
+	}
+	return ctx.Err()
+}
+
+// AwaitUser waits until idle reports that the user holds no key or button, since
+// a held Ctrl would turn the agent's text into shortcuts.
+func AwaitUser(ctx context.Context, idle func() bool) error {
+	const limit = 15 * time.Second
+	if !Poll(ctx, limit, idle) {
+		return cmp.Or(ctx.Err(), ErrUserBusy)
 	}
 	return ctx.Err()
 }

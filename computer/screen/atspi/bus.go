@@ -15,20 +15,19 @@ import (
 )
 
 const (
-	// silence is how long an application may take over one answer.
-	silence = 300 * time.Millisecond
+	// answerTimeout is how long an application may take over one answer.
+	answerTimeout = 300 * time.Millisecond
 	// maxAsking bounds the questions that are under way together.
 	maxAsking = 16
 
-	prefix   = "org.a11y.atspi."
-	rootPath = "/org/a11y/atspi/accessible/root"
+	prefix = "org.a11y.atspi."
 )
 
-// A Reader is a screen.Reader. It connects when first asked, and again if the
+// A Reader is a [screen.Reader]. It connects when first asked, and again if the
 // bus has ended, since a desktop starts its bus only with its first application.
 type Reader struct {
 	locate   func(context.Context) string
-	listings listings
+	appCache appCache
 
 	mu     sync.Mutex
 	conn   *dbus.Conn
@@ -69,7 +68,7 @@ func Address(ctx context.Context, session string) string {
 
 // AddressOn is Address for a session bus that is connected.
 func AddressOn(ctx context.Context, conn *dbus.Conn) (address string) {
-	ctx, cancel := context.WithTimeout(ctx, silence)
+	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
 	defer cancel()
 	_ = conn.Object("org.a11y.Bus", "/org/a11y/bus").CallWithContext(ctx, "org.a11y.Bus.GetAddress", dbus.FlagNoAutoStart).Store(&address)
 	return address
@@ -86,7 +85,7 @@ func dial(ctx context.Context, address string) *dbus.Conn {
 	if err != nil {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, silence)
+	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
 	defer cancel()
 	keep := context.AfterFunc(ctx, func() { _ = conn.Close() })
 	if conn.Auth(nil) != nil || conn.Hello() != nil || !keep() {
@@ -102,6 +101,9 @@ type ref struct {
 	Path  dbus.ObjectPath
 }
 
+// registry is the object whose children are the applications.
+var registry = ref{prefix + "Registry", "/org/a11y/atspi/accessible/root"}
+
 func (r ref) exists() bool { return r.Owner != "" && r.Path != "/org/a11y/atspi/null" }
 
 // A query is the questions for one of a Reader's answers. A question that fails
@@ -114,17 +116,17 @@ type query struct {
 	asking chan struct{}
 }
 
-func (r *Reader) begin(ctx context.Context) (*query, error) {
-	conn := r.connection(ctx)
-	if conn == nil {
-		return nil, screen.ErrUnreadable
-	}
-	q := &query{conn: conn, asking: make(chan struct{}, maxAsking)}
+// begin returns a query even if there is no bus. Its err is then [screen.ErrUnreadable].
+func (r *Reader) begin(ctx context.Context) *query {
+	q := &query{conn: r.connection(ctx), asking: make(chan struct{}, maxAsking)}
 	q.ctx, q.end = context.WithCancel(ctx)
-	return q, nil
+	return q
 }
 
 func (q *query) err() error {
+	if q.conn == nil {
+		return screen.ErrUnreadable
+	}
 	if q.ctx.Err() != nil || !q.conn.Connected() {
 		return screen.ErrStalled
 	}
@@ -133,12 +135,12 @@ func (q *query) err() error {
 
 // call asks an object for a value of the type T.
 func call[T any](q *query, object ref, method string, args ...any) (value T) {
-	if !object.exists() || q.ctx.Err() != nil {
+	if q.conn == nil || !object.exists() || q.ctx.Err() != nil {
 		return value
 	}
 	q.asking <- struct{}{}
 	defer func() { <-q.asking }()
-	ctx, cancel := context.WithTimeout(q.ctx, silence)
+	ctx, cancel := context.WithTimeout(q.ctx, answerTimeout)
 	defer cancel()
 	err := q.conn.Object(object.Owner, object.Path).CallWithContext(ctx, method, dbus.FlagNoAutoStart, args...).Store(&value)
 	if errors.Is(err, context.DeadlineExceeded) {

@@ -7,7 +7,6 @@ import (
 	"image/draw"
 	"os"
 	"slices"
-	"sync/atomic"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -16,11 +15,11 @@ import (
 	"chaperone/computer/screen"
 )
 
-// A Driver is the screen.Driver of the user's displays.
+// A Driver is the [screen.Driver] of the user's displays.
 type Driver struct {
-	source  ref
-	guards  ownership
-	private atomic.Pointer[[]string]
+	source ref
+	guards ownerRules
+	hidden screen.HiddenApps
 }
 
 // Check says why the screen cannot be used, if it cannot. It asks for nothing.
@@ -29,18 +28,18 @@ func Check() error {
 	switch err := load(); {
 	case err != nil:
 		return err
-	case !cgMayCapture():
-		return &screen.PermissionError{Name: "Screen Recording", Pane: pane + "ScreenCapture", Restart: true, Ask: func() { cgAskToCapture() }}
-	case !axIsTrusted():
+	case !api.CGPreflightScreenCaptureAccess():
+		return &screen.PermissionError{Name: "Screen Recording", Pane: pane + "ScreenCapture", Restart: true, Ask: func() { api.CGRequestScreenCaptureAccess() }}
+	case !api.AXIsProcessTrusted():
 		return &screen.PermissionError{Name: "Accessibility", Pane: pane + "Accessibility", Ask: askForTrust}
 	}
 	return nil
 }
 
 func askForTrust() {
-	options := cfDictionaryCreate(0, new(constant("AXTrustedCheckOptionPrompt")), new(cfTrue), 1, keyCallbacks, valueCallbacks)
+	options := api.CFDictionaryCreate(0, new(constant("AXTrustedCheckOptionPrompt")), new(cfTrue), 1, keyCallbacks, valueCallbacks)
 	defer release(options)
-	axAskForTrust(options)
+	api.AXIsProcessTrustedWithOptions(options)
 }
 
 // Open returns the driver, once both permissions have been given.
@@ -48,12 +47,11 @@ func Open(opts screen.Options) (*Driver, error) {
 	if err := Check(); err != nil {
 		return nil, err
 	}
-	const privateState = -1 // the user's own modifiers stay out of our events
-	d := &Driver{source: cgSourceCreate(privateState), guards: ownership{self: os.Getpid()}}
+	const privateState = -1 // The user's own modifiers stay out of our events.
+	d := &Driver{source: api.CGEventSourceCreate(privateState), guards: ownerRules{self: os.Getpid()}}
 	if opts.GuardTerminal {
 		d.guards.guarded, d.guards.terminals = ancestors(), term.IsTerminal(int(os.Stdin.Fd()))
 	}
-	d.Hide(nil)
 	return d, nil
 }
 
@@ -69,7 +67,7 @@ func ancestors() (pids []int) {
 	return pids
 }
 
-// Close implements screen.Driver.
+// Close implements [screen.Driver].
 func (d *Driver) Close() error {
 	release(d.source)
 	d.source = 0
@@ -79,18 +77,18 @@ func (d *Driver) Close() error {
 func displays() (areas []image.Rectangle, d density) {
 	var ids [32]uint32
 	var count uint32
-	cgDisplayList(uint32(len(ids)), &ids[0], &count)
+	api.CGGetActiveDisplayList(uint32(len(ids)), &ids[0], &count)
 	d = 1
 	for _, id := range ids[:count] {
-		if mode := cgDisplayMode(id); mode != 0 {
-			d = max(d, density(cgModePixelWidth(mode))/density(max(cgModeWidth(mode), 1)))
+		if mode := api.CGDisplayCopyDisplayMode(id); mode != 0 {
+			d = max(d, density(api.CGDisplayModeGetPixelWidth(mode))/density(max(api.CGDisplayModeGetWidth(mode), 1)))
 			release(mode)
 		}
 	}
 	for _, id := range ids[:count] {
-		areas = append(areas, d.pixels(cgDisplayBounds(id)))
+		areas = append(areas, d.pixels(api.CGDisplayBounds(id)))
 	}
-	return screen.SortMonitors(areas, d.pixels(cgDisplayBounds(cgMainDisplay()))), d
+	return screen.SortMonitors(areas, d.pixels(api.CGDisplayBounds(api.CGMainDisplayID()))), d
 }
 
 func currentDensity() density {
@@ -110,18 +108,18 @@ func Monitors() ([]image.Rectangle, error) {
 	return areas, nil
 }
 
-// Monitors implements screen.Driver.
+// Monitors implements [screen.Driver].
 func (*Driver) Monitors() ([]image.Rectangle, error) { return Monitors() }
 
-// Scale implements screen.Driver.
+// Scale implements [screen.Driver].
 func (*Driver) Scale() float64 { return float64(currentDensity()) }
 
-// Hide implements screen.Driver.
+// Hide implements [screen.Driver].
 func (d *Driver) Hide(apps []string) {
 	if len(apps) > 0 {
 		apps = append(slices.Clip(apps), "Passwords", "Keychain Access")
 	}
-	d.private.Store(new(screen.FoldNames(apps)))
+	d.hidden.Hide(apps)
 }
 
 // programOf returns the first 16 bytes of the name of a process's executable, or "".
@@ -133,21 +131,21 @@ func programOf(pid int) string {
 	return unix.ByteSliceToString(info.Proc.P_comm[:])
 }
 
-func (c ownership) take() (screen.Stack, error) {
+func (c ownerRules) snapshot() (screen.Stack, error) {
 	const onScreenOnly = 1
-	all := cgWindowList(onScreenOnly, 0)
+	all := api.CGWindowListCopyWindowInfo(onScreenOnly, 0)
 	if all == 0 {
 		return nil, errors.New("the windows could not be listed")
 	}
 	defer release(all)
 	var d density
-	var list []listed
+	var list []windowInfo
 	c.displays, d = displays()
 	for _, item := range itemsOf(all) {
-		get := func(key string) ref { return cfDictionaryGet(item, constant("kCGWindow"+key)) }
+		get := func(key string) ref { return api.CFDictionaryGetValue(item, constant("kCGWindow"+key)) }
 		var bounds rect
-		if found := get("Bounds"); found != 0 && cgRectOf(found, &bounds) {
-			list = append(list, listed{
+		if found := get("Bounds"); found != 0 && api.CGRectMakeWithDictionaryRepresentation(found, &bounds) {
+			list = append(list, windowInfo{
 				id: uint32(numberOf(get("Number"))), pid: int(numberOf(get("OwnerPID"))), layer: int(numberOf(get("Layer"))),
 				owner: stringOf(get("OwnerName")), title: stringOf(get("Name")), area: d.pixels(bounds), alpha: numberOf(get("Alpha")),
 			})
@@ -165,21 +163,21 @@ func (c ownership) take() (screen.Stack, error) {
 	return c.stack(list), nil
 }
 
-// Windows implements screen.Driver.
+// Windows implements [screen.Driver].
 func (d *Driver) Windows() (screen.Stack, error) {
 	c := d.guards
-	c.private = *d.private.Load()
-	return c.take()
+	c.private = d.hidden.HiddenNames()
+	return c.snapshot()
 }
 
-// Focus implements screen.Driver.
+// Focus implements [screen.Driver].
 func (d *Driver) Focus() (screen.Window, error) {
 	stack, err := d.Windows()
 	w, _ := focusIn(stack, focusedProcess(stack))
 	return w, err
 }
 
-// Capture implements screen.Driver. The picture is made of the windows that may
+// Capture implements [screen.Driver]. The picture is made of the windows that may
 // be seen, so no other can slip into it.
 func (d *Driver) Capture(ctx context.Context, area image.Rectangle) (*image.RGBA, error) {
 	const bestResolution, premultipliedLast = 1 << 3, 1
@@ -191,25 +189,25 @@ func (d *Driver) Capture(ctx context.Context, area image.Rectangle) (*image.RGBA
 	draw.Draw(picture, area, image.Black, image.Point{}, draw.Src)
 	var ids []uintptr
 	for _, w := range stack {
-		if w.Owner == screen.Application && !w.Private {
+		if w.Refusal() == nil {
 			ids = append(ids, uintptr(w.ID))
 		}
 	}
 	if len(ids) == 0 || area.Empty() {
 		return picture, nil
 	}
-	windows, space := cfArrayCreate(0, &ids[0], len(ids), 0), cgColorSpace()
+	windows, space := api.CFArrayCreate(0, &ids[0], len(ids), 0), api.CGColorSpaceCreateDeviceRGB()
 	defer release(windows)
 	defer release(space)
-	shot := cgImageOfWindows(currentDensity().points(area), windows, bestResolution)
+	shot := api.CGWindowListCreateImageFromArray(currentDensity().points(area), windows, bestResolution)
 	defer release(shot)
-	bitmap := cgBitmapCreate(0, area.Dx(), area.Dy(), 8, picture.Stride, space, premultipliedLast)
+	bitmap := api.CGBitmapContextCreate(0, area.Dx(), area.Dy(), 8, picture.Stride, space, premultipliedLast)
 	defer release(bitmap)
 	if shot == 0 || bitmap == 0 {
 		return nil, errors.New("macOS gave no picture of the screen; check that Screen Recording is still allowed")
 	}
-	cgDrawImage(bitmap, rect{Size: size{float64(area.Dx()), float64(area.Dy())}}, shot)
-	drawn := &image.RGBA{Pix: unsafe.Slice((*byte)(cgBitmapData(bitmap)), len(picture.Pix)), Stride: picture.Stride, Rect: area}
+	api.CGContextDrawImage(bitmap, rect{Size: size{float64(area.Dx()), float64(area.Dy())}}, shot)
+	drawn := &image.RGBA{Pix: unsafe.Slice((*byte)(api.CGBitmapContextGetData(bitmap)), len(picture.Pix)), Stride: picture.Stride, Rect: area}
 	draw.Draw(picture, area, drawn, area.Min, draw.Over)
 	for _, w := range stack {
 		if w.Owner == screen.Guarded || w.Private {

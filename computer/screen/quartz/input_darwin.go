@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	sessionTap    = 1 // events posted here leave the hardware's state to the user
+	sessionTap    = 1 // Events posted here leave the hardware's state to the user.
 	hardwareState = 1
 
 	clickCountField, repeatField, keyCodeField, userDataField = 1, 8, 9, 42
@@ -23,7 +23,7 @@ const (
 
 	pointerMoved = 5
 
-	pace = 4 * time.Millisecond
+	eventInterval = 4 * time.Millisecond
 	// asideLimit is how long the window server may take to let clicks through an Own window.
 	asideLimit = 500 * time.Millisecond
 )
@@ -38,30 +38,26 @@ var (
 
 func post(event ref, flags uint64) {
 	if event != 0 {
-		cgEventSetFlags(event, flags)
-		cgEventSetField(event, userDataField, ours)
-		cgEventPost(sessionTap, event)
+		api.CGEventSetFlags(event, flags)
+		api.CGEventSetIntegerValueField(event, userDataField, ours)
+		api.CGEventPost(sessionTap, event)
 		release(event)
 	}
 }
 
 func awaitUser(ctx context.Context) error {
 	const capsLock = 57
-	idle := screen.Poll(ctx, screen.UserPatience, func() bool {
+	return screen.AwaitUser(ctx, func() bool {
 		for code := range uint16(128) {
-			if code != capsLock && cgKeyIsDown(hardwareState, code) || code < 3 && cgButtonIsDown(hardwareState, uint32(code)) {
+			if code != capsLock && api.CGEventSourceKeyState(hardwareState, code) || code < 3 && api.CGEventSourceButtonState(hardwareState, uint32(code)) {
 				return false
 			}
 		}
 		return true
 	})
-	if !idle && ctx.Err() == nil {
-		return screen.ErrUserBusy
-	}
-	return ctx.Err()
 }
 
-// Prepare implements screen.Driver.
+// Prepare implements [screen.Driver].
 func (d *Driver) Prepare(ctx context.Context) error {
 	if err := awaitUser(ctx); err != nil {
 		return err
@@ -70,7 +66,7 @@ func (d *Driver) Prepare(ctx context.Context) error {
 	if w, direct := focusIn(stack, focusedProcess(stack)); w.ID != 0 && !direct {
 		activate(w.PID)
 		screen.Poll(ctx, time.Second, func() bool {
-			now, _ := d.Windows() // the input that follows reports it
+			now, _ := d.Windows() // The input that follows reports a failure.
 			return focusedProcess(now) == w.PID
 		})
 	}
@@ -90,22 +86,22 @@ func (d *Driver) awaitKeys(ctx context.Context, want screen.Window) error {
 }
 
 // hold presses a keystroke, and returns what releases it.
-func (d *Driver) hold(k keystroke) (letGo func()) {
+func (d *Driver) hold(k keystroke) (releaseKeys func()) {
 	var flags uint64
 	for _, m := range k.held {
 		flags |= m.flag
-		post(cgKeyEvent(d.source, m.code, true), flags)
+		post(api.CGEventCreateKeyboardEvent(d.source, m.code, true), flags)
 	}
 	for _, code := range k.codes {
-		post(cgKeyEvent(d.source, code, true), flags|ownFlags(code))
+		post(api.CGEventCreateKeyboardEvent(d.source, code, true), flags|ownFlags(code))
 	}
 	return func() {
 		for _, code := range slices.Backward(k.codes) {
-			post(cgKeyEvent(d.source, code, false), flags)
+			post(api.CGEventCreateKeyboardEvent(d.source, code, false), flags)
 		}
 		for _, m := range slices.Backward(k.held) {
 			flags &^= m.flag
-			post(cgKeyEvent(d.source, m.code, false), flags)
+			post(api.CGEventCreateKeyboardEvent(d.source, m.code, false), flags)
 		}
 	}
 }
@@ -121,7 +117,7 @@ func (l layout) keystrokes(chords []tool.Chord) (strokes []keystroke, err error)
 	return strokes, nil
 }
 
-// Press implements screen.Driver.
+// Press implements [screen.Driver].
 func (d *Driver) Press(ctx context.Context, chords []tool.Chord, length time.Duration) (int, error) {
 	l, err := currentLayout()
 	if err != nil {
@@ -135,9 +131,9 @@ func (d *Driver) Press(ctx context.Context, chords []tool.Chord, length time.Dur
 		if err := d.awaitKeys(ctx, screen.Window{}); err != nil {
 			return i, err
 		}
-		letGo := d.hold(k)
-		err := screen.Sleep(ctx, max(length, pace))
-		letGo()
+		releaseKeys := d.hold(k)
+		err := screen.Sleep(ctx, max(length, eventInterval))
+		releaseKeys()
 		if err != nil {
 			return i + 1, err
 		}
@@ -145,7 +141,7 @@ func (d *Driver) Press(ctx context.Context, chords []tool.Chord, length time.Dur
 	return len(strokes), nil
 }
 
-// Type implements screen.Driver. The text travels in the events, so neither the layout nor Caps Lock matters.
+// Type implements [screen.Driver]. The text travels in the events, so neither the layout nor Caps Lock matters.
 func (d *Driver) Type(ctx context.Context, into screen.Window, text string) (sent int, err error) {
 	if _, err := currentLayout(); err != nil {
 		return 0, err
@@ -157,19 +153,19 @@ func (d *Driver) Type(ctx context.Context, into screen.Window, text string) (sen
 		code, named := namedKeys[map[rune]string{'\n': "enter", '\t': "tab", ' ': "space"}[r]]
 		units := utf16.AppendRune(nil, r)
 		for _, down := range []bool{true, false} {
-			event := cgKeyEvent(d.source, code, down)
+			event := api.CGEventCreateKeyboardEvent(d.source, code, down)
 			if event != 0 && !named {
-				cgEventSetText(event, uint64(len(units)), &units[0])
+				api.CGEventKeyboardSetUnicodeString(event, uint64(len(units)), &units[0])
 			}
 			post(event, 0)
 		}
 		sent++
-		_ = screen.Sleep(ctx, pace) // the next round reports it
+		_ = screen.Sleep(ctx, eventInterval) // The next round reports a stop.
 	}
 	return sent, nil
 }
 
-// Point implements screen.Driver.
+// Point implements [screen.Driver].
 func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
 	l, err := currentLayout()
 	if err != nil {
@@ -185,7 +181,7 @@ func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
 	}
 	if slices.ContainsFunc(stack, func(w screen.Window) bool { return w.Owner == screen.Own }) {
 		defer func() {
-			time.Sleep(10 * pace) // the events are still on their way
+			time.Sleep(10 * eventInterval) // The events are still on their way.
 			_ = passThrough(false)
 		}()
 		if err := passThrough(true); err != nil {
@@ -194,11 +190,11 @@ func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
 	}
 	scale, b, at := currentDensity(), buttons[s.Button], s.Path[0]
 	send := func(kind uint32, count int) {
-		if event := cgMouseEvent(d.source, kind, scale.centreOf(at), b.number); event != 0 {
-			cgEventSetField(event, clickCountField, int64(count))
+		if event := api.CGEventCreateMouseEvent(d.source, kind, scale.centreOf(at), b.number); event != 0 {
+			api.CGEventSetIntegerValueField(event, clickCountField, int64(count))
 			post(event, k.flags())
 		}
-		_ = screen.Sleep(ctx, pace) // each next event looks first
+		_ = screen.Sleep(ctx, eventInterval) // The next event checks the context first.
 	}
 	send(pointerMoved, 0)
 	defer d.hold(k)()
@@ -221,11 +217,11 @@ func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
 		}
 		if notch, wheel := notches[s.Button]; wheel {
 			const lines = 1
-			if event := cgWheelEvent(d.source, lines, 2, int32(notch.Y), int32(notch.X), 0); event != 0 {
-				cgEventSetPlace(event, scale.centreOf(at)) // or it goes wherever the user has moved the pointer
+			if event := api.CGEventCreateScrollWheelEvent2(d.source, lines, 2, int32(notch.Y), int32(notch.X), 0); event != 0 {
+				api.CGEventSetLocation(event, scale.centreOf(at)) // Otherwise it goes wherever the user has moved the pointer.
 				post(event, k.flags())
 			}
-			_ = screen.Sleep(ctx, pace) // the next round reports it
+			_ = screen.Sleep(ctx, eventInterval) // The next round reports a stop.
 			continue
 		}
 		send(b.down, i+1)
@@ -267,13 +263,13 @@ func (d *Driver) mayPoint(ctx context.Context, s screen.Stroke, on *screen.Windo
 	return stack, nil
 }
 
-// Drain implements screen.Driver. macOS does not say when an event has been read.
-func (*Driver) Drain(ctx context.Context) { _ = screen.Sleep(ctx, 15*pace) }
+// Drain implements [screen.Driver]. macOS does not say when an event has been read.
+func (*Driver) Drain(ctx context.Context) { _ = screen.Sleep(ctx, 15*eventInterval) }
 
-// ForwardInput implements screen.Driver.
+// ForwardInput implements [screen.Driver].
 func (*Driver) ForwardInput(context.Context, tool.Input) error {
 	return errors.New("this is your own screen; use its mouse and keyboard")
 }
 
-// LetGo implements screen.Driver.
-func (*Driver) LetGo() error { return nil }
+// ReleaseInput implements [screen.Driver].
+func (*Driver) ReleaseInput() error { return nil }

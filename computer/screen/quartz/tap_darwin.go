@@ -3,10 +3,8 @@ package quartz
 import (
 	"errors"
 	"fmt"
-	"image"
 	"os"
 	"runtime"
-	"slices"
 	"sync"
 
 	"github.com/ebitengine/purego"
@@ -26,7 +24,7 @@ type event struct {
 	at    point
 }
 
-// A tap hears the user's input on a thread of its own, and passes all of it on.
+// A tap receives the user's input on a thread of its own, and passes all of it on.
 type tap struct {
 	port   ref
 	events chan event
@@ -50,19 +48,19 @@ var tapCallback = sync.OnceValue(func() uintptr {
 		taps.Unlock()
 		switch {
 		case kind >= tapTimedOut:
-			cgEventTapEnable(t.port, true)
-		case cgEventGetField(e, userDataField) == ours, kind == keyDown && cgEventGetField(e, repeatField) != 0:
+			api.CGEventTapEnable(t.port, true)
+		case api.CGEventGetIntegerValueField(e, userDataField) == ours, kind == keyDown && api.CGEventGetIntegerValueField(e, repeatField) != 0:
 		default:
 			select {
-			case t.events <- event{kind, uint16(cgEventGetField(e, keyCodeField)), cgEventGetFlags(e) & modifierFlags, cgEventLocation(e)}:
-			default: // the user's input must never wait for us
+			case t.events <- event{kind, uint16(api.CGEventGetIntegerValueField(e, keyCodeField)), api.CGEventGetFlags(e) & modifierFlags, api.CGEventGetLocation(e)}:
+			default: // The user's input must never wait for us.
 			}
 		}
 		return e
 	})
 })
 
-func startTap(hear func(event), kinds ...uint32) (*tap, error) {
+func startTap(onEvent func(event), kinds ...uint32) (*tap, error) {
 	var mask uint64
 	for _, kind := range kinds {
 		mask |= 1 << kind
@@ -73,24 +71,24 @@ func startTap(hear func(event), kinds ...uint32) (*tap, error) {
 	taps.all = append(taps.all, t)
 	taps.Unlock()
 	t.ended.Go(func() {
-		runtime.LockOSThread() // the thread ends with the goroutine
+		runtime.LockOSThread() // The thread ends with the goroutine.
 		defer close(t.events)
 		// A tap that could change events needs Accessibility, and one that only listens a third permission.
-		t.port = cgEventTapCreate(sessionTap, 0, 0, mask, tapCallback(), number)
+		t.port = api.CGEventTapCreate(sessionTap, 0, 0, mask, tapCallback(), number)
 		if made <- t.port != 0; t.port == 0 {
 			return
 		}
-		source, mode := cfMachPortSource(0, t.port, 0), constant("kCFRunLoopDefaultMode")
+		source, mode := api.CFMachPortCreateRunLoopSource(0, t.port, 0), constant("kCFRunLoopDefaultMode")
 		defer release(t.port)
 		defer release(source)
-		defer cfMachPortEnd(t.port)
-		cfRunLoopAddSource(cfRunLoopGetCurrent(), source, mode)
+		defer api.CFMachPortInvalidate(t.port)
+		api.CFRunLoopAddSource(api.CFRunLoopGetCurrent(), source, mode)
 		for {
 			select {
 			case <-t.stop:
 				return
 			default:
-				cfRunLoopRunInMode(mode, 0.25, false)
+				api.CFRunLoopRunInMode(mode, 0.25, false)
 			}
 		}
 	})
@@ -99,7 +97,7 @@ func startTap(hear func(event), kinds ...uint32) (*tap, error) {
 	}
 	t.ended.Go(func() {
 		for e := range t.events {
-			hear(e)
+			onEvent(e)
 		}
 	})
 	return t, nil
@@ -111,7 +109,7 @@ func (t *tap) end() {
 }
 
 // Keys are native.Keys. They reach the application in front too, as a tap that
-// kept them would keep Stop from every other Chaperone. No tap hears keys during
+// kept them would keep Stop from every other Chaperone. No tap receives keys during
 // secure input, as in a password field.
 type Keys struct {
 	tap  *tap
@@ -123,10 +121,10 @@ func WatchKeys(chords []tool.Chord, fire func(int)) (*Keys, error) {
 	if err := load(); err != nil {
 		return nil, err
 	}
-	if !axIsTrusted() { // making a tap would ask, in a run that needs no screen
+	if !api.AXIsProcessTrusted() { // Making a tap would ask, in a run that needs no screen.
 		return nil, Check()
 	}
-	strokes, err := layout{}.keystrokes(chords) // named keys need not wait for the main thread
+	strokes, err := layout{}.keystrokes(chords) // Named keys need not wait for the main thread.
 	if err != nil {
 		var l layout
 		if l, err = currentLayout(); err == nil {
@@ -155,7 +153,7 @@ func WatchKeys(chords []tool.Chord, fire func(int)) (*Keys, error) {
 
 // Owns implements native.Keys. One process has all the chords.
 func (k *Keys) Owns(int) bool {
-	owned, _ := k.lock.TryLock() // without the lock a key answers nothing
+	owned, _ := k.lock.TryLock() // Without the lock a key answers nothing.
 	return owned
 }
 
@@ -174,9 +172,9 @@ func WatchUser(active func()) (stop func(), err error) {
 		taps.Lock()
 		chords := taps.chords
 		taps.Unlock()
-		stack, _ := ownership{self: os.Getpid()}.take() // with none, all input counts
+		stack, _ := ownerRules{self: os.Getpid()}.snapshot() // If the windows cannot be listed, all input counts.
 		at := currentDensity().pixels(rect{Origin: e.at}).Min
-		if e.kind == keyDown && pressed(chords, e.code, e.flags) < 0 && focusedProcess(stack) != os.Getpid() || e.kind != keyDown && !onControls(stack, at) {
+		if e.kind == keyDown && pressed(chords, e.code, e.flags) < 0 && focusedProcess(stack) != os.Getpid() || e.kind != keyDown && !stack.OnControls(at) {
 			active()
 		}
 	}, keyDown, wheelTurned, pointerMoved, buttons[screen.Left].down, buttons[screen.Right].down, buttons[screen.Middle].down)
@@ -184,9 +182,4 @@ func WatchUser(active func()) (stop func(), err error) {
 		return nil, err
 	}
 	return t.end, nil
-}
-
-func onControls(stack screen.Stack, p image.Point) bool {
-	i := slices.IndexFunc(stack, func(w screen.Window) bool { return w.Takes(p) })
-	return i >= 0 && stack[i].Owner != screen.Application
 }

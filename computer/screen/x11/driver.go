@@ -2,12 +2,12 @@
 package x11
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
 	"math/rand/v2"
 	"os"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -23,38 +23,36 @@ import (
 
 // How long others may keep the driver waiting.
 const (
-	appPatience     = 10 * time.Second
-	managerPatience = 3 * time.Second
-	briefPatience   = time.Second
+	appTimeout     = 10 * time.Second
+	managerTimeout = 3 * time.Second
+	shortTimeout   = time.Second
 )
 
 // signature is sent with each key in two fields that the server ignores for
 // keys. By it WatchKeys knows this process's input from anyone else's.
 var signature = rand.Uint32() | 1
 
-// A Driver is a screen.Driver for one X display.
+// A Driver is a [screen.Driver] for one X display.
 type Driver struct {
-	*finder
+	*windowFinder
 	*atspi.Reader
-	display  string
-	focus    focusMemory
-	camera   *camera
-	rescuer  *rescuer
-	hasRandR bool
-	xkb      byte // the extension's opcode, or 0
+	focus    focusTracker
+	capturer *capturer
+	cleaner  *cleaner
+	xkb      byte // It is the extension's opcode, or 0.
 
 	lastPing atomic.Uint32
-	pings    sync.Map // the numbers of the pings that await an answer
+	pings    sync.Map // Its keys are the numbers of the pings that await an answer.
 
 	// delivered has the answers of the selections' owners.
-	delivered chan xproto.SelectionNotifyEvent
-	steered   steered
+	delivered      chan xproto.SelectionNotifyEvent
+	forwardedInput forwardedInput
 }
 
 // Open connects to a display. It captures nothing and sends no input.
 func Open(opts screen.Options) (*Driver, error) {
 	address := xconn.Address{Display: opts.Display, Authority: opts.Authority}
-	f, err := dialFinder(address)
+	f, err := dialWindowFinder(address)
 	if err != nil {
 		return nil, err
 	}
@@ -72,8 +70,8 @@ func Open(opts screen.Options) (*Driver, error) {
 	if opts.GuardTerminal {
 		f.terminal = f.findTerminal()
 	}
-	d := &Driver{finder: f, display: opts.Display, focus: focusMemory{finder: f}, hasRandR: useRandR(f.conn), xkb: useXKB(f.conn)}
-	if d.camera, err = openCamera(address, f.terminal, !opts.Private); err != nil {
+	d := &Driver{windowFinder: f, focus: focusTracker{windowFinder: f}, xkb: useXKB(f.conn)}
+	if d.capturer, err = openCapturer(address, f, !opts.Private); err != nil {
 		f.conn.Close()
 		return nil, err
 	}
@@ -88,13 +86,15 @@ func Open(opts screen.Options) (*Driver, error) {
 	// GTK answers a ping to those who watch the root window's children, and Qt
 	// to those who watch the root window itself.
 	d.focus.watch(xproto.EventMaskSubstructureNotify | xproto.EventMaskStructureNotify)
-	if !opts.Private { // the separate desktop ends with this process, and its focus follows clicks
-		d.rescuer = &rescuer{conn: d.conn, address: address, xtest: opcode, xkb: d.xkb}
+	if !opts.Private { // The separate desktop ends with this process, and its focus follows clicks.
+		d.cleaner = &cleaner{conn: d.conn, xtest: opcode, xkb: d.xkb}
 		focused, _ := d.focus.application()
-		if d.focus.hover, err = watchHover(f, address, focused.client); err != nil {
+		if d.focus.hover, err = watchHover(f, focused.client); err != nil {
 			slog.Warn("if the focus follows your mouse, approve typing with the keyboard", "error", err)
 		}
-		driversFocus.Store(d.display, &d.focus)
+		if opts.Display == "" {
+			driversFocus.Store(&d.focus)
+		}
 	}
 	return d, nil
 }
@@ -113,62 +113,54 @@ func (d *Driver) accessibilityBus(ctx context.Context, opts screen.Options) stri
 
 // Close disconnects, which also ends the redirection of windows.
 func (d *Driver) Close() error {
-	driversFocus.CompareAndDelete(d.display, &d.focus)
+	driversFocus.CompareAndSwap(&d.focus, nil)
 	d.Reader.Close()
 	d.focus.hover.stop()
-	d.rescuer.stop()
-	d.camera.conn.Close()
+	d.cleaner.stop()
+	d.capturer.conn.Close()
 	d.conn.Close()
 	return nil
 }
 
-// Focus implements screen.Driver.
+// Focus implements [screen.Driver].
 func (d *Driver) Focus() (screen.Window, error) {
 	w, err := d.focus.application()
 	return d.describe(w), err
 }
 
-// Prepare implements screen.Driver.
+// Prepare implements [screen.Driver].
 func (d *Driver) Prepare(ctx context.Context) error {
 	if err := d.awaitUser(ctx); err != nil {
 		return err
 	}
 	// The click that approved may still be on its way to moving the focus.
-	d.conn.SyncManager(ctx, managerPatience)
+	d.conn.SyncManager(ctx, managerTimeout)
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return d.focus.giveBack()
+	return d.focus.restore()
 }
 
-// awaitUser waits until nothing is held, since a held Ctrl would turn the
-// agent's text into shortcuts.
 func (d *Driver) awaitUser(ctx context.Context) error {
 	var failure error
-	idle := screen.Poll(ctx, screen.UserPatience, func() bool {
+	err := screen.AwaitUser(ctx, func() bool {
 		keys, buttons, err := d.conn.Held()
 		failure = err
 		return len(keys)+len(buttons) == 0
 	})
-	switch {
-	case ctx.Err() != nil:
-		return ctx.Err()
-	case !idle:
-		return screen.ErrUserBusy
-	}
-	return failure
+	return cmp.Or(err, failure)
 }
 
-// Drain implements screen.Driver.
+// Drain implements [screen.Driver].
 func (d *Driver) Drain(ctx context.Context) {
-	d.conn.SyncManager(ctx, managerPatience)
+	d.conn.SyncManager(ctx, managerTimeout)
 	if w, err := d.focused(); err == nil && d.answersPings(w.client) {
-		d.ping(ctx, w.client, briefPatience)
+		d.ping(ctx, w.client, shortTimeout)
 	}
 }
 
 func (d *Driver) answersPings(client xproto.Window) bool {
-	return slices.Contains(d.conn.Numbers(client, "WM_PROTOCOLS"), uint32(d.conn.Atom("_NET_WM_PING")))
+	return d.conn.HasAtom(client, "WM_PROTOCOLS", "_NET_WM_PING")
 }
 
 // ping reports whether, within the limit, a window has read all that was sent

@@ -18,12 +18,12 @@ import (
 const (
 	hoverTime = 30 * time.Millisecond
 	stepTime  = 10 * time.Millisecond
-	dragSteps = 12 // for each straight part
+	dragSteps = 12 // Each straight part has this many.
 )
 
-// Point implements screen.Driver.
+// Point implements [screen.Driver].
 func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
-	d.rescuer.arm()
+	d.cleaner.ensureStarted()
 	restore, err := d.stepAside(ctx, s.Path)
 	if err != nil {
 		return err
@@ -35,9 +35,9 @@ func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
 	if err := d.moveTo(ctx, s.Path[0], nil, 0); err != nil || s.Button == 0 {
 		return err
 	}
-	screen.Poll(ctx, briefPatience, func() bool {
+	screen.Poll(ctx, shortTimeout, func() bool {
 		w, _ := d.at(s.Path[0])
-		return !d.hasType(w.client, "TOOLTIP")
+		return !d.conn.HasType(w.client, "TOOLTIP")
 	})
 	if err := screen.Sleep(ctx, hoverTime); err != nil {
 		return err
@@ -60,25 +60,14 @@ func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
 		}
 		// The first click may itself have opened a window.
 		s.On = nil
-		_ = screen.Sleep(ctx, stepTime) // the next click, if any, reports it
+		_ = screen.Sleep(ctx, stepTime) // The next click, if any, reports a stop.
 	}
 	return nil
 }
 
-// stops returns every point at which a path puts the pointer.
-func stops(path []image.Point) []image.Point {
-	points := []image.Point{path[0]}
-	for i, to := range path[1:] {
-		for step := 1; step <= dragSteps; step++ {
-			points = append(points, path[i].Add(to.Sub(path[i]).Mul(step).Div(dragSteps)))
-		}
-	}
-	return points
-}
-
 func (d *Driver) drag(ctx context.Context, path []image.Point, on *screen.Window, button byte) error {
-	d.rescuer.note(func(c *changes) { c.dragStart = &path[0] })
-	defer d.rescuer.note(func(c *changes) { c.dragStart = nil })
+	d.cleaner.note(func(c *pendingUndo) { c.dragStart = &path[0] })
+	defer d.cleaner.note(func(c *pendingUndo) { c.dragStart = nil })
 	if err := d.moveTo(ctx, path[0], on, button, xproto.ButtonPress); err != nil {
 		return err
 	}
@@ -96,8 +85,8 @@ func (d *Driver) drag(ctx context.Context, path []image.Point, on *screen.Window
 
 // dragAlong releases the button only if it gets to the end.
 func (d *Driver) dragAlong(ctx context.Context, path []image.Point, button byte) error {
-	d.conn.SyncManager(ctx, managerPatience)
-	for _, p := range stops(path)[1:] {
+	d.conn.SyncManager(ctx, managerTimeout)
+	for _, p := range screen.Steps(path, dragSteps)[1:] {
 		if err := screen.Sleep(ctx, stepTime); err != nil {
 			return err
 		}
@@ -129,15 +118,20 @@ func (d *Driver) moveTo(ctx context.Context, p image.Point, on *screen.Window, b
 		case on != nil && (uint64(w.client) != on.ID || w.area != on.Area):
 			return screen.ErrCovered
 		}
-		// Even a move of no length would reset the highlight in an open menu.
-		if now, _ := d.pointer(); now != p {
-			xtest.FakeInput(d.conn.X, xproto.MotionNotify, 0, 0, d.conn.Root, int16(p.X), int16(p.Y), 0)
-		}
+		d.sendMotion(p)
 		for _, kind := range events {
 			d.sendButton(kind, button)
 		}
 		return d.conn.Sync()
 	})
+}
+
+// sendMotion leaves a pointer that is at p alone, since even a move of no length
+// would reset the highlight in an open menu.
+func (d *Driver) sendMotion(p image.Point) {
+	if now, _ := d.conn.Pointer(); now != p {
+		xtest.FakeInput(d.conn.X, xproto.MotionNotify, 0, 0, d.conn.Root, int16(p.X), int16(p.Y), 0)
+	}
 }
 
 // physical undoes a left-handed mapping of the buttons.
@@ -153,7 +147,7 @@ func (d *Driver) physical(button screen.Button) byte {
 // awaitDelivery outlasts a Stop. The window manager holds back a press and then
 // replays it onto whatever is there by then, which must not be our window.
 func (d *Driver) awaitDelivery(ctx context.Context) {
-	screen.Poll(context.WithoutCancel(ctx), appPatience, func() bool {
+	screen.Poll(context.WithoutCancel(ctx), appTimeout, func() bool {
 		_, buttons, _ := d.conn.Held()
 		return len(buttons) == 0
 	})
@@ -166,7 +160,7 @@ func (d *Driver) stepAside(ctx context.Context, path []image.Point) (restore fun
 	if err != nil {
 		return nil, err
 	}
-	points := stops(path)
+	points := screen.Steps(path, dragSteps)
 	windows = slices.DeleteFunc(windows, func(w window) bool {
 		return w.owner != screen.Own || !slices.ContainsFunc(points, func(p image.Point) bool { return p.In(w.area) })
 	})
@@ -184,7 +178,7 @@ func (d *Driver) stepAside(ctx context.Context, path []image.Point) (restore fun
 		shape.Rectangles(d.conn.X, shape.SoSubtract, shape.SkInput, xproto.ClipOrderingUnsorted, w.frame, 0, 0, holes)
 	}
 	return func() {
-		d.conn.SyncManager(context.WithoutCancel(ctx), managerPatience)
+		d.conn.SyncManager(context.WithoutCancel(ctx), managerTimeout)
 		for i, w := range windows {
 			d.setInputShape(w, shapes[i])
 		}

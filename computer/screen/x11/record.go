@@ -6,6 +6,7 @@ import (
 	"image"
 	"io"
 	"net"
+	"sync"
 	"time"
 
 	"github.com/jezek/xgb"
@@ -81,7 +82,9 @@ type recorder struct {
 	announced inputEvent
 }
 
-func startRecorder(c *xconn.Conn, address xconn.Address, l listener) (*recorder, error) {
+// startRecorder reports to the listener, on one goroutine, until stop is called.
+// That waits for a report that is under way.
+func startRecorder(c *xconn.Conn, l listener) (stop func(), err error) {
 	opcode, ok := c.Extension("RECORD")
 	if !ok {
 		return nil, errors.New("this X server lacks the RECORD extension")
@@ -111,23 +114,28 @@ func startRecorder(c *xconn.Conn, address xconn.Address, l listener) (*recorder,
 		return nil, fmt.Errorf("the X server will not report input: %w", err)
 	}
 
-	stream, err := xconn.DialRaw(address)
+	stream, err := c.DialRaw()
 	if err != nil {
 		return nil, err
 	}
 	r := &recorder{listener: l, stream: stream, own: c.Setup.ResourceIdBase}
 	enable := []byte{opcode, recordEnableContext, 2, 0, 0, 0, 0, 0}
 	xgb.Put32(enable[4:], uint32(id))
-	_ = stream.SetDeadline(time.Now().Add(appPatience))
+	_ = stream.SetDeadline(time.Now().Add(appTimeout))
 	if _, err = stream.Write(enable); err == nil {
-		_, _, _, err = r.reply() // says that the recording has begun
+		_, _, _, err = r.reply() // The first reply says that the recording has begun.
 	}
 	if err != nil {
 		stream.Close()
 		return nil, xconn.Lost(err)
 	}
 	_ = stream.SetDeadline(time.Time{})
-	return r, nil
+	var running sync.WaitGroup
+	running.Go(r.run)
+	return func() {
+		stream.Close()
+		running.Wait()
+	}, nil
 }
 
 // reply returns the next part of the recording, and the connection that it is about.

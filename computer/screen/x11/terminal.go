@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/jezek/xgb/xproto"
+	"golang.org/x/term"
 
 	"chaperone/computer/screen"
 )
@@ -20,11 +21,11 @@ type terminal struct {
 	anywhere bool
 }
 
-func (t terminal) owns(w window, pid int) bool {
-	return w.client == t.client || t.pid != 0 && pid == t.pid || t.anywhere && screen.IsEmulator(w.class)
+func (t terminal) owns(w window) bool {
+	return w.client == t.client || t.pid != 0 && w.pid == t.pid || t.anywhere && screen.IsEmulator(w.class)
 }
 
-func (f *finder) findTerminal() terminal {
+func (f *windowFinder) findTerminal() terminal {
 	var t terminal
 	if id, err := strconv.ParseUint(os.Getenv("WINDOWID"), 0, 32); err == nil {
 		t.client = f.identify(f.conn.Top(xproto.Window(id))).client
@@ -34,11 +35,11 @@ func (f *finder) findTerminal() terminal {
 	}
 	// A multiplexer can be attached from a window other than the one it began in.
 	detachable := os.Getenv("TMUX") != "" || os.Getenv("STY") != ""
-	t.anywhere = stdinIsTerminal() && (detachable || t == terminal{})
+	t.anywhere = term.IsTerminal(int(os.Stdin.Fd())) && (detachable || t == terminal{})
 	return t
 }
 
-func (f *finder) ancestorWithWindows() int {
+func (f *windowFinder) ancestorWithWindows() int {
 	owners := map[int]bool{}
 	for _, frame := range f.conn.Children(f.conn.Root) {
 		if client := f.clientIn(frame); f.ordinary(client) {
@@ -62,9 +63,4 @@ func parentOf(pid int) int {
 		}
 	}
 	return 0
-}
-
-func stdinIsTerminal() bool {
-	device, _ := os.Readlink("/proc/self/fd/0")
-	return strings.HasPrefix(device, "/dev/pts/") || strings.HasPrefix(device, "/dev/tty")
 }

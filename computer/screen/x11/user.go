@@ -13,50 +13,46 @@ import (
 
 // A userWatch tells when the user works their own applications.
 type userWatch struct {
-	*finder
+	*windowFinder
 	senders senders
 	active  func()
 
 	down keyState
-	// position is where the pointer is, and rest where it last moved to in earnest.
+	// position is where the pointer is, and rest where it was after its last move beyond [screen.Jitter].
 	position, rest image.Point
 }
 
 // WatchUser calls active, on one goroutine, for the keys, buttons and moves that
 // are not this process's and not meant for Chaperone.
-func WatchUser(display string, active func()) (stop func(), err error) {
-	address := xconn.Address{Display: display}
-	f, err := dialFinder(address)
+func WatchUser(active func()) (stop func(), err error) {
+	f, err := dialWindowFinder(xconn.Address{})
 	if err != nil {
 		return nil, err
 	}
-	w := &userWatch{finder: f, active: active}
-	r, err := w.start(address)
+	w := &userWatch{windowFinder: f, active: active}
+	stopRecorder, err := w.start()
 	if err != nil {
 		f.conn.Close()
 		return nil, err
 	}
-	var reading sync.WaitGroup
-	reading.Go(r.run)
 	return sync.OnceFunc(func() {
-		r.stream.Close()
-		reading.Wait()
+		stopRecorder()
 		f.conn.Close()
 	}), nil
 }
 
-func (w *userWatch) start(address xconn.Address) (_ *recorder, err error) {
+func (w *userWatch) start() (stop func(), err error) {
 	if w.senders, err = newSenders(w.conn); err != nil {
 		return nil, err
 	}
 	if err := w.down.read(w.conn); err != nil {
 		return nil, err
 	}
-	if w.position, err = w.pointer(); err != nil {
+	if w.position, err = w.conn.Pointer(); err != nil {
 		return nil, err
 	}
 	w.rest = w.position
-	return startRecorder(w.conn, address, listener{last: xproto.MotionNotify, input: w.notice})
+	return startRecorder(w.conn, listener{last: xproto.MotionNotify, input: w.notice})
 }
 
 func (w *userWatch) notice(e inputEvent) {
@@ -93,7 +89,7 @@ func (w *userWatch) notice(e inputEvent) {
 
 // isOrdinary reports whether a key is no modifier, and ends no global chord. The
 // pause key would otherwise pause twice, and so resume.
-func (f *finder) isOrdinary(e inputEvent, down *keyState) bool {
+func (f *windowFinder) isOrdinary(e inputEvent, down *keyState) bool {
 	code := xproto.Keycode(e.detail)
 	modifiers, err := xproto.GetModifierMapping(f.conn.X).Reply()
 	return err == nil && !slices.Contains(modifiers.Keycodes, code) && !isWatched(code, down)

@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/jezek/xgb/xproto"
+
+	"chaperone/agent/tool"
 )
 
 const (
@@ -38,6 +40,14 @@ func Keysyms(name string) []xproto.Keysym {
 	return []xproto.Keysym{RuneKeysym(r)}
 }
 
+// ChordKeysyms returns the usual keysym of each key of a chord.
+func ChordKeysyms(chord tool.Chord) (syms []xproto.Keysym) {
+	for _, name := range chord {
+		syms = append(syms, Keysyms(name)[0])
+	}
+	return syms
+}
+
 // RuneKeysym returns the keysym that enters a character.
 func RuneKeysym(r rune) xproto.Keysym {
 	switch {
@@ -65,7 +75,7 @@ func (c *Conn) Keymap() (*Keymap, error) {
 	var keymap Keymap
 	code := int(first)
 	for syms := range slices.Chunk(reply.Keysyms, max(1, int(reply.KeysymsPerKeycode))) {
-		keymap[code] = append(syms, 0) // so that there always is a second
+		keymap[code] = append(syms, 0) // Every key then has a second keysym.
 		code++
 	}
 	return &keymap, nil

@@ -59,10 +59,10 @@ type Desktop struct {
 	dir, runDir string
 	// home is where its programs find their home folder.
 	home    string
-	sandbox *sandbox // nil if none could start
+	sandbox *sandbox // It is nil if none could start.
 
 	mu    sync.Mutex
-	group *group // nil once closed
+	group *group // It is nil once closed.
 }
 
 // Start starts a desktop. The context bounds only the start.
@@ -108,7 +108,7 @@ func checkPrograms() error {
 
 func (d *Desktop) start(ctx context.Context, files layout) error {
 	cookie, services := make([]byte, 16), filepath.Join(d.runDir, "dbus-1", "services")
-	_, _ = rand.Read(cookie) // documented never to fail
+	_, _ = rand.Read(cookie) // It is documented never to fail.
 	if err := errors.Join(
 		os.Mkdir(d.runDir, 0o700), os.Mkdir(filepath.Join(d.dir, "tmp"), 0o700), os.MkdirAll(files.home, 0o700),
 		os.WriteFile(d.Authority, xconn.Authority(cookie), 0o600), os.WriteFile(filepath.Join(d.dir, "bookmarks"), files.bookmarks(), 0o600),
@@ -234,17 +234,11 @@ func (d *Desktop) serve(ctx context.Context, cmd *exec.Cmd, prepare func(*exec.C
 
 // Start starts a program on the desktop. It is ended by Close.
 func (d *Desktop) Start(cmd *exec.Cmd) error {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.group == nil {
-		return ErrClosed
-	}
-	cmd.Env = d.environment(cmd.Environ())
-	return d.group.start(d.confined(cmd))
+	return d.Use(func() error {
+		cmd.Env = d.environment(cmd.Environ())
+		return d.group.start(d.confined(cmd))
+	})
 }
-
-// ErrClosed reports the use of a desktop after Close.
-var ErrClosed = errors.New("the separate desktop has been closed; start a new task")
 
 // Use calls f while the desktop is certain to be up. Afterwards its number may
 // be another display's.
@@ -252,7 +246,7 @@ func (d *Desktop) Use(f func() error) error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.group == nil {
-		return ErrClosed
+		return errors.New("the separate desktop has been closed; start a new task")
 	}
 	return f()
 }

@@ -23,8 +23,8 @@ import (
 	"chaperone/computer/screen/xconn"
 )
 
-// Patience bounds every wait. It is long because only a failing test uses it up.
-const Patience = 30 * time.Second
+// Timeout bounds every wait. It is long because only a failing test uses it up.
+const Timeout = 30 * time.Second
 
 // A Desktop is an X server with a window manager. Its methods fail the test, so
 // they are called from the test's goroutine.
@@ -52,7 +52,7 @@ func StartUnder(t testing.TB, manager Manager, width, height int, xvfbArgs ...st
 	t.Helper()
 	home := t.TempDir()
 	ready, announce, err := os.Pipe()
-	must(t, err)
+	Must(t, err)
 	defer ready.Close()
 	server := exec.Command("Xvfb", append([]string{
 		"-displayfd", "3", "-nolisten", "tcp", "-noreset", "-screen", "0", fmt.Sprintf("%dx%dx24", width, height),
@@ -60,7 +60,7 @@ func StartUnder(t testing.TB, manager Manager, width, height int, xvfbArgs ...st
 	server.ExtraFiles = []*os.File{announce}
 	Spawn(t, server)
 	announce.Close()
-	_ = ready.SetReadDeadline(time.Now().Add(Patience))
+	_ = ready.SetReadDeadline(time.Now().Add(Timeout))
 	number, err := bufio.NewReader(ready).ReadString('\n')
 	if err != nil {
 		t.Fatalf("Xvfb did not start: %v", err)
@@ -105,7 +105,7 @@ func Attach(t testing.TB, env []string) *Desktop {
 func (d *Desktop) dial() *xconn.Conn {
 	d.t.Helper()
 	conn, err := xconn.Dial(d.address)
-	must(d.t, err)
+	Must(d.t, err)
 	d.t.Cleanup(conn.Close)
 	return conn
 }
@@ -154,8 +154,8 @@ func Spawn(t testing.TB, cmd *exec.Cmd) {
 	t.Cleanup(func() {
 		// Xvfb removes its socket only when it is asked to end.
 		_ = cmd.Process.Signal(syscall.SIGTERM)
-		impatient := time.AfterFunc(5*time.Second, func() { _ = cmd.Process.Kill() })
-		defer impatient.Stop()
+		kill := time.AfterFunc(5*time.Second, func() { _ = cmd.Process.Kill() })
+		defer kill.Stop()
 		_ = cmd.Wait()
 	})
 }
@@ -164,7 +164,7 @@ func Spawn(t testing.TB, cmd *exec.Cmd) {
 func (d *Desktop) Screenshot() image.Image {
 	d.t.Helper()
 	picture, err := d.Conn.Picture(xproto.Drawable(d.Conn.Root), d.Conn.Area(d.Conn.Root), false)
-	must(d.t, err)
+	Must(d.t, err)
 	return picture
 }
 
@@ -172,7 +172,7 @@ func (d *Desktop) Screenshot() image.Image {
 func (d *Desktop) Held() []string {
 	d.t.Helper()
 	keys, buttons, err := d.Conn.Held()
-	must(d.t, err)
+	Must(d.t, err)
 	var held []string
 	for _, key := range keys {
 		held = append(held, fmt.Sprint("key ", key))
@@ -186,9 +186,9 @@ func (d *Desktop) Held() []string {
 // Pointer returns where the pointer is.
 func (d *Desktop) Pointer() image.Point {
 	d.t.Helper()
-	pointer, err := xproto.QueryPointer(d.Conn.X, d.Conn.Root).Reply()
-	must(d.t, err)
-	return image.Pt(int(pointer.RootX), int(pointer.RootY))
+	p, err := d.Conn.Pointer()
+	Must(d.t, err)
+	return p
 }
 
 // Sync returns once the window manager has passed on all earlier input.
@@ -196,7 +196,7 @@ func (d *Desktop) Sync() {
 	d.t.Helper()
 	// The manager holds back each press of a triple click in turn.
 	for range 4 {
-		if !d.Conn.SyncManager(d.t.Context(), Patience) {
+		if !d.Conn.SyncManager(d.t.Context(), Timeout) {
 			d.t.Fatal("the window manager does not answer")
 		}
 	}
@@ -205,12 +205,13 @@ func (d *Desktop) Sync() {
 // Eventually waits until cond holds, and fails the test if it never does.
 func Eventually(t testing.TB, what string, cond func() bool) {
 	t.Helper()
-	if !screen.Poll(t.Context(), Patience, cond) {
+	if !screen.Poll(t.Context(), Timeout, cond) {
 		t.Fatalf("gave up waiting for: %s", what)
 	}
 }
 
-func must(t testing.TB, err error) {
+// Must fails the test on an error.
+func Must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
