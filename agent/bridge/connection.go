@@ -13,6 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"chaperone/internal/blocking"
 	"chaperone/internal/plain"
 )
 
@@ -22,7 +23,10 @@ const (
 	farewell = time.Second
 )
 
-// A connection is the connection to one attached server. It is not safe for concurrent use.
+// A connection leads to one attached server. It is not safe for concurrent use.
+//
+// The SDK ignores its context while it writes to a server that has stopped reading,
+// so each use goes through [blocking.Call]. Closing the connection ends what is left.
 type connection struct {
 	source  Source
 	session *mcp.ClientSession // nil once hung up
@@ -49,7 +53,7 @@ func (l *connection) dial(ctx context.Context) (err error) {
 	client := mcp.NewClient(&mcp.Implementation{Name: "chaperone", Version: "1"}, &mcp.ClientOptions{
 		Capabilities: &mcp.ClientCapabilities{}, MultiRoundTrip: &mcp.MultiRoundTripOptions{Disabled: true},
 	})
-	l.session, err = promptly(ctx, func() (*mcp.ClientSession, error) { return client.Connect(ctx, transport, nil) })
+	l.session, err = blocking.Call(ctx, func() (*mcp.ClientSession, error) { return client.Connect(ctx, transport, nil) })
 	return err
 }
 
@@ -57,7 +61,7 @@ func (l *connection) dial(ctx context.Context) (err error) {
 func (l *connection) list(ctx context.Context) (offers []offer, err error) {
 	if err = l.dial(ctx); err == nil {
 		session := l.session
-		offers, err = promptly(ctx, func() ([]offer, error) { return offersOf(ctx, session) })
+		offers, err = blocking.Call(ctx, func() ([]offer, error) { return offersOf(ctx, session) })
 	}
 	if err == nil {
 		return offers, nil
@@ -102,7 +106,7 @@ func (l *connection) call(parent context.Context, name string, args arguments) (
 		}
 	}
 	session := l.session
-	reply, err := promptly(ctx, func() (*mcp.CallToolResult, error) {
+	reply, err := blocking.Call(ctx, func() (*mcp.CallToolResult, error) {
 		return session.CallTool(ctx, &mcp.CallToolParams{Name: name, Arguments: args})
 	})
 	refusal, refused := errors.AsType[*jsonrpc.Error](err)
@@ -148,25 +152,7 @@ func (l *connection) hangUp() {
 	if session := l.session; session != nil {
 		ctx, cancel := context.WithTimeout(context.Background(), farewell)
 		defer cancel()
-		_, _ = promptly(ctx, func() (struct{}, error) { return struct{}{}, session.Close() }) // nothing more can be done for it
+		_, _ = blocking.Call(ctx, func() (struct{}, error) { return struct{}{}, session.Close() }) // nothing more can be done for it
 	}
 	l.session, l.child = nil, nil
-}
-
-// promptly returns once the context is done, which the SDK does not while it
-// writes to a server that has stopped reading. Hanging up then ends f.
-func promptly[T any](ctx context.Context, f func() (T, error)) (none T, _ error) {
-	var value T
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		value, err = f()
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return value, err
-	case <-ctx.Done():
-		return none, ctx.Err()
-	}
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"io"
 	"os"
@@ -12,6 +11,7 @@ import (
 
 	"chaperone/consent"
 	"chaperone/internal/app"
+	"chaperone/internal/blocking"
 )
 
 func newSecrets() *cobra.Command {
@@ -82,17 +82,6 @@ func readValue(cmd *cobra.Command) (string, error) {
 		}()
 		read = func() ([]byte, error) { return term.ReadPassword(fd) }
 	}
-	var value []byte
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		value, err = read()
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return strings.TrimRight(string(value), "\r\n"), err
-	case <-cmd.Context().Done():
-		return "", context.Canceled
-	}
+	value, err := blocking.Call(cmd.Context(), read)
+	return strings.TrimRight(string(value), "\r\n"), err
 }

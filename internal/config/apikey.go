@@ -1,6 +1,7 @@
 package config
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/url"
@@ -8,6 +9,8 @@ import (
 	"regexp"
 	"strings"
 	"time"
+
+	"chaperone/internal/blocking"
 
 	"github.com/zalando/go-keyring"
 )
@@ -104,25 +107,19 @@ func (v vault) save(m Model, key string) error {
 }
 
 // within abandons a keyring that takes too long; its calls cannot be cancelled.
-func (v vault) within(patience time.Duration, use func() (string, error)) (string, error) {
-	type outcome struct {
-		key string
-		err error
-	}
-	done := make(chan outcome, 1)
-	go func() {
-		var o outcome
-		if o.err = v.reach(); o.err == nil {
-			o.key, o.err = use()
+func (v vault) within(limit time.Duration, use func() (string, error)) (string, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	defer cancel()
+	value, err := blocking.Call(ctx, func() (string, error) {
+		if err := v.reach(); err != nil {
+			return "", err
 		}
-		done <- o
-	}()
-	select {
-	case o := <-done:
-		return o.key, o.err
-	case <-time.After(patience):
+		return use()
+	})
+	if errors.Is(err, context.DeadlineExceeded) {
 		return "", errors.New("it did not answer")
 	}
+	return value, err
 }
 
 // account names the keyring entry. It holds the address, so that a change of

@@ -18,7 +18,7 @@ const (
 )
 
 // mayImport gives, for each package and those beneath it, what of ours it may
-// import besides internal/plain, internal/raster and its own subpackages. The longest match decides.
+// import besides internal/blocking, internal/plain, internal/raster and its own subpackages. The longest match decides.
 var mayImport = map[string]string{
 	"agent/tool":           "",
 	"agent/model":          "agent/tool",
@@ -71,7 +71,7 @@ func TestPackagesImportOnlyWhatTheirRoomAllows(t *testing.T) {
 		}
 		for _, path := range imports[1:] {
 			path, ours := strings.CutPrefix(path, "chaperone/")
-			allowed := path == "internal/plain" || path == "internal/raster" || within(path, room) || slices.ContainsFunc(strings.Fields(mayImport[room]), func(rule string) bool {
+			allowed := path == "internal/blocking" || path == "internal/plain" || path == "internal/raster" || within(path, room) || slices.ContainsFunc(strings.Fields(mayImport[room]), func(rule string) bool {
 				tree, whole := strings.CutSuffix(rule, "/...")
 				return path == tree || whole && within(path, tree)
 			})

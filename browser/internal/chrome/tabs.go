@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	"chaperone/internal/blocking"
+
 	"github.com/go-rod/rod/lib/cdp"
 	"github.com/go-rod/rod/lib/proto"
 )
@@ -64,14 +66,8 @@ func (g *tabGuard) adopt(ctx context.Context, id proto.TargetTargetID) error {
 		g.guarded[id] = wait
 	}
 	g.mu.Unlock()
-	done := make(chan error, 1)
-	go func() { done <- wait() }()
-	select {
-	case err := <-done:
-		return err
-	case <-ctx.Done():
-		return ctx.Err()
-	}
+	_, err := blocking.Call(ctx, func() (struct{}, error) { return struct{}{}, wait() })
+	return err
 }
 
 func (g *tabGuard) claim(id proto.TargetSessionID) session {

@@ -3,6 +3,8 @@ package page
 import (
 	"context"
 
+	"chaperone/internal/blocking"
+
 	"github.com/go-rod/rod"
 )
 
@@ -13,17 +15,9 @@ func (t *Tab) Rod(ctx context.Context) (*rod.Page, error) {
 		return nil, err
 	}
 	// Rod keeps the page with the context that first asked for it, so that cannot be ctx.
-	var page *rod.Page
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		page, err = t.browser.chrome.Rod.PageFromTarget(t.target)
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return page, err
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
+	page, err := blocking.Call(ctx, func() (*rod.Page, error) { return t.browser.chrome.Rod.PageFromTarget(t.target) })
+	if err != nil {
+		return nil, causeOr(ctx, err)
 	}
+	return page, nil
 }
