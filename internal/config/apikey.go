@@ -53,12 +53,11 @@ func (m Model) UnknownHost() string {
 var variablePattern = regexp.MustCompile(`^[A-Za-z_]\w{0,63}$`)
 
 // variableName also takes $NAME, ${NAME} and %NAME%. Its error leaves the value out, which may be the key itself.
-func variableName(n node) (string, error) {
-	name, err := text(n)
-	if name = strings.Trim(name, "${}%"); err == nil && !variablePattern.MatchString(name) {
-		return "", n.mistake("must be the name of the environment variable that holds the key, such as GATEWAY_API_KEY, and not the key")
+func variableName(name string) (string, error) {
+	if name = strings.Trim(name, "${}%"); !variablePattern.MatchString(name) {
+		return "", errors.New("must be the name of the environment variable that holds the key, such as GATEWAY_API_KEY, and not the key")
 	}
-	return name, err
+	return name, nil
 }
 
 // A vault is a place for keys. Its functions may block for ever.

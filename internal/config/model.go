@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"errors"
 	"net/netip"
 	"net/url"
 	"regexp"
@@ -68,29 +69,28 @@ var gridModels = regexp.MustCompile(`(?i)gemini|qwen-?(2-?vl|3)|ui-tars-\d+b`)
 
 func (m *Model) schema() field {
 	return field{key: "model", check: m.check, fields: []field{
-		value("provider", &m.Provider, oneOf(providerNames()...)),
-		value("name", &m.Name, modelName),
-		value("base_url", &m.BaseURL, baseURL),
-		value("key_env", &m.KeyEnv, variableName),
-		value("text_only", &m.TextOnly, boolean),
-		value("coordinates", &m.Coordinates, oneOf("pixels", "grid")),
-		value("context", &m.Context, limit("token")),
+		single("provider", &m.Provider, oneOf(providerNames()...)),
+		single("name", &m.Name, modelName),
+		single("base_url", &m.BaseURL, baseURL),
+		single("key_env", &m.KeyEnv, variableName),
+		single("text_only", &m.TextOnly, boolean),
+		single("coordinates", &m.Coordinates, oneOf("pixels", "grid")),
+		single("context", &m.Context, limit("token")),
 	}}
 }
 
-func modelName(n node) (string, error) {
-	name, err := text(n)
+func modelName(name string) (string, error) {
 	// Other providers' names are case-sensitive.
 	if lower := strings.ToLower(name); strings.HasPrefix(lower, "claude-") {
 		name = lower
 	}
-	return name, err
+	return name, nil
 }
 
-func baseURL(n node) (string, error) {
-	s, err := address("https", "http")(n)
+func baseURL(s string) (string, error) {
+	s, err := address("https", "http")(s)
 	if err == nil && strings.ContainsAny(s, "@?#") {
-		return "", n.mistake("must not hold a user name, a password, ? or #; give only the server and its path")
+		return "", errors.New("must not hold a user name, a password, ? or #; give only the server and its path")
 	}
 	return strings.TrimRight(s, "/"), err
 }

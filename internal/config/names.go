@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -80,11 +81,7 @@ func toolNames() []string {
 }
 
 // toolPattern reads a tool's name, in which * stands for anything.
-func toolPattern(n node) (string, error) {
-	pattern, err := text(n)
-	if err != nil {
-		return "", err
-	}
+func toolPattern(pattern string) (string, error) {
 	names := toolNames()
 	if i := textfile.Match(pattern, names); i >= 0 {
 		return names[i], nil
@@ -99,5 +96,5 @@ func toolPattern(n node) (string, error) {
 	if _, err := path.Match(pattern, ""); err == nil && (strings.HasPrefix(start, attachedPrefix) || starred && strings.HasPrefix(attachedPrefix, start)) {
 		return pattern, nil
 	}
-	return "", n.mistake("cannot hold %.100q, as no tool has that name; give one such as browser_navigate or browser_*", pattern)
+	return "", fmt.Errorf("cannot hold %.100q, as no tool has that name; give one such as browser_navigate or browser_*", pattern)
 }

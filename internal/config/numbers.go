@@ -1,6 +1,8 @@
 package config
 
 import (
+	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -23,11 +25,6 @@ var timeUnits = map[time.Duration][]string{
 	24 * time.Hour:   {"d", "day", "days"},
 }
 
-func lowerText(n node) (string, error) {
-	s, err := text(n)
-	return strings.ToLower(s), err
-}
-
 func whole(s string) (int, bool) {
 	match := wholeNumber.FindStringSubmatch(strings.TrimSpace(s))
 	if match == nil {
@@ -44,25 +41,19 @@ func decimal(s string) (float64, bool) {
 }
 
 // limit reads a count, which may be followed by its unit, as in "30 days".
-func limit(unit string) func(node) (int, error) {
-	return func(n node) (int, error) {
-		s, err := lowerText(n)
-		if err != nil {
-			return 0, err
-		}
+func limit(unit string) valueParser[int] {
+	return func(s string) (int, error) {
+		s = strings.ToLower(s)
 		count, ok := whole(strings.TrimSuffix(strings.TrimSuffix(s, unit+"s"), unit))
 		if !ok {
-			return 0, n.mistake("must be a whole number of %ss in plain digits, or 0 for no limit, not %.40q", unit, s)
+			return 0, fmt.Errorf("must be a whole number of %ss in plain digits, or 0 for no limit, not %.40q", unit, s)
 		}
 		return count, nil
 	}
 }
 
-func megabytes(n node) (int, error) {
-	s, err := lowerText(n)
-	if err != nil {
-		return 0, err
-	}
+func megabytes(s string) (int, error) {
+	s = strings.ToLower(s)
 	if number, ok := strings.CutSuffix(s, "gb"); ok {
 		if gigabytes, ok := decimal(number); ok && gigabytes >= 0.001 {
 			return int(gigabytes * 1000), nil
@@ -71,41 +62,31 @@ func megabytes(n node) (int, error) {
 	if count, ok := whole(strings.TrimSuffix(s, "mb")); ok {
 		return count, nil
 	}
-	return 0, n.mistake("must be a size such as 500 MB or 2 GB, or 0 for no limit, not %.40q", s)
+	return 0, fmt.Errorf("must be a size such as 500 MB or 2 GB, or 0 for no limit, not %.40q", s)
 }
 
-func monitor(n node) (int, error) {
-	s, err := text(n)
-	if err != nil {
-		return 0, err
-	}
+func monitor(s string) (int, error) {
 	number, ok := whole(s)
 	if !ok || number < 1 {
-		return 0, n.mistake("must be the number of a monitor, counted from 1, not %.40q", s)
+		return 0, fmt.Errorf("must be the number of a monitor, counted from 1, not %.40q", s)
 	}
 	return number, nil
 }
 
-func dollars(n node) (float64, error) {
-	s, err := lowerText(n)
-	if err != nil {
-		return 0, err
-	}
+func dollars(s string) (float64, error) {
+	s = strings.ToLower(s)
 	amount, ok := decimal(strings.NewReplacer("$", "", "usd", "").Replace(s))
 	if !ok {
-		return 0, n.mistake("must be an amount in US dollars such as 5.00, or 0 for no limit, not %.40q", s)
+		return 0, fmt.Errorf("must be an amount in US dollars such as 5.00, or 0 for no limit, not %.40q", s)
 	}
 	return amount, nil
 }
 
-func duration(n node) (time.Duration, error) {
-	s, err := lowerText(n)
-	if err != nil {
-		return 0, err
-	}
+func duration(s string) (time.Duration, error) {
+	s = strings.ToLower(s)
 	if bare, ok := decimal(s); ok {
 		if bare != 0 {
-			return 0, n.mistake("needs a unit; write %[1]ss for seconds or %[1]sm for minutes", s)
+			return 0, fmt.Errorf("needs a unit; write %[1]ss for seconds or %[1]sm for minutes", s)
 		}
 		return 0, nil
 	}
@@ -113,12 +94,12 @@ func duration(n node) (time.Duration, error) {
 	for rest := s; rest != ""; {
 		length, size := leadingDuration(rest)
 		if size == 0 {
-			return 0, n.mistake("must be a length of time such as 90s, 10 min or 1h30m, or 0 for none, not %.40q", s)
+			return 0, fmt.Errorf("must be a length of time such as 90s, 10 min or 1h30m, or 0 for none, not %.40q", s)
 		}
 		total, rest = total+length, rest[size:]
 	}
 	if total > float64(365*24*time.Hour) {
-		return 0, n.mistake("is longer than a year; write 0 for no timeout")
+		return 0, errors.New("is longer than a year; write 0 for no timeout")
 	}
 	return time.Duration(total), nil
 }

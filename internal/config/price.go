@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -70,16 +71,14 @@ func (s Settings) PriceOf(name string) (Price, bool) {
 	return price, ok
 }
 
-func priceTable(n node) (map[string]Price, error) { return named(price)(n) }
-
 func price(n node) (Price, error) {
 	const unset = -1
 	p := Price{Input: unset, CacheWrite: unset, CacheRead: unset, Output: unset}
 	err := field{fields: []field{
-		value("input", &p.Input, rate),
-		value("output", &p.Output, rate),
-		value("cache_read", &p.CacheRead, rate),
-		value("cache_write", &p.CacheWrite, rate),
+		single("input", &p.Input, rate),
+		single("output", &p.Output, rate),
+		single("cache_read", &p.CacheRead, rate),
+		single("cache_write", &p.CacheWrite, rate),
 	}}.read(n)
 	if err != nil {
 		return Price{}, err
@@ -97,16 +96,13 @@ func price(n node) (Price, error) {
 	return p, nil
 }
 
-func rate(n node) (float64, error) {
-	s, err := lowerText(n)
-	if err != nil {
-		return 0, err
-	}
+func rate(s string) (float64, error) {
+	s = strings.ToLower(s)
 	digits := strings.TrimSpace(strings.NewReplacer("$", "", "usd", "").Replace(s))
 	// No price is in the thousands, so here a comma always marks decimals.
 	amount, ok := decimal(strings.Replace(digits, ",", ".", 1))
 	if !ok {
-		return 0, n.mistake("must be US dollars for a million tokens, such as 0.075, not %.40q", s)
+		return 0, fmt.Errorf("must be US dollars for a million tokens, such as 0.075, not %.40q", s)
 	}
 	return amount, nil
 }

@@ -2,6 +2,7 @@ package config
 
 import (
 	"errors"
+	"fmt"
 
 	"chaperone/agent/tool"
 	"chaperone/browser/guard"
@@ -11,65 +12,61 @@ import (
 func (s *Settings) schema() field {
 	return field{fields: []field{
 		s.Model.schema(),
-		value("prices", &s.Prices, priceTable),
+		value("prices", &s.Prices, named(price)),
 		value("instructions", &s.Instructions, prose),
 		{key: "limits", fields: []field{
-			value("max_steps", &s.Limits.MaxSteps, limit("step")),
-			value("max_cost", &s.Limits.MaxCost, dollars),
+			single("max_steps", &s.Limits.MaxSteps, limit("step")),
+			single("max_cost", &s.Limits.MaxCost, dollars),
 		}},
 		{key: "approval", fields: []field{
-			value("ask", &s.Approval.Ask, oneOf("every", "risky")),
-			value("timeout", &s.Approval.Timeout, duration),
+			single("ask", &s.Approval.Ask, oneOf("every", "risky")),
+			single("timeout", &s.Approval.Timeout, duration),
 			value("risky_words", &s.Approval.RiskyWords, riskyWords),
 		}},
 		{key: "browser", fields: []field{
-			value("mode", &s.Browser.Mode, oneOf("launch", "connect")),
-			value("cdp_url", &s.Browser.CDPURL, address("http", "https", "ws", "wss")),
-			value("path", &s.Browser.Path, filePath),
+			single("mode", &s.Browser.Mode, oneOf("launch", "connect")),
+			single("cdp_url", &s.Browser.CDPURL, address("http", "https", "ws", "wss")),
+			single("path", &s.Browser.Path, filePath),
 			value("args", &s.Browser.Args, arguments),
-			value("headless", &s.Browser.Headless, boolean),
+			single("headless", &s.Browser.Headless, boolean),
 			value("allowed_urls", &s.Browser.AllowedURLs, words(urlPattern)),
 			value("blocked_urls", &s.Browser.BlockedURLs, words(urlPattern)),
 			value("allow_private", &s.Browser.AllowPrivate, words(urlPattern)),
-			value("idle_timeout", &s.Browser.IdleTimeout, duration),
-			value("timeout", &s.Browser.Timeout, duration),
-			value("auto_screenshot", &s.Browser.AutoScreenshot, boolean),
+			single("idle_timeout", &s.Browser.IdleTimeout, duration),
+			single("timeout", &s.Browser.Timeout, duration),
+			single("auto_screenshot", &s.Browser.AutoScreenshot, boolean),
 			value("enable", &s.Browser.Enable, words(oneOf("file_upload", "javascript_exec", "run_script"))),
-			value("files_dir", &s.Browser.FilesDir, filePath),
+			single("files_dir", &s.Browser.FilesDir, filePath),
 			value("upload_dirs", &s.Browser.UploadDirs, folders),
 		}},
 		{key: "computer", fields: []field{
-			value("display", &s.Computer.Display, monitor),
+			single("display", &s.Computer.Display, monitor),
 			value("refused_keys", &s.Computer.RefusedKeys, chords),
 			value("private_apps", &s.Computer.PrivateApps, applications),
 			value("shared_dirs", &s.Computer.SharedDirs, folders),
 		}},
 		{key: "keys", check: s.Keys.check, fields: []field{
-			value("approve", &s.Keys.Approve, globalKey),
-			value("decline", &s.Keys.Decline, globalKey),
-			value("panel", &s.Keys.Panel, globalKey),
-			value("take_over", &s.Keys.TakeOver, globalKey),
-			value("stop", &s.Keys.Stop, globalKey),
+			single("approve", &s.Keys.Approve, globalKey),
+			single("decline", &s.Keys.Decline, globalKey),
+			single("panel", &s.Keys.Panel, globalKey),
+			single("take_over", &s.Keys.TakeOver, globalKey),
+			single("stop", &s.Keys.Stop, globalKey),
 		}},
 		value("mcp_servers", &s.MCPServers, named(mcpServer)),
 		{key: "record", fields: []field{
-			value("keep_days", &s.Record.KeepDays, limit("day")),
-			value("max_megabytes", &s.Record.MaxMegabytes, megabytes),
-			value("url", &s.Record.URL, address("https", "http")),
-			value("screenshot", &s.Record.Screenshot, boolean),
-			value("html", &s.Record.HTML, boolean),
+			single("keep_days", &s.Record.KeepDays, limit("day")),
+			single("max_megabytes", &s.Record.MaxMegabytes, megabytes),
+			single("url", &s.Record.URL, address("https", "http")),
+			single("screenshot", &s.Record.Screenshot, boolean),
+			single("html", &s.Record.HTML, boolean),
 			value("tools", &s.Record.Tools, words(toolPattern)),
 		}},
 	}}
 }
 
-func urlPattern(n node) (string, error) {
-	s, err := text(n)
-	if err != nil {
-		return "", err
-	}
+func urlPattern(s string) (string, error) {
 	if _, err := guard.New(guard.Rules{Blocked: []string{s}}); err != nil {
-		return "", n.mistake("cannot hold %.100q: %v", s, errors.Unwrap(err))
+		return "", fmt.Errorf("cannot hold %.100q: %w", s, errors.Unwrap(err))
 	}
 	return s, nil
 }
@@ -91,10 +88,10 @@ func (k *Keys) check(lines map[string]int) error {
 func mcpServer(n node) (MCPServer, error) {
 	var server MCPServer
 	err := field{fields: []field{
-		value("command", &server.Command, filePath),
+		single("command", &server.Command, filePath),
 		value("args", &server.Args, arguments),
 		value("env", &server.Env, named(literal)),
-		value("url", &server.URL, address("https", "http")),
+		single("url", &server.URL, address("https", "http")),
 	}}.read(n)
 	switch {
 	case err != nil:

@@ -25,6 +25,27 @@ func value[T any](key string, into *T, read func(node) (T, error)) field {
 	}}
 }
 
+// A valueParser reads a single value, as [text] returns it. Its error is the rest of a
+// sentence that starts with the setting's name.
+type valueParser[T any] func(string) (T, error)
+
+func (parse valueParser[T]) read(n node) (none T, _ error) {
+	s, err := text(n)
+	if err != nil {
+		return none, err
+	}
+	parsed, err := parse(s)
+	if err != nil {
+		return none, n.mistake("%v", err)
+	}
+	return parsed, nil
+}
+
+// single declares a key that holds a single value.
+func single[T any](key string, into *T, parse valueParser[T]) field {
+	return value(key, into, parse.read)
+}
+
 func (n node) empty() bool {
 	return n.kind == null || n.kind == scalar && strings.TrimSpace(n.text) == ""
 }

@@ -1,6 +1,8 @@
 package config
 
 import (
+	"errors"
+	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -77,40 +79,32 @@ func visible(s string) string {
 	}, s)
 }
 
-func oneOf(choices ...string) func(node) (string, error) {
-	return func(n node) (string, error) {
-		s, err := text(n)
-		if err != nil {
-			return "", err
-		}
+func oneOf(choices ...string) valueParser[string] {
+	return func(s string) (string, error) {
 		if i := textfile.Match(s, choices); i >= 0 {
 			return choices[i], nil
 		}
-		return "", n.mistake("cannot be %.40q; %s", s, textfile.Suggest(s, choices))
+		return "", fmt.Errorf("cannot be %.40q; %s", s, textfile.Suggest(s, choices))
 	}
 }
 
-func boolean(n node) (bool, error) {
-	s, err := text(n)
+func boolean(s string) (bool, error) {
 	switch {
-	case err != nil:
-		return false, err
 	case textfile.Match(s, []string{"true", "yes", "y", "on", "1"}) >= 0:
 		return true, nil
 	case textfile.Match(s, []string{"false", "no", "n", "off", "0"}) >= 0:
 		return false, nil
 	}
-	return false, n.mistake("must be true or false, not %.40q", s)
+	return false, fmt.Errorf("must be true or false, not %.40q", s)
 }
 
-func filePath(n node) (string, error) {
-	s, err := text(n)
-	if err != nil || s != "~" && !strings.HasPrefix(filepath.ToSlash(s), "~/") {
-		return s, err
+func filePath(s string) (string, error) {
+	if s != "~" && !strings.HasPrefix(filepath.ToSlash(s), "~/") {
+		return s, nil
 	}
 	home, err := os.UserHomeDir()
 	if err != nil {
-		return "", n.mistake("starts with ~, but there is no home folder; give the full path")
+		return "", errors.New("starts with ~, but there is no home folder; give the full path")
 	}
 	return filepath.Join(home, s[1:]), nil
 }
@@ -123,7 +117,7 @@ var severalPaths = regexp.MustCompile(`([,;\n]\s*|\s)(~?/|[A-Za-z]:\\)|..:~?/`)
 func folders(n node) ([]string, error) {
 	var list []string
 	for _, item := range n.items() {
-		path, err := filePath(item)
+		path, err := valueParser[string](filePath).read(item)
 		if err != nil {
 			return nil, err
 		}
@@ -142,15 +136,11 @@ func folders(n node) ([]string, error) {
 }
 
 // address reads a URL. Its errors leave the value out, which may hold a password.
-func address(schemes ...string) func(node) (string, error) {
-	return func(n node) (string, error) {
-		s, err := text(n)
-		if err != nil {
-			return "", err
-		}
+func address(schemes ...string) valueParser[string] {
+	return func(s string) (string, error) {
 		u, err := url.Parse(s)
 		if err != nil || u.Hostname() == "" || !slices.Contains(schemes, u.Scheme) {
-			return "", n.mistake("must be a full address that starts with %s://", strings.Join(schemes, ":// or "))
+			return "", fmt.Errorf("must be a full address that starts with %s://", strings.Join(schemes, ":// or "))
 		}
 		u.Host = strings.ToLower(u.Host)
 		return u.String(), nil
@@ -167,7 +157,7 @@ func (n node) items() []node {
 
 // words reads a list whose entries hold no spaces, so that one string may give
 // several of them.
-func words(read func(node) (string, error)) func(node) ([]string, error) {
+func words(parse valueParser[string]) func(node) ([]string, error) {
 	return func(n node) ([]string, error) {
 		var list []string
 		for _, item := range n.items() {
@@ -181,7 +171,7 @@ func words(read func(node) (string, error)) func(node) ([]string, error) {
 			}
 			for word := range strings.FieldsSeq(s) {
 				for _, item.text = range splitList(word) {
-					entry, err := read(item)
+					entry, err := parse.read(item)
 					if err != nil {
 						return nil, err
 					}
@@ -217,8 +207,7 @@ func arguments(n node) ([]string, error) {
 	return list, nil
 }
 
-func chords(n node) ([]tool.Chord, error) {
-	var list []tool.Chord
+func chords(n node) (list []tool.Chord, _ error) {
 	for _, item := range n.items() {
 		s, err := text(item)
 		if err != nil {
@@ -248,19 +237,15 @@ func separateChords(s string) string {
 	}, s)
 }
 
-func globalKey(n node) (tool.Chord, error) {
-	s, err := text(n)
-	if err != nil {
-		return nil, err
-	}
+func globalKey(s string) (tool.Chord, error) {
 	chord, err := tool.ParseChord(s)
 	if err != nil {
-		return nil, n.mistake("is not understood: %v", err)
+		return nil, fmt.Errorf("is not understood: %w", err)
 	}
 	others := slices.DeleteFunc(slices.Clone(chord), tool.IsModifier)
 	// With shift alone, ordinary typing would answer a card.
 	if len(others) != 1 || !tool.IsModifier(chord[0]) || chord.Equal(tool.Chord{"shift", others[0]}) {
-		return nil, n.mistake("must be ctrl, alt or super with one other key, such as ctrl+super+f9, not %s", chord)
+		return nil, fmt.Errorf("must be ctrl, alt or super with one other key, such as ctrl+super+f9, not %s", chord)
 	}
 	return chord, nil
 }
