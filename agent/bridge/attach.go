@@ -3,10 +3,13 @@ package bridge
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"chaperone/agent/tool"
 	"chaperone/internal/plain"
@@ -44,7 +47,7 @@ type remoteTool struct {
 // allows. What cannot be used is left out, with a problem to tell the user of.
 // The caller must Close the result, which is never nil.
 func Attach(ctx context.Context, sources ...Source) (a *Attached, problems []error) {
-	links, offers, failures := make([]*connection, len(sources)), make([][]offer, len(sources)), make([]error, len(sources))
+	links, offers, failures := make([]*connection, len(sources)), make([][]*mcp.Tool, len(sources)), make([]error, len(sources))
 	var starting sync.WaitGroup
 	for i, source := range sources {
 		links[i] = &connection{source: source}
@@ -61,21 +64,22 @@ func Attach(ctx context.Context, sources ...Source) (a *Attached, problems []err
 		a.links = append(a.links, l)
 		for _, o := range offers[i] {
 			if err := a.add(l, o); err != nil {
-				problems = append(problems, fmt.Errorf("the tool %s of %s is left out: %w", quote(o.name), l, err))
+				problems = append(problems, fmt.Errorf("the tool %s of %s is left out: %w", quote(o.Name), l, err))
 			}
 		}
 	}
 	return a, problems
 }
 
-func (a *Attached) add(l *connection, o offer) error {
-	schema, takesIntent, err := portableSchema(o.schema)
+func (a *Attached) add(l *connection, o *mcp.Tool) error {
+	given, _ := json.Marshal(o.InputSchema) // it was decoded from JSON
+	schema, takesIntent, err := portableSchema(given)
 	if err != nil {
 		return err
 	}
-	name := toolName(l.source.Name, o.name, func(name string) bool { return a.tools[name].connection != nil })
-	a.tools[name] = remoteTool{l, o.name, takesIntent}
-	description := fmt.Sprintf("From %s, which describes it so: %s", l, plain.Clip(cmp.Or(o.description, o.name), maxDescription))
+	name := toolName(l.source.Name, o.Name, func(name string) bool { return a.tools[name].connection != nil })
+	a.tools[name] = remoteTool{l, o.Name, takesIntent}
+	description := fmt.Sprintf("From %s, which describes it so: %s", l, plain.Clip(cmp.Or(o.Description, o.Name), maxDescription))
 	a.specs = append(a.specs, tool.Spec{Name: name, Description: description, InputSchema: schema})
 	return nil
 }

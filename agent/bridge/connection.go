@@ -3,7 +3,6 @@ package bridge
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
@@ -33,12 +32,6 @@ type connection struct {
 	child   *child             // nil for a URL
 }
 
-// An offer is a tool as its server lists it.
-type offer struct {
-	name, description string
-	schema            json.RawMessage
-}
-
 func (l *connection) String() string { return "the MCP server " + quote(l.source.Name) }
 
 func (l *connection) dial(ctx context.Context) (err error) {
@@ -58,10 +51,10 @@ func (l *connection) dial(ctx context.Context) (err error) {
 }
 
 // list starts the server. Its error may hold the server's last words, and so is for the user only.
-func (l *connection) list(ctx context.Context) (offers []offer, err error) {
+func (l *connection) list(ctx context.Context) (offers []*mcp.Tool, err error) {
 	if err = l.dial(ctx); err == nil {
 		session := l.session
-		offers, err = blocking.Call(ctx, func() ([]offer, error) { return offersOf(ctx, session) })
+		offers, err = blocking.Call(ctx, func() ([]*mcp.Tool, error) { return offersOf(ctx, session) })
 	}
 	if err == nil {
 		return offers, nil
@@ -76,7 +69,7 @@ func (l *connection) list(ctx context.Context) (offers []offer, err error) {
 	return nil, errors.New(reason)
 }
 
-func offersOf(ctx context.Context, session *mcp.ClientSession) (offers []offer, _ error) {
+func offersOf(ctx context.Context, session *mcp.ClientSession) (offers []*mcp.Tool, _ error) {
 	for t, err := range session.Tools(ctx, nil) {
 		if err != nil {
 			return nil, err
@@ -85,8 +78,7 @@ func offersOf(ctx context.Context, session *mcp.ClientSession) (offers []offer, 
 			return nil, fmt.Errorf("it has over %d tools", maxTools)
 		}
 		if t != nil {
-			schema, _ := json.Marshal(t.InputSchema) // it was decoded from JSON
-			offers = append(offers, offer{t.Name, t.Description, schema})
+			offers = append(offers, t)
 		}
 	}
 	return offers, nil

@@ -90,16 +90,15 @@ func (r *Run) View(ctx context.Context) (*tool.Frame, error) {
 }
 
 func (r *Run) follow(e agent.Event) {
-	switch entry := e.Entry; {
-	case entry == nil:
-	case entry.Kind == agent.EntryHandBack:
-		r.handedBack.Store(&entry.Time)
-	case entry.Result != nil && (consent.Memory{}).After(tool.Target{}, *entry.Result).Tainted:
-		r.tainted.Store(true)
-	}
-	if entry := e.Entry; entry != nil && e.Status.Surface == tool.Host &&
-		(entry.Target != nil && entry.Target.Frame != nil || entry.Result != nil && entry.Result.Frame != nil) {
-		r.sawHost.Store(true)
+	if entry := e.Entry; entry != nil {
+		if entry.Kind == agent.EntryHandBack {
+			r.handedBack.Store(&entry.Time)
+		} else if entry.Result != nil && (consent.Memory{}).After(tool.Target{}, *entry.Result).Tainted {
+			r.tainted.Store(true)
+		}
+		if e.Status.Surface == tool.Host && (entry.Target != nil && entry.Target.Frame != nil || entry.Result != nil && entry.Result.Frame != nil) {
+			r.sawHost.Store(true)
+		}
 	}
 	r.userInput.Follow(e)
 	select {

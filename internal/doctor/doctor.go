@@ -117,10 +117,7 @@ func checkFolders(settings config.Settings) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if settings.Browser.FilesDir != "" {
-		home.Files = settings.Browser.FilesDir
-	}
-	for _, dir := range []string{home.Runs, home.Browser, home.Files} {
+	for _, dir := range []string{home.Runs, home.Browser, cmp.Or(settings.Browser.FilesDir, home.Files)} {
 		if err := writable(dir); err != nil {
 			return "", fmt.Errorf("nothing can be saved in %s (%w); free some space, or give yourself the right to write there", dir, err)
 		}

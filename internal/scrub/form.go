@@ -104,61 +104,50 @@ func isBase64(c byte) bool {
 	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || strings.IndexByte("+/-_", c) >= 0
 }
 
-// findIn yields the start and end of each match in a text that has no spaces.
-func (f form) findIn(text string) iter.Seq2[int, int] {
-	return func(yield func(start, end int) bool) {
-		// Only what lies between whole matches is searched for a near one.
-		searched := 0
-		near := func(until int) bool {
-			for start, end := range f.findNear(text[searched:until]) {
-				if !yield(searched+start, searched+end) {
-					return false
-				}
-			}
-			return true
+// A span is a part of a text, in bytes.
+type span struct{ start, end int }
+
+// findIn returns the matches in a text that has no spaces.
+func (f form) findIn(text string) (found []span) {
+	// Only what lies between whole matches is searched for a near one.
+	searched := 0
+	for start := range occurrences(text, f.text) {
+		found = append(found, f.findNear(text[searched:start], searched)...)
+		end := start + len(f.text)
+		searched = end
+		if f.before && start > 0 && isBase64(text[start-1]) {
+			start--
 		}
-		for start := range occurrences(text, f.text) {
-			if !near(start) {
-				return
-			}
-			end := start + len(f.text)
-			searched = end
-			if f.before && start > 0 && isBase64(text[start-1]) {
-				start--
-			}
-			if f.after && end < len(text) && isBase64(text[end]) {
-				end++
-			}
-			if !yield(start, end) {
-				return
-			}
+		if f.after && end < len(text) && isBase64(text[end]) {
+			end++
 		}
-		near(len(text))
+		found = append(found, span{start, end})
 	}
+	return append(found, f.findNear(text[searched:], searched)...)
 }
 
-// findNear yields the matches with a character missing or added. That leaves one half of the form whole.
-func (f form) findNear(text string) iter.Seq2[int, int] {
-	return func(yield func(start, end int) bool) {
-		if !f.tolerant {
-			return
-		}
-		half := len(f.text) / 2
-		for half > 0 && !utf8.RuneStart(f.text[half]) {
-			half--
-		}
-		starts := slices.Collect(occurrences(text, f.text[:half]))
-		for second := range occurrences(text, f.text[half:]) {
-			for start := max(0, second-half-utf8.UTFMax); start <= min(second, second-half+utf8.UTFMax); start++ {
-				starts = append(starts, start)
-			}
-		}
-		for _, start := range starts {
-			if size := nearPrefix(text[start:], f.text); size > 0 && !yield(start, start+size) {
-				return
-			}
+// findNear returns the matches with a character missing or added, in a text that
+// begins at offset. Such a change leaves one half of the form whole.
+func (f form) findNear(text string, offset int) (found []span) {
+	if !f.tolerant {
+		return nil
+	}
+	half := len(f.text) / 2
+	for half > 0 && !utf8.RuneStart(f.text[half]) {
+		half--
+	}
+	starts := slices.Collect(occurrences(text, f.text[:half]))
+	for second := range occurrences(text, f.text[half:]) {
+		for start := max(0, second-half-utf8.UTFMax); start <= min(second, second-half+utf8.UTFMax); start++ {
+			starts = append(starts, start)
 		}
 	}
+	for _, start := range starts {
+		if size := nearPrefix(text[start:], f.text); size > 0 {
+			found = append(found, span{offset + start, offset + start + size})
+		}
+	}
+	return found
 }
 
 // nearPrefix returns the length of the text's beginning if that is the value

@@ -93,8 +93,8 @@ func (r *Replacer) find(text string) (matches []match) {
 	for _, decoded := range decodings(text) {
 		joined := decoded.rewrite(dropSpace)
 		for _, f := range r.forms {
-			for start, end := range f.findIn(joined.text) {
-				start, end = joined.inSource(start, end)
+			for _, found := range f.findIn(joined.text) {
+				start, end := joined.inSource(found.start, found.end)
 				if (f.words == 0 || f.words == len(strings.Fields(decoded.text[start:end]))) && !f.withinWord(decoded.text, start, end) {
 					start, end = decoded.inOriginal(start, end)
 					matches = append(matches, match{start, end, f.standIn})

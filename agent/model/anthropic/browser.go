@@ -11,17 +11,18 @@ import (
 	sdk "github.com/anthropics/anthropic-sdk-go/v2"
 
 	"chaperone/agent/model"
+	"chaperone/agent/model/internal/service"
 	"chaperone/agent/tool"
 	"chaperone/internal/plain"
 )
 
 var (
 	// An argument that keeps its name is listed so that "" counts as left out.
-	tabArg     = nativeArg{name: "tab_id", flat: []string{"tab_id"}}
+	tabArg     = nativeArg{name: "tab_id", flat: "tab_id"}
 	targetArg  = nativeArg{name: "target", read: readTarget, required: true}
 	inTab      = []nativeArg{tabArg}
 	onTarget   = []nativeArg{tabArg, targetArg}
-	clickOnTab = []nativeArg{tabArg, targetArg, {name: "modifiers", flat: []string{"modifiers"}}}
+	clickOnTab = []nativeArg{tabArg, targetArg, {name: "modifiers", flat: "modifiers"}}
 )
 
 var browserOptIn = []string{"javascript_exec", "file_upload", "read_console", "read_network"}
@@ -36,7 +37,7 @@ var browserMembers = map[string][]nativeArg{
 	"double_click": clickOnTab, "triple_click": clickOnTab,
 	"hover": onTarget, "mouse_move": onTarget, "left_mouse_down": onTarget, "left_mouse_up": onTarget,
 	"scroll_to": onTarget, "form_input": onTarget,
-	"read_page":   {tabArg, {name: "ref", flat: []string{"ref"}}, {name: "filter", flat: []string{"filter"}}},
+	"read_page":   {tabArg, {name: "ref", flat: "ref"}, {name: "filter", flat: "filter"}},
 	"file_upload": {tabArg, targetArg, {name: "document_ids", read: readNoDocuments}},
 	"left_click_drag": {
 		tabArg,
@@ -45,8 +46,8 @@ var browserMembers = map[string][]nativeArg{
 	},
 	"scroll": {
 		tabArg, targetArg,
-		{name: "scroll_direction", flat: []string{"direction"}, required: true},
-		{name: "scroll_amount", flat: []string{"amount"}},
+		{name: "scroll_direction", flat: "direction", required: true},
+		{name: "scroll_amount", flat: "amount"},
 	},
 }
 
@@ -59,7 +60,7 @@ type target struct {
 // to a target that is incomplete or could be read two ways.
 func parseTarget(value json.RawMessage) target {
 	var t target
-	if json.Unmarshal(unquoted(value), &t) != nil {
+	if json.Unmarshal(service.Unquoted(value), &t) != nil {
 		return target{}
 	}
 	switch isRef := !absent(t.Ref) && string(t.Ref) != `""`; {

@@ -10,6 +10,7 @@ import (
 	"github.com/anthropics/anthropic-sdk-go/v2/packages/param"
 
 	"chaperone/agent/model"
+	"chaperone/agent/model/internal/service"
 	"chaperone/agent/tool"
 )
 
@@ -90,11 +91,7 @@ func assistantTurn(message model.Message, named map[string]string) turn {
 	// Another model wrote this message.
 	t.others = textBlocks(message.Text)
 	for _, call := range message.Calls {
-		var input map[string]json.RawMessage
-		if json.Unmarshal(call.Args, &input) != nil || input == nil {
-			call.Args = json.RawMessage("{}")
-		}
-		t.others = append(t.others, sdk.NewToolUseBlock(call.ID, call.Args, call.Name))
+		t.others = append(t.others, sdk.NewToolUseBlock(call.ID, json.RawMessage(service.Arguments(string(call.Args))), call.Name))
 	}
 	return t
 }

@@ -3,7 +3,6 @@ package anthropic
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"io"
 	"strings"
 
@@ -80,7 +79,7 @@ func (d *draft) finish() (model.Reply, error) {
 		reply.Stop = model.Refused
 		reply.Explanation = cmp.Or(d.message.StopDetails.Explanation, string(d.message.StopDetails.Category))
 	default: // schema_enforcement_failed, whose reply is to be discarded, or a reason from the future
-		return model.Reply{}, fmt.Errorf("%w: it stopped with %q", service.ErrUnusable, d.message.StopReason)
+		return model.Reply{}, service.UnknownStop(string(d.message.StopReason))
 	}
 
 	var err error

@@ -11,6 +11,7 @@ import (
 	sdk "github.com/anthropics/anthropic-sdk-go/v2"
 	"github.com/anthropics/anthropic-sdk-go/v2/packages/param"
 
+	"chaperone/agent/model/internal/service"
 	"chaperone/agent/tool"
 )
 
@@ -36,17 +37,17 @@ var toolsets = []toolset{
 // A nativeArg is an argument of a toolset member that our tool spells otherwise.
 type nativeArg struct {
 	name string
-	// flat is our name for it, or the two names of a point.
-	flat     []string
+	// flat is our name for it.
+	flat     string
 	required bool
 	// read, if set, turns the value into our arguments, in place of flat.
 	read func(value json.RawMessage) (map[string]json.RawMessage, error)
 }
 
 var (
-	pointArg     = nativeArg{name: "coordinate", flat: []string{"x", "y"}}
-	neededPoint  = nativeArg{name: "coordinate", flat: []string{"x", "y"}, required: true}
-	modifiersArg = nativeArg{name: "text", flat: []string{"modifiers"}}
+	pointArg     = nativeArg{name: "coordinate", read: pairReader("x", "y")}
+	neededPoint  = nativeArg{name: "coordinate", read: pairReader("x", "y"), required: true}
+	modifiersArg = nativeArg{name: "text", flat: "modifiers"}
 	clickArgs    = []nativeArg{pointArg, modifiersArg}
 )
 
@@ -59,12 +60,12 @@ var computerMembers = map[string][]nativeArg{
 	"double_click": clickArgs, "triple_click": clickArgs,
 	"mouse_move": {neededPoint},
 	"left_click_drag": {
-		{name: "start_coordinate", flat: []string{"start_x", "start_y"}, required: true},
+		{name: "start_coordinate", read: pairReader("start_x", "start_y"), required: true},
 		neededPoint, modifiersArg,
 	},
 	"scroll": {
-		{name: "scroll_direction", flat: []string{"direction"}, required: true},
-		{name: "scroll_amount", flat: []string{"amount"}, required: true},
+		{name: "scroll_direction", flat: "direction", required: true},
+		{name: "scroll_amount", flat: "amount", required: true},
 		pointArg, modifiersArg,
 	},
 }
@@ -91,6 +92,14 @@ func declare(specs []tool.Spec, native bool) []sdk.ToolUnionParam {
 		tools = append(tools, sdk.ToolUnionParam{OfTool: &custom})
 	}
 	return tools
+}
+
+// toolsetNamed returns one with no members if there is none of that name.
+func toolsetNamed(name string) toolset {
+	if i := slices.IndexFunc(toolsets, func(t toolset) bool { return t.name == name }); i >= 0 {
+		return toolsets[i]
+	}
+	return toolset{}
 }
 
 func offers(specs []tool.Spec, name string) bool {
@@ -129,16 +138,15 @@ func readCall(block sdk.ContentBlockUnion, input []byte) tool.Call {
 	if block.ToolsetName != "" {
 		call.Name = block.ToolsetName + "_" + block.Name
 	}
-	var args map[string]json.RawMessage
-	if json.Unmarshal(input, &args) != nil || args == nil {
-		call.Fault = fmt.Sprintf("the arguments are not a JSON object: %.200q; send the call again", input)
+	args, fault := service.ReadArguments(string(input))
+	if call.Fault = fault; fault != "" {
 		return call
 	}
 	call.Args = input
 	if block.ToolsetName == "" {
 		return call
 	}
-	renamed, known := memberArgs(block.ToolsetName, block.Name)
+	renamed, known := toolsetNamed(block.ToolsetName).members[block.Name]
 	if !known {
 		call.Fault = fmt.Sprintf("there is no tool %.40q in a toolset %.40q; use only the tools on offer", block.Name, block.ToolsetName)
 		return call
@@ -153,29 +161,23 @@ func readCall(block sdk.ContentBlockUnion, input []byte) tool.Call {
 	return call
 }
 
-func memberArgs(toolsetName, member string) (args []nativeArg, known bool) {
-	for _, t := range toolsets {
-		if t.name == toolsetName {
-			args, known = t.members[member]
-		}
-	}
-	return args, known
-}
-
 // flatten moves the argument to our names. Values are left for Spec.Normalize
 // to judge, and so are arguments that the member does not have.
 func (a nativeArg) flatten(args map[string]json.RawMessage) error {
 	value := args[a.name]
 	delete(args, a.name)
-	if absent(value) || len(a.flat) == 1 && string(value) == `""` {
+	if absent(value) || a.read == nil && string(value) == `""` {
 		if a.required {
 			return errors.New("is missing")
 		}
 		return nil
 	}
-	flat, err := a.values(value)
-	if err != nil {
-		return err
+	flat := map[string]json.RawMessage{a.flat: value}
+	if a.read != nil {
+		var err error
+		if flat, err = a.read(value); err != nil {
+			return err
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(flat)) {
 		if !absent(args[name]) {
@@ -186,34 +188,16 @@ func (a nativeArg) flatten(args map[string]json.RawMessage) error {
 	return nil
 }
 
-func (a nativeArg) values(value json.RawMessage) (map[string]json.RawMessage, error) {
-	switch {
-	case a.read != nil:
-		return a.read(value)
-	case len(a.flat) == 1:
-		return map[string]json.RawMessage{a.flat[0]: value}, nil
+// pairReader reads a point that is written as [x, y].
+func pairReader(x, y string) func(json.RawMessage) (map[string]json.RawMessage, error) {
+	return func(value json.RawMessage) (map[string]json.RawMessage, error) {
+		var pair []json.RawMessage
+		// A null would read as "where the pointer is", which the model did not say.
+		if json.Unmarshal(service.Unquoted(value), &pair) != nil || len(pair) != 2 || slices.ContainsFunc(pair, absent) {
+			return nil, fmt.Errorf("must be [x, y], not %.60s", value)
+		}
+		return map[string]json.RawMessage{x: pair[0], y: pair[1]}, nil
 	}
-	pair, ok := readPair(value)
-	if !ok {
-		return nil, fmt.Errorf("must be [x, y], not %.60s", value)
-	}
-	return map[string]json.RawMessage{a.flat[0]: pair[0], a.flat[1]: pair[1]}, nil
-}
-
-// unquoted reads a list or object that the model wrapped in a string.
-func unquoted(value json.RawMessage) json.RawMessage {
-	var quoted string
-	if json.Unmarshal(value, &quoted) == nil {
-		return json.RawMessage(quoted)
-	}
-	return value
-}
-
-func readPair(value json.RawMessage) ([]json.RawMessage, bool) {
-	var pair []json.RawMessage
-	// A null would read as "where the pointer is", which the model did not say.
-	ok := json.Unmarshal(unquoted(value), &pair) == nil && len(pair) == 2 && !slices.ContainsFunc(pair, absent)
-	return pair, ok
 }
 
 func absent(value json.RawMessage) bool { return value == nil || string(value) == "null" }

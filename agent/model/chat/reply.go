@@ -3,7 +3,6 @@ package chat
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"io"
 	"strings"
 
@@ -27,13 +26,10 @@ type chunk struct {
 }
 
 type usage struct {
-	Prompt     int64 `json:"prompt_tokens"`
-	Completion int64 `json:"completion_tokens"`
-	Total      int64 `json:"total_tokens"`
-	Details    struct {
-		Read    int64 `json:"cached_tokens"`
-		Written int64 `json:"cache_write_tokens"`
-	} `json:"prompt_tokens_details"`
+	Prompt     int64                `json:"prompt_tokens"`
+	Completion int64                `json:"completion_tokens"`
+	Total      int64                `json:"total_tokens"`
+	Details    service.InputDetails `json:"prompt_tokens_details"`
 }
 
 type draft struct {
@@ -93,23 +89,19 @@ func (d *draft) Finish() (model.Reply, error) {
 		return model.Reply{}, io.ErrUnexpectedEOF
 	}
 	u := d.usage
-	reply := model.Reply{Stop: model.Done, Usage: model.Usage{
-		Input:      max(0, u.Prompt-u.Details.Read-u.Details.Written),
-		CacheWrite: u.Details.Written,
-		CacheRead:  u.Details.Read,
-		Output:     max(u.Completion, u.Total-u.Prompt), // Gemini counts thinking only in the total
-	}}
+	// Gemini counts thinking only in the total.
+	reply := model.Reply{Stop: model.Done, Usage: u.Details.Usage(u.Prompt, max(u.Completion, u.Total-u.Prompt))}
 	switch finish := strings.ToLower(d.finish); {
 	case d.refusal.Len() > 0:
 		reply.Stop, reply.Explanation = model.Refused, d.refusal.String()
 	case finish == "length", strings.Contains(finish, "malformed"):
 		reply.Stop = model.CutOff
 	case strings.Contains(finish, "content_filter"), strings.Contains(finish, "safety"):
-		reply.Stop, reply.Explanation = model.Refused, "the provider's content filter stopped the reply"
+		reply.Stop, reply.Explanation = model.Refused, service.Filtered
 	case finish == "", finish == "tool_calls", finish == "function_call", finish == "end_turn",
 		strings.HasPrefix(finish, "stop"), strings.HasPrefix(finish, "eos"):
 	default:
-		return model.Reply{}, fmt.Errorf("%w: it stopped with %q", service.ErrUnusable, d.finish)
+		return model.Reply{}, service.UnknownStop(d.finish)
 	}
 
 	var err error

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"chaperone/agent/model/internal/service"
 )
 
 // A scale converts a coordinate along an axis: 0 is across, and 1 down.
@@ -67,7 +69,7 @@ func (by scale) number(value json.RawMessage, axis int) (json.RawMessage, error)
 	if string(value) == "null" {
 		return value, nil
 	}
-	n, err := strconv.ParseFloat(string(unquoted(value)), 64)
+	n, err := strconv.ParseFloat(string(service.Unquoted(value)), 64)
 	if err != nil {
 		return nil, fmt.Errorf("a coordinate must be one number from 0 to %d, not %.40s", side, value)
 	}
@@ -76,7 +78,7 @@ func (by scale) number(value json.RawMessage, axis int) (json.RawMessage, error)
 }
 
 func each(list json.RawMessage, change func(int, json.RawMessage) (json.RawMessage, error)) (_ json.RawMessage, err error) {
-	items, ok := decode[[]json.RawMessage](unquoted(list))
+	items, ok := decode[[]json.RawMessage](service.Unquoted(list))
 	if !ok {
 		return list, nil
 	}
@@ -91,13 +93,4 @@ func each(list json.RawMessage, change func(int, json.RawMessage) (json.RawMessa
 func decode[T map[string]json.RawMessage | []json.RawMessage](data []byte) (value T, ok bool) {
 	err := json.Unmarshal(data, &value)
 	return value, err == nil && len(value) > 0
-}
-
-// unquoted reads a value that the model wrapped in a string.
-func unquoted(value json.RawMessage) json.RawMessage {
-	var quoted string
-	if json.Unmarshal(value, &quoted) == nil {
-		return json.RawMessage(strings.TrimSpace(quoted))
-	}
-	return value
 }

@@ -3,7 +3,6 @@ package openai
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -23,12 +22,9 @@ type response struct {
 	Incomplete struct{ Reason string } `json:"incomplete_details"`
 	Output     []output
 	Usage      struct {
-		Input   int64 `json:"input_tokens"`
-		Output  int64 `json:"output_tokens"`
-		Details struct {
-			Read    int64 `json:"cached_tokens"`
-			Written int64 `json:"cache_write_tokens"`
-		} `json:"input_tokens_details"`
+		Input   int64                `json:"input_tokens"`
+		Output  int64                `json:"output_tokens"`
+		Details service.InputDetails `json:"input_tokens_details"`
 	}
 }
 
@@ -86,20 +82,15 @@ func (d *draft) Finish() (model.Reply, error) {
 		d.outputs = d.final.Output
 	}
 	usage := d.final.Usage
-	reply := model.Reply{Stop: model.Done, Usage: model.Usage{
-		Input:      max(0, usage.Input-usage.Details.Read-usage.Details.Written),
-		CacheWrite: usage.Details.Written,
-		CacheRead:  usage.Details.Read,
-		Output:     usage.Output,
-	}}
+	reply := model.Reply{Stop: model.Done, Usage: usage.Details.Usage(usage.Input, usage.Output)}
 	switch reason := d.final.Incomplete.Reason; reason {
 	case "":
 	case "max_output_tokens":
 		reply.Stop = model.CutOff
 	case "content_filter":
-		reply.Stop, reply.Explanation = model.Refused, "the provider's content filter stopped the reply"
+		reply.Stop, reply.Explanation = model.Refused, service.Filtered
 	default:
-		return model.Reply{}, fmt.Errorf("%w: it stopped with %q", service.ErrUnusable, reason)
+		return model.Reply{}, service.UnknownStop(reason)
 	}
 	var err error
 	reply.Message.Native, err = json.Marshal(native{replayable(d.read(&reply))})

@@ -20,22 +20,19 @@ import (
 func Load(path string) (*Model, error) {
 	const maxMegabytes = 16
 	m := new(Model)
-	err := textfile.Parse(path, maxMegabytes, func(text string) error {
-		r, err := newReader(text)
-		if err != nil {
-			return err
-		}
-		return m.read(r)
-	})
-	if err != nil {
+	if err := textfile.Parse(path, maxMegabytes, m.read); err != nil {
 		return nil, err
 	}
 	return m, nil
 }
 
-func (m *Model) read(r *reader) error {
+func (m *Model) read(text string) error {
+	r, err := newReader(text)
+	if err != nil {
+		return err
+	}
 	start, found := r.offset(), false
-	err := r.object("a script", []string{"turns"}, func(string) error {
+	err = r.object("a script", []string{"turns"}, func(string) error {
 		found = true
 		return r.list(func() error {
 			turn, err := readTurn(r)

@@ -133,11 +133,7 @@ func (b *Browser) Gone() bool {
 func (b *Browser) Chrome() *chrome.Chrome { return b.chrome }
 
 // LastTab returns the highest tab number given out.
-func (b *Browser) LastTab() int {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.lastTab
-}
+func (b *Browser) LastTab() int { return locked(b, func() int { return b.lastTab }) }
 
 // Tabs lists the open tabs, oldest first, whoever opened them.
 func (b *Browser) Tabs() []*Tab {

@@ -29,21 +29,21 @@ type caller struct {
 	// tab, if set, ends the call when it cannot answer: a page that shows a
 	// dialog, has crashed or is gone would otherwise keep it waiting.
 	tab *Tab
-	// slow says that a long wait is no sign of a script that hangs.
-	slow bool
 }
 
 func (b *Browser) on(ctx context.Context, session proto.TargetSessionID) caller {
 	return caller{browser: b, ctx: ctx, session: session}
 }
 
-func (t *Tab) on(ctx context.Context) caller {
-	return caller{browser: t.browser, ctx: ctx, tab: t, session: locked(t.browser, func() proto.TargetSessionID { return t.session })}
+func (t *Tab) on(ctx context.Context) caller { return t.inSession(ctx, t.sessionID()) }
+
+// inSession also reaches a frame in another process, which has a session of its own.
+func (t *Tab) inSession(ctx context.Context, session proto.TargetSessionID) caller {
+	return caller{browser: t.browser, ctx: ctx, tab: t, session: session}
 }
 
-func (l caller) patient() caller {
-	l.slow = true
-	return l
+func (t *Tab) sessionID() proto.TargetSessionID {
+	return locked(t.browser, func() proto.TargetSessionID { return t.session })
 }
 
 type patientKey struct{}
@@ -72,7 +72,7 @@ func (l caller) Call(ctx context.Context, session, method string, params any) ([
 // supervised returns a context that ends when the tab cannot answer.
 func (l caller) supervised(ctx context.Context) (context.Context, func()) {
 	ctx, release := until(ctx, locked(l.browser, func() context.Context { return l.tab.free }))
-	if l.slow || ctx.Value(patientKey{}) != nil {
+	if ctx.Value(patientKey{}) != nil {
 		return ctx, release
 	}
 	ctx, cancel := context.WithCancelCause(ctx)

@@ -73,9 +73,7 @@ func (e Element) Gone() bool { return e.Doc.Gone() }
 // InFrame reports whether the document is that of a frame.
 func (d *Doc) InFrame() bool { return d.frame != d.tab.mainFrame() }
 
-func (d *Doc) on(ctx context.Context) caller {
-	return caller{browser: d.tab.browser, ctx: ctx, session: d.session, tab: d.tab}
-}
+func (d *Doc) on(ctx context.Context) caller { return d.tab.inSession(ctx, d.session) }
 
 func (d *Doc) parent() Element { return locked(d.tab.browser, func() Element { return d.owner }) }
 
@@ -84,7 +82,7 @@ func (t *Tab) Main(ctx context.Context) (*Doc, error) {
 	if err := t.Ready(ctx); err != nil {
 		return nil, err
 	}
-	return t.docOf(ctx, t.mainFrame(), t.on(ctx).session, t.browser.options.SilenceLimit)
+	return t.docOf(ctx, t.mainFrame(), t.sessionID(), t.browser.options.SilenceLimit)
 }
 
 func (t *Tab) docOf(ctx context.Context, frame proto.PageFrameID, session proto.TargetSessionID, limit time.Duration) (*Doc, error) {
@@ -95,9 +93,7 @@ func (t *Tab) docOf(ctx context.Context, frame proto.PageFrameID, session proto.
 	}
 	if !locked(t.browser, found) {
 		// A document with no script of its own has no worlds until one is asked for.
-		l := t.on(ctx)
-		l.session = session
-		_, _ = proto.PageCreateIsolatedWorld{FrameID: frame, WorldName: worldName}.Call(l) // fails for a frame in another process
+		_, _ = proto.PageCreateIsolatedWorld{FrameID: frame, WorldName: worldName}.Call(t.inSession(ctx, session)) // fails for a frame in another process
 		t.browser.await(ctx, limit, found)
 	}
 	if err := t.Err(); err != nil {

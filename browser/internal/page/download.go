@@ -141,7 +141,7 @@ func (b *Browser) TakeDownloads(ctx context.Context, limit time.Duration) (all [
 // Fetch saves whatever an address gives, using up a hidden tab. It goes there
 // as to a page, so that the guard and the cookies apply as they do to one.
 func (t *Tab) Fetch(ctx context.Context, address, referrer string) (Download, error) {
-	l, paused := t.on(ctx).patient(), make(chan *proto.FetchRequestPaused, 1)
+	l, paused := t.on(Patiently(ctx)), make(chan *proto.FetchRequestPaused, 1)
 	t.browser.update(func() { t.paused = paused })
 	pattern := &proto.FetchRequestPattern{ResourceType: proto.NetworkResourceTypeDocument, RequestStage: proto.FetchRequestStageResponse}
 	if err := (proto.FetchEnable{Patterns: []*proto.FetchRequestPattern{pattern}}).Call(l); err != nil {
@@ -205,7 +205,7 @@ func suggestedName(e *proto.FetchRequestPaused) string {
 
 // PDF prints the page.
 func (t *Tab) PDF(ctx context.Context) (Download, error) {
-	l := t.on(ctx).patient()
+	l := t.on(Patiently(ctx))
 	printed, err := proto.PagePrintToPDF{PrintBackground: true, TransferMode: proto.PagePrintToPDFTransferModeReturnAsStream}.Call(l)
 	if err != nil {
 		return Download{}, err

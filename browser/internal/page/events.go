@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"maps"
 	"slices"
 	"time"
 
@@ -94,11 +95,7 @@ func (b *Browser) targetDestroyed(e *proto.TargetTargetDestroyed) {
 	t.end(ErrClosed)
 	t.info.Dialog = nil
 	b.tabs = slices.DeleteFunc(b.tabs, func(other *Tab) bool { return other == t })
-	for session, owner := range b.sessions {
-		if owner == t {
-			delete(b.sessions, session)
-		}
-	}
+	maps.DeleteFunc(b.sessions, func(_ proto.TargetSessionID, owner *Tab) bool { return owner == t })
 }
 
 func (t *Tab) handleFrames(m *rod.Message) {
@@ -106,7 +103,10 @@ func (t *Tab) handleFrames(m *rod.Message) {
 	inSession := func(d *Doc) bool { return d.session == m.SessionID }
 	when(m, func(e *proto.TargetAttachedToTarget) {
 		b.sessions[e.SessionID] = t
-		t.finishRequests(proto.PageFrameID(e.TargetInfo.TargetID))
+		// The frame has moved to a process of its own, where its request may end before anyone listens.
+		maps.DeleteFunc(t.inFlight, func(_ proto.NetworkRequestID, r *Request) bool {
+			return r.frame == proto.PageFrameID(e.TargetInfo.TargetID)
+		})
 		go prepare(b.on(t.life, e.SessionID)) //nolint:errcheck // the frame then reads as one that does not answer
 	})
 	when(m, func(e *proto.TargetDetachedFromTarget) {

@@ -83,7 +83,5 @@ func (t *Tab) ChooseFiles(ctx context.Context, paths []string) error {
 	case len(paths) > 1 && !opened.multiple:
 		return errors.New("this file chooser takes one file; give one path")
 	}
-	l := t.on(ctx)
-	l.session = opened.session
-	return proto.DOMSetFileInputFiles{BackendNodeID: opened.node, Files: paths}.Call(l)
+	return proto.DOMSetFileInputFiles{BackendNodeID: opened.node, Files: paths}.Call(t.inSession(ctx, opened.session))
 }

@@ -118,7 +118,7 @@ func (t *Tab) keyDown(ctx context.Context, k key, held tool.Chord) error {
 
 // keyUp releases a key, after a cancellation too.
 func (t *Tab) keyUp(k key, held tool.Chord) {
-	t.callToUndo(t.on(t.life).session, func(l caller) error { return keyEvent(k, held).Call(l) })
+	t.callToUndo(t.sessionID(), func(l caller) error { return keyEvent(k, held).Call(l) })
 }
 
 // Press presses a chord, and releases it after a time.

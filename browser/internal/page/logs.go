@@ -156,13 +156,3 @@ func (t *Tab) handleNetwork(m *rod.Message) {
 		}
 	})
 }
-
-// finishRequests forgets the request for a frame that has moved to a process
-// of its own, since its end may be told before anyone listens there.
-func (t *Tab) finishRequests(frame proto.PageFrameID) {
-	for id, r := range t.inFlight {
-		if r.frame == frame {
-			delete(t.inFlight, id)
-		}
-	}
-}

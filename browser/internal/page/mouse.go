@@ -56,18 +56,59 @@ func (t *Tab) Scroll(ctx context.Context, p, by Point) error {
 	return err
 }
 
+// A HeldButton is a mouse button that is down in a tab.
+type HeldButton struct {
+	tab    *Tab
+	button Button
+	count  int
+	held   tool.Chord
+}
+
+// HoldButton presses a button, for the count-th time in a row. The caller must
+// Release or Drop it, even if this fails.
+func (t *Tab) HoldButton(ctx context.Context, p Point, button Button, count int, held tool.Chord) (*HeldButton, error) {
+	h := &HeldButton{t, button, count, held}
+	return h, h.send(ctx, proto.InputDispatchMouseEventTypeMousePressed, p, buttonBits[button])
+}
+
+func (h *HeldButton) send(ctx context.Context, kind proto.InputDispatchMouseEventType, p Point, buttons int) error {
+	event := mouseEvent(kind, p, h.held)
+	event.Button, event.Buttons = h.button, &buttons
+	if kind != proto.InputDispatchMouseEventTypeMouseMoved {
+		event.ClickCount = h.count
+	}
+	return event.Call(h.tab.on(ctx))
+}
+
+// Move moves the pointer with the button down.
+func (h *HeldButton) Move(ctx context.Context, p Point) error {
+	return h.send(ctx, proto.InputDispatchMouseEventTypeMouseMoved, p, buttonBits[h.button])
+}
+
+// Release lets the button go at a point.
+func (h *HeldButton) Release(ctx context.Context, p Point) error {
+	err := h.send(ctx, proto.InputDispatchMouseEventTypeMouseReleased, p, 0)
+	if err != nil {
+		h.Drop()
+	}
+	return err
+}
+
+// Drop lets the button go so that it clicks and drops nothing.
+func (h *HeldButton) Drop() {
+	h.tab.callToUndo(h.tab.sessionID(), func(l caller) error { return proto.InputCancelDragging{}.Call(l) })
+	h.tab.letGo(h.button)
+}
+
 // Click presses and releases a button where the pointer is, so many times.
 func (t *Tab) Click(ctx context.Context, p Point, button Button, times int, held tool.Chord) error {
 	for count := 1; count <= times; count++ {
 		if err := ctx.Err(); err != nil {
 			return context.Cause(ctx)
 		}
-		event := mouseEvent(proto.InputDispatchMouseEventTypeMousePressed, p, held)
-		event.Button, event.Buttons, event.ClickCount = button, new(buttonBits[button]), count
-		err := event.Call(t.on(ctx))
-		event.Type, event.Buttons = proto.InputDispatchMouseEventTypeMouseReleased, new(0)
+		down, err := t.HoldButton(ctx, p, button, count, held)
 		if err == nil {
-			err = event.Call(t.on(ctx))
+			err = down.send(ctx, proto.InputDispatchMouseEventTypeMouseReleased, p, 0)
 		}
 		if err != nil {
 			t.letGo(button)
@@ -81,7 +122,7 @@ func (t *Tab) Click(ctx context.Context, p Point, button Button, times int, held
 func (t *Tab) letGo(button Button) {
 	event := mouseEvent(proto.InputDispatchMouseEventTypeMouseReleased, Point{-1, -1}, nil)
 	event.Button, event.Buttons = button, new(0)
-	t.callToUndo(t.on(t.life).session, func(l caller) error { return event.Call(l) })
+	t.callToUndo(t.sessionID(), func(l caller) error { return event.Call(l) })
 }
 
 // Drag holds the left button from the first point of a path to the last. It

@@ -35,7 +35,7 @@ func (t *Tab) leaving(ctx context.Context) caller {
 			t.unblock()
 		}
 	})
-	return t.on(ctx).patient()
+	return t.on(Patiently(ctx))
 }
 
 // A Visit is an entry of a tab's history.
@@ -48,7 +48,7 @@ type Visit struct {
 
 // History returns the entry so many steps from the present one.
 func (t *Tab) History(ctx context.Context, steps int) (Visit, error) {
-	history, err := proto.PageGetNavigationHistory{}.Call(t.browser.on(ctx, t.on(ctx).session))
+	history, err := proto.PageGetNavigationHistory{}.Call(t.browser.on(ctx, t.sessionID()))
 	if err != nil {
 		return Visit{}, err
 	}

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"chaperone/internal/elements"
-
 	"github.com/go-rod/rod/lib/proto"
+
+	"chaperone/internal/elements"
 )
 
 const (
@@ -189,7 +189,7 @@ func (d *Doc) text(ctx context.Context, frames *int) (Text, error) {
 
 // Evaluate runs a script in the page's own world, and returns its value as text.
 func (t *Tab) Evaluate(ctx context.Context, source string) (string, error) {
-	l := t.on(ctx).patient()
+	l := t.on(Patiently(ctx))
 	defer func() { _ = proto.RuntimeReleaseObjectGroup{ObjectGroup: worldName}.Call(t.on(ctx)) }()
 	// REPL mode allows await at the top, and declaring the same name again.
 	reply, err := proto.RuntimeEvaluate{Expression: source, ReplMode: true, AwaitPromise: true, ObjectGroup: worldName}.Call(l)

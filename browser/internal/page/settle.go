@@ -59,12 +59,10 @@ func (t *Tab) Begin(ctx context.Context, in *Doc) *Action {
 	a := &Action{tab: t, started: time.Now()}
 	t.browser.update(func() { t.acting, t.chooser, a.doc = true, nil, t.docs[t.mainFrame()] })
 	if in != nil && t.Err() == nil {
-		a.sessions = slices.Compact([]proto.TargetSessionID{in.session, t.on(ctx).session})
+		a.sessions = slices.Compact([]proto.TargetSessionID{in.session, t.sessionID()})
 	}
 	for _, session := range a.sessions {
-		l := t.on(ctx)
-		l.session = session
-		_ = proto.PageSetInterceptFileChooserDialog{Enabled: true}.Call(l) // the input that follows fails likewise
+		_ = proto.PageSetInterceptFileChooserDialog{Enabled: true}.Call(t.inSession(ctx, session)) // the input that follows fails likewise
 	}
 	return a
 }
@@ -165,7 +163,7 @@ func (t *Tab) Abandon() {
 	if !t.Leaving() {
 		return
 	}
-	t.callToUndo(t.on(t.life).session, func(l caller) error { return proto.PageStopLoading{}.Call(l) })
+	t.callToUndo(t.sessionID(), func(l caller) error { return proto.PageStopLoading{}.Call(l) })
 	t.browser.update(func() { t.leavingBy, t.notices.Abandoned = "", true })
 }
 
@@ -189,14 +187,10 @@ type serialArgs struct {
 func (d *Doc) AwaitDraw(ctx context.Context) (moving bool, err error) {
 	serial := d.tab.browser.nextSerial()
 	if moving, err = call[bool](ctx, d, "breathe", serialArgs{serial}); err == nil {
-		d.tab.catchUp(ctx, serial)
+		// The script's signal arrives after all earlier events.
+		d.tab.browser.await(ctx, time.Second, func() bool { return d.tab.heard >= serial })
 	}
 	return moving, err
-}
-
-// catchUp waits for a signal of the page script, and so for all events before it.
-func (t *Tab) catchUp(ctx context.Context, serial int) {
-	t.browser.await(ctx, time.Second, func() bool { return t.heard >= serial })
 }
 
 // AwaitChange returns when the tab's main document changes, or after a short

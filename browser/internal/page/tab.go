@@ -224,7 +224,7 @@ func (t *Tab) Close(ctx context.Context) error {
 
 // Answer closes the open dialog.
 func (t *Tab) Answer(ctx context.Context, accept bool, text string) error {
-	open, l := t.Info().Dialog, t.browser.on(ctx, t.on(ctx).session)
+	open, l := t.Info().Dialog, t.browser.on(ctx, t.sessionID())
 	if err := (proto.PageHandleJavaScriptDialog{Accept: accept, PromptText: text}).Call(l); err != nil {
 		return err
 	}

@@ -14,6 +14,20 @@ import (
 // CutOff is the Fault of each call in a reply that the output limit ended.
 const CutOff = "the reply was cut off by the output limit, so none of its calls ran; send them again, shorter"
 
+// Filtered is the Explanation of a reply that a content filter ended.
+const Filtered = "the provider's content filter stopped the reply"
+
+// InputDetails are the cached tokens, which both of OpenAI's APIs also count as input.
+type InputDetails struct {
+	Read    int64 `json:"cached_tokens"`
+	Written int64 `json:"cache_write_tokens"`
+}
+
+// Usage counts each token once.
+func (d InputDetails) Usage(input, output int64) model.Usage {
+	return model.Usage{Input: max(0, input-d.Read-d.Written), CacheWrite: d.Written, CacheRead: d.Read, Output: output}
+}
+
 // IDs are the call IDs that a conversation has used.
 type IDs map[string]bool
 
@@ -37,9 +51,8 @@ func (used IDs) ReadCall(id, name, arguments string) tool.Call {
 	used[id] = true
 	call := tool.Call{ID: id, Name: cmp.Or(name, "unnamed")}
 	arguments = cmp.Or(strings.TrimSpace(arguments), "{}")
-	var args map[string]json.RawMessage
-	if json.Unmarshal([]byte(arguments), &args) != nil || args == nil {
-		call.Fault = fmt.Sprintf("the arguments are not a JSON object: %.200q; send the call again", arguments)
+	args, fault := ReadArguments(arguments)
+	if call.Fault = fault; fault != "" {
 		return call
 	}
 	call.Args = json.RawMessage(arguments)
@@ -49,6 +62,23 @@ func (used IDs) ReadCall(id, name, arguments string) tool.Call {
 		call.Args, _ = json.Marshal(args) // it was decoded from JSON just now
 	}
 	return call
+}
+
+// ReadArguments returns a call's arguments by name, or else the call's Fault.
+func ReadArguments(written string) (args map[string]json.RawMessage, fault string) {
+	if json.Unmarshal([]byte(written), &args) != nil || args == nil {
+		return nil, fmt.Sprintf("the arguments are not a JSON object: %.200q; send the call again", written)
+	}
+	return args, ""
+}
+
+// Unquoted reads a value that the model wrapped in a string.
+func Unquoted(value json.RawMessage) json.RawMessage {
+	var quoted string
+	if json.Unmarshal(value, &quoted) == nil {
+		return json.RawMessage(strings.TrimSpace(quoted))
+	}
+	return value
 }
 
 // flagOf reads Gemini's verdict on a call. What is not a clear yes is a flag.
@@ -64,8 +94,7 @@ func flagOf(decision json.RawMessage) string {
 // Arguments returns a call's arguments as a server takes them back. Many parse
 // them, and would refuse every later request over a broken one.
 func Arguments(written string) string {
-	var args map[string]json.RawMessage
-	if json.Unmarshal([]byte(written), &args) != nil || args == nil {
+	if _, fault := ReadArguments(written); fault != "" {
 		return "{}"
 	}
 	return written

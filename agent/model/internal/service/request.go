@@ -123,3 +123,6 @@ func readEvents(answer io.Reader, draft Draft) error {
 
 // Unusable wraps the reason in ErrUnusable.
 func Unusable(reason error) error { return fmt.Errorf("%w: %w", ErrUnusable, reason) }
+
+// UnknownStop is the error for a reply that ended for a reason that is not known.
+func UnknownStop(reason string) error { return Unusable(fmt.Errorf("it stopped with %q", reason)) }
