@@ -3,7 +3,6 @@ package bridge
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
@@ -13,6 +12,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"chaperone/internal/blocking"
 	"chaperone/internal/plain"
 )
 
@@ -22,17 +22,14 @@ const (
 	farewell = time.Second
 )
 
-// A connection is the connection to one attached server. It is not safe for concurrent use.
+// A connection leads to one attached server. It is not safe for concurrent use.
+//
+// The SDK ignores its context while it writes to a server that has stopped reading,
+// so each use goes through [blocking.Call]. Closing the connection ends what is left.
 type connection struct {
 	source  Source
 	session *mcp.ClientSession // nil once hung up
 	child   *child             // nil for a URL
-}
-
-// An offer is a tool as its server lists it.
-type offer struct {
-	name, description string
-	schema            json.RawMessage
 }
 
 func (l *connection) String() string { return "the MCP server " + quote(l.source.Name) }
@@ -49,15 +46,15 @@ func (l *connection) dial(ctx context.Context) (err error) {
 	client := mcp.NewClient(&mcp.Implementation{Name: "chaperone", Version: "1"}, &mcp.ClientOptions{
 		Capabilities: &mcp.ClientCapabilities{}, MultiRoundTrip: &mcp.MultiRoundTripOptions{Disabled: true},
 	})
-	l.session, err = promptly(ctx, func() (*mcp.ClientSession, error) { return client.Connect(ctx, transport, nil) })
+	l.session, err = blocking.Call(ctx, func() (*mcp.ClientSession, error) { return client.Connect(ctx, transport, nil) })
 	return err
 }
 
 // list starts the server. Its error may hold the server's last words, and so is for the user only.
-func (l *connection) list(ctx context.Context) (offers []offer, err error) {
+func (l *connection) list(ctx context.Context) (offers []*mcp.Tool, err error) {
 	if err = l.dial(ctx); err == nil {
 		session := l.session
-		offers, err = promptly(ctx, func() ([]offer, error) { return offersOf(ctx, session) })
+		offers, err = blocking.Call(ctx, func() ([]*mcp.Tool, error) { return offersOf(ctx, session) })
 	}
 	if err == nil {
 		return offers, nil
@@ -72,7 +69,7 @@ func (l *connection) list(ctx context.Context) (offers []offer, err error) {
 	return nil, errors.New(reason)
 }
 
-func offersOf(ctx context.Context, session *mcp.ClientSession) (offers []offer, _ error) {
+func offersOf(ctx context.Context, session *mcp.ClientSession) (offers []*mcp.Tool, _ error) {
 	for t, err := range session.Tools(ctx, nil) {
 		if err != nil {
 			return nil, err
@@ -81,8 +78,7 @@ func offersOf(ctx context.Context, session *mcp.ClientSession) (offers []offer, 
 			return nil, fmt.Errorf("it has over %d tools", maxTools)
 		}
 		if t != nil {
-			schema, _ := json.Marshal(t.InputSchema) // it was decoded from JSON
-			offers = append(offers, offer{t.Name, t.Description, schema})
+			offers = append(offers, t)
 		}
 	}
 	return offers, nil
@@ -102,7 +98,7 @@ func (l *connection) call(parent context.Context, name string, args arguments) (
 		}
 	}
 	session := l.session
-	reply, err := promptly(ctx, func() (*mcp.CallToolResult, error) {
+	reply, err := blocking.Call(ctx, func() (*mcp.CallToolResult, error) {
 		return session.CallTool(ctx, &mcp.CallToolParams{Name: name, Arguments: args})
 	})
 	refusal, refused := errors.AsType[*jsonrpc.Error](err)
@@ -148,25 +144,7 @@ func (l *connection) hangUp() {
 	if session := l.session; session != nil {
 		ctx, cancel := context.WithTimeout(context.Background(), farewell)
 		defer cancel()
-		_, _ = promptly(ctx, func() (struct{}, error) { return struct{}{}, session.Close() }) // nothing more can be done for it
+		_, _ = blocking.Call(ctx, func() (struct{}, error) { return struct{}{}, session.Close() }) // nothing more can be done for it
 	}
 	l.session, l.child = nil, nil
-}
-
-// promptly returns once the context is done, which the SDK does not while it
-// writes to a server that has stopped reading. Hanging up then ends f.
-func promptly[T any](ctx context.Context, f func() (T, error)) (none T, _ error) {
-	var value T
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		value, err = f()
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return value, err
-	case <-ctx.Done():
-		return none, ctx.Err()
-	}
 }

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/url"
@@ -8,6 +9,8 @@ import (
 	"regexp"
 	"strings"
 	"time"
+
+	"chaperone/internal/blocking"
 
 	"github.com/zalando/go-keyring"
 )
@@ -50,12 +53,11 @@ func (m Model) UnknownHost() string {
 var variablePattern = regexp.MustCompile(`^[A-Za-z_]\w{0,63}$`)
 
 // variableName also takes $NAME, ${NAME} and %NAME%. Its error leaves the value out, which may be the key itself.
-func variableName(n node) (string, error) {
-	name, err := text(n)
-	if name = strings.Trim(name, "${}%"); err == nil && !variablePattern.MatchString(name) {
-		return "", n.mistake("must be the name of the environment variable that holds the key, such as GATEWAY_API_KEY, and not the key")
+func variableName(name string) (string, error) {
+	if name = strings.Trim(name, "${}%"); !variablePattern.MatchString(name) {
+		return "", errors.New("must be the name of the environment variable that holds the key, such as GATEWAY_API_KEY, and not the key")
 	}
-	return name, err
+	return name, nil
 }
 
 // A vault is a place for keys. Its functions may block for ever.
@@ -104,25 +106,19 @@ func (v vault) save(m Model, key string) error {
 }
 
 // within abandons a keyring that takes too long; its calls cannot be cancelled.
-func (v vault) within(patience time.Duration, use func() (string, error)) (string, error) {
-	type outcome struct {
-		key string
-		err error
-	}
-	done := make(chan outcome, 1)
-	go func() {
-		var o outcome
-		if o.err = v.reach(); o.err == nil {
-			o.key, o.err = use()
+func (v vault) within(limit time.Duration, use func() (string, error)) (string, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	defer cancel()
+	value, err := blocking.Call(ctx, func() (string, error) {
+		if err := v.reach(); err != nil {
+			return "", err
 		}
-		done <- o
-	}()
-	select {
-	case o := <-done:
-		return o.key, o.err
-	case <-time.After(patience):
+		return use()
+	})
+	if errors.Is(err, context.DeadlineExceeded) {
 		return "", errors.New("it did not answer")
 	}
+	return value, err
 }
 
 // account names the keyring entry. It holds the address, so that a change of
