@@ -151,3 +151,15 @@ func Describe(surface tool.Surface, shared ...string) ([]tool.Spec, string) {
 	s := &Set{surface: surface, shared: shared}
 	return s.Specs(), s.Guide()
 }
+
+// A Shield is the program that shows the agent's work, as the tools need it under
+// Wayland. There they can neither leave a window out of a frame nor see a stop key.
+type Shield = screen.Shield
+
+// beginUse comes before any use of the screen.
+func (s *Set) beginUse(ctx context.Context) (release func(), err error) {
+	if taker, ok := s.driver.(screen.Taker); ok {
+		return taker.Take(ctx)
+	}
+	return func() {}, nil
+}

@@ -212,22 +212,8 @@ func uncovered(box image.Rectangle, above screen.Stack) []image.Rectangle {
 			continue
 		}
 		for _, cover := range w.Input {
-			var rest []image.Rectangle
-			for _, part := range parts {
-				rest = append(rest, without(part, cover)...)
-			}
-			parts = rest
+			parts = screen.Without(parts, cover)
 		}
 	}
 	return slices.DeleteFunc(parts, image.Rectangle.Empty)
-}
-
-func without(box, hole image.Rectangle) []image.Rectangle {
-	if hole = hole.Intersect(box); hole.Empty() {
-		return []image.Rectangle{box}
-	}
-	return slices.DeleteFunc([]image.Rectangle{
-		image.Rect(box.Min.X, box.Min.Y, box.Max.X, hole.Min.Y), image.Rect(box.Min.X, hole.Max.Y, box.Max.X, box.Max.Y),
-		image.Rect(box.Min.X, hole.Min.Y, hole.Min.X, hole.Max.Y), image.Rect(hole.Max.X, hole.Min.Y, box.Max.X, hole.Max.Y),
-	}, image.Rectangle.Empty)
 }

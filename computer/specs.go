@@ -1,10 +1,12 @@
 package computer
 
 import (
-	"slices"
-
 	"chaperone/agent/tool"
 	"chaperone/internal/toolarg"
+	"errors"
+	"image"
+	"slices"
+	"strings"
 )
 
 const prefix = "computer_"
@@ -69,4 +71,24 @@ func (s *Set) Specs() []tool.Spec {
 		specs[i].Name, specs[i].Surface, specs[i].Unconfined = prefix+specs[i].Name, s.surface, s.unconfined
 	}
 	return specs
+}
+
+// A request is a call's name, without the prefix, and the arguments of all tools.
+type request struct {
+	name string
+	toolarg.Args
+}
+
+func (s *Set) read(call tool.Call) (r request, lookOnly bool, err error) {
+	r, lookOnly, err = toolarg.Read[request]("desktop", s.Specs(), call)
+	r.name = strings.TrimPrefix(call.Name, prefix)
+	return r, lookOnly, err
+}
+
+// surfacePoint turns a pair of arguments into a point of the surface.
+func surfacePoint(layout *tool.Frame, x, y *int) (image.Point, error) {
+	if x == nil || y == nil {
+		return image.Point{}, errors.New("give both x and y, or neither to stay where you last put the pointer")
+	}
+	return toolarg.Point(layout, *x, *y)
 }

@@ -3,14 +3,15 @@
 package bridge
 
 import (
+	"chaperone/agent/tool"
+	"chaperone/internal/plain"
 	"cmp"
 	"context"
 	"io"
+	"sync"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"chaperone/agent/tool"
-	"chaperone/internal/plain"
 )
 
 // A Server offers tools to one MCP client.
@@ -94,4 +95,32 @@ func encode(result tool.Result) *mcp.CallToolResult {
 		content = append(content, &mcp.ImageContent{Data: result.Frame.JPEG, MIMEType: "image/jpeg"})
 	}
 	return &mcp.CallToolResult{Content: content, IsError: result.IsError}
+}
+
+// report sends progress while the user is waited for, which keeps some clients
+// from giving up. None is sent once stop has returned.
+func (s Server) report(ctx context.Context, request *mcp.CallToolRequest) (stop func()) {
+	token := request.Params.GetProgressToken()
+	if token == nil || s.Waiting == nil {
+		return func() {}
+	}
+	stopped := make(chan struct{})
+	var reporting sync.WaitGroup
+	reporting.Go(func() {
+		for seconds, tick := 1.0, time.Tick(time.Second); ; seconds++ {
+			select {
+			case <-tick:
+			case <-stopped:
+				return
+			}
+			if message := s.Waiting(); message != "" {
+				// A client that has gone is noticed elsewhere.
+				_ = request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: seconds, Message: message})
+			}
+		}
+	})
+	return func() {
+		close(stopped)
+		reporting.Wait()
+	}
 }

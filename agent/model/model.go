@@ -3,10 +3,10 @@
 package model
 
 import (
+	"chaperone/agent/tool"
 	"context"
 	"encoding/json"
-
-	"chaperone/agent/tool"
+	"errors"
 )
 
 // A Model answers a conversation with its next message. It keeps no state
@@ -126,3 +126,22 @@ const (
 	BadKey      Problem = "bad_key"
 	Rejected    Problem = "rejected" // the request itself, such as an unknown model
 )
+
+// A Bounded model says how much one request may hold. The agent then starts a
+// conversation anew, from a summary, before it outgrows that.
+type Bounded interface {
+	Model
+	Limits() Limits
+}
+
+// Limits bound one request.
+type Limits struct {
+	// Tokens is the size of the context, the reply included.
+	Tokens int
+	// Images is zero for a model that takes only text.
+	Images int
+	Bytes  int
+}
+
+// ErrTooLarge is wrapped by the *Error for a request that passed a limit.
+var ErrTooLarge = errors.New("the request is too large")

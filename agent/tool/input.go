@@ -9,7 +9,7 @@ import (
 // That is outside the path and the record.
 type TakeOverHandler interface {
 	// BeginTakeOver gives the user the surface. It is called while no call is under way,
-	// and none is made until the Controls are closed. The context bounds only Lend.
+	// and none is made until the Controls are closed. The context bounds only this call.
 	BeginTakeOver(context.Context) (Controls, error)
 }
 

@@ -92,9 +92,10 @@ type Annotator interface {
 
 // A Shield is the part of this process that shows windows.
 type Shield interface {
-	// Aside takes them off the screen. If there were none, restore is nil.
+	// Aside takes them off the screen until restore is called. If there were none, restore is nil.
 	Aside(context.Context) (restore func(), err error)
-	// Withdrawn says that the user has refused the screen or taken it back. It must not block.
+	// Withdrawn says that the user has refused the screen in the desktop's own
+	// dialog, or has stopped sharing it. The run should stop. It must not block.
 	Withdrawn(reason error)
 }
 
@@ -180,3 +181,13 @@ func poll(ctx context.Context, limit, pause, longest time.Duration, done func() 
 		}
 	}
 }
+
+// The limits that every driver keeps.
+const (
+	// Jitter is how far the pointer may move, in pixels, without counting as the user's move.
+	Jitter = 8
+	// MaxNotches bounds one turn of the user's wheel.
+	MaxNotches = 100
+	// MaxClipText is how many bytes of a selection are kept. The rest only go into its Mark.
+	MaxClipText = 64 << 10
+)

@@ -181,3 +181,20 @@ func SortMonitors(monitors []image.Rectangle, primary image.Rectangle) []image.R
 		return cmp.Or(rank(a)-rank(b), a.Min.X-b.Min.X, a.Min.Y-b.Min.Y, a.Dx()-b.Dx(), a.Dy()-b.Dy())
 	}))
 }
+
+// Without returns what is left of some boxes around a hole.
+func Without(boxes []image.Rectangle, hole image.Rectangle) (rest []image.Rectangle) {
+	for _, box := range boxes {
+		cut := hole.Intersect(box)
+		if cut.Empty() {
+			rest = append(rest, box)
+			continue
+		}
+		above, below, left, right := box, box, cut, cut
+		above.Max.Y, below.Min.Y = cut.Min.Y, cut.Max.Y
+		left.Min.X, left.Max.X = box.Min.X, cut.Min.X
+		right.Min.X, right.Max.X = cut.Max.X, box.Max.X
+		rest = append(rest, above, below, left, right)
+	}
+	return slices.DeleteFunc(rest, image.Rectangle.Empty)
+}

@@ -1,12 +1,7 @@
 package app
 
 import (
-	"cmp"
-	"context"
-	"fmt"
-	"image"
-	"strings"
-
+	"chaperone/agent"
 	"chaperone/agent/model"
 	"chaperone/agent/model/anthropic"
 	"chaperone/agent/model/chat"
@@ -14,6 +9,11 @@ import (
 	"chaperone/agent/model/openai"
 	"chaperone/agent/tool"
 	"chaperone/internal/config"
+	"cmp"
+	"context"
+	"fmt"
+	"image"
+	"strings"
 )
 
 // Key returns the API key for a model. It may wait a moment for the keyring.
@@ -177,4 +177,27 @@ func (a *App) keyOr(m config.Model, key string) string {
 		key, _ = a.Key(m)
 	}
 	return key
+}
+
+// Priced reports whether the session's runs cost money.
+func (s *Session) Priced() bool {
+	_, served := s.model.(*provider)
+	price, _ := s.Settings.ModelPrice()
+	return served && !price.Free()
+}
+
+func (s *Session) limitCost(cfg *agent.Config) {
+	if !s.Priced() {
+		return
+	}
+	price, known := s.Settings.ModelPrice()
+	cfg.MaxCost, cfg.CostErrsHigh = s.Settings.Limits.MaxCost, !known
+	cfg.Cost = func(u model.Usage) float64 { return price.Of(u.Input, u.CacheWrite, u.CacheRead, u.Output) }
+}
+
+func (s *Session) noteUnknownPrice() {
+	if price, known := s.Settings.ModelPrice(); !known && s.Settings.Limits.MaxCost > 0 {
+		s.Notes = append(s.Notes, fmt.Sprintf("The price of %s is not known, so its cost is estimated high, at $%g for a million tokens in "+
+			"and $%g out. You can give its real price in the settings.", s.Settings.Model.Name, price.Input, price.Output))
+	}
 }

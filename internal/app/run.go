@@ -38,7 +38,7 @@ type Front interface {
 	// AwaitPlace returns once the Front's windows are where they stay while the
 	// agent has the user's screen.
 	AwaitPlace(context.Context)
-	// Aside is that of a computer.Shield.
+	// Aside is that of a [computer.Shield].
 	Aside(context.Context) (restore func(), err error)
 }
 

@@ -1,10 +1,6 @@
 package app
 
 import (
-	"cmp"
-	"errors"
-	"image"
-
 	"chaperone/agent"
 	"chaperone/agent/bridge"
 	"chaperone/agent/model"
@@ -17,6 +13,10 @@ import (
 	"chaperone/consent"
 	"chaperone/internal/config"
 	"chaperone/internal/demo"
+	"cmp"
+	"errors"
+	"image"
+	"slices"
 )
 
 // A Session is one conversation: a first run and its follow-ups, one after
@@ -158,4 +158,27 @@ func (s *Session) Close() (err error) {
 		err = errors.Join(err, s.virtual.Close())
 	}
 	return err
+}
+
+// Grants returns what the user has always allowed, and the file that keeps it.
+func Grants() ([]consent.Grant, consent.GrantFile, error) {
+	home, err := config.FindHome()
+	if err != nil {
+		return nil, "", err
+	}
+	file := consent.GrantFile(home.Grants)
+	grants, err := file.Load()
+	return grants, file, err
+}
+
+// newGrants returns those that apply to a run that starts now.
+func (s *Session) newGrants() *consent.Grants {
+	if s.Options.Demo || !s.attended() {
+		return consent.NewGrants("")
+	}
+	file := consent.GrantFile(s.home.Grants)
+	saved, _ := file.Load() // the session's notes tell of a damaged file
+	return consent.NewGrants(file, slices.DeleteFunc(saved, func(g consent.Grant) bool {
+		return !slices.Contains([]tool.Surface{s.Options.Desktop, s.BrowserSurface()}, g.Surface)
+	})...)
 }

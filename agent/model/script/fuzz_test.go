@@ -14,8 +14,7 @@ func FuzzScriptsLoadOnlyIfTheyAreJSON(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		m := new(Model)
-		r, err := newReader(text)
-		if err != nil || m.read(r) != nil {
+		if m.read(text) != nil {
 			return
 		}
 		if !json.Valid([]byte(text)) {

@@ -1,13 +1,14 @@
 package page
 
 import (
+	"chaperone/agent/tool"
+	"chaperone/internal/blocking"
 	"context"
 	"errors"
 	"time"
 
+	"github.com/go-rod/rod"
 	"github.com/go-rod/rod/lib/proto"
-
-	"chaperone/agent/tool"
 )
 
 // Blank is the address of an empty tab.
@@ -230,4 +231,18 @@ func (t *Tab) Answer(ctx context.Context, accept bool, text string) error {
 	}
 	t.browser.await(ctx, t.browser.options.SilenceLimit, func() bool { return t.info.Dialog != open || t.Closed() })
 	return nil
+}
+
+// Rod returns a claimed tab as rod's page, once it is guarded. That has a
+// session of its own, so nothing that it enables or disables reaches ours.
+func (t *Tab) Rod(ctx context.Context) (*rod.Page, error) {
+	if err := t.Ready(ctx); err != nil {
+		return nil, err
+	}
+	// Rod keeps the page with the context that first asked for it, so that cannot be ctx.
+	page, err := blocking.Call(ctx, func() (*rod.Page, error) { return t.browser.chrome.Rod.PageFromTarget(t.target) })
+	if err != nil {
+		return nil, causeOr(ctx, err)
+	}
+	return page, nil
 }

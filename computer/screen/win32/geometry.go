@@ -4,7 +4,6 @@ package win32
 
 import (
 	"image"
-	"slices"
 )
 
 // absolute returns a pixel's centre as SendInput wants it, in 65536ths of the desktop.
@@ -18,21 +17,4 @@ func absolute(p image.Point, desktop image.Rectangle) image.Point {
 // shows, which lacks its invisible borders, to be at the top right of a work area.
 func docked(outer, frame, work image.Rectangle) image.Point {
 	return outer.Min.Add(image.Pt(work.Max.X-frame.Max.X, work.Min.Y-frame.Min.Y))
-}
-
-// without returns what is left of some boxes around a hole.
-func without(boxes []image.Rectangle, hole image.Rectangle) (rest []image.Rectangle) {
-	for _, box := range boxes {
-		cut := hole.Intersect(box)
-		if cut.Empty() {
-			rest = append(rest, box)
-			continue
-		}
-		above, below, left, right := box, box, cut, cut
-		above.Max.Y, below.Min.Y = cut.Min.Y, cut.Max.Y
-		left.Min.X, left.Max.X = box.Min.X, cut.Min.X
-		right.Min.X, right.Max.X = cut.Max.X, box.Max.X
-		rest = append(rest, above, below, left, right)
-	}
-	return slices.DeleteFunc(rest, image.Rectangle.Empty)
 }

@@ -242,7 +242,7 @@ func (s desktopState) blackAreas(leftOut []uint64) (boxes []image.Rectangle) {
 				wide, tall := above.Area, above.Area
 				wide.Min.Y, wide.Max.Y = wide.Min.Y+cornerRadius, wide.Max.Y-cornerRadius
 				tall.Min.X, tall.Max.X = tall.Min.X+cornerRadius, tall.Max.X-cornerRadius
-				parts = without(without(parts, wide), tall)
+				parts = screen.Without(screen.Without(parts, wide), tall)
 			}
 		}
 		boxes = append(boxes, parts...)

@@ -2,14 +2,16 @@
 package browsertest
 
 import (
-	"net"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-	"time"
+
+	"chaperone/internal/testkit/xtest"
 )
 
 // QuietArgs keep a browser from making requests of its own, and from needing
@@ -32,29 +34,16 @@ var QuietArgs = []string{
 // ends with the test.
 func StartOwn(t testing.TB) (cdpURL string) {
 	t.Helper()
-	dir, err := os.MkdirTemp("", "chaperone-own-browser-")
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { os.RemoveAll(dir) })
+	dir := xtest.ShortTempDir(t)
 	args := append(ConfinedArgs(t), "--headless", "--no-first-run", "--user-data-dir="+dir, "--remote-debugging-port=0")
-	cmd := exec.Command(program(t), append(args, "about:blank")...)
-	kill := confine(cmd)
-	if err := cmd.Start(); err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() {
-		kill()
-		_ = cmd.Wait() // it was killed
-	})
-	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+	xtest.Spawn(t, exec.Command(program(t), append(args, "about:blank")...))
+	var fields []string
+	xtest.Eventually(t, "the browser's debugging port", func() bool {
 		data, _ := os.ReadFile(filepath.Join(dir, "DevToolsActivePort")) // absent until it listens
-		if fields := strings.Fields(string(data)); len(fields) == 2 {
-			return "http://127.0.0.1:" + fields[0]
-		}
-	}
-	t.Fatalf("%s opened no debugging port", cmd.Path)
-	return ""
+		fields = strings.Fields(string(data))
+		return len(fields) == 2
+	})
+	return "http://127.0.0.1:" + fields[0]
 }
 
 func program(t testing.TB) string {
@@ -75,21 +64,9 @@ func program(t testing.TB) string {
 // deadEnd returns an address that hangs up on every caller.
 func deadEnd(t testing.TB) string {
 	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { listener.Close() })
-	go func() {
-		for {
-			conn, err := listener.Accept()
-			if err != nil {
-				return
-			}
-			conn.Close()
-		}
-	}()
-	return listener.Addr().String()
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
+	t.Cleanup(server.Close)
+	return server.Listener.Addr().String()
 }
 
 // ConfinedArgs are for a browser that no guard keeps to this machine.

@@ -58,21 +58,9 @@ func Start(t *testing.T, scale int) *Desktop {
 	keyfile := filepath.Join(home, ".config/glib-2.0/settings/keyfile")
 	xtest.Must(t, os.MkdirAll(filepath.Dir(keyfile), 0o700))
 	xtest.Must(t, os.WriteFile(keyfile, fmt.Appendf(nil, settings, scale), 0o600))
-	address := "unix:path=" + filepath.Join(home, "bus")
-	d := &Desktop{t: t, scale: scale, home: home, env: []string{
-		"PATH=" + os.Getenv("PATH"), "HOME=" + home, "XDG_RUNTIME_DIR=" + home, "LC_ALL=C.UTF-8",
-		"DBUS_SESSION_BUS_ADDRESS=" + address, "DBUS_SYSTEM_BUS_ADDRESS=" + address,
-		"XDG_CURRENT_DESKTOP=GNOME", "XDG_SESSION_TYPE=wayland", "WAYLAND_DISPLAY=wayland-0",
-		"GSETTINGS_BACKEND=keyfile", "GIO_USE_VFS=local", "GSK_RENDERER=cairo",
-	}}
-
-	d.launch("dbus-daemon", "--session", "--nofork", "--address="+address)
-	xtest.Eventually(t, "the session bus", func() bool {
-		bus, err := dbus.Connect(address)
-		d.bus = bus
-		return err == nil
-	})
-	t.Cleanup(func() { d.bus.Close() })
+	d := &Desktop{t: t, scale: scale, home: home}
+	d.env, d.bus = xtest.SessionBus(t, home, "PATH="+os.Getenv("PATH"), "DBUS_SYSTEM_BUS_ADDRESS=unix:path="+filepath.Join(home, "bus"),
+		"XDG_CURRENT_DESKTOP=GNOME", "XDG_SESSION_TYPE=wayland", "WAYLAND_DISPLAY=wayland-0", "GSETTINGS_BACKEND=keyfile", "GSK_RENDERER=cairo")
 	d.launch("pipewire")
 	xtest.Eventually(t, "PipeWire", func() bool {
 		_, err := os.Stat(filepath.Join(home, "pipewire-0"))

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+
+	"github.com/godbus/dbus/v5"
 )
 
 // ShortTempDir returns a folder for sockets, for which a test's own folder can have too long a name.
@@ -17,22 +19,24 @@ func ShortTempDir(t testing.TB) string {
 	return dir
 }
 
-// session starts a session bus, and returns an environment with it and a HOME of its own.
-func (d *Desktop) session() []string {
-	d.t.Helper()
-	home := ShortTempDir(d.t)
-	socket := filepath.Join(home, "bus")
-	env := append(d.Env(), "HOME="+home, "XDG_RUNTIME_DIR="+home, "DBUS_SESSION_BUS_ADDRESS=unix:path="+socket,
-		"LC_ALL=C.UTF-8", "GSETTINGS_BACKEND=memory", "GIO_USE_VFS=local", "GTK_USE_PORTAL=0")
-
-	bus := exec.Command("dbus-daemon", "--session", "--nofork", "--address=unix:path="+socket)
-	bus.Env = env
-	Spawn(d.t, bus)
-	Eventually(d.t, "the session bus", func() bool {
-		_, err := os.Stat(socket)
-		return err == nil
+// SessionBus starts a bus with a home of its own. It returns env with the
+// variables that lead a program to both, and a connection.
+func SessionBus(t testing.TB, home string, env ...string) (_ []string, conn *dbus.Conn) {
+	t.Helper()
+	address := "unix:path=" + filepath.Join(home, "bus")
+	bus := exec.Command("dbus-daemon", "--session", "--nofork", "--address="+address)
+	bus.Env = append(env, "HOME="+home, "XDG_RUNTIME_DIR="+home, "DBUS_SESSION_BUS_ADDRESS="+address, "LC_ALL=C.UTF-8", "GIO_USE_VFS=local")
+	Spawn(t, bus)
+	Eventually(t, "the session bus", func() bool {
+		conn, _ = dbus.Connect(address)
+		return conn != nil
 	})
-	return env
+	t.Cleanup(func() { conn.Close() })
+	return bus.Env, conn
+}
+
+func (d *Desktop) session() ([]string, *dbus.Conn) {
+	return SessionBus(d.t, ShortTempDir(d.t), append(d.Env(), "GSETTINGS_BACKEND=memory", "GTK_USE_PORTAL=0")...)
 }
 
 // Accessibility gives the desktop an accessibility bus, as a real session has.
@@ -40,10 +44,7 @@ func (d *Desktop) session() []string {
 func (d *Desktop) Accessibility() {
 	d.t.Helper()
 	d.env = slices.DeleteFunc(d.env, func(entry string) bool { return entry == "NO_AT_BRIDGE=1" })
-	ask := exec.CommandContext(d.t.Context(), "dbus-send", "--session", "--print-reply", "--dest=org.a11y.Bus", "/org/a11y/bus", "org.a11y.Bus.GetAddress")
-	ask.Env = d.session()
-	if out, err := ask.CombinedOutput(); err != nil {
-		d.t.Fatalf("the accessibility bus did not start: %v\n%s", err, out)
-	}
+	_, bus := d.session()
+	Must(d.t, bus.Object("org.a11y.Bus", "/org/a11y/bus").Call("org.a11y.Bus.GetAddress", 0).Err)
 	Eventually(d.t, "the accessibility bus", func() bool { return d.Conn.Text(d.Conn.Root, "AT_SPI_BUS") != "" })
 }

@@ -13,6 +13,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -135,8 +136,8 @@ func (d *Desktop) Launch(name string, args ...string) *os.Process {
 	return cmd.Process
 }
 
-// Spawn starts a program that is ended with the test.
-func Spawn(t testing.TB, cmd *exec.Cmd) {
+// Spawn starts a program that is ended with the test, or earlier by stop.
+func Spawn(t testing.TB, cmd *exec.Cmd) (stop func()) {
 	t.Helper()
 	endWithParent(cmd)
 	started, ended := make(chan error), make(chan struct{})
@@ -151,13 +152,15 @@ func Spawn(t testing.TB, cmd *exec.Cmd) {
 	if err := <-started; err != nil {
 		t.Fatalf("%v; `make test` installs the programs that the tests need", err)
 	}
-	t.Cleanup(func() {
+	stop = sync.OnceFunc(func() {
 		// Xvfb removes its socket only when it is asked to end.
 		_ = cmd.Process.Signal(syscall.SIGTERM)
 		kill := time.AfterFunc(5*time.Second, func() { _ = cmd.Process.Kill() })
 		defer kill.Stop()
 		_ = cmd.Wait()
 	})
+	t.Cleanup(stop)
+	return stop
 }
 
 // Screenshot returns what the user sees on the whole desktop.

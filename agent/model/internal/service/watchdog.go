@@ -28,7 +28,7 @@ type Watchdog struct {
 }
 
 // Watch returns a context that ends once no byte has moved in either direction
-// for the Timeout. The caller must close the Link.
+// for the Timeout. The caller must close the Watchdog.
 func (s Service) Watch(ctx context.Context) (context.Context, *Watchdog) {
 	l := &Watchdog{service: s, caller: ctx}
 	l.watched, l.cancel = context.WithCancelCause(ctx)

@@ -1,6 +1,7 @@
 package screen
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -33,3 +34,22 @@ func IsRunBox(class, title string) bool {
 	return slices.Contains(launchers, strings.ToLower(class)) ||
 		slices.Contains(runTitles, strings.ToLower(strings.TrimRight(title, ".…")))
 }
+
+// editors are the classes, in lower case, of applications whose main window
+// holds text or cells and has no list of files. Those with a file pane, such as
+// Kate and gedit, do not belong here.
+var editors = []string{
+	"abiword", "featherpad", "gnome-text-editor", "gnumeric", "kwrite", "l3afpad", "leafpad",
+	"libreoffice-calc", "libreoffice-writer", "mousepad", "texteditor",
+}
+
+// IsEditor reports whether a Linux application's class is that of a plain editor or a spreadsheet.
+func IsEditor(class string) bool {
+	return slices.Contains(editors, strings.ToLower(class[strings.LastIndex(class, ".")+1:]))
+}
+
+var credentialEntry = regexp.MustCompile(`(?i)^(ANTHROPIC_|OPENAI_|[^=]*(KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIAL))`)
+
+// IsCredential reports whether an entry of the environment is named like a
+// credential. No program that a driver or a desktop starts gets one.
+func IsCredential(entry string) bool { return credentialEntry.MatchString(entry) }
