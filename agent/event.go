@@ -49,7 +49,7 @@ type Status struct {
 	Deadline time.Time
 
 	Thinking, Paused, Ended bool
-	// TakenOver says that the user has the surface, and Steerable that Steer reaches it.
+	// TakenOver says that the user has the surface, and TakesInput that [Run.ForwardInput] reaches it.
 	TakenOver, TakesInput bool
 	// Surface is where the agent last worked, and so where input goes in a take-over.
 	Surface tool.Surface

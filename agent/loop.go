@@ -34,16 +34,16 @@ type modelLoop struct {
 // runModel lets the model work on the task until it answers.
 func (r *Run) runModel() (err error) {
 	conversation := &r.outcome.Conversation
-	d := &modelLoop{run: r, conversation: conversation, specs: r.specs}
+	l := &modelLoop{run: r, conversation: conversation, specs: r.specs}
 	if conversation.System == "" {
 		conversation.System = systemPrompt(time.Now(), r.cfg.Tools, r.Secrets(), r.scrub(r.cfg.Instructions), textOnly(r.cfg.Model))
 	}
 	if textOnly(r.cfg.Model) {
-		if d.specs, err = withoutPictures(r.specs); err != nil {
+		if l.specs, err = withoutPictures(r.specs); err != nil {
 			return err
 		}
 	}
-	if d.budget, err = budgetOf(r.cfg.Model, conversation.System, d.specs); err != nil {
+	if l.budget, err = budgetOf(r.cfg.Model, conversation.System, l.specs); err != nil {
 		return err
 	}
 	r.essentials.kept = slices.Clone(conversation.Kept)
@@ -52,11 +52,11 @@ func (r *Run) runModel() (err error) {
 		r.passOnUnread(conversation)
 		conversation.Kept, _ = r.essentials.read()
 	}()
-	return d.runTurns()
+	return l.runTurns()
 }
 
-func (d *modelLoop) runTurns() error {
-	r, conversation := d.run, d.conversation
+func (l *modelLoop) runTurns() error {
+	r, conversation := l.run, l.conversation
 	allowance, idle := r.cfg.MaxCost, 0
 	for idle < maxIdleReplies {
 		var err error
@@ -64,8 +64,8 @@ func (d *modelLoop) runTurns() error {
 			return err
 		}
 		repeats, err := r.checkProgress()
-		if err == nil && d.canRestart() && d.budget.full(conversation.Messages) {
-			err = d.restart(false)
+		if err == nil && l.canRestart() && l.budget.full(conversation.Messages) {
+			err = l.restart(false)
 		}
 		if err != nil {
 			return err
@@ -80,12 +80,12 @@ func (d *modelLoop) runTurns() error {
 		untilTakeOver := r.untilTakeOver
 		r.mu.Unlock()
 		r.passOnUnread(conversation)
-		reply, err := d.ask(conversation.Messages, EntryReply)
+		reply, err := l.askModel(conversation.Messages, EntryReply)
 		switch {
-		case tooLarge(reply, err) && d.canRestart():
-			d.overflows++
-			d.budget.shrink(conversation.Messages)
-			if err := d.restart(true); err != nil {
+		case tooLarge(reply, err) && l.canRestart():
+			l.overflows++
+			l.budget.shrink(conversation.Messages)
+			if err := l.restart(true); err != nil {
 				return err
 			}
 			continue
@@ -97,10 +97,10 @@ func (d *modelLoop) runTurns() error {
 			return errors.New("the conversation has grown too long for the model; start a new task")
 		}
 		if len(conversation.Messages[len(conversation.Messages)-1].Results) > 0 {
-			d.overflows = 0
+			l.overflows = 0
 		}
 		conversation.Messages = append(conversation.Messages, reply.Message)
-		d.budget.measure(conversation.Messages, reply.Usage)
+		l.budget.measure(conversation.Messages, reply.Usage)
 
 		idle++
 		switch {
@@ -108,7 +108,7 @@ func (d *modelLoop) runTurns() error {
 			idle = 0
 			from := origin{said: reply.Message.Text, output: reply.Message.Text, thinking: reply.Message.Thinking}
 			results, err := r.submit(r.ctx, untilTakeOver, from, r.callsOf(reply)).Wait()
-			conversation.Messages = append(conversation.Messages, model.Message{Role: model.User, Results: d.budget.fit(results)})
+			conversation.Messages = append(conversation.Messages, model.Message{Role: model.User, Results: l.budget.fit(results)})
 			if err != nil && !errors.Is(err, errTakenOver) {
 				return err
 			}
@@ -140,21 +140,21 @@ func (r *Run) callsOf(reply model.Reply) []tool.Call {
 	return calls
 }
 
-// ask gets the model's reply, which it records as the given kind of entry. It
+// askModel gets the model's reply, which it records as the given kind of entry. It
 // offers to retry for as long as that fails, unless a restart is the remedy.
-func (d *modelLoop) ask(messages []model.Message, kind EntryKind) (model.Reply, error) {
-	r := d.run
+func (l *modelLoop) askModel(messages []model.Message, kind EntryKind) (model.Reply, error) {
+	r := l.run
 	if err := r.proceed(r.ctx); err != nil {
 		return model.Reply{}, err
 	}
-	if err := r.recordSent(r.cfg.Model.Info().Recipient, messages[min(d.sent, len(messages)):]...); err != nil {
+	if err := r.recordSent(r.cfg.Model.Info().Recipient, messages[min(l.sent, len(messages)):]...); err != nil {
 		return model.Reply{}, err
 	}
-	d.sent = max(d.sent, len(messages))
+	l.sent = max(l.sent, len(messages))
 	for {
-		reply, err := r.respond(model.Request{System: d.conversation.System, Tools: d.specs, Messages: messages}, kind)
+		reply, err := r.respond(model.Request{System: l.conversation.System, Tools: l.specs, Messages: messages}, kind)
 		failure, retryable := errors.AsType[*model.Error](err)
-		if !retryable || tooLarge(reply, err) && d.canRestart() {
+		if !retryable || tooLarge(reply, err) && l.canRestart() {
 			return reply, err
 		}
 		_ = r.record(Entry{Kind: EntryNote, By: "model", Text: failure.Error()}) // a failure stops the run

@@ -73,40 +73,40 @@ func tooLarge(reply model.Reply, err error) bool {
 
 // canRestart reports whether starting anew would leave anything out, and has
 // not been tried in vain.
-func (d *modelLoop) canRestart() bool {
-	messages := d.conversation.Messages
-	return d.budget.bounded && d.overflows < maxOverflows &&
+func (l *modelLoop) canRestart() bool {
+	messages := l.conversation.Messages
+	return l.budget.bounded && l.overflows < maxOverflows &&
 		(len(messages) > freshLength || len(messages) == freshLength && len(messages[freshLength-1].Results) > 0)
 }
 
 // restart replaces the conversation with one made of the user's words and the
 // model's notes. Cutting parts out instead would void the model's thinking,
 // which providers bind to all that precedes it, and the prompt cache each time.
-func (d *modelLoop) restart(overflowed bool) error {
-	notes, err := d.takeNotes(overflowed)
+func (l *modelLoop) restart(overflowed bool) error {
+	notes, err := l.takeNotes(overflowed)
 	if err != nil {
 		return err
 	}
-	d.notes = cmp.Or(notes, d.notes)
-	kept, recent := d.run.essentials.read()
+	l.notes = cmp.Or(notes, l.notes)
+	kept, recent := l.run.essentials.read()
 	// The notes draw on pages, so they must not come in the user's voice.
-	own := "My notes so far:\n" + cmp.Or(d.notes, "None.")
+	own := "My notes so far:\n" + cmp.Or(l.notes, "None.")
 	if len(recent) > 0 {
 		own += "\n\nMy last steps:\n" + strings.Join(recent, "\n")
 	}
-	d.conversation.Messages = []model.Message{
+	l.conversation.Messages = []model.Message{
 		{Role: model.User, Text: keptHeading + "\n\n" + strings.Join(kept, "\n\n")},
 		{Role: model.Assistant, Text: own},
 		{Role: model.User, Text: goOn},
 	}
-	d.sent, d.budget.excess = 0, 0
+	l.sent, l.budget.excess = 0, 0
 	return nil
 }
 
 // takeNotes has the model sum up all of the conversation, or else the part that
 // it has already taken once. The notes are empty if it would not.
-func (d *modelLoop) takeNotes(overflowed bool) (string, error) {
-	all := d.conversation.Messages
+func (l *modelLoop) takeNotes(overflowed bool) (string, error) {
+	all := l.conversation.Messages
 	taken := len(all) - 1
 	for taken > 0 && all[taken].Role != model.Assistant {
 		taken--
@@ -119,18 +119,18 @@ func (d *modelLoop) takeNotes(overflowed bool) (string, error) {
 		if length == 0 {
 			break
 		}
-		reply, err := d.ask(append(slices.Clip(all[:length]), model.Message{Role: model.User, Text: askForNotes}), EntrySummary)
+		reply, err := l.askModel(append(slices.Clip(all[:length]), model.Message{Role: model.User, Text: askForNotes}), EntrySummary)
 		if tooLarge(reply, err) {
 			continue
 		}
 		if err != nil || reply.Stop == model.Refused {
 			return "", err
 		}
-		notes := strings.TrimSpace(d.run.scrub(reply.Message.Text))
+		notes := strings.TrimSpace(l.run.scrub(reply.Message.Text))
 		if len(reply.Message.Calls) > 0 { // it went on working, so these are no notes of the whole
-			notes = strings.TrimSpace(d.notes + "\n" + notes)
+			notes = strings.TrimSpace(l.notes + "\n" + notes)
 		}
-		return shorten(notes, max(3*d.budget.size.tokens/fifths, 4000)), nil
+		return shorten(notes, max(3*l.budget.size.tokens/fifths, 4000)), nil
 	}
 	return "", nil
 }

@@ -25,6 +25,21 @@ type origin struct {
 	hook             string
 }
 
+// A turnState is a turn as it is played.
+type turnState struct {
+	origin
+	// reported are the turn's calls as a Report may have them.
+	reported []tool.Call
+	// later are the calls after the current one.
+	later []tool.Call
+	// failed says that an earlier call did not succeed.
+	failed bool
+	// oneAtATime says that the user wants a card for each of them.
+	oneAtATime bool
+	// covered holds, by step number, what an earlier yes of this turn covers.
+	covered map[int]forecast
+}
+
 // Submit queues calls behind the consent and all earlier turns. Cancelling the
 // context cancels the turn.
 //

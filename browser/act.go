@@ -99,8 +99,8 @@ func unlessAnswered(err error) error {
 	return err
 }
 
-// checked sends input, which the page script holds back unless it meets the element as measured.
-func checked(ctx context.Context, spot page.Spot, keys bool, send func(*page.Check) error) error {
+// sendGuarded sends input, which the page script holds back unless it meets the element as measured.
+func sendGuarded(ctx context.Context, spot page.Spot, keys bool, send func(*page.Check) error) error {
 	check, err := spot.Expect(ctx, keys)
 	if err != nil {
 		return err

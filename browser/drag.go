@@ -136,7 +136,7 @@ func (p *plan) doDrag(ctx context.Context, out *report) error {
 	}
 	p.memory.pointer, p.untouched = &p.path[len(p.path)-1], p.target.Frame
 	// Only the press is checked, since a drag may rightly leave its frame.
-	return checked(ctx, *p.spot, false, func(check *page.Check) error {
+	return sendGuarded(ctx, *p.spot, false, func(check *page.Check) error {
 		return p.tab.Drag(ctx, p.spot.Element.Doc, points, p.held, func() error { return check.Finish(ctx) })
 	})
 }

@@ -110,7 +110,7 @@ func (p *plan) doFill(ctx context.Context, out *report) error {
 			return err
 		}
 	}
-	err = checked(ctx, *p.spot, true, func(*page.Check) error {
+	err = sendGuarded(ctx, *p.spot, true, func(*page.Check) error {
 		if revealed == "" {
 			return p.tab.Press(ctx, tool.Chord{"backspace"}, 0)
 		}

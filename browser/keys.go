@@ -126,7 +126,7 @@ func (p *plan) send(ctx context.Context, out *report, chords []tool.Chord, press
 			err = fmt.Errorf("the focus is now on %s, which was not foreseen; send the rest in a call of its own", p.cited(spot))
 		}
 		if err == nil {
-			err = checked(ctx, spot, true, func(check *page.Check) error {
+			err = sendGuarded(ctx, spot, true, func(check *page.Check) error {
 				for sent < end && check.Err() == nil {
 					n, err := press(spot, sent)
 					if answered(err) && check.Err() == nil {

@@ -38,7 +38,7 @@ func (p *plan) clickOn(ctx context.Context, spot page.Spot, button page.Button, 
 	if _, plain := clicks[p.name]; plain && spot.Facts.Kind == "" {
 		p.noteUntouched(ctx, spot)
 	}
-	err := checked(ctx, spot, false, func(*page.Check) error { return p.tab.Click(ctx, spot.Point, button, times, held) })
+	err := sendGuarded(ctx, spot, false, func(*page.Check) error { return p.tab.Click(ctx, spot.Point, button, times, held) })
 	if mismatch, ok := errors.AsType[page.Mismatch](err); ok && mismatch.After == page.Pressed {
 		p.note("Once the button was pressed, something else came under the pointer, so its release was held back.")
 		return nil

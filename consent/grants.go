@@ -48,58 +48,58 @@ type Grants struct {
 func NewGrants(file GrantFile, held ...Grant) *Grants { return &Grants{file: file, held: held} }
 
 // List returns the grants that are held.
-func (b *Grants) List() []Grant {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return slices.Clone(b.held)
+func (all *Grants) List() []Grant {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	return slices.Clone(all.held)
 }
 
 // Answer is a standing answer for [agent.Config].
-func (b *Grants) Answer(request agent.Request) (agent.Answer, bool) {
+func (all *Grants) Answer(request agent.Request) (agent.Answer, bool) {
 	if request.Kind != agent.AskCalls || len(request.Steps) != 1 {
 		return agent.Answer{}, false
 	}
-	for _, g := range b.List() {
-		if g.Covers(request.Steps[0]) && (!g.Always || b.stillSaved(g)) {
+	for _, g := range all.List() {
+		if g.Covers(request.Steps[0]) && (!g.Always || all.stillSaved(g)) {
 			return agent.Answer{ID: request.ID, Choice: agent.Yes, By: ByGrant, Text: g.String()}, true
 		}
 	}
 	return agent.Answer{}, false
 }
 
-func (b *Grants) stillSaved(g Grant) bool {
-	saved, _ := b.file.Load() // if it cannot be read, the user is asked
+func (all *Grants) stillSaved(g Grant) bool {
+	saved, _ := all.file.Load() // if it cannot be read, the user is asked
 	return slices.Contains(saved, g)
 }
 
 // ApproveWith gives the run a yes and, only if that counts, adds the grant, which
 // it returns. One that cannot be saved lasts for the run, and the error says so.
-func (b *Grants) ApproveWith(run *agent.Run, yes agent.Answer, g Grant) (given *Grant, err error) {
-	b.mu.Lock() // the next step must find it
-	defer b.mu.Unlock()
-	g.Always = g.Always && b.file != ""
+func (all *Grants) ApproveWith(run *agent.Run, yes agent.Answer, g Grant) (given *Grant, err error) {
+	all.mu.Lock() // the next step must find it
+	defer all.mu.Unlock()
+	g.Always = g.Always && all.file != ""
 	yes.Choice, yes.Text = agent.Yes, "and granted "+g.String()
 	if !run.Answer(yes) {
 		return nil, nil
 	}
 	if g.Always {
-		if err = b.file.change(nil, []Grant{g}); err != nil {
+		if err = all.file.change(nil, []Grant{g}); err != nil {
 			g.Always, err = false, fmt.Errorf("the grant could not be saved, so it lasts for this run only: %w", err)
 		}
 	}
-	b.held = append(b.held, g)
+	all.held = append(all.held, g)
 	return &g, err
 }
 
 // Revoke ends a grant for this run, and for good if it was saved.
-func (b *Grants) Revoke(g Grant) error {
-	b.mu.Lock()
-	b.held = slices.DeleteFunc(b.held, func(held Grant) bool { return held == g })
-	b.mu.Unlock()
+func (all *Grants) Revoke(g Grant) error {
+	all.mu.Lock()
+	all.held = slices.DeleteFunc(all.held, func(held Grant) bool { return held == g })
+	all.mu.Unlock()
 	if !g.Always {
 		return nil
 	}
-	return b.file.Revoke(g)
+	return all.file.Revoke(g)
 }
 
 // GrantOffer returns the grant that the user may give with their yes, if any.

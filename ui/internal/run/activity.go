@@ -151,7 +151,7 @@ func (ctl *controller) OffList(site string) {
 			return
 		}
 		run, transcript := ctl.run, &ctl.transcript
-		allow := &offer{label: "Allow for this run", take: func() { run.AllowSite(site) }}
+		allow := &offer{label: "Let it open for this run", take: func() { run.AllowSite(site) }}
 		transcript.offList = append(transcript.offList, line{"Site", site + " is not on your list.", allow})
 		if ctl.status.TakenOver { // No result will tell of it.
 			transcript.offerSites()
