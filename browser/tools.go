@@ -1,12 +1,13 @@
 package browser
 
 import (
-	"chaperone/agent/tool"
-	"chaperone/internal/toolarg"
 	"context"
 	"errors"
 	"image"
 	"strings"
+
+	"chaperone/agent/tool"
+	"chaperone/internal/toolarg"
 )
 
 // A handler is the two halves of a tool, which stand one after the other in the

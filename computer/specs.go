@@ -1,12 +1,13 @@
 package computer
 
 import (
-	"chaperone/agent/tool"
-	"chaperone/internal/toolarg"
 	"errors"
 	"image"
 	"slices"
 	"strings"
+
+	"chaperone/agent/tool"
+	"chaperone/internal/toolarg"
 )
 
 const prefix = "computer_"

@@ -3,13 +3,14 @@
 package bridge
 
 import (
-	"chaperone/agent/tool"
-	"chaperone/internal/plain"
 	"cmp"
 	"context"
 	"io"
 	"sync"
 	"time"
+
+	"chaperone/agent/tool"
+	"chaperone/internal/plain"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )

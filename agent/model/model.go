@@ -3,10 +3,11 @@
 package model
 
 import (
-	"chaperone/agent/tool"
 	"context"
 	"encoding/json"
 	"errors"
+
+	"chaperone/agent/tool"
 )
 
 // A Model answers a conversation with its next message. It keeps no state

@@ -1,6 +1,12 @@
 package app
 
 import (
+	"cmp"
+	"context"
+	"fmt"
+	"image"
+	"strings"
+
 	"chaperone/agent"
 	"chaperone/agent/model"
 	"chaperone/agent/model/anthropic"
@@ -9,11 +15,6 @@ import (
 	"chaperone/agent/model/openai"
 	"chaperone/agent/tool"
 	"chaperone/internal/config"
-	"cmp"
-	"context"
-	"fmt"
-	"image"
-	"strings"
 )
 
 // Key returns the API key for a model. It may wait a moment for the keyring.

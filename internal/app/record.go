@@ -1,9 +1,6 @@
 package app
 
 import (
-	"chaperone/agent/journal"
-	"chaperone/internal/config"
-	"chaperone/internal/history"
 	"cmp"
 	"errors"
 	"fmt"
@@ -11,6 +8,10 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"chaperone/agent/journal"
+	"chaperone/internal/config"
+	"chaperone/internal/history"
 )
 
 // Runs returns the past runs.

@@ -1,6 +1,11 @@
 package app
 
 import (
+	"cmp"
+	"errors"
+	"image"
+	"slices"
+
 	"chaperone/agent"
 	"chaperone/agent/bridge"
 	"chaperone/agent/model"
@@ -13,10 +18,6 @@ import (
 	"chaperone/consent"
 	"chaperone/internal/config"
 	"chaperone/internal/demo"
-	"cmp"
-	"errors"
-	"image"
-	"slices"
 )
 
 // A Session is one conversation: a first run and its follow-ups, one after

@@ -49,7 +49,7 @@ func TestHomeFolderOfFormat1OpensWhole(t *testing.T) {
 	t.Parallel()
 	posted, p := openClub(t), newProgram(t, nil)
 	keyring := browsertest.StartKeyring(t, nil)
-	must(t, os.CopyFS(filepath.Join(strings.TrimPrefix(keyring.Env[0], "HOME="), ".local/share/keyrings"), os.DirFS("testdata/format1/keyrings")))
+	must(t, os.CopyFS(filepath.Join(keyring.Home, ".local/share/keyrings"), os.DirFS("testdata/format1/keyrings")))
 	keyring.Unlock()
 	p.env = append(p.env, keyring.Env...)
 	must(t, os.CopyFS(p.home, os.DirFS("testdata/format1/home")))

@@ -1,15 +1,16 @@
 package terminal
 
 import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
 	"chaperone/agent"
 	"chaperone/agent/tool"
 	"chaperone/consent"
 	"chaperone/internal/app"
 	"chaperone/internal/card"
-	"context"
-	"fmt"
-	"io"
-	"strings"
 )
 
 // ask shows a request and reads lines until one of them answers it.

@@ -1,11 +1,12 @@
 package page
 
 import (
-	"chaperone/agent/tool"
-	"chaperone/internal/blocking"
 	"context"
 	"errors"
 	"time"
+
+	"chaperone/agent/tool"
+	"chaperone/internal/blocking"
 
 	"github.com/go-rod/rod"
 	"github.com/go-rod/rod/lib/proto"

@@ -14,7 +14,8 @@ import (
 // A Keyring is a real gnome-keyring, on a session bus and in a home of its own.
 type Keyring struct {
 	// Env leads a program to it, as on a GNOME desktop.
-	Env []string
+	Env  []string
+	Home string
 
 	t    testing.TB
 	bus  *dbus.Conn
@@ -28,8 +29,8 @@ const secretService = "org.freedesktop.secrets"
 // go to the display that env names, if any.
 func StartKeyring(t testing.TB, env []string) *Keyring {
 	t.Helper()
-	k, base := &Keyring{t: t, stop: func() {}}, append([]string{"PATH=" + os.Getenv("PATH")}, env...)
-	k.env, k.bus = xtest.SessionBus(t, xtest.ShortTempDir(t), append(base, "XDG_CURRENT_DESKTOP=GNOME")...)
+	k, base := &Keyring{Home: xtest.ShortTempDir(t), t: t, stop: func() {}}, append([]string{"PATH=" + os.Getenv("PATH")}, env...)
+	k.env, k.bus = xtest.SessionBus(t, k.Home, append(base, "XDG_CURRENT_DESKTOP=GNOME")...)
 	k.Env = k.env[len(base):]
 	k.serve("")
 	return k
