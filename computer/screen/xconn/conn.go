@@ -73,6 +73,7 @@ func Dial(a Address) (*Conn, error) {
 	}
 	c.Screen = &c.Setup.Roots[s.screen]
 	c.Root = c.Screen.Root
+	c.findExtensions()
 	return c, nil
 }
 
@@ -100,16 +101,24 @@ func (c *Conn) Close() {
 	<-c.done
 }
 
-// Extension makes an extension's requests usable, if the server has it.
-func (c *Conn) Extension(name string) (opcode byte, ok bool) {
-	reply, err := xproto.QueryExtension(c.X, uint16(len(name)), name).Reply()
-	if err != nil || !reply.Present {
-		return 0, false
+// findExtensions makes the requests of all the server's extensions usable. It is done
+// once, as xgb takes its lock twice to read, and a later writer would stop it for good.
+func (c *Conn) findExtensions() {
+	list, err := xproto.ListExtensions(c.X).Reply()
+	if err != nil {
+		return
 	}
-	c.X.ExtLock.Lock()
-	defer c.X.ExtLock.Unlock()
-	c.X.Extensions[name] = reply.MajorOpcode
-	return reply.MajorOpcode, true
+	for _, name := range list.Names {
+		if reply, err := xproto.QueryExtension(c.X, uint16(len(name.Name)), name.Name).Reply(); err == nil && reply.Present {
+			c.X.Extensions[name.Name] = reply.MajorOpcode
+		}
+	}
+}
+
+// Extension reports whether the server has an extension.
+func (c *Conn) Extension(name string) (opcode byte, ok bool) {
+	opcode, ok = c.X.Extensions[name]
+	return opcode, ok
 }
 
 // Sync returns once the server has carried out every earlier request.
