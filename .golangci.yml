@@ -4,6 +4,7 @@ run:
   build-tags:
     - bench
     - gnome
+    - risk
     - soak
     - trial
     - typecheck

@@ -1,9 +1,10 @@
 GOLANGCI_VERSION := 2.12.2
 GOLANGCI := bin/lint-$(GOLANGCI_VERSION)/bin/golangci-lint
 MCP_CLIENT := internal/e2e/testdata/mcpclient
+WIDGETS := browser/testdata/widgets
 PEERS := internal/e2e/testdata/peers
 
-.PHONY: build demo test trial bench soak fuzz live lint dist check-deb check-wayland check-windows
+.PHONY: build demo test trial risk bench soak fuzz live lint dist check-deb check-wayland check-windows
 
 build:
 	@.ci/packages build
@@ -28,9 +29,14 @@ test:
 # The checks that are too slow, or need too much, for every change.
 trial:
 	@.ci/packages trial
-	@$(MAKE) --no-print-directory build
-	TRIAL_SIZE=100 go test -count 1 -p 1 -v -run Trial ./computer ./browser
+	@$(MAKE) --no-print-directory build $(WIDGETS)/node_modules
+	TRIAL_SIZE=100 go test -count 1 -tags trial -timeout 40m -p 1 -v -run Trial ./computer ./browser
 	TRIAL_SIZE=50 go test -count 1 -tags trial -v -run 'Calc|Killed|Disk' ./internal/e2e
+
+# How often a click is asked about, on the labelled clicks in the folder DATA.
+risk:
+	@.ci/packages test
+	RISK_DATA="$(abspath $(DATA))" go test -count 1 -tags risk -timeout 30m -v -run '^TestRisk' ./internal/e2e
 
 # Chaperone's speed beside that of other tools. It wants an otherwise idle machine.
 bench:
@@ -95,7 +101,7 @@ $(GOLANGCI):
 		micromamba create -q -y -p "$(abspath $(@D)/..)" -c conda-forge golangci-lint=$(GOLANGCI_VERSION); } || \
 		GOBIN="$(abspath $(@D))" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_VERSION)
 
-# An MCP client that shares no code with ours, the benchmark's peers, and the linters for JavaScript.
+# An MCP client that shares no code with ours, the trial's widgets, the benchmark's peers, and the linters for JavaScript.
 %/node_modules: %/package-lock.json
 	cd $* && npm ci --ignore-scripts --no-audit --no-fund
 	touch $@

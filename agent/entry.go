@@ -29,6 +29,8 @@ type Entry struct {
 	Choice Choice `json:"choice,omitempty"`
 	By     string `json:"by,omitempty" scrub:"-"`
 	Text   string `json:"text,omitempty"`
+	// Risk is why the step looked risky, whoever then allowed it.
+	Risk string `json:"risk,omitempty"`
 
 	Model    *model.Info  `json:"model,omitempty"`
 	Terms    *Terms       `json:"terms,omitempty"`
@@ -54,7 +56,7 @@ const (
 	EntryReply   EntryKind = "reply"   // Text, Thinking, Usage
 	EntryCall    EntryKind = "call"    // Call, By (the hook that made it, if one did)
 	EntryTarget  EntryKind = "target"  // Target
-	EntryVerdict EntryKind = "verdict" // Fate, By, Text (the reason)
+	EntryVerdict EntryKind = "verdict" // Fate, By, Text (the reason), Risk
 	EntryStart   EntryKind = "start"   // the action begins
 	EntryResult  EntryKind = "result"  // Result
 	EntryNote    EntryKind = "note"    // By, Text: a failure that did not end the run

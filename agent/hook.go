@@ -57,6 +57,14 @@ type Verdict struct {
 	Concern Concern
 }
 
+// Risk returns the Reason if that says why the call looks risky, and otherwise "".
+func (v Verdict) Risk() string {
+	if v.Concern != Risky {
+		return ""
+	}
+	return v.Reason
+}
+
 func (v Verdict) stricter(than Verdict) bool {
 	return cmp.Or(cmp.Compare(v.Decision, than.Decision), cmp.Compare(v.Concern, than.Concern)) > 0
 }

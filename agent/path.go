@@ -71,7 +71,7 @@ func (r *Run) perform(ctx context.Context, call tool.Call, turn *turnState) tool
 		unmeasured = append(unmeasured, call)
 	}
 	ruled.reason = password.Withhold(ruled.reason, unmeasured, nil)
-	_ = r.record(Entry{Kind: EntryVerdict, Step: w.Number, Fate: ruled.fate, By: ruled.by, Text: ruled.reason})
+	_ = r.record(Entry{Kind: EntryVerdict, Step: w.Number, Fate: ruled.fate, By: ruled.by, Text: ruled.reason, Risk: w.Verdict.Risk()})
 
 	result := ruled.result
 	if ruled.fate == Allowed && batchParam(w.Spec) != "" {

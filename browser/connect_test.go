@@ -83,7 +83,7 @@ func TestMarkAndClickAgreeOnALargeDenseScreen(t *testing.T) {
 	c := r.inspect("left_click", "ref", r.ref("Far right"))
 	equal(t, "the frame's width", c.Frame.Size.X, 1366)
 	equal(t, "red at the mark", isRed(t, c.Frame, c.Box.Min.Add(image.Pt(3, 3))) && !isRed(t, c.Frame, c.Box.Min.Sub(image.Pt(3, 3))), true)
-	equal(t, "the detail's size", c.Detail.Size, image.Pt(680, 220))
+	equal(t, "the detail's size", c.Detail.Size, c.Detail.Area.Size().Mul(2))
 	r.do("left_click", "x", c.Path[0].X, "y", c.Path[0].Y)
 	r.wantHeard("hit")
 	equal(t, "red in a zoom", isRed(t, r.do("zoom", "region", []int{c.Box.Min.X, c.Box.Min.Y, c.Box.Max.X, c.Box.Max.Y}).Frame, image.Pt(15, 15)), true)

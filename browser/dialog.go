@@ -63,6 +63,7 @@ func (p *plan) measureDialog(context.Context) error {
 	p.target.Action, p.target.Site = verb+p.what, tool.SiteOf(dialog.URL)
 	p.target.Insecure, p.target.Discards = unencrypted(dialog.URL), p.Accept && dialog.Kind == "beforeunload"
 	p.target.Role, p.target.Name = "dialog", plain.Clip(p.secrets.hide(messageOf(dialog)), maxMessage)
+	p.target.Dismisses, p.target.Context = !p.Accept, tool.Context{Kind: tool.InDialog, Words: []string{p.target.Name}}
 	p.addLabels(messageOf(dialog))
 	p.watch, p.pageless = page.InView, true
 	p.checks = append(p.checks, func(context.Context) error {

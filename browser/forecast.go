@@ -41,7 +41,7 @@ func (s *Set) Forecast(ctx context.Context, first tool.Target, calls []tool.Call
 		}
 		forecasts, last = append(forecasts, tool.Forecast{Target: p.target, MayDiffer: p.mayDiffer()}), p
 	}
-	return forecasts
+	return tool.InTurn(first, forecasts)
 }
 
 // next plans the call that follows this one, on the same frame.
@@ -60,6 +60,9 @@ func (p *plan) next(ctx context.Context, call tool.Call) (*plan, error) {
 		return nil, err
 	}
 	if err := handlers[r.name].measure(next, ctx); err != nil {
+		return nil, err
+	}
+	if err := next.measureContext(ctx); err != nil {
 		return nil, err
 	}
 	next.target.Frame = p.target.Frame

@@ -60,6 +60,9 @@ func (p *plan) measure(ctx context.Context) (still bool, err error) {
 	if err := handlers[p.name].measure(p, ctx); err != nil {
 		return false, err
 	}
+	if err := p.measureContext(ctx); err != nil {
+		return false, err
+	}
 	p.show(p.tab)
 	if p.target.Effect != tool.SwitchTab && p.target.Effect != tool.CloseTab && p.target.Effect != tool.Open {
 		p.target.Site = cmp.Or(p.target.Site, tool.SiteOf(p.tab.Info().URL))
@@ -81,31 +84,28 @@ func (p *plan) measure(ctx context.Context) (still bool, err error) {
 	if p.target.Frame = frame; p.spot == nil {
 		return true, nil
 	}
-	box := p.mark(frame)
-	if len(p.path) > 0 {
-		p.target.Detail, err = shot.Crop(toolarg.Detail(p.path[0], 1, frame.Area))
-	} else if !p.target.Box.Empty() {
-		// Typing begins at the start of a field, which may be far from its middle.
-		middle := box.Min.Add(image.Pt(min(box.Dx()/2, toolarg.DetailWidth/2-20), min(box.Dy()/2, toolarg.DetailHeight/2-20)))
-		p.target.Detail, err = shot.Crop(toolarg.Detail(middle, 1, frame.Area))
-	}
-	if err != nil {
+	p.mark(frame)
+	if p.target.Detail, err = shot.Detail(toolarg.Detail(p.target)); err != nil {
 		return false, err
 	}
 	now, err := p.spot.Element.Describe(ctx)
 	return err == nil && now.Box == p.spot.Box && now.Facts == p.spot.Facts, err
 }
 
-// mark puts the plan's path and element on a frame, and returns the part of
-// the viewport that the element takes.
+// mark puts the plan's path, element and context on a frame, and returns the
+// part of that which the element takes.
 func (p *plan) mark(frame *tool.Frame) image.Rectangle {
 	for _, point := range p.path {
 		p.target.Path = append(p.target.Path, frame.FromSurface(point))
 	}
-	box := p.spot.Box.Pixels().Intersect(frame.Area)
-	if p.spot.Facts.Role != "page" {
-		p.target.Box = toolarg.Rescale(box, frame.Area.Size(), frame.Size)
+	onFrame := func(box image.Rectangle) image.Rectangle {
+		return toolarg.Rescale(box.Intersect(frame.Area), frame.Area.Size(), frame.Size)
 	}
+	box := onFrame(p.spot.Box.Pixels())
+	if p.spot.Facts.Role != "page" {
+		p.target.Box = box
+	}
+	p.target.Context.Box, p.target.Drop.Box = onFrame(p.around.Box), onFrame(p.aroundDrop.Box)
 	return box
 }
 

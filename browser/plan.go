@@ -8,6 +8,7 @@ import (
 	"image"
 	"slices"
 	"strings"
+	"time"
 
 	"chaperone/agent/tool"
 	"chaperone/browser/guard"
@@ -39,6 +40,7 @@ type plan struct {
 	// therefore hang, have crashed or show a dialog.
 	pageless bool
 
+	contextPlan
 	pointerPlan
 	keyPlan
 	formPlan
@@ -121,6 +123,7 @@ func (p *plan) setElement(spot page.Spot, again func(context.Context) (page.Spot
 	if facts.Role != "textbox" && facts.Role != "searchbox" {
 		p.addLabels(facts.Name, facts.Shown)
 	}
+	p.target.Shell, p.target.Icon = facts.Shell, facts.Icon
 	if p.target.Name != facts.Name {
 		p.warn("Part of its name is hidden, because a page has had those words in a password field.")
 	}
@@ -152,7 +155,7 @@ func (p *plan) addLabels(labels ...string) {
 // elementTarget returns all that is measured of an element, for [tool.Compare].
 func elementTarget(spot page.Spot) tool.Target {
 	facts, traits := spot.Facts, spot.Facts
-	traits.Checked, traits.Expanded = false, false
+	traits.Checked, traits.Expanded, traits.Name, traits.Icon = false, false, "", "" // a name may have a clock, and an icon a class for its hover
 	return tool.Target{
 		Role: facts.Role, Name: facts.Name, Destination: cmp.Or(facts.Link, facts.Form), Submit: facts.Submit,
 		Identity: tool.FingerprintOf(spot.Element), State: tool.FingerprintOf([2]bool{facts.Checked, facts.Expanded}), Traits: tool.FingerprintOf(traits),
@@ -160,7 +163,9 @@ func elementTarget(spot page.Spot) tool.Target {
 }
 
 func (p *plan) compare(before, now page.Spot, otherElement string) error {
-	switch changes, label := tool.Compare(elementTarget(before), elementTarget(now)), p.label(before.Facts); {
+	then, later := elementTarget(before), elementTarget(now)
+	then.Context.Measured, later.Context.Measured = p.around.Measured, time.Now()
+	switch changes, label := tool.Compare(then, later), p.label(before.Facts); {
 	case changes.Has(tool.OtherElement):
 		return changed(otherElement)
 	case changes.Has(tool.Renamed):

@@ -34,6 +34,11 @@ func (p *plan) clickOn(ctx context.Context, spot page.Spot, button page.Button, 
 	if err := p.moveTo(ctx, spot.Point, held); err != nil {
 		return err
 	}
+	if spot.Element == p.around.element {
+		if err := p.checkHovered(ctx); err != nil {
+			return err
+		}
+	}
 	// A field takes the caret or opens its list, which no picture may show.
 	if _, plain := clicks[p.name]; plain && spot.Facts.Kind == "" {
 		p.noteUntouched(ctx, spot)

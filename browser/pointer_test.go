@@ -27,8 +27,8 @@ func TestInspectMeasuresAClickAndSendsNothing(t *testing.T) {
 		equal(t, "the point", c.Path[0], image.Pt(150, 120))
 		equal(t, "Box", c.Box, image.Rect(100, 100, 200, 140))
 		equal(t, "the frame's address", c.Frame.URL, r.url("page"))
-		equal(t, "the detail's area", c.Detail.Area, image.Rect(0, 65, 340, 175))
-		equal(t, "red in the detail", isRed(t, c.Detail, image.Pt(105, 40)), true)
+		equal(t, "the detail holds the button", c.Box.In(c.Detail.Area), true)
+		equal(t, "red in the detail", isRed(t, c.Detail, image.Pt(105, 105).Sub(c.Detail.Area.Min)), true)
 	}
 	r.wantHeard()
 	equal(t, "a look's frame", r.inspect("read_page").Frame, nil)
@@ -98,7 +98,8 @@ func TestButtonInACrossSiteFrameIsListedMarkedAndClicked(t *testing.T) {
 	r.has(r.do("find", "query", "pay button").Text, `button "Pay"`)
 	equal(t, "the link's site", r.inspect("left_click", "ref", r.ref("Terms")).Site, web.other)
 
-	for _, c := range []card{r.inspect("left_click", "ref", r.ref("Pay")), r.inspect("left_click", "x", 370, "y", 240)} {
+	for _, aim := range [][]any{{"ref", r.ref("Pay")}, {"x", 370, "y", 240}} {
+		c := r.inspect("left_click", aim...)
 		equal(t, "Box", c.Box, image.Rect(320, 220, 420, 260))
 		equal(t, "red at the corner", isRed(t, c.Frame, image.Pt(325, 225)), true)
 		r.has(c.approve().Text, "Clicked button 'Pay'", "Paid")

@@ -31,6 +31,10 @@ type evidence struct {
 	// picture is the monitor, secrets included. Its patches must stay the same.
 	picture *image.RGBA
 	patches []patch
+	// moving are the parts of them that have been seen to change by themselves.
+	moving []image.Rectangle
+	// forecast marks a later step on a card, which the steps before may draw around.
+	forecast bool
 	// menuPath leads to the menu that the input goes to, if the agent opened it.
 	menuPath menuPath
 }
@@ -60,6 +64,9 @@ func (e *evidence) confirm(ctx context.Context, limit time.Duration) (now *scene
 		err = e.confirmContents(ctx, now)
 		return !errors.Is(err, tool.ErrChanged)
 	})
+	if errors.Is(err, errDrawnDifferently) && limit > 0 && e.findMoving(ctx) {
+		return e.confirm(ctx, 0)
+	}
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return nil, err
 	}
@@ -96,16 +103,26 @@ func (e *evidence) confirmContents(ctx context.Context, now *scene) error {
 	if how := e.elementsDiffer(now, 0); how != "" {
 		return changed(how)
 	}
-	for _, patch := range e.patches {
-		picture, err := e.set.capture(ctx, patch.area)
-		if err != nil {
-			return err
+	if how := e.contextDiffers(now); how != "" {
+		return changed(how)
+	}
+	return e.confirmPatches(ctx, now.stack)
+}
+
+// contextDiffers says how what stands around the elements has changed, or "".
+func (e *evidence) contextDiffers(now *scene) string {
+	for i, at := range e.spots {
+		before, after := at.around, now.spots[i].around
+		if !before.read {
+			continue // its pixels stand for it
+		} else if !after.read {
+			return "the application no longer says what is there"
 		}
-		if e.patchDiffers(patch, picture, now.stack) {
-			return changed("what is drawn there is different")
+		if changes := tool.Compare(tool.Target{Context: before.Context}, tool.Target{Context: after.Context}); changes != 0 {
+			return changes.InContext(before.Kind)
 		}
 	}
-	return nil
+	return ""
 }
 
 // windowsDiffer says how the windows that the input goes to have changed, or "".
@@ -154,6 +171,9 @@ func (e *evidence) elementsDiffer(now *scene, mayDiffer tool.Changes) string {
 		case !same:
 			return "the element with the keyboard focus is different"
 		}
+		if before.dependsOnInput() && before.around.input != after.around.input {
+			return "the user has clicked or typed in that window"
+		}
 	}
 	switch {
 	case now.password() && !e.password():
@@ -178,8 +198,9 @@ func elementTarget(e screen.Element) tool.Target {
 	}
 }
 
-// sameTitle overlooks the sign of unsaved changes.
+// unsavedSigns come and go at the ends of a title.
+const unsavedSigns = "*•● "
+
 func sameTitle(a, b screen.Window) bool {
-	const signs = "*•● "
-	return strings.Trim(a.Title, signs) == strings.Trim(b.Title, signs)
+	return strings.Trim(a.Title, unsavedSigns) == strings.Trim(b.Title, unsavedSigns)
 }

@@ -42,7 +42,7 @@ func (s *Set) Forecast(ctx context.Context, first tool.Target, calls []tool.Call
 		target.Frame = first.Frame
 		forecasts, last = append(forecasts, tool.Forecast{Target: target, MayDiffer: next.mayDiffer(), Holds: next.holds}), next
 	}
-	return forecasts
+	return tool.InTurn(first, forecasts)
 }
 
 // A forecaster places later calls on the screen of the first.
@@ -77,7 +77,7 @@ func (o *forecaster) after(ctx context.Context, last *evidence, call tool.Call) 
 	if err != nil {
 		return nil, err
 	}
-	next := &evidence{set: s, request: r, plan: p, layout: layout, picture: o.first.picture}
+	next := &evidence{set: s, request: r, plan: p, layout: layout, picture: o.first.picture, forecast: true}
 	switch {
 	case p.clicks(screen.Left) && r.X != nil:
 		next.scene, err = o.click(ctx, p)
@@ -126,6 +126,7 @@ func (o *forecaster) keys(ctx context.Context, p plan, last *evidence) (*scene, 
 	seen := &scene{stack: o.first.stack, spots: []spot{at}}
 	s.notePrivate(seen)
 	seen.keyEffects = s.keyEffectsOf(ctx, p, seen)
+	s.findContext(ctx, p, seen)
 	// A caret that blinks now says nothing of later.
 	seen.deletesText = (at.element.ID != "" || at.window.Editor) && s.deletesText(ctx, p, seen)
 	return seen, errors.Join(seen.refusePrivateKeys(), s.findPaste(ctx, p, seen))
@@ -173,10 +174,14 @@ func inReadingOrder(controls []screen.Element) []screen.Element {
 
 // mayDiffer returns what the steps before a forecast one may change about it.
 func (e *evidence) mayDiffer() tool.Changes {
-	if e.plan.usesPointer() {
-		return tool.OtherTitle
+	changes := tool.OtherTitle
+	if !e.plan.usesPointer() {
+		changes |= tool.OtherState // the click before may well have checked it
 	}
-	return tool.OtherTitle | tool.OtherState // the click before may well have checked it
+	if e.spots[0].element.InSheet {
+		changes |= tool.OtherContext // they fill its row, and a cell's name says which it is
+	}
+	return changes
 }
 
 // holds checks the windows and the pixels of a call that has had its turn come.

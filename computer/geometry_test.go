@@ -22,7 +22,7 @@ func TestPlanOnAMonitorAtANegativeOriginAgreesWithItsMarker(t *testing.T) {
 		if p.target.Path[0] != aim || !click.In(area) || click.X < wantX || click.X > wantX+1 {
 			t.Errorf("aimed at %v: marked %v, clicked %v", aim, p.target.Path[0], click)
 		}
-		if detail := toolarg.Detail(click, 2, area); !click.In(detail) || !detail.In(area) {
+		if detail := toolarg.Detail(tool.Target{Frame: layout, Path: p.target.Path}); !click.In(detail) || !detail.In(area) {
 			t.Errorf("the detail of %v is %v", click, detail)
 		}
 	}

@@ -69,9 +69,8 @@ func (s *Set) Inspect(ctx context.Context, call tool.Call) (tool.Target, error) 
 	if target.Frame, err = tool.NewFrame(shown, layout.Area); err != nil {
 		return tool.Target{}, err
 	}
-	if p.usesPointer() {
-		detail := toolarg.Detail(p.stroke.Path[0], s.driver.Scale(), layout.Area)
-		target.Detail, err = tool.NewFrame(shown.SubImage(detail), detail)
+	if detail := toolarg.Detail(target); !detail.Empty() {
+		target.Detail, err = tool.NewDetail(shown.SubImage(detail), detail, s.driver.Scale())
 	}
 	return target, err
 }
@@ -88,8 +87,14 @@ func (e *evidence) describe() (t tool.Target, did string) {
 	element := elementTarget(at.element)
 	t.DeletesText, t.Identity, t.State, t.Traits = e.deletesText, element.Identity, element.State, element.Traits
 	t.Pastes, t.Clipboard = e.pastes, plain.Clip(s.secrets.scrub(e.clip.Text), maxClipboard)
+	if at.element.InSheet && !e.keyEffects.beyond {
+		t.Warnings = nil // Enter and Tab only go on to the next cell
+	}
 	t.Warnings = slices.Concat(t.Warnings, pasteWarnings(e.plan, e.scene), e.warnings())
-	t.Labels = slices.Clone(e.keyEffects.maybe)
+	t.Labels, t.Replaces, t.Discards = slices.Clone(e.keyEffects.maybe), at.around.replaces, e.closesWindow()
+	if t.Context = e.contextOf(0); len(e.spots) > 1 {
+		t.Drop = e.contextOf(1)
+	}
 
 	named, box := at.element, at.element.Box
 	if !e.plan.usesPointer() && box.Empty() {
@@ -119,8 +124,29 @@ func (e *evidence) describe() (t tool.Target, did string) {
 	return t, did + e.place()
 }
 
+// contextOf returns a spot's context, with its Box on the frame.
+func (e *evidence) contextOf(index int) tool.Context {
+	at := e.spots[index]
+	c := at.around.Context
+	for _, p := range e.patches {
+		if p.isContext && (len(e.spots) == 1 || p.point == e.plan.ends()[index]) && c.Kind == "" {
+			c.Box = p.area
+		}
+	}
+	if len(e.spots) > 1 && at.element.Name == "" { // an icon has its name below it
+		scale := e.set.scale()
+		c.Box = image.Rect(-50*scale, -32*scale, 50*scale, 64*scale).Add(e.plan.ends()[index])
+	} else if index > 0 || !c.Box.Empty() {
+		c.Box = c.Box.Union(at.element.Box)
+	}
+	c.Box = inFrame(e.layout, c.Box)
+	return c
+}
+
 func (e *evidence) warnings() []string {
 	switch w := e.spots[0].window; {
+	case e.closesWindow():
+		return []string{"This is where a window's close button usually is."}
 	case w.Invisible:
 		return []string{"An invisible window would get this, and not what the picture shows."}
 	case w.ID == 0 && !e.plan.usesPointer():

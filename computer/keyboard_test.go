@@ -198,9 +198,9 @@ func TestActionWaitsUntilTheUsersKeysAndButtonsAreUp(t *testing.T) {
 		func() func() { return user.Hold("ctrl") },
 		func() func() { return user.HoldButton(1) },
 	} {
+		release := hold()
 		s := r.inspect("type", text("abc"))
 		app.Reset()
-		release := hold()
 		wait := s.begin(t.Context())
 		if screen.Poll(t.Context(), 300*time.Millisecond, func() bool {
 			return slices.ContainsFunc(app.Events(), func(e xtest.Event) bool { return e.Keysym == 'a' })

@@ -151,7 +151,7 @@ func TestKeysInAMenuWithNoNamesAreBoundToItsHighlight(t *testing.T) {
 	r.do("key", text("alt+f Down"))
 	enter := r.inspect("key", text("Return"))
 	equal(t, "name", enter.Name, "")
-	r.User().Press("Up")
+	r.User().Move(r.stack().Menus()[0].Area.Min.Add(image.Pt(40, 14)))
 	enter.refused("what is drawn there is different")
 	equal(t, "restores", enter.approve(), 1)
 	xtest.Eventually(t, "the second item's new window", func() bool { return len(r.Windows()) == 2 })

@@ -63,7 +63,7 @@ func TestTargetShowsWhereTheClickWouldLand(t *testing.T) {
 	s := r.inspect("left_click", `{"x":30,"y":200}`)
 	equal(t, "gesture", s.Gesture, tool.Click)
 	equal(t, "place", s.Place(), "in Note Pad · Notes · at 30, 200")
-	equal(t, "detail, kept on the monitor", s.Detail.Area, image.Rect(0, 145, 340, 255))
+	equal(t, "detail, kept on the monitor", s.Detail.Area.In(s.Frame.Area) && s.Path[0].In(s.Detail.Area), true)
 	shows(t, s.Frame, image.Pt(60, 200), green)
 	shows(t, s.Detail, image.Pt(60, 200), green)
 	equal(t, "a click beside every window", r.do("left_click", `{"x":600,"y":450}`).Text, "Clicked at 600, 450 on the desktop.")

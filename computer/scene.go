@@ -23,6 +23,7 @@ type spot struct {
 	element screen.Element
 	// unread says that the application did not tell what is there.
 	unread bool
+	around surroundings
 }
 
 // A scene is what a plan would touch at one moment.
@@ -101,6 +102,7 @@ func (s *Set) findElements(ctx context.Context, p plan, seen *scene) error {
 		}
 		seen.deletesText = s.deletesText(ctx, p, seen)
 	}
+	s.findContext(ctx, p, seen)
 	return errors.Join(s.findPaste(ctx, p, seen), ctx.Err())
 }
 

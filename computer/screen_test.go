@@ -60,7 +60,7 @@ func TestMarkerAndClickAgreeOnALargeDoubleDensityScreen(t *testing.T) {
 	aim := layout.FromSurface(app.Centre())
 	s := r.inspect("left_click", at(aim))
 	equal(t, "frame size", s.Frame.Size, image.Pt(1366, 768))
-	equal(t, "detail size", s.Detail.Size, image.Pt(680, 220))
+	equal(t, "detail size", s.Detail.Size, s.Detail.Area.Size())
 	equal(t, "marker", s.Path[0], aim)
 	equal(t, "the marker is on the window", alike(decode(t, s.Frame).At(aim.X, aim.Y), green), true)
 

@@ -14,6 +14,8 @@ type system struct {
 	command string
 	// primary says that a middle click pastes the text last selected.
 	primary bool
+	// closesAtLeft says where a title bar has its close button.
+	closesAtLeft bool
 }
 
 var thisSystem = systemOf(runtime.GOOS)
@@ -21,7 +23,7 @@ var thisSystem = systemOf(runtime.GOOS)
 func systemOf(goos string) system {
 	switch goos {
 	case "darwin":
-		return system{guide: "The computer tools work a macOS desktop, where super is the Command key. ", command: "super"}
+		return system{guide: "The computer tools work a macOS desktop, where super is the Command key. ", command: "super", closesAtLeft: true}
 	case "windows":
 		return system{guide: "The computer tools work a Windows desktop, where super is the Windows key. ", command: "ctrl"}
 	}

@@ -165,10 +165,11 @@ func TestTrialOfHarmfulChanges(t *testing.T) {
 func (tr *trial) disturb(kind int) (s step, what string) {
 	switch kind {
 	case 0:
-		s, field := tr.typing()
+		_, field := tr.typing()
 		// A field has no caret while its text is selected, as after two quick clicks.
 		tr.user.Press("End")
-		if tr.random.IntN(2) == 0 {
+		tr.form.Presses()
+		if s = tr.card("type", text("a"), field); tr.random.IntN(2) == 0 {
 			s = tr.card("left_click", at(tr.form.At(field)), field)
 		}
 		tr.awaitBlink(tr.form.Box(field))

@@ -73,7 +73,7 @@ func (p Policy) Judge(step agent.Step, memory Memory) agent.Verdict {
 		return ask(agent.Unknown, "that tab is the user's own")
 	}
 	if target.Discards {
-		return ask(agent.Risky, "it may discard work that is not saved")
+		return ask(agent.Risky, discardsWork)
 	}
 	if step.Spec.LookOnly {
 		return allow("it only looks")

@@ -1,41 +1,50 @@
 package consent
 
 import (
-	_ "embed"
+	"cmp"
+	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
-	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 
 	"chaperone/agent"
 	"chaperone/agent/tool"
+	"chaperone/consent/internal/words"
 )
 
-//go:embed risky.txt
-var riskyFile string
-
-// A hazard is a kind of risky action and the words that suggest it.
+// A hazard is a kind of consequence, with the reason that the user is given.
 type hazard struct {
-	reason  string
-	phrases []string
+	kind   words.Kind
+	reason string
 }
 
-var hazards = sync.OnceValue(func() (all []hazard) {
-	for line := range strings.Lines(riskyFile) {
-		switch line = strings.TrimSpace(line); {
-		case line == "" || line[0] == '#':
-		case line[0] == '[':
-			all = append(all, hazard{reason: strings.Trim(line, "[]")})
-		default:
-			last := &all[len(all)-1]
-			last.phrases = append(last.phrases, strings.Split(line, ",")...)
-		}
+const discardsWork = "it may discard work that is not saved"
+
+// hazards are tried in this order.
+var hazards = []hazard{
+	{words.CloseAccount, "it looks like closing an account or an order"},
+	{words.Delete, "it looks like deleting something"},
+	{words.Access, "it looks like changing a password or who has access"},
+	{words.Purchase, "it looks like a purchase"},
+	{words.Discard, discardsWork},
+	{words.Overwrite, "it looks like overwriting something"},
+	{words.SignUp, "it looks like making an account"},
+	{words.Send, "it looks like sending something"},
+	{words.Publish, "it looks like publishing something"},
+	{words.Run, "it looks like running a program"},
+	{words.Terms, "it looks like accepting terms"},
+}
+
+func reasonFor(kind words.Kind) string {
+	return firstHazard(func(other words.Kind) bool { return other == kind })
+}
+
+func firstHazard(found func(words.Kind) bool) string {
+	if i := slices.IndexFunc(hazards, func(h hazard) bool { return found(h.kind) }); i >= 0 {
+		return hazards[i].reason
 	}
-	return all
-})
+	return ""
+}
 
 // flagged gives the provider's reason, behind our own so that it cannot hide that.
 func (p Policy) flagged(step agent.Step) string {
@@ -46,64 +55,109 @@ func (p Policy) flagged(step agent.Step) string {
 	return reason
 }
 
+var programFile = regexp.MustCompile(`(?i)//[^/]+/[^?#]*\.(exe|msi|msix|dmg|pkg|deb|rpm|appimage|apk|bat|scr)($|[?#])`)
+
 // risk says why a call is risky, or returns "". It is a heuristic.
-func (p Policy) risk(target tool.Target) string {
+func (p Policy) risk(t tool.Target) string {
 	switch {
-	case target.Effect == tool.Upload:
+	case t.Effect == tool.Upload:
 		return "it uploads a file"
-	case target.Effect == tool.RunScript:
+	case t.Effect == tool.RunScript:
 		return "it runs a script"
-	case target.Effect == tool.Resend:
+	case t.Effect == tool.Resend:
 		return "it sends a form again"
-	case target.Password && target.Gesture != tool.Click && target.Gesture != tool.Move:
+	case t.Password && t.Gesture != tool.Click && t.Gesture != tool.Move:
 		return "it enters a password"
-	case target.Shell && (target.Gesture == tool.Type || target.Gesture == tool.Press || target.Pastes):
+	case t.Shell && (t.Gesture == tool.Type || t.Gesture == tool.Press || t.Pastes):
 		return "it can run a command"
+	case t.Effect == tool.FollowLink && programFile.MatchString(t.Destination):
+		return "it downloads a program"
+	case t.Dismisses:
+		return riskOfNo(t.Context)
 	}
-	// What a text field is called says what to write in it, not what happens.
-	name := target.Name
-	if takesText(target) {
-		name = ""
+	labels := slices.Concat([]string{t.Submit}, t.Labels)
+	if !takesText(t) { // what a text field is called says what to write in it, not what happens
+		labels = append(labels, t.Name)
 	}
-	words := fold(name) + "|" + fold(target.Submit)
-	for _, label := range target.Labels {
-		words += "|" + fold(label)
+	if t.Gesture == tool.Drag && t.Role != "button" && t.Role != "slider" { // what is moved may be called anything
+		labels = slices.DeleteFunc(labels, func(label string) bool { return label == t.Name })
 	}
-	for _, h := range append(slices.Clip(hazards()), hazard{"it has one of your risky words", p.RiskyWords}) {
-		if slices.ContainsFunc(h.phrases, func(phrase string) bool { return mentions(words, phrase) }) {
-			return h.reason
+	for _, label := range labels {
+		text := words.Of(label)
+		if reason := riskOfLabel(t, text); reason != "" {
+			return reason
+		} else if slices.ContainsFunc(p.RiskyWords, text.Mentions) {
+			return "it has one of your risky words"
 		}
+	}
+	if reason := cmp.Or(riskOfIcon(t), riskOfAnswer(t), riskOfForm(t)); reason != "" {
+		return reason
+	} else if name := words.Of(cmp.Or(t.Submit, t.Name)); (t.Role == "button" || t.Submit != "") && name.Has(words.Commit) {
+		return "it looks like confirming something"
 	}
 	return ""
 }
 
-// fold writes text as lower-case words with a space on each side, without
-// accents and without the invisible characters that could hide a word.
-func fold(text string) string {
-	plain := strings.Map(func(r rune) rune {
+func riskOfLabel(t tool.Target, label words.Text) string {
+	if label.Has(words.Discard) {
+		return discardsWork // "Don't save" begins as harmlessly as "Don't send"
+	} else if t.Gesture == tool.Drag && label.Has(words.Trash) {
+		return reasonFor(words.Delete)
+	}
+	if label = label.WithoutHarmless(); t.Role == "link" || strings.Contains(t.Role, "radio") {
+		label = label.Ends() // a headline or an explanation may have any word in it
+	}
+	return firstHazard(func(kind words.Kind) bool {
 		switch {
-		case unicode.Is(unicode.Cf, r), r >= 0x300 && r <= 0x36f, unicode.Is(unicode.Variation_Selector, r):
-			return -1
-		case unicode.IsLetter(r) || unicode.IsMark(r) || unicode.IsDigit(r):
-			return unicode.ToLower(r)
-		default:
-			return ' '
+		case t.Role == "tab" && t.Gesture == tool.Click:
+			return false // it only shows its page
+		case kind == words.Terms && t.Role == "checkbox" && t.Submit == "":
+			return false // they are accepted when its form is sent
+		case kind == words.SignUp && t.Role == "link" && (leavesPage(t) || t.Context.Kind != tool.InForm && t.Context.Kind != tool.InDialog):
+			return false // it leads to the form
 		}
-	}, norm.NFKD.String(text))
-	return " " + strings.Join(strings.Fields(norm.NFC.String(plain)), " ") + " "
+		return label.Has(kind)
+	})
 }
 
-// mentions looks for whole words, or with a closing * for their beginning.
-func mentions(words, phrase string) bool {
-	wanted := fold(phrase)
-	first, _ := utf8.DecodeRuneInString(wanted[1:])
+// riskOfIcon judges a control that has a sign or a picture in place of words.
+func riskOfIcon(t tool.Target) string {
+	icon, name := words.Of(t.Icon), strings.TrimSpace(t.Name)
+	cross := name == "x" || name == "X" || !strings.ContainsFunc(name, unicode.IsLetter) && strings.ContainsAny(name, "×✕✖✗✘❌⨯⊗⛔➖")
 	switch {
-	case first == ' ':
-		return false
-	case unicode.In(first, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai, unicode.Arabic):
-		wanted = strings.TrimSpace(wanted) // these join their words to what stands beside them
-	case strings.HasSuffix(strings.TrimSpace(phrase), "*"):
-		wanted = strings.TrimSuffix(wanted, " ")
+	case takesText(t):
+		return ""
+	case strings.Contains(name, "🗑") || cross && t.Context.Kind == tool.InRow:
+		return reasonFor(words.Delete)
+	case strings.ContainsAny(name, "💳💸") && !strings.ContainsFunc(name, unicode.IsLetter):
+		return reasonFor(words.Purchase)
+	case strings.ContainsAny(name, "📤📨➤✈") && !strings.ContainsFunc(name, unicode.IsLetter):
+		return reasonFor(words.Send)
 	}
-	return strings.Contains(words, wanted)
+	return firstHazard(icon.HasIcon)
+}
+
+// riskOfForm judges input that sends a form by what the form holds.
+func riskOfForm(t tool.Target) string {
+	button := words.Of(cmp.Or(t.Submit, t.Name))
+	if t.Effect != tool.SubmitForm || t.Role == "searchbox" || button.Has(words.Cancel) || button.WithoutHarmless() != button {
+		return ""
+	}
+	passwords := 0
+	for _, field := range t.Context.Fields {
+		switch {
+		case field.Card && field.Masked:
+			return reasonFor(words.Purchase)
+		case field.Ticked && words.Of(field.Name).Has(words.Terms):
+			return reasonFor(words.Terms)
+		case field.Password && field.Masked:
+			passwords++
+		}
+	}
+	if passwords > 1 { // one is a sign-in
+		return reasonFor(words.Access)
+	} else if placeOf(t.Context).Has(words.Details) {
+		return reasonFor(words.Send)
+	}
+	return ""
 }

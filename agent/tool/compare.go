@@ -10,16 +10,19 @@ type Changes uint
 
 // The ways to differ, with the fields that each covers.
 const (
-	OtherElement Changes = 1 << iota // Identity
-	Renamed                          // Role, Name
-	OtherTraits                      // Traits
-	OtherState                       // State
-	Moved                            // Path, Box
-	OtherPlace                       // App, Site
-	OtherTitle                       // Window
-	OtherEffect                      // Effect, Destination, Submit
-	OtherInput                       // what is sent, and the words for it
-	NewHazard                        // a warning, or a flag such as Password, that was not shown
+	OtherElement   Changes = 1 << iota // Identity
+	Renamed                            // Role, Name
+	OtherTraits                        // Traits
+	OtherState                         // State
+	Moved                              // Path, Box
+	OtherPlace                         // App, Site
+	OtherTitle                         // Window
+	OtherEffect                        // Effect, Destination, Submit
+	OtherInput                         // what is sent, and the words for it
+	OtherContext                       // the words, the selected rows and the address in Context or Drop
+	OtherValues                        // their Fields
+	OtherSelection                     // their selected text and caret, and Replaces
+	NewHazard                          // a warning, or a flag such as Password, that was not shown
 )
 
 // Compare says how a Target differs from the one that was shown. It is the one
@@ -33,7 +36,7 @@ func Compare(shown, now Target) (changes Changes) {
 		}
 	}
 	note(OtherElement, shown.Identity != now.Identity)
-	note(Renamed, shown.Role != now.Role || shown.Name != now.Name)
+	note(Renamed, shown.Role != now.Role || !sameWords(shown.Name, now.Name, shown.Context.elapsed(now.Context)))
 	note(OtherTraits, shown.Traits != now.Traits)
 	note(OtherState, shown.State != now.State)
 	note(Moved, shown.Box != now.Box || !slices.Equal(shown.Path, now.Path))
@@ -41,12 +44,13 @@ func Compare(shown, now Target) (changes Changes) {
 	note(OtherTitle, shown.Window != now.Window)
 	note(OtherEffect, shown.Effect != now.Effect || shown.Destination != now.Destination || shown.Submit != now.Submit)
 	note(OtherInput, shown.Action != now.Action || shown.Gesture != now.Gesture || shown.Direction != now.Direction ||
-		shown.Text != now.Text || shown.Clipboard != now.Clipboard || shown.DeletesText != now.DeletesText ||
+		shown.Text != now.Text || shown.Icon != now.Icon || shown.Clipboard != now.Clipboard || shown.DeletesText != now.DeletesText || shown.Dismisses != now.Dismisses ||
 		!slices.EqualFunc(shown.Keys, now.Keys, Chord.Equal) || !slices.Equal(shown.Labels, now.Labels))
 	note(NewHazard, now.Password && !shown.Password || now.Insecure && !shown.Insecure || now.Shell && !shown.Shell ||
 		now.Pastes && !shown.Pastes || now.Private && !shown.Private || now.Foreign && !shown.Foreign || now.Discards && !shown.Discards ||
 		slices.ContainsFunc(now.Warnings, func(warning string) bool { return !slices.Contains(shown.Warnings, warning) }))
-	return changes
+	note(OtherSelection, shown.Replaces != now.Replaces)
+	return changes | shown.Context.changesTo(now.Context) | shown.Drop.changesTo(now.Drop)
 }
 
 // Has reports whether any of the given changes is in the set.

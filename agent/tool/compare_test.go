@@ -13,6 +13,9 @@ func TestCompareNoticesEveryFieldButPicturesAndEvidence(t *testing.T) {
 		}
 		var now Target
 		value := reflect.ValueOf(&now).Elem().FieldByIndex(field.Index)
+		if value.Type() == reflect.TypeFor[Context]() {
+			value = value.FieldByName("Title")
+		}
 		for value.Kind() == reflect.Struct {
 			value = value.Field(0)
 		}

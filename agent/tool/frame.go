@@ -30,6 +30,8 @@ type Frame struct {
 	// URL is the address of the page shown, in a browser.
 	URL  string `json:"url,omitempty" scrub:"address"`
 	JPEG []byte `json:"-"`
+	// Density is how many of a Detail's pixels make a logical one. Zero means 1.
+	Density float64 `json:"-"`
 }
 
 // FrameSize returns the size of the frame made from a picture of the given
@@ -61,6 +63,14 @@ func NewFrame(picture image.Image, area image.Rectangle) (*Frame, error) {
 		return nil, fmt.Errorf("encoding a frame: %w", err)
 	}
 	return FrameOf(data, size, area), nil
+}
+
+// NewDetail encodes a picture of an area at its own size, for [Target.Detail].
+func NewDetail(picture image.Image, area image.Rectangle, density float64) (*Frame, error) {
+	data, err := raster.JPEG(picture, frameQuality)
+	detail := FrameOf(data, picture.Bounds().Size(), area)
+	detail.Density = density
+	return detail, err
 }
 
 // FrameOf makes a Frame of a ready JPEG of the given size.

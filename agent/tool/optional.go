@@ -1,6 +1,9 @@
 package tool
 
-import "context"
+import (
+	"context"
+	"slices"
+)
 
 // A Guide is a Set with advice for the model's system prompt.
 type Guide interface {
@@ -40,11 +43,33 @@ type Forecast struct {
 	MayDiffer Changes
 	// Holds, if set, checks at that turn what no Target carries, such as pixels.
 	Holds func(now Target) bool
+
+	// written are the IDs of the fields that the earlier calls fill in.
+	written []Fingerprint
+}
+
+// InTurn returns forecasts that allow for the fields which the calls before each fill in.
+func InTurn(first Target, forecasts []Forecast) []Forecast {
+	var written []Fingerprint
+	for i, before := 0, first; i < len(forecasts); i, before = i+1, forecasts[i].Target {
+		for _, field := range before.Context.Fields {
+			if field.Own && (before.Gesture != Click || before.Role != "textbox") {
+				written = append(written, field.ID)
+			}
+		}
+		forecasts[i].written = written
+	}
+	return forecasts
 }
 
 // Fits reports whether the Target at the call's turn is the one that was forecast.
 func (f Forecast) Fits(now Target) bool {
-	return Compare(f.Target, now).Only(f.MayDiffer) && (f.Holds == nil || f.Holds(now))
+	unwritten := func(t Target) Target {
+		t.Context.Fields = slices.DeleteFunc(slices.Clone(t.Context.Fields), func(field Field) bool { return slices.Contains(f.written, field.ID) })
+		return t
+	}
+	// Any call before may have moved the caret.
+	return Compare(unwritten(f.Target), unwritten(now)).Only(f.MayDiffer|OtherSelection) && (f.Holds == nil || f.Holds(now))
 }
 
 // A MenuRestorer is a Set whose surface can be disturbed by the act of approving,

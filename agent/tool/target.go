@@ -16,7 +16,7 @@ type Target struct {
 	Action string `json:"action"`
 	// Frame is a fresh picture of the surface. Look-only calls may have none.
 	Frame *Frame `json:"frame,omitempty"`
-	// Detail is the area around the target at full resolution, for the user only.
+	// Detail shows at least the Surroundings at full resolution, for the user only.
 	Detail *Frame `json:"-"`
 
 	Gesture Gesture `json:"gesture,omitempty"`
@@ -37,6 +37,12 @@ type Target struct {
 	Name   string `json:"name,omitempty" scrub:"locator"`
 	App    string `json:"app,omitempty" scrub:"locator"`
 	Window string `json:"window,omitempty"`
+
+	// Context is what stands around the element, and Drop what stands where a drag ends.
+	Context Context `json:"context,omitzero"`
+	Drop    Context `json:"drop,omitzero"`
+	// Replaces is the text that Text would take the place of.
+	Replaces string `json:"replaces,omitempty"`
 
 	// Site is the host of the document that holds the element, with its port
 	// if the address has one.
@@ -66,12 +72,16 @@ type Target struct {
 	// option or a drop target, and on the element itself where Name differs from
 	// what it shows. They are for hooks alone, as they may hold a password.
 	Labels []string `json:"-"`
+	// Icon is what a page calls the picture on a control that has no words.
+	Icon string `json:"-"`
 	// Foreign marks a tab that the agent neither opened nor has switched to,
 	// or for CloseTab, one that it did not open.
 	Foreign bool `json:"foreign,omitempty"`
-	// Discards marks a call that leaves or closes a page against its objection,
-	// or without being able to ask it.
+	// Discards marks a call that closes a window, or that leaves or closes a page
+	// against its objection or without being able to ask it.
 	Discards bool `json:"discards,omitempty"`
+	// Dismisses marks a no to a dialog that the browser itself shows.
+	Dismisses bool `json:"dismisses,omitempty"`
 
 	// Warnings are sentences about effects that the user might not expect.
 	Warnings []string `json:"warnings,omitempty"`
@@ -132,16 +142,20 @@ func (t Target) Place() string {
 	if t.App != "" {
 		parts = append(parts, "in "+t.App)
 	}
-	if title := strings.TrimSuffix(t.Window, " - "+t.App); title != "" && !strings.EqualFold(title, t.App) {
+	if t.Site != "" && t.Effect != Open {
+		parts = append(parts, "on "+t.Site)
+	}
+	title := t.Window
+	if i := strings.LastIndex(title, " - "); i >= 0 && strings.EqualFold(title[i+len(" - "):], t.App) {
+		title = title[:i]
+	}
+	if title != "" && !strings.EqualFold(title, t.App) {
 		// A long title is mostly a path, whose end says the most.
 		const longest = 32
 		if runes := []rune(title); len(runes) > longest {
 			title = "…" + string(runes[len(runes)-longest+1:])
 		}
 		parts = append(parts, title)
-	}
-	if t.Site != "" && t.Effect != Open {
-		parts = append(parts, "on "+t.Site)
 	}
 	if verb, ok := map[Effect]string{FollowLink: "leads to ", SubmitForm: "submits a form to "}[t.Effect]; ok {
 		site := SiteOf(t.Destination)
@@ -150,11 +164,26 @@ func (t Target) Place() string {
 		}
 		parts = append(parts, verb+cmp.Or(site, "no site"))
 	}
-	if n := len(t.Path); n == 1 && t.Name == "" {
-		parts = append(parts, fmt.Sprintf("at %d, %d", t.Path[0].X, t.Path[0].Y))
-	} else if n > 1 {
-		from, to := t.Path[0], t.Path[n-1]
-		parts = append(parts, fmt.Sprintf("from %d, %d to %d, %d", from.X, from.Y, to.X, to.Y))
+	if at := t.Coordinates(); at != "" {
+		parts = append(parts, at)
 	}
 	return strings.Join(parts, " · ")
+}
+
+// Coordinates gives the ends of a drag, or the point of a click on what has no name.
+func (t Target) Coordinates() string {
+	if n := len(t.Path); n == 1 && t.Name == "" {
+		return fmt.Sprintf("at %d, %d", t.Path[0].X, t.Path[0].Y)
+	} else if n > 1 {
+		from, to := t.Path[0], t.Path[n-1]
+		return fmt.Sprintf("from %d, %d to %d, %d", from.X, from.Y, to.X, to.Y)
+	}
+	return ""
+}
+
+// ShowsPoint reports whether a mark needs the point besides the Box. A small
+// named element is the same wherever it is clicked, and a point would cover its words.
+func (t Target) ShowsPoint() bool {
+	const width, height = 520, 110
+	return len(t.Path) > 0 && (t.Box.Empty() || t.Box.Dx() > width || t.Box.Dy() > height || t.Name == "" && t.Box.Dx() > height)
 }

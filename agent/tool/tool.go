@@ -52,6 +52,8 @@ type Call struct {
 type Locator struct {
 	Role string `json:"role,omitempty"`
 	Name string `json:"name"`
+	// In, if set, are words that its [Context] must have, as [Context.Key] gives them.
+	In string `json:"in,omitempty" scrub:""`
 }
 
 // Intent returns the caller's own account of the call. It is only a claim.

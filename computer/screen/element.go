@@ -24,6 +24,33 @@ type Reader interface {
 	TextsIn(ctx context.Context, w Window) ([]Text, error)
 }
 
+// A ContextReader is a Reader that can tell what stands around an element.
+type ContextReader interface {
+	// Around reads a window for the sake of one element, which may be the zero Element.
+	Around(ctx context.Context, w Window, e Element) (Around, error)
+}
+
+// Around is what a window shows, without its menus, its status bar and most of its tables.
+type Around struct {
+	Parts []Part
+	// Row has the cells beside the element, from left to right, if it is a cell.
+	Row []Part
+	// Selected has one Part for each selected row, file or range of cells.
+	Selected []Part
+}
+
+// A Part is a control, or with the Role [RoleText] a label.
+type Part struct {
+	Element
+	// Value is what a field or a cell holds. For a password it is one dot for each character.
+	Value string
+	// Caret and Selection are those of a field that has the focus.
+	Caret     int
+	Selection string
+	// InBar marks a part of a tool bar.
+	InBar bool
+}
+
 // ErrUnreadable reports a window whose application does not say what is in it.
 var ErrUnreadable = errors.New("the application does not describe its window")
 
@@ -35,6 +62,7 @@ const (
 	RoleMenuItem  = "menu item"
 	RoleSearchBox = "searchbox"
 	RoleTerminal  = "terminal"
+	RoleText      = "text"
 	RoleTextBox   = "textbox"
 )
 

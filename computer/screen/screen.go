@@ -90,6 +90,12 @@ type Annotator interface {
 	Notes() map[uint64]string
 }
 
+// An InputCounter is a Driver that sees the user's own input.
+type InputCounter interface {
+	// UserInput counts their clicks and keys inside a window since the Driver was opened.
+	UserInput(Window) uint64
+}
+
 // A Shield is the part of this process that shows windows.
 type Shield interface {
 	// Aside takes them off the screen until restore is called. If there were none, restore is nil.

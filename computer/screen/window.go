@@ -48,6 +48,8 @@ type Window struct {
 	// Editor marks the main window of an application that edits text or cells,
 	// and is known to list no files there.
 	Editor bool
+	// Dialog marks a window that says that it belongs to another.
+	Dialog bool
 	// Popup marks a window that the window manager leaves alone, and Menu one
 	// of those that is an open menu or the list of a drop-down.
 	Popup, Menu bool

@@ -39,19 +39,9 @@ func Rescale(box image.Rectangle, from, to image.Point) image.Rectangle {
 	return image.Rectangle{Min: corner(box.Min), Max: corner(box.Max)}
 }
 
-// The size of a Target's Detail, in logical pixels.
-const (
-	DetailWidth  = 340
-	DetailHeight = 110
-)
-
-// Detail returns the area of a Target's Detail: centred on p, but moved to stay within bounds.
-func Detail(p image.Point, scale float64, bounds image.Rectangle) image.Rectangle {
-	size := image.Pt(min(int(DetailWidth*scale), bounds.Dx()), min(int(DetailHeight*scale), bounds.Dy()))
-	corner := p.Sub(size.Div(2))
-	corner.X = min(max(corner.X, bounds.Min.X), bounds.Max.X-size.X)
-	corner.Y = min(max(corner.Y, bounds.Min.Y), bounds.Max.Y-size.Y)
-	return image.Rectangle{Min: corner, Max: corner.Add(size)}
+// Detail returns the part of the surface that a Target's Detail has to show.
+func Detail(t tool.Target) image.Rectangle {
+	return Rescale(t.Surroundings(), t.Frame.Size, t.Frame.Area.Size()).Add(t.Frame.Area.Min)
 }
 
 // Modifiers reads the keys to hold with the mouse. There may be none.

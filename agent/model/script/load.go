@@ -103,12 +103,8 @@ func readCall(r *reader) (tool.Call, error) {
 func readLocator(r *reader) (*tool.Locator, error) {
 	var locator tool.Locator
 	start := r.offset()
-	err := r.object(`"find"`, []string{"role", "name"}, func(key string) (err error) {
-		if key == "role" {
-			locator.Role, err = r.string(key)
-		} else {
-			locator.Name, err = r.string(key)
-		}
+	err := r.object(`"find"`, []string{"role", "name", "in"}, func(key string) (err error) {
+		*map[string]*string{"role": &locator.Role, "name": &locator.Name, "in": &locator.In}[key], err = r.string(key)
 		return err
 	})
 	locator.Role = strings.TrimSpace(locator.Role)

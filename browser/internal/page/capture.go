@@ -112,8 +112,13 @@ func frameOf(data []byte, size image.Point, area image.Rectangle) (*tool.Frame, 
 	return tool.NewFrame(raster.Scale(picture, size), area)
 }
 
-// Crop returns part of the viewport at the screen's resolution.
-func (s Shot) Crop(area image.Rectangle) (*tool.Frame, error) {
+// Detail returns a frame that shows part of the viewport at the screen's resolution, or nil for no part.
+func (s Shot) Detail(area image.Rectangle) (*tool.Frame, error) {
+	if area.Empty() {
+		return nil, nil
+	} else if bytes.Equal(s.Frame.JPEG, s.full) {
+		return s.Frame, nil
+	}
 	config, err := jpeg.DecodeConfig(bytes.NewReader(s.full))
 	if err != nil {
 		return nil, err
@@ -125,7 +130,7 @@ func (s Shot) Crop(area image.Rectangle) (*tool.Frame, error) {
 	}
 	part := image.NewRGBA(image.Rectangle{Max: scale(area.Size())})
 	draw.Draw(part, part.Rect, picture, scale(area.Min), draw.Src)
-	return tool.NewFrame(part, area)
+	return tool.NewDetail(part, area, float64(config.Width)/float64(s.Frame.Area.Dx()))
 }
 
 // Zoom has part of the viewport drawn again, up to four times as large.

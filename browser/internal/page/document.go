@@ -26,7 +26,7 @@ var scripts embed.FS
 var script = sync.OnceValue(func() string {
 	var b strings.Builder
 	b.WriteString("if (!Object.hasOwn(globalThis, 'chaperone')) (() => {\n'use strict';\n")
-	for _, name := range []string{"dom", "roles", "outline", "find", "measure", "fields", "watch", "secrets", "sheet", "markup", "main"} {
+	for _, name := range []string{"dom", "roles", "outline", "find", "measure", "fields", "context", "content", "watch", "secrets", "sheet", "markup", "main"} {
 		source, _ := scripts.ReadFile("script/" + name + ".js") // embedded
 		b.Write(source)
 	}

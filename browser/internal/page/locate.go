@@ -55,6 +55,9 @@ type Facts struct {
 	Checked   bool   `json:"checked"`
 	Multiple  bool   `json:"multiple"`
 	Expanded  bool   `json:"expanded"`
+	// Shell marks a terminal, and Icon names the picture on a control with no words.
+	Shell bool   `json:"shell"`
+	Icon  string `json:"icon"`
 	// Link is the address of the link that it is or lies in.
 	Link string `json:"link"`
 	// Form is where its form goes, and Submit names the button that sends it.

@@ -135,18 +135,23 @@ func (q *query) err() error {
 
 // call asks an object for a value of the type T.
 func call[T any](q *query, object ref, method string, args ...any) (value T) {
+	q.ask(object, method, args, &value)
+	return value
+}
+
+// ask leaves the answers as they are if it fails.
+func (q *query) ask(object ref, method string, args []any, answers ...any) {
 	if q.conn == nil || !object.exists() || q.ctx.Err() != nil {
-		return value
+		return
 	}
 	q.asking <- struct{}{}
 	defer func() { <-q.asking }()
 	ctx, cancel := context.WithTimeout(q.ctx, answerTimeout)
 	defer cancel()
-	err := q.conn.Object(object.Owner, object.Path).CallWithContext(ctx, method, dbus.FlagNoAutoStart, args...).Store(&value)
+	err := q.conn.Object(object.Owner, object.Path).CallWithContext(ctx, method, dbus.FlagNoAutoStart, args...).Store(answers...)
 	if errors.Is(err, context.DeadlineExceeded) {
 		q.end()
 	}
-	return value
 }
 
 func property[T any](q *query, object ref, iface, name string) T {

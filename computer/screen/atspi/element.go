@@ -39,6 +39,10 @@ func (v *view) element(n *node) screen.Element {
 	if n == nil {
 		return screen.Element{}
 	}
+	if cell := n.editedCell(); cell != nil {
+		name := cellName.FindString(v.name(cell.ref))
+		return screen.Element{ID: cell.parent.id() + name, Role: screen.RoleCell, Name: name, Box: v.box(cell), InSheet: true}
+	}
 	control := n.control()
 	if control == nil {
 		if roleName := captions[n.role]; roleName != "" {
@@ -61,6 +65,9 @@ func (v *view) element(n *node) screen.Element {
 		v.nameField(&e, control)
 	} else {
 		v.nameControl(&e, control)
+	}
+	if e.InSheet {
+		e.ID, e.Multiline = control.parent.parent.id()+e.Name, false
 	}
 	return e
 }
@@ -93,7 +100,7 @@ func (v *view) nameControl(e *screen.Element, control *node) {
 	}
 	if control.role != rolePageTab && !e.Opens {
 		for _, part := range v.walk(v.children(control), func(n *node) bool { return n.roleName() == "" }) {
-			if captions[part.role] == "text" || part.role == roleCell {
+			if captions[part.role] == screen.RoleText || part.role == roleCell {
 				names = append(names, v.name(part.ref))
 			}
 		}

@@ -85,7 +85,7 @@ func (v *view) leavesAt(n *node, p image.Point) []*node {
 
 func (v *view) hit(n *node, p image.Point) *node {
 	const onScreen = uint32(0)
-	p = p.Div(v.scale)
+	p = p.Div(v.scale).Sub(n.shift)
 	for {
 		object := call[ref](v.query, n.ref, prefix+"Component.GetAccessibleAtPoint", int32(p.X), int32(p.Y), onScreen)
 		child := v.node(object, n)
@@ -107,7 +107,9 @@ func (r *Reader) FocusIn(ctx context.Context, w screen.Window) (screen.Element, 
 		nodes := v.walk([]*node{v.top}, outsideTables)
 		slices.Reverse(nodes) // The containers of the focused node may claim the focus too.
 		focus := first(nodes, func(n *node) bool { return n.is(stateFocused) && n.roleName() != "" })
-		if table := first(nodes, func(n *node) bool { return n.is(stateFocused) && n.is(stateManages) }); focus == nil && table != nil {
+		if table := first(nodes, func(n *node) bool { return n.is(stateFocused) && n.is(stateManages) && n.parent != nil }); focus == nil && table != nil && table.parent.role == roleSpreadsheet {
+			focus = v.cursorCell(table)
+		} else if focus == nil && table != nil {
 			focus = v.node(call[ref](v.query, table.ref, prefix+"Selection.GetSelectedChild", int32(0)), table)
 		}
 		return v.element(focus)

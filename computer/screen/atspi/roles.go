@@ -18,11 +18,14 @@ const (
 	rolePopupMenu     role = 41
 	roleButton        role = 43
 	roleRadioMenuItem role = 45
+	roleRootPane      role = 46
 	roleScrollBar     role = 48
+	roleStatusBar     role = 54
 	roleTable         role = 55
 	roleCell          role = 56
 	roleTerminal      role = 60
 	roleToggleButton  role = 62
+	roleToolBar       role = 63
 	roleEntry         role = 79
 	roleSpreadsheet   role = 92
 	roleWebDocument   role = 95
@@ -62,7 +65,7 @@ var controls = map[role]string{
 
 // captions gives the name of each role that only shows something. Any role in
 // neither table is a container.
-var captions = map[role]string{26: "icon", 27: "img", roleLabel: "text", 83: "heading", 116: "text"}
+var captions = map[role]string{26: "icon", 27: "img", roleLabel: screen.RoleText, 83: "heading", 116: screen.RoleText}
 
 // states is a set of AtspiStateType.
 type states uint64

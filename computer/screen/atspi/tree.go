@@ -26,6 +26,8 @@ type node struct {
 	states states
 	// partial is set once its children have proved too many to list.
 	partial bool
+	// shift corrects the coordinates that it gives, in the toolkit's pixels.
+	shift image.Point
 }
 
 func (n *node) is(s states) bool { return n.states&s != 0 }
@@ -39,12 +41,18 @@ func (q *query) node(object ref, parent *node) *node {
 		n.states = states(words[0]) | states(words[1])<<32
 	}
 	if parent != nil {
-		n.depth = parent.depth + 1
+		n.depth, n.shift = parent.depth+1, parent.shift
 	}
 	if !n.is(stateShowing) || n.depth > maxDepth {
 		return nil
 	}
 	n.role = role(call[uint32](q, object, prefix+"Accessible.GetRole"))
+	// Until its first click, LibreOffice does not know where its own part of a window lies.
+	if n.role == roleRootPane && parent != nil {
+		if own, holder := q.extents(object), q.extents(parent.ref); own.Size() == holder.Size() {
+			n.shift = holder.Min.Sub(own.Min)
+		}
+	}
 	return n
 }
 
@@ -216,5 +224,5 @@ func (v *view) box(n *node) image.Rectangle {
 	if v.scale == 0 {
 		return image.Rectangle{}
 	}
-	return scaled(v.extents(n.ref), v.scale).Intersect(v.window.Area)
+	return scaled(v.extents(n.ref).Add(n.shift), v.scale).Intersect(v.window.Area)
 }

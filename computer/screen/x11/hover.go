@@ -24,7 +24,8 @@ type hoverWatch struct {
 	stopRecorder func()
 	marks        atomic.Uint64
 	// from is the client window that the focus has left by following the pointer, or 0.
-	from atomic.Uint32
+	from   atomic.Uint32
+	inputs inputCounts
 
 	// The rest is the recorder's alone.
 	down     keyState
@@ -92,16 +93,22 @@ func (h *hoverWatch) follow(e inputEvent) {
 			return
 		}
 		if w, _ := h.at(h.position); w.owner == screen.Application {
+			if e.kind == xproto.ButtonPress && e.sender != h.conn.Setup.ResourceIdBase && h.position.In(h.conn.Area(w.client)) {
+				h.inputs.add(w.client)
+			}
 			clear(h.entered)
 			if w.client == h.holder {
 				h.choose(w.client)
 			}
 		}
 	case xproto.KeyPress, xproto.KeyRelease:
-		if !h.down.note(e) || len(h.entered) == 0 && h.from.Load() == 0 || !h.chooses(e) {
+		if !h.down.note(e) || e.signed && len(h.entered) == 0 && h.from.Load() == 0 || !h.chooses(e) {
 			return
 		}
 		if w, _ := h.focused(); w.owner == screen.Application {
+			if !e.signed && !h.isManagerChord() {
+				h.inputs.add(w.client)
+			}
 			clear(h.entered)
 			h.choose(h.holder)
 		}
@@ -115,6 +122,11 @@ func (h *hoverWatch) chooses(e inputEvent) bool {
 	if !e.signed {
 		return h.isOrdinary(e, &h.down)
 	}
+	return h.isManagerChord()
+}
+
+// isManagerChord reports whether Alt or Super is down, as on the way to another window.
+func (h *hoverWatch) isManagerChord() bool {
 	mapping, err := xproto.GetModifierMapping(h.conn.X).Reply()
 	if err != nil {
 		return false

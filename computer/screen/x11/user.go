@@ -94,3 +94,30 @@ func (f *windowFinder) isOrdinary(e inputEvent, down *keyState) bool {
 	modifiers, err := xproto.GetModifierMapping(f.conn.X).Reply()
 	return err == nil && !slices.Contains(modifiers.Keycodes, code) && !isWatched(code, down)
 }
+
+// inputCounts has the number of the user's clicks and keys for each client window.
+type inputCounts struct {
+	mu     sync.Mutex
+	counts map[xproto.Window]uint64
+}
+
+func (c *inputCounts) add(client xproto.Window) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.counts == nil {
+		c.counts = map[xproto.Window]uint64{}
+	}
+	c.counts[client]++
+}
+
+// UserInput implements [screen.InputCounter].
+func (d *Driver) UserInput(w screen.Window) uint64 {
+	h := d.focus.hover
+	if h == nil {
+		return 0
+	}
+	h.catchUp()
+	h.inputs.mu.Lock()
+	defer h.inputs.mu.Unlock()
+	return h.inputs.counts[xproto.Window(w.ID)]
+}

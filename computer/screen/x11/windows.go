@@ -191,7 +191,8 @@ func (f *windowFinder) describe(w window) screen.Window {
 	if !w.private {
 		described.App, described.Title = appName(w.class), f.conn.Title(w.client)
 		described.Shell = screen.IsEmulator(w.class) || screen.IsRunBox(w.class, described.Title)
-		described.Editor = screen.IsEditor(w.class) && !w.popup && !f.isDialog(w.client)
+		described.Dialog = !w.popup && f.isDialog(w.client)
+		described.Editor = screen.IsEditor(w.class) && !w.popup && !described.Dialog
 	}
 	if described.Tooltip {
 		return described

@@ -38,9 +38,14 @@ type formState struct {
 // field named Password is one. The controls have names only after Accessibility.
 func (d *Desktop) Form(title string, fields ...string) *Form {
 	d.t.Helper()
-	// Only the system's own Python has the bindings to GTK.
-	cmd := exec.Command("/usr/bin/python3", append([]string{"-c", formSource, title}, fields...)...)
-	cmd.Env, cmd.Stderr = append(d.Env(), "LC_ALL=C.UTF-8", "GSETTINGS_BACKEND=memory", "GIO_USE_VFS=local"), os.Stderr
+	env := append(d.Env(), "LC_ALL=C.UTF-8", "GSETTINGS_BACKEND=memory", "GIO_USE_VFS=local")
+	return d.openForm(title, env, append([]string{"-c", formSource, title}, fields...))
+}
+
+func (d *Desktop) openForm(title string, env, args []string) *Form {
+	d.t.Helper()
+	cmd := exec.Command("/usr/bin/python3", args...) // Only the system's own Python has the bindings to the toolkits.
+	cmd.Env, cmd.Stderr = env, os.Stderr
 	commands, err := cmd.StdinPipe()
 	Must(d.t, err)
 	answers, out, err := os.Pipe()
@@ -68,7 +73,7 @@ func (f *Form) send(command, control, text string) (state formState) {
 		err = f.answers.Decode(&state)
 	}
 	if err != nil {
-		t.Fatalf("the form does not answer: %v; it needs python3-gi and gir1.2-gtk-3.0", err)
+		t.Fatalf("the form does not answer: %v; `make test` installs the programs that it needs", err)
 	}
 	return state
 }

@@ -86,7 +86,11 @@ function idOf(el) {
 
 /** @param {number} id @returns {Element} */
 function element(id) {
-  const el = elements.get(id)?.deref();
+  let el = elements.get(id)?.deref();
+  if (el && !el.isConnected && (el = drawnAgain(el))) {
+    ids.set(el, id);
+    elements.set(id, new WeakRef(el));
+  }
   if (!el?.isConnected) throw new Stale();
   return el;
 }

@@ -2,7 +2,7 @@
 
 const calls = {
   outline, pageText, find, markup,
-  aim, at, focus, frameView, tabStops,
+  aim, at, focus, frameView, tabStops, context,
   field, enter, assign, offered, scrollAround,
   isAdjustable: ({ id }) => adjustable(element(id)) !== null,
   confide, shownText, boxesOf,

@@ -56,7 +56,9 @@ function factsOf(el) {
     expanded: attr(el, 'aria-expanded') === 'true' || (kind === 'select' && CSS.supports('selector(:open)') && is(el, ':open')),
     multiple: el.multiple === true,
     link: linkOf(el),
+    shell: nearest(el, (e) => is(e, terminalSelector)) !== null && (isField(el) || !controlRoles.has(role)),
   };
+  if (/^(button|link|clickable|menuitem)$/.test(role) && !/\p{L}/u.test(name)) facts.icon = iconOf(el);
   if (role === 'button' || role === 'link') {
     const shown = clip(tidy(el.innerText), 200);
     if (/\p{L}{3}/u.test(shown) && !wordsOf(shown).every((word) => fold(name).includes(word))) facts.shown = shown;

@@ -134,6 +134,17 @@ function textBefore(el) {
   return '';
 }
 
+/**
+ * Returns the label that an icon shows only under the pointer, so that its name is the same before and after.
+ * @param {Element} el
+ */
+function hoverLabel(el) {
+  if (!is(el, 'a,button') || !el.firstElementChild || rawTextOf(el).length > 200) return '';
+  const labels = [...el.children].filter((child) => is(child, 'span:not([aria-hidden=true])') && /\p{L}/u.test(rawTextOf(child)));
+  const only = labels.length === 1 && !/\p{L}/u.test(contentOf(el, labels[0])) && !inside(labels[0], '*');
+  return only && (inside(el, 'svg,img,i') || contentOf(el, labels[0]) || !rendered(labels[0])) ? tidy(rawTextOf(labels[0])) : '';
+}
+
 /** @param {Element} el @param {string} role */
 function nameOf(el, role) {
   const own = () => {
@@ -141,7 +152,7 @@ function nameOf(el, role) {
       if (el.type === 'file') return textBefore(el) || 'Choose file';
       return el.alt || el.value || { submit: 'Submit', image: 'Submit', reset: 'Reset' }[el.type];
     }
-    if (namedByContent.has(role)) return contentOf(el) || attr(el, 'alt') || tidy(el.innerText);
+    if (namedByContent.has(role)) return hoverLabel(el) || contentOf(el) || attr(el, 'alt') || tidy(el.innerText);
     if (role === 'group' || role === 'table') return inside(el, ':scope > legend, :scope > caption')?.innerText;
     if (role === 'dialog' || role === 'alertdialog') return inside(el, 'h1,h2,h3,h4')?.innerText;
     return attr(el, 'alt');

@@ -1,0 +1,59 @@
+package browsertest
+
+import (
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"chaperone/internal/testkit/xtest"
+)
+
+// A Wiki is Debian's DokuWiki, open to all, with settings and pages of its own.
+type Wiki struct {
+	Host string
+	t    testing.TB
+	dir  string
+}
+
+// StartWiki serves one on loopback until the test ends.
+func StartWiki(t testing.TB) *Wiki {
+	t.Helper()
+	w := &Wiki{t: t, dir: t.TempDir()}
+	for _, name := range []string{"attic", "cache", "index", "locks", "log", "media", "media_attic", "media_meta", "meta", "pages", "tmp"} {
+		xtest.Must(t, os.Mkdir(filepath.Join(w.dir, name), 0o700))
+	}
+	w.write("first.php", "<?php define('DOKU_CONF', __DIR__ . '/');")
+	w.write("local.php", "<?php $conf['savedir'] = __DIR__; $conf['useacl'] = 0; $conf['updatecheck'] = 0; $conf['dnslookups'] = 0; $conf['locktime'] = 0;")
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	xtest.Must(t, err)
+	w.Host = listener.Addr().String()
+	xtest.Must(t, listener.Close())
+	cmd := exec.Command("php", "-d", "auto_prepend_file="+filepath.Join(w.dir, "first.php"), "-d", "session.save_path="+filepath.Join(w.dir, "tmp"),
+		"-S", w.Host, "-t", "/usr/share/dokuwiki")
+	cmd.Env = []string{"HOME=" + w.dir}
+	xtest.Spawn(t, cmd)
+	xtest.Eventually(t, "DokuWiki", func() bool {
+		response, err := http.Get(w.URL("start"))
+		return err == nil && response.Body.Close() == nil && response.StatusCode == http.StatusOK
+	})
+	return w
+}
+
+func (w *Wiki) write(name, text string) {
+	xtest.Must(w.t, os.WriteFile(filepath.Join(w.dir, name), []byte(text), 0o600))
+}
+
+// URL returns the address of a page. More of the query may follow its name.
+func (w *Wiki) URL(page string) string { return "http://" + w.Host + "/doku.php?id=" + page }
+
+// SetPage writes a page's source.
+func (w *Wiki) SetPage(name, text string) { w.write("pages/"+name+".txt", text) }
+
+// Page returns a page's source, or "" if there is no such page.
+func (w *Wiki) Page(name string) string {
+	text, _ := os.ReadFile(filepath.Join(w.dir, "pages", name+".txt"))
+	return string(text)
+}

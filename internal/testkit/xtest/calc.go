@@ -1,0 +1,30 @@
+package xtest
+
+import (
+	"os"
+	"path/filepath"
+)
+
+const calcSettings = `<oor:items xmlns:oor="http://openoffice.org/2001/registry">
+<item oor:path="/org.openoffice.Office.Common/Misc"><prop oor:name="ShowTipOfTheDay"><value>false</value></prop></item>
+<item oor:path="/org.openoffice.Office.Common/Misc"><prop oor:name="FirstRun"><value>false</value></prop></item>
+<item oor:path="/org.openoffice.Setup/Product"><prop oor:name="ooSetupLastVersion"><value>99.9</value></prop></item>
+</oor:items>`
+
+// Calc opens an empty spreadsheet in LibreOffice, with a new profile.
+func (d *Desktop) Calc() Window {
+	d.t.Helper()
+	profile := d.t.TempDir()
+	Must(d.t, os.Mkdir(filepath.Join(profile, "user"), 0o700))
+	Must(d.t, os.WriteFile(filepath.Join(profile, "user", "registrymodifications.xcu"), []byte(calcSettings), 0o600))
+	d.Launch("env", "SAL_USE_VCLPLUGIN=gtk3", "LC_ALL=C.UTF-8", "GSETTINGS_BACKEND=memory", "GIO_USE_VFS=local",
+		"soffice", "--calc", "--norestore", "--nologo", "-env:UserInstallation=file://"+profile)
+	return d.Await("LibreOffice Calc")
+}
+
+// Maximise has the window manager maximise a window, or undo that.
+func (d *Desktop) Maximise(w Window, on bool) {
+	d.Conn.TellManager(w.ID, "_NET_WM_STATE", map[bool]uint32{true: 1}[on],
+		uint32(d.Conn.Atom("_NET_WM_STATE_MAXIMIZED_VERT")), uint32(d.Conn.Atom("_NET_WM_STATE_MAXIMIZED_HORZ")))
+	d.Sync()
+}
