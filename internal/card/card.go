@@ -34,6 +34,8 @@ type Fact struct {
 	Text  string
 	// Minor marks a fact that a layout may keep behind "Details".
 	Minor bool
+	// Stressed are the parts of Text that matter most, as pairs of byte offsets.
+	Stressed [][2]int
 }
 
 // A Kind tells a layout how to present a [Fact].
@@ -41,20 +43,23 @@ type Kind int
 
 // The kinds of fact.
 const (
-	Risk     Kind = iota + 1 // a few words on why the step is risky, as for a badge
-	Headline                 // what the step does
-	Element                  // what it acts on, where the Headline may be cut before that
-	Place                    // the application or the site
-	Address                  // a whole URL
-	Quote                    // other people's text, such as the agent's question
-	Input                    // what would be typed or passed, where the Headline may not show it all
-	Password                 // what would be typed into a password field; a layout hides it until asked
-	Warning                  // an effect that the user might not expect
-	Problem                  // something that went wrong
-	Claim                    // the agent's own account, which nobody has checked
-	Clause                   // a term of a consent, with its heading as the Label
-	Body                     // a plain sentence
-	Note                     // a plain sentence of less weight
+	Risk       Kind = iota + 1 // a few words on why the step is risky, as for a badge
+	Headline                   // what the step does
+	Element                    // what it acts on, where the Headline may be cut before that
+	Context                    // the row, dialog or form that holds it; the Label runs into the Text
+	Place                      // the application or the site
+	Values                     // what a form holds, a line for each field
+	Difference                 // the text that goes and the text that comes, in lines that begin with − and +
+	Address                    // a whole URL
+	Quote                      // other people's text, such as the agent's question
+	Input                      // what would be typed or passed, where the Headline may not show it all
+	Password                   // what would be typed into a password field; a layout hides it until asked
+	Warning                    // an effect that the user might not expect
+	Problem                    // something that went wrong
+	Claim                      // the agent's own account, which nobody has checked
+	Clause                     // a term of a consent, with its heading as the Label
+	Body                       // a plain sentence
+	Note                       // a plain sentence of less weight
 )
 
 // Of returns the card for a request.

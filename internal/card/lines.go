@@ -18,7 +18,7 @@ func (c Card) Lines(screenshot string) (lines []string) {
 		lines = append(lines, c.Title)
 	}
 	for _, fact := range c.Facts {
-		lines = append(lines, fact.line())
+		lines = append(lines, fact.Line())
 	}
 	if screenshot != "" {
 		lines = append(lines, "  Screenshot: "+screenshot)
@@ -30,10 +30,10 @@ func (c Card) Lines(screenshot string) (lines []string) {
 			case Headline, Place:
 				headline = append(headline, fact.Text)
 			case Element: // no headline is cut here, so it names the element
-			case Quote, Input, Password, Address:
-				long = append(long, fact.line())
+			case Quote, Input, Password, Address, Values, Difference:
+				long = append(long, fact.Line())
 			default:
-				short = append(short, fact.line())
+				short = append(short, fact.Line())
 			}
 		}
 		if len(c.Steps) == 1 {
@@ -45,7 +45,8 @@ func (c Card) Lines(screenshot string) (lines []string) {
 	return lines
 }
 
-func (f Fact) line() string {
+// Line lays a fact out as indented text.
+func (f Fact) Line() string {
 	switch {
 	case f.Kind == Clause:
 		return "  - " + f.Label + ". " + f.Text
@@ -53,7 +54,9 @@ func (f Fact) line() string {
 		return "  Note: " + f.Text
 	case f.Label == "":
 		return "  " + f.Text
-	case (f.Kind == Quote || f.Kind == Input) && strings.Contains(f.Text, "\n"):
+	case f.Kind == Context:
+		return "  " + Capital(f.Label) + ": " + f.Text
+	case strings.Contains(f.Text, "\n"):
 		return "  " + f.Label + ":\n" + f.Text
 	}
 	return "  " + f.Label + ": " + f.Text

@@ -3,6 +3,7 @@ package card
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -23,8 +24,12 @@ const shortText = 20
 
 func stepsOf(all []agent.Step) (steps []Step) {
 	for i, step := range all {
-		if len(all) > 1 {
-			step.Target.Path = nil // the numbered marker shows the point
+		if t := &step.Target; len(all) > 1 {
+			t.Path = nil // the numbered marker shows the point
+			// The steps before would change a form, and they are on the card themselves.
+			if t.Context.Fields = nil; t.Context.Kind == tool.InForm || t.Context.Kind == tool.InSection {
+				t.Context = tool.Context{Title: t.Context.Title, Selected: t.Context.Selected}
+			}
 		}
 		steps = append(steps, Step{Of: all[i], Facts: factsOf(step)})
 	}
@@ -68,14 +73,21 @@ func factsOf(step agent.Step) (facts []Fact) {
 		}
 	}
 	if verdict.Concern == agent.Risky {
-		add(Fact{Kind: Risk, Label: "Take care", Text: Capital(strings.TrimPrefix(verdict.Reason, "it "))})
+		add(RiskOf(verdict.Reason))
 	}
 	add(Fact{Kind: Headline, Text: target.Action})
 	quoted := utf8.RuneCountInString(target.Text) > shortText || !strings.Contains(target.Action, target.Text)
 	if quoted && target.Name != "" {
 		add(Fact{Kind: Element, Text: fmt.Sprintf("into %s '%s'", target.Role, target.Name)})
 	}
-	add(Fact{Kind: Place, Text: target.Place()})
+	context := ContextOf(target)
+	facts = append(facts, context...)
+	unmarked := target
+	if unmarked.Path = nil; target.Site != "" && target.Context.Kind == tool.InRow {
+		unmarked.Window = target.Context.Title // a page's heading serves as a window's title does
+	}
+	add(Fact{Kind: Place, Text: unmarked.Place()})
+	add(Fact{Kind: Place, Text: target.Coordinates(), Minor: true})
 
 	site := tool.SiteOf(target.Destination)
 	add(Fact{Kind: Address, Label: "Address", Text: target.Destination, Minor: target.Effect != tool.Open && (site == "" || site == target.Site)})
@@ -95,7 +107,8 @@ func factsOf(step agent.Step) (facts []Fact) {
 	case quoted && step.Spec.InputSchema != nil:
 		add(Fact{Kind: Input, Label: "Arguments", Text: target.Text})
 	case quoted:
-		add(Fact{Kind: Input, Label: "Text", Text: target.Text})
+		differs := slices.ContainsFunc(context, func(f Fact) bool { return f.Kind == Difference })
+		add(Fact{Kind: Input, Label: "Text", Text: target.Text, Minor: differs})
 	}
 	return facts
 }

@@ -6,7 +6,6 @@ import (
 	"archive/zip"
 	"image"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -20,25 +19,13 @@ import (
 // Where Calc's parts are, once it has been placed.
 var calcCell, calcFileMenu, calcSave = image.Pt(90, 300), image.Pt(20, 38), image.Pt(70, 300)
 
-const calcSettings = `<oor:items xmlns:oor="http://openoffice.org/2001/registry">
-<item oor:path="/org.openoffice.Office.Common/Misc"><prop oor:name="ShowTipOfTheDay"><value>false</value></prop></item>
-<item oor:path="/org.openoffice.Office.Common/Misc"><prop oor:name="FirstRun"><value>false</value></prop></item>
-<item oor:path="/org.openoffice.Setup/Product"><prop oor:name="ooSetupLastVersion"><value>99.9</value></prop></item>
-</oor:items>`
-
 func seatWithCalc(t *testing.T, named bool) *seat {
-	desk, profile := xtest.Start(t, 1280, 800), t.TempDir()
+	desk := xtest.Start(t, 1280, 800)
 	if named {
 		desk.Accessibility()
 	}
-	must(t, os.Mkdir(filepath.Join(profile, "user"), 0o700))
-	must(t, os.WriteFile(filepath.Join(profile, "user", "registrymodifications.xcu"), []byte(calcSettings), 0o600))
-	desk.Launch("env", "SAL_USE_VCLPLUGIN=gtk3", "LC_ALL=C.UTF-8", "GSETTINGS_BACKEND=memory", "GIO_USE_VFS=local",
-		"soffice", "--calc", "--norestore", "--nologo", "-env:UserInstallation=file://"+profile)
-	w := desk.Await("LibreOffice Calc")
-	desk.Conn.TellManager(w.ID, "_NET_WM_STATE", 0,
-		uint32(desk.Conn.Atom("_NET_WM_STATE_MAXIMIZED_VERT")), uint32(desk.Conn.Atom("_NET_WM_STATE_MAXIMIZED_HORZ")))
-	desk.Sync()
+	w := desk.Calc()
+	desk.Maximise(w, false)
 	desk.Activate(desk.Place(w, image.Rect(0, 25, 860, 725)))
 	return seatAt(t, desk)
 }

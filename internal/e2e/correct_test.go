@@ -31,7 +31,7 @@ func TestDraggedMarkerAndEditedTextAreWhatRuns(t *testing.T) {
 
 	s.card()
 	window, _ := s.desk.Find("Chaperone")
-	// Inside the field's outline, the ring is all that has the marker's colour.
+	// Inside the field's outline, the two arrows are all that has the marker's colour.
 	inside := image.Rect(60, 200, 330, 440).Add(window.Area.Min)
 	x, y := centreOf(s.desk.Screenshot(), inside, near(color.RGBA{R: 0xff, G: 0x9f, B: 0x0a}, 20))
 	s.drag(image.Pt(int(x), int(y)), image.Pt(int(x)+350, int(y)))

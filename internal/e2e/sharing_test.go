@@ -41,6 +41,7 @@ func TestApprovingWithTheMouseLeavesFocusAndPointerToTheAgent(t *testing.T) {
 func TestOneGestureApprovesAtMostOneCard(t *testing.T) {
 	s := newSeat(t)
 	probe := s.probe()
+	own := s.desk.Probe(xtest.ProbeOptions{Title: "The user's", Area: image.Rect(20, 620, 300, 720)})
 	click := clickAt(probe.Centre())
 	s.onHost(click, click, click)
 
@@ -53,9 +54,9 @@ func TestOneGestureApprovesAtMostOneCard(t *testing.T) {
 		return ok && armed
 	})
 	approve, _ := s.card()
-	probe.Reset()
+	own.Reset()
 	s.user.Press("space Return Tab space")
-	if got := len(probe.Presses()); got != 4 {
+	if got := len(own.Presses()); got != 4 {
 		t.Fatalf("the user's window got %d of their 4 keys", got)
 	}
 	s.wantVerdicts()
@@ -221,12 +222,17 @@ func TestMarkerRecordAndClickAgreeOnAnyScreen(t *testing.T) {
 			panel, _ := s.desk.Find("Chaperone")
 			unit := float64(panel.Area.Dx()) / 380
 			part := image.Rect(0, int(110*unit), panel.Area.Dx(), int(310*unit)).Add(panel.Area.Min)
-			picture := s.desk.Screenshot()
-			mx, my := centreOf(picture, part, near(color.RGBA{R: 0xff, G: 0x9f, B: 0x0a}, 40))
-			wx, wy := centreOf(picture, part, near(magenta, 60))
-			if wx == 0 || max(mx-wx, wx-mx, my-wy, wy-my) > 1.5 {
-				t.Errorf("the marker is at %v, %v and the window's middle at %v, %v", mx, my, wx, wy)
-			}
+			body := image.Rectangle{Min: part.Min, Max: part.Max.Add(image.Pt(0, int(150*unit)))}
+			link := boundsOf(s.desk.Screenshot(), body, near(color.RGBA{R: 0xa6, G: 0xc2, B: 0xff}, 20))
+			s.user.Click(link.Min.Add(link.Size().Div(2)))
+			xtest.Eventually(t, "the marker in the middle of the window, in the whole screen", func() bool {
+				picture := s.desk.Screenshot()
+				window := boundsOf(picture, part, near(magenta, 60))
+				middle := window.Min.Add(window.Max).Div(2)
+				// The dashes around its row lie at the window's sides, and above the arrows.
+				arrows := boundsOf(picture, image.Rect(-int(20*unit), -int(28*unit), int(20*unit), int(28*unit)).Add(middle), near(color.RGBA{R: 0xff, G: 0x9f, B: 0x0a}, 40))
+				return !window.Empty() && window.Dx() < panel.Area.Dx()/2 && arrows.Min.Add(arrows.Max).Div(2).In(image.Rectangle{Min: middle, Max: middle}.Inset(-1-int(2*unit)))
+			})
 
 			s.user.Click(approve)
 			s.wantExit(0)

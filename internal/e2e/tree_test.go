@@ -38,7 +38,7 @@ var mayImport = map[string]string{
 	"internal/card":        "agent agent/tool computer/screen",
 	"internal/config":      "agent/tool browser/guard internal/store internal/textfile",
 	"internal/demo":        "agent agent/model agent/tool assets",
-	"internal/history":     "agent agent/journal agent/model agent/tool internal/store",
+	"internal/history":     "agent agent/journal agent/model agent/tool internal/card internal/store",
 	"internal/terminal":    "agent agent/tool computer/host consent internal/app internal/card",
 	"internal/doctor":      "agent/tool browser browser/guard computer computer/screen/... internal/app internal/config internal/winapp",
 	"internal/testkit":     "agent/tool computer/screen/...",

@@ -47,7 +47,11 @@ func (r *Run) Export(w io.Writer, format Format) error {
 	}
 	var b strings.Builder
 	for _, step := range r.Steps {
-		b.WriteString(plain.Line(step.Line()) + "\n")
+		line := step.Line()
+		if notice := step.Notice(); notice != "" {
+			line += " (" + notice + ")"
+		}
+		b.WriteString(plain.Line(line) + "\n")
 	}
 	_, err := io.WriteString(w, b.String())
 	return err
@@ -111,7 +115,7 @@ func (r *Run) Describe(w io.Writer) error {
 			line("   -  ", text)
 		}
 		line(fmt.Sprintf("%4d  ", step.Number), step.Line())
-		for _, text := range append([]string{step.Ruling()}, step.Notes...) {
+		for _, text := range append([]string{step.Notice(), step.Ruling()}, step.Notes...) {
 			line("      ", text)
 		}
 		for _, view := range step.Views() {

@@ -22,8 +22,8 @@ func (r *Run) writeGIF(w io.Writer) error {
 		return err
 	}
 	var film gif.GIF
-	add := func(picture image.Image, view View, title, caption string, delay int) {
-		film.Image, film.Delay = append(film.Image, quantise(painter.slide(picture, view.Target, title, caption))), append(film.Delay, delay)
+	add := func(picture image.Image, view View, title, notice, caption string, delay int) {
+		film.Image, film.Delay = append(film.Image, quantise(painter.slide(picture, view.Target, title, notice, caption))), append(film.Delay, delay)
 	}
 	var last image.Image
 	ending, _, _ := strings.Cut(r.Text, "\n")
@@ -39,14 +39,14 @@ func (r *Run) writeGIF(w io.Writer) error {
 			}
 			if picture, err := frame.Decode(); err == nil {
 				last = picture
-				add(picture, view, fmt.Sprintf("%d. %s", step.Number, step.Action()), step.Ruling(), stepTime)
+				add(picture, view, fmt.Sprintf("%d. %s", step.Number, step.Action()), step.Notice(), step.Ruling(), stepTime)
 			}
 		}
 	}
 	if last == nil {
 		return errors.New("this run has no screenshots to make a GIF of")
 	}
-	add(last, View{}, "The run: "+string(r.Outcome), ending, endTime)
+	add(last, View{}, "The run: "+string(r.Outcome), "", ending, endTime)
 	return gif.EncodeAll(w, &film)
 }
 

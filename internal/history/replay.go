@@ -68,7 +68,7 @@ func (r *Replay) Respond(_ context.Context, request model.Request) (model.Reply,
 	return reply, nil
 }
 
-// Hook refuses input for another element or site than the record's. A search by
+// Hook refuses input for another element, context or site than the record's. A search by
 // name alone would take "Delete account" where "Delete" is gone.
 func (r *Replay) Hook() agent.Hook {
 	judge := func(step agent.Step) agent.Verdict {
@@ -76,7 +76,7 @@ func (r *Replay) Hook() agent.Hook {
 		if recorded != nil && !step.Spec.LookOnly {
 			then := *recorded.Target
 			then.Site, then.Destination, now.Destination = r.moved.Replace(then.Site), pageOf(r.moved.Replace(then.Destination)), pageOf(now.Destination)
-			if tool.Compare(then, now).Has(tool.Renamed | tool.OtherPlace | tool.OtherEffect) {
+			if tool.Compare(then, now).Has(tool.Renamed|tool.OtherPlace|tool.OtherEffect) || step.Call.Find == nil && !now.Context.Has(recorded.contextKey()) {
 				return agent.Verdict{Decision: agent.Skip, Reason: "the page no longer fits: the record has " + recorded.Action() + " " + recorded.Place()}
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"chaperone/agent/tool"
+	"chaperone/internal/card"
 	"chaperone/internal/plain"
 )
 
@@ -18,6 +19,8 @@ var reportSource string
 var report = template.Must(template.New("").Funcs(template.FuncMap{
 	"plain": plain.Text,
 	"when":  When,
+	"risk":  func(f card.Fact) bool { return f.Kind == card.Risk },
+	"line":  func(f card.Fact) string { return strings.TrimSpace(f.Line()) },
 	"args":  func(call tool.Call) string { return string(call.Args) },
 	"class": func(s string) string { return strings.ReplaceAll(s, " ", "-") },
 	"jpeg": func(frame *tool.Frame) template.URL {

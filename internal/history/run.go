@@ -10,6 +10,7 @@ import (
 	"chaperone/agent/journal"
 	"chaperone/agent/model"
 	"chaperone/agent/tool"
+	"chaperone/internal/card"
 )
 
 // A Run is a whole record, step by step.
@@ -50,11 +51,13 @@ type Step struct {
 	// Caller is the hook that made the call, if the agent did not.
 	Caller string `json:"caller,omitempty"`
 	// Notes tell of corrections, restores and failing hooks.
-	Notes   []string     `json:"notes,omitempty"`
-	Verdict agent.Fate   `json:"verdict,omitempty"`
-	By      string       `json:"by,omitempty"`
-	Reason  string       `json:"reason,omitempty"`
-	Result  *tool.Result `json:"result,omitempty"`
+	Notes   []string   `json:"notes,omitempty"`
+	Verdict agent.Fate `json:"verdict,omitempty"`
+	By      string     `json:"by,omitempty"`
+	Reason  string     `json:"reason,omitempty"`
+	// Risk is why it looked risky, if it did.
+	Risk   string       `json:"risk,omitempty"`
+	Result *tool.Result `json:"result,omitempty"`
 	// Outcome is done, failed, declined, skipped, stopped, running, or outcome
 	// unknown for an action that began and has no result.
 	Outcome agent.Fate `json:"outcome"`
@@ -126,7 +129,7 @@ func (s *Step) add(e agent.Entry) {
 	case agent.EntryTarget:
 		s.Target = e.Target
 	case agent.EntryVerdict:
-		s.Verdict, s.By, s.Reason = e.Fate, e.By, e.Text
+		s.Verdict, s.By, s.Reason, s.Risk = e.Fate, e.By, e.Text, e.Risk
 	case agent.EntryStart:
 		s.started = true
 	case agent.EntryResult:
@@ -208,6 +211,26 @@ func (s *Step) Place() string {
 		return ""
 	}
 	return s.Target.Place()
+}
+
+// Facts are the risk and the context, as the step's card had them.
+func (s *Step) Facts() (facts []card.Fact) {
+	if s.Risk != "" {
+		facts = append(facts, card.RiskOf(s.Risk))
+	}
+	if s.Target != nil {
+		facts = append(facts, card.ContextOf(*s.Target)...)
+	}
+	return facts
+}
+
+// Notice has the Facts on one line.
+func (s *Step) Notice() string {
+	var parts []string
+	for _, fact := range s.Facts() {
+		parts = append(parts, strings.ReplaceAll(strings.ReplaceAll(strings.TrimSpace(fact.Line()), ":\n", ": "), "\n", "; "))
+	}
+	return strings.Join(parts, ". ")
 }
 
 // Address is that of the page that the step was on or went to, if any.

@@ -139,7 +139,7 @@ func (r Runs) Search(ctx context.Context, query string) ([]string, error) {
 		run := r.Open(id)
 		parts := []string{id, run.Task, run.Agent, string(run.Outcome), run.Text}
 		for _, step := range run.Steps {
-			parts = append(parts, step.Line(), step.Place(), step.Said, step.Address())
+			parts = append(parts, step.Line(), step.Place(), step.Notice(), step.Said, step.Address())
 		}
 		text := strings.ToLower(strings.Join(parts, "\n"))
 		return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })

@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"chaperone/agent"
@@ -30,7 +32,7 @@ type ScriptCall struct {
 }
 
 // Script returns a finished browser run as calls that find their elements by
-// role and name, or says why it cannot be one.
+// role, name and context, or says why it cannot be one.
 func (r *Run) Script() (Script, error) {
 	if r.Outcome != agent.Finished && (r.Outcome != agent.Stopped || !r.served) {
 		return Script{}, fmt.Errorf("only a finished run can be replayed, and this one's outcome is %q", r.Outcome)
@@ -41,7 +43,7 @@ func (r *Run) Script() (Script, error) {
 		data, _ := json.Marshal(args) // each value is JSON
 		s.Turns, apart = append(s.Turns, Turn{say, []ScriptCall{{Call: tool.Call{Name: name, Args: data}}}}), true
 	}
-	for _, step := range r.Steps {
+	for i, step := range r.Steps {
 		apart = apart || step.beginsTurn || r.served
 		if step.afterTakeOver {
 			alone("", agent.AskUserTool, map[string]json.RawMessage{"question": quoted("You took over here. Do the same again, then hand back."), "take_over": []byte("true")})
@@ -50,6 +52,9 @@ func (r *Run) Script() (Script, error) {
 			continue
 		}
 		call, err := step.again()
+		if err == nil && call.Find != nil && step.hadNamesakes(r.Steps[:i]) {
+			err = errors.New("has a target that the record does not tell from others of its name; do the task once more, and replay that run")
+		}
 		if err != nil {
 			return Script{}, fmt.Errorf("this run cannot be replayed: step %d (%s) %w", step.Number, step.Action(), err)
 		}
@@ -75,6 +80,24 @@ func quoted(text string) json.RawMessage {
 	return data
 }
 
+func (s *Step) contextKey() string { return s.Target.Context.Key(s.Risk != "") }
+
+// hadNamesakes reports whether a step has no context, as in a record of format 1,
+// though its page had listed several elements like its own.
+func (s *Step) hadNamesakes(earlier []*Step) bool {
+	if s.Target.Context.Address != "" || s.Call.Find != nil || s.Target.Effect == tool.FollowLink {
+		return false
+	}
+	line := regexp.MustCompile(regexp.QuoteMeta(s.Target.Role+" "+strconv.Quote(s.Target.Name)) + ` \[(ref_\d+)\]`)
+	return slices.ContainsFunc(earlier, func(other *Step) bool {
+		onPage := func(tab tool.Tab) bool { return tab.Active && tab.URL == s.Address() }
+		if other.Result == nil || !slices.ContainsFunc(other.Result.Tabs, onPage) {
+			return false
+		}
+		return len(slices.Compact(slices.Sorted(slices.Values(line.FindAllString(other.Result.Text, -1))))) > 1
+	})
+}
+
 // again returns the step's call with its element named, since neither a ref nor a point lasts.
 func (s *Step) again() (tool.Call, error) {
 	call, t := tool.Call{Name: s.Call.Name, Flag: s.Call.Flag}, s.Target
@@ -89,7 +112,7 @@ func (s *Step) again() (tool.Call, error) {
 	case name == "read_page" || name == "scroll" && t.Name == "":
 		delete(args, "ref")
 	case t.Name != "" && (byRef || byPoint || t.Gesture == tool.Click), byRef && t.Role != "":
-		call.Find = &tool.Locator{Role: t.Role, Name: strings.TrimSuffix(t.Name, "…")}
+		call.Find = &tool.Locator{Role: t.Role, Name: strings.TrimSuffix(t.Name, "…"), In: s.contextKey()}
 		delete(args, "ref")
 		delete(args, "x")
 		delete(args, "y")

@@ -17,13 +17,13 @@ import (
 
 var (
 	stage = image.Rect(0, 0, 960, 600)
-	sheet = image.Rect(0, 0, 960, 664)
+	sheet = image.Rect(0, 0, 960, 686)
 
 	markerColor = color.RGBA{R: 0xff, G: 0x9f, B: 0x0a, A: 0xff}
 	groundColor = color.RGBA{R: 0x14, G: 0x17, B: 0x1c, A: 0xff}
 )
 
-// A painter draws the slides of a GIF: a marked screenshot above two lines of text.
+// A painter draws the slides of a GIF: a marked screenshot above three lines of text.
 type painter struct{ title, caption font.Face }
 
 func newPainter() (p painter, err error) {
@@ -37,7 +37,7 @@ func newPainter() (p painter, err error) {
 	return p, err
 }
 
-func (p painter) slide(picture image.Image, target *tool.Target, title, caption string) *image.RGBA {
+func (p painter) slide(picture image.Image, target *tool.Target, title, notice, caption string) *image.RGBA {
 	slide := image.NewRGBA(sheet)
 	draw.Draw(slide, sheet, image.NewUniform(groundColor), image.Point{}, draw.Src)
 	size := picture.Bounds().Size()
@@ -52,7 +52,8 @@ func (p painter) slide(picture image.Image, target *tool.Target, title, caption 
 		})
 	}
 	write(slide, p.title, color.White, stage.Max.Y+28, title)
-	write(slide, p.caption, color.Gray{Y: 0xb0}, stage.Max.Y+51, caption)
+	write(slide, p.caption, markerColor, stage.Max.Y+51, notice)
+	write(slide, p.caption, color.Gray{Y: 0xb0}, stage.Max.Y+73, caption)
 	return slide
 }
 
@@ -84,7 +85,7 @@ func mark(slide *image.RGBA, target tool.Target, place func(image.Point) image.P
 	for i := 1; i < len(target.Path); i++ {
 		line(place(target.Path[i-1]), place(target.Path[i]))
 	}
-	for angle := 0.0; angle < 2*math.Pi && len(target.Path) > 0; angle += 0.05 {
+	for angle := 0.0; angle < 2*math.Pi && (target.ShowsPoint() || len(target.Path) > 1); angle += 0.05 {
 		dots = append(dots, place(target.Path[len(target.Path)-1]).Add(image.Pt(int(math.Round(13*math.Cos(angle))), int(math.Round(13*math.Sin(angle))))))
 	}
 	for i, ink := range []color.Color{color.Black, markerColor} {

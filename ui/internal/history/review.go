@@ -155,6 +155,9 @@ func (v *reviewView) describeRun() {
 func (v *reviewView) describe(step *history.Step) {
 	v.showFrame(step.Views(), 0)
 	v.addLines(kit.Strong, card.WithoutRefs(step.Line()))
+	for _, fact := range step.Facts() {
+		v.addLines(map[bool]kit.Font{true: {Bold: true, Color: kit.Amber}}[fact.Kind == card.Risk], fact.Line())
+	}
 	v.addLines(kit.Body, card.Sentence(step.Ruling()))
 	v.addLines(kit.Small, step.Place())
 	v.addLines(kit.Small, step.Notes...)

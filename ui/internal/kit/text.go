@@ -50,6 +50,7 @@ type Text struct {
 	text     string
 	wraps    bool
 	maxLines int
+	spans    []Span
 
 	lines      []string
 	linesWidth float32 // In units of the font's size, so that zooming outdates it.
@@ -70,6 +71,37 @@ func Clipped(s string, font Font, maxLines int) *Text {
 	t := &Text{font: font, text: plain.Text(s), wraps: true, maxLines: maxLines}
 	t.ExtendBaseWidget(t)
 	return t
+}
+
+// A Span is a part of a Text that has a look of its own.
+type Span struct {
+	Text string
+	Font Font
+	Fill Color
+}
+
+// Spans returns a wrapping Text of parts whose fonts have one size.
+func Spans(spans ...Span) *Text {
+	t := Wrapped("", Font{Size: spans[0].Font.Size})
+	for _, span := range spans {
+		span.Text = plain.Text(span.Text)
+		t.text, t.spans, t.font.Bold = t.text+span.Text, append(t.spans, span), t.font.Bold || span.Font.Bold
+	}
+	return t
+}
+
+// drawSpans draws the part of the text between two byte offsets as one line.
+func (t *Text) drawSpans(from, to int, at fyne.Position) (objects []fyne.CanvasObject) {
+	for _, span := range t.spans {
+		if part := span.Text[min(max(from, 0), len(span.Text)):min(max(to, 0), len(span.Text))]; part != "" {
+			width := span.Font.width(part)
+			ground := Style{Fill: span.Fill, Radius: 3}.rectangle(fyne.NewSize(width, span.Font.lineHeight()))
+			ground.Move(at)
+			objects, at.X = append(objects, ground, span.Font.line(part, at, width, fyne.TextAlignLeading)), at.X+width
+		}
+		from, to = from-len(span.Text), to-len(span.Text)
+	}
+	return objects
 }
 
 // Set changes the string. The caller lays the tree out again.
@@ -144,8 +176,15 @@ func (t *Text) CreateRenderer() fyne.WidgetRenderer {
 		return fyne.NewSize(t.font.width(t.linesFor(0)[0]), t.font.lineHeight())
 	}
 	return Draw(t, minSize, func(size fyne.Size) (objects []fyne.CanvasObject) {
+		offset := 0
 		for i, line := range t.linesFor(size.Width) {
-			objects = append(objects, t.font.line(line, fyne.NewPos(0, float32(i)*t.font.lineHeight()), size.Width, fyne.TextAlignLeading))
+			at := fyne.NewPos(0, float32(i)*t.font.lineHeight())
+			if t.spans == nil {
+				objects = append(objects, t.font.line(line, at, size.Width, fyne.TextAlignLeading))
+				continue
+			}
+			offset += max(0, strings.Index(t.text[offset:], line)) // A break takes the place of a space.
+			objects, offset = append(objects, t.drawSpans(offset, offset+len(line), at)...), offset+len(line)
 		}
 		return objects
 	})

@@ -18,13 +18,27 @@ var markerColor = color.NRGBA{R: 0xff, G: 0x9f, B: 0x0a, A: 0xff}
 
 var directions = map[string]fyne.Delta{"up": {DY: -1}, "down": {DY: 1}, "left": {DX: -1}, "right": {DX: 1}}
 
+// A mark is a Target as it is drawn.
+type mark struct {
+	tool.Target
+	showsPoint bool
+}
+
+func markOf(target tool.Target) mark { return mark{target, target.ShowsPoint()} }
+
 // marker draws what a Target would do, over a frame of the given size.
-func marker(target tool.Target, frame image.Point, f Fit) []fyne.CanvasObject {
+func marker(m mark, frame image.Point, f Fit) (objects []fyne.CanvasObject) {
 	u := kit.U(1)
 	if f.size.Width < kit.U(500) {
-		u *= 0.8
+		u *= 0.7
 	}
-	return outlined(u, func(p pen) []fyne.CanvasObject { return shapes(target, frame, f, p) })
+	for _, around := range []image.Rectangle{m.Context.Box, m.Drop.Box} {
+		if !around.In(m.Box.Inset(-8)) {
+			around = around.Inset(-3).Intersect(image.Rectangle{Max: frame})
+			objects = append(objects, pen{markerColor, 2 * u, u}.dashes(f.corner(around.Min), f.corner(around.Max))...)
+		}
+	}
+	return append(objects, outlined(u, func(p pen) []fyne.CanvasObject { return shapes(m, frame, f, p) })...)
 }
 
 // numbered marks a run of steps. Those on one element share a badge, which
@@ -36,7 +50,7 @@ func numbered(targets []tool.Target, frame image.Point, f Fit) (objects []fyne.C
 		for last+1 < len(targets) && len(targets[last+1].Path) == 0 && (targets[last+1].Box == target.Box || targets[last+1].Box.Empty()) {
 			last++
 		}
-		objects = append(objects, outlined(kit.U(0.5), func(p pen) []fyne.CanvasObject { return shapes(target, frame, f, p) })...)
+		objects = append(objects, outlined(kit.U(0.5), func(p pen) []fyne.CanvasObject { return shapes(markOf(target), frame, f, p) })...)
 		label := strconv.Itoa(first + 1)
 		if last > first {
 			label += "–" + strconv.Itoa(last+1)
@@ -61,24 +75,11 @@ func badge(label string, centre fyne.Position, f Fit) []fyne.CanvasObject {
 	return []fyne.CanvasObject{kit.Place(ground, at, size), kit.Place(text, at, size)}
 }
 
-// crosshair marks a point in a close-up, and leaves what is there readable.
-func crosshair(at fyne.Position, f Fit) []fyne.CanvasObject {
-	return outlined(kit.U(0.8), func(p pen) []fyne.CanvasObject {
-		objects := []fyne.CanvasObject{circle(&canvas.Circle{FillColor: p.color}, at, p.width*0.7)}
-		for _, way := range []float32{-p.unit, p.unit} {
-			if end := at.AddXY(0, 42*way); end.Y >= f.origin.Y && end.Y <= f.origin.Y+f.size.Height {
-				objects = append(objects, p.line(at.AddXY(0, 22*way), end))
-			}
-		}
-		return objects
-	})
-}
-
 func outlined(unit float32, draw func(pen) []fyne.CanvasObject) []fyne.CanvasObject {
 	return append(draw(pen{color.Black, 5.8 * unit, unit}), draw(pen{markerColor, 3.6 * unit, unit})...)
 }
 
-func shapes(target tool.Target, frame image.Point, f Fit, p pen) (objects []fyne.CanvasObject) {
+func shapes(target mark, frame image.Point, f Fit, p pen) (objects []fyne.CanvasObject) {
 	if box := target.Box.Intersect(image.Rectangle{Max: frame}); !box.Empty() {
 		objects = append(objects, p.box(f.corner(box.Min).SubtractXY(4*p.unit, 4*p.unit), f.corner(box.Max).AddXY(4*p.unit, 4*p.unit)))
 	}
@@ -94,13 +95,25 @@ func shapes(target tool.Target, frame image.Point, f Fit, p pen) (objects []fyne
 		objects = append(objects, p.line(points[i-1], points[i]))
 	}
 	if last > 0 {
-		objects = append(objects, p.arrow(points[last-1], points[last])...)
+		// The arrow leaves the words at both its ends clear.
+		from, to := towards(points[last-1], points[last], 20*p.unit), towards(points[last], points[last-1], 16*p.unit)
+		objects = append(objects, p.arrow(from, to)...)
 	}
 	if d, ok := directions[target.Direction]; ok {
 		from, to := 13*p.unit, 44*p.unit
 		objects = append(objects, p.arrow(points[0].AddXY(d.DX*from, d.DY*from), points[0].AddXY(d.DX*to, d.DY*to))...)
 	}
-	return append(objects, p.ring(points[0], 13*p.unit), p.dot(points[0]))
+	if target.showsPoint || target.Direction != "" {
+		objects = append(objects, p.pointAt(points[0], f)...)
+	}
+	return objects
+}
+
+// towards returns the point at a distance on the way from one to another, or a third of the way if that is less.
+func towards(from, to fyne.Position, distance float32) fyne.Position {
+	way := to.Subtract(from)
+	part := min(distance/max(1, float32(math.Hypot(float64(way.X), float64(way.Y)))), 1.0/3)
+	return from.AddXY(way.X*part, way.Y*part)
 }
 
 type pen struct {
@@ -129,14 +142,23 @@ func (p pen) box(from, to fyne.Position) fyne.CanvasObject {
 	return kit.Place(box, from.SubtractXY(p.width/2, p.width/2), fyne.NewSize(to.X-from.X+p.width, to.Y-from.Y+p.width))
 }
 
-func (p pen) ring(centre fyne.Position, radius float32) fyne.CanvasObject {
-	return circle(&canvas.Circle{StrokeColor: p.color, StrokeWidth: p.width}, centre, radius+p.width/2)
+// pointAt marks a point from above and below, which leaves its line of text readable.
+func (p pen) pointAt(at fyne.Position, f Fit) (objects []fyne.CanvasObject) {
+	for _, way := range []float32{-p.unit, p.unit} {
+		if far := at.AddXY(0, 34*way); far.Y >= f.origin.Y && far.Y <= f.origin.Y+f.size.Height {
+			objects = append(objects, p.arrow(far, at.AddXY(0, 13*way))...)
+		}
+	}
+	return objects
 }
 
-func (p pen) dot(centre fyne.Position) fyne.CanvasObject {
-	return circle(&canvas.Circle{FillColor: p.color}, centre, p.unit+p.width/2)
-}
-
-func circle(c *canvas.Circle, centre fyne.Position, radius float32) fyne.CanvasObject {
-	return kit.Place(c, centre.SubtractXY(radius, radius), fyne.NewSquareSize(2*radius))
+func (p pen) dashes(from, to fyne.Position) (objects []fyne.CanvasObject) {
+	dash := 7 * p.unit
+	for x := from.X; x < to.X; x += 1.7 * dash {
+		objects = append(objects, p.line(fyne.NewPos(x, from.Y), fyne.NewPos(min(x+dash, to.X), from.Y)), p.line(fyne.NewPos(x, to.Y), fyne.NewPos(min(x+dash, to.X), to.Y)))
+	}
+	for y := from.Y; y < to.Y; y += 1.7 * dash {
+		objects = append(objects, p.line(fyne.NewPos(from.X, y), fyne.NewPos(from.X, min(y+dash, to.Y))), p.line(fyne.NewPos(to.X, y), fyne.NewPos(to.X, min(y+dash, to.Y))))
+	}
+	return objects
 }

@@ -14,8 +14,8 @@ import (
 type Picture struct {
 	Frame *tool.Frame
 	sizes []*image.RGBA
-	// point is the pixel that a close-up is about.
-	point *image.Point
+	// marked is what a close-up is about, in its own pixels.
+	marked *mark
 }
 
 const thumbnailWidth = 160
@@ -63,24 +63,4 @@ func (p *Picture) Around(area image.Rectangle, size image.Point) *Picture {
 	part := image.NewRGBA(image.Rectangle{Max: size})
 	draw.Draw(part, part.Rect, whole, corner, draw.Src)
 	return &Picture{Frame: &tool.Frame{Size: size}, sizes: []*image.RGBA{part}}
-}
-
-// CloseUp returns the middle of a Target's detail, enlarged, or nil.
-func CloseUp(target tool.Target) *Picture {
-	detail := New(target.Detail)
-	if detail == nil || target.Frame == nil || len(target.Path) == 0 {
-		return nil
-	}
-	inDetail := func(p image.Point) image.Point { return detail.Frame.FromSurface(target.Frame.ToSurface(p)) }
-	whole := detail.sizes[0]
-	point := inDetail(target.Path[len(target.Path)-1])
-	if !point.In(whole.Rect) {
-		point = inDetail(target.Path[0])
-	}
-	size := image.Pt(max(1, whole.Rect.Dx()*2/3), max(1, whole.Rect.Dy()*5/9))
-	corner := Clamp(point.Sub(size.Div(2)), whole.Rect.Size().Sub(size).Add(image.Pt(1, 1)))
-
-	// It is enlarged here, because the graphics card's own filter blurs letters.
-	large := raster.Scale(whole.SubImage(image.Rectangle{Min: corner, Max: corner.Add(size)}), size.Mul(2))
-	return &Picture{Frame: &tool.Frame{Size: size}, sizes: []*image.RGBA{large}, point: new(point.Sub(corner))}
 }

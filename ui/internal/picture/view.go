@@ -111,8 +111,8 @@ func (v *View) CreateRenderer() fyne.WidgetRenderer {
 		img.Image, img.CornerRadius = v.Picture.atWidth(pixelsAcross(f.size.Width)), kit.U(6)
 		img.Refresh()
 		objects := []fyne.CanvasObject{kit.Place(img, f.origin, f.size)}
-		if point := v.Picture.point; point != nil {
-			objects = append(objects, crosshair(f.Centre(*point), f)...)
+		if m := v.Picture.marked; m != nil {
+			objects = append(objects, marker(*m, v.Picture.Frame.Size, f)...)
 		}
 		if v.target != nil && len(v.later) > 0 {
 			targets := []tool.Target{*v.target}
@@ -121,7 +121,7 @@ func (v *View) CreateRenderer() fyne.WidgetRenderer {
 			}
 			objects = append(objects, numbered(targets, v.Picture.Frame.Size, f)...)
 		} else if v.target != nil {
-			objects = append(objects, marker(*v.target, v.Picture.Frame.Size, f)...)
+			objects = append(objects, marker(markOf(*v.target), v.Picture.Frame.Size, f)...)
 		}
 		return objects
 	})

@@ -89,7 +89,7 @@ func TestDragAndScrollPointWhereTheyGo(t *testing.T) {
 	p := New(patched(t, image.Rect(0, 0, 600, 400), image.Rectangle{}))
 	at := image.Pt(300, 200)
 	for tip, target := range map[image.Point]tool.Target{
-		{498, 200}: {Gesture: tool.Drag, Path: []image.Point{at, {500, 200}}},
+		{482, 200}: {Gesture: tool.Drag, Path: []image.Point{at, {500, 200}}},
 		{300, 240}: {Gesture: tool.Scroll, Path: []image.Point{at}, Direction: "down"},
 		{260, 200}: {Gesture: tool.Scroll, Path: []image.Point{at}, Direction: "left"},
 	} {
@@ -106,7 +106,7 @@ func TestCloseUpIsCentredOnThePointOfAScaledScreen(t *testing.T) {
 	aim := image.Pt(100, 100)
 	point := frame.ToSurface(aim)
 	around := image.Rectangle{Min: point, Max: point.Add(image.Pt(1, 1))}
-	detail := patched(t, image.Rect(-170, -55, 170, 55).Add(point), around.Inset(-20))
+	detail := patched(t, image.Rect(-200, -110, 400, 110).Add(point), around.Inset(-20))
 	wantConcentric(t, render(NewView(CloseUp(tool.Target{Frame: frame, Detail: detail, Path: []image.Point{aim}}), nil), fyne.NewSize(352, 96)))
 }
 
@@ -116,8 +116,30 @@ func TestCloseUpsMarkStaysInItsPictureAtTheScreensEdge(t *testing.T) {
 	frame := patched(t, area, area)
 	for _, aim := range []image.Point{{170, 8}, {170, 102}} {
 		drawn := render(NewView(CloseUp(tool.Target{Frame: frame, Detail: frame, Path: []image.Point{aim}}), nil), fyne.NewSize(352, 300))
-		if mark, whole := spanOf(drawn, markerColor), spanOf(drawn, blue); mark.Dy() < 30 || !mark.In(whole) {
+		if mark, whole := spanOf(drawn, markerColor), spanOf(drawn, blue); mark.Dy() < 14 || !mark.In(whole) {
 			t.Errorf("for %v the mark spans %v and the picture %v", aim, mark, whole)
 		}
+	}
+}
+
+func TestMarkLeavesTheWordsOfANamedElementClear(t *testing.T) {
+	test.NewTempApp(t).Settings().SetTheme(kit.Theme{Zoom: 1})
+	box := image.Rect(260, 185, 340, 215)
+	drawn := render(NewView(New(patched(t, image.Rect(0, 0, 600, 400), box)), &tool.Target{Name: "Pay", Box: box, Path: []image.Point{{300, 200}}}), fyne.NewSize(600, 400))
+	for y := box.Min.Y + 2; y < box.Max.Y-2; y++ {
+		for x := box.Min.X + 2; x < box.Max.X-2; x++ {
+			if r, _, b, _ := drawn.At(x, y).RGBA(); r > 0x6000 || b < 0xa000 {
+				t.Fatalf("the mark covers %d, %d", x, y)
+			}
+		}
+	}
+}
+
+func TestCloseUpOfAWideRowKeepsItsNameAtFullSize(t *testing.T) {
+	name := image.Rect(20, 300, 120, 316)
+	frame := patched(t, image.Rect(0, 0, 1280, 720), name)
+	near := CloseUp(tool.Target{Frame: frame, Detail: frame, Name: "Delete", Box: image.Rect(1180, 295, 1260, 321), Context: tool.Context{Box: image.Rect(16, 290, 1264, 326)}})
+	if whole := near.sizes[len(near.sizes)-1]; whole.Rect.Dx() > fitting.X || spanOf(whole, blue).Dy() < name.Dy()-2 || !near.marked.Box.In(whole.Rect) {
+		t.Errorf("the close-up is %v, with the name at %v and the button at %v", whole.Rect, spanOf(whole, blue), near.marked.Box)
 	}
 }

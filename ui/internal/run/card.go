@@ -111,18 +111,13 @@ func (v *view) callCard(q *question) cardParts {
 	}
 	claims, others := split(q.card.Facts, card.Claim)
 	body = append(body, v.facts(others)...)
-	if transcript.zoom != nil && slices.ContainsFunc(steps, func(step card.Step) bool { return step.Of.Target.Gesture == tool.Type }) {
+	if transcript.zoomIsRecent() && slices.ContainsFunc(steps, func(step card.Step) bool { return step.Of.Target.Gesture == tool.Type }) {
 		// With it, the user can check a figure that the agent has copied against its source.
 		zoom := picture.NewView(transcript.zoom, nil)
 		zoom.Tallest = 0.35
 		body = append(body, captioned("What the agent last zoomed in on", zoom))
 	}
-	if body = append(body, transcript.change.view()); v.narrow {
-		body = append(body, v.pictureArea)
-	}
-	if current := transcript.current; len(steps) == 1 && current != nil && current.closeUp != nil {
-		body = append(body, picture.NewView(current.closeUp, nil))
-	}
+	body = append(body, transcript.change.view(), v.pictures(len(steps) == 1))
 	return cardParts{
 		edge: kit.AmberEdge,
 		body: append(append(body, v.facts(claims)...), details),
@@ -130,10 +125,34 @@ func (v *view) callCard(q *question) cardParts {
 	}
 }
 
+const dragHint = "Wrong spot? Drag the marker."
+
+// pictures returns the close-up of a single step. The panel has no screenshot
+// beside the card, so there it offers that too, or shows it where there is no close-up.
+func (v *view) pictures(single bool) fyne.CanvasObject {
+	current := v.ctl.transcript.current
+	switch near := single && current != nil && current.closeUp != nil; {
+	case near && v.narrow:
+		return v.folded(picture.NewView(current.closeUp, nil), "Show the whole screen", func() fyne.CanvasObject {
+			if v.drag != nil {
+				return kit.Column(2, v.pictureArea, kit.Label(dragHint, kit.Caption))
+			}
+			return v.pictureArea
+		})
+	case near:
+		return picture.NewView(current.closeUp, nil)
+	case v.narrow:
+		return v.pictureArea
+	}
+	return kit.Layers()
+}
+
 // correction returns the way to correct a single call, if there is one.
 func (v *view) correction(q *question) fyne.CanvasObject {
-	if v.drag != nil {
-		return kit.Label("Wrong spot? Drag the marker.", kit.Caption)
+	if v.drag != nil && v.narrow {
+		return kit.Layers()
+	} else if v.drag != nil {
+		return kit.Label(dragHint, kit.Caption)
 	} else if text, ok := card.TextOf(q.request.Steps[0]); ok {
 		return kit.NewButton("Edit the text", kit.Link, func() { v.editText(q, text) })
 	}

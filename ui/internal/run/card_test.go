@@ -1,8 +1,10 @@
 package run
 
 import (
+	"image"
 	"strings"
 	"testing"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
@@ -14,6 +16,7 @@ import (
 	"chaperone/internal/card"
 	"chaperone/internal/terminal"
 	"chaperone/ui/internal/kit"
+	"chaperone/ui/internal/picture"
 )
 
 // newController returns that of a run which is waiting for a consent, and so does nothing.
@@ -83,6 +86,16 @@ var (
 		Target:  tool.Target{Action: "Click link 'Help'", Gesture: tool.Click, Effect: tool.FollowLink, Site: "shop.test", Destination: "https://shop.test/help"},
 		Verdict: agent.Verdict{Reason: "every action asks"},
 	}
+	pays = agent.Step{
+		Call: tool.Call{Name: "browser_left_click", Args: []byte(`{}`)},
+		Target: tool.Target{Action: "Click button 'Pay'", Gesture: tool.Click, Name: "Pay", Effect: tool.SubmitForm, Context: tool.Context{
+			Kind: tool.InForm, Title: "Checkout", Words: []string{"Total", "$12"}, Fields: []tool.Field{{Name: "To", Value: "ada"}, {Name: "PIN", Masked: true}},
+		}},
+	}
+	corrects = agent.Step{
+		Call:   tool.Call{Name: "browser_form_input", Args: []byte(`{}`)},
+		Target: tool.Target{Action: "Set textbox 'Body'", Gesture: tool.Type, Replaces: "The rent is 950 a month.", Text: "The rent is 590 a month."},
+	}
 	pastes = agent.Step{
 		Call:   tool.Call{Name: "computer_key", Args: []byte(`{}`)},
 		Target: tool.Target{Action: "Press Ctrl+V", Gesture: tool.Press, App: "Calc", Pastes: true, Clipboard: "1843"},
@@ -98,7 +111,7 @@ func TestWindowTerminalAndElicitationCarryTheSameFacts(t *testing.T) {
 	words := func(text string) string { return strings.Join(strings.Fields(strings.ReplaceAll(text, "|", "")), " ") }
 	kinds := map[card.Kind]bool{}
 	for _, request := range []agent.Request{
-		calls(typesLetter), calls(typesPassword), calls(opensSite), calls(followsLink), calls(pastes),
+		calls(typesLetter), calls(typesPassword), calls(opensSite), calls(followsLink), calls(pastes), calls(pays), calls(corrects),
 		calls(typesLetter, typesPassword, opensSite, followsLink, pastes),
 		{Kind: agent.AskCalls, Steps: []agent.Step{pastes}, Text: "the point is on a private window"},
 		{Kind: agent.AskConsent, Terms: &agent.Terms{Title: "Let it see?", Clauses: []agent.Clause{{Heading: "Pictures", Detail: "They go to the model."}}}},
@@ -187,5 +200,20 @@ func TestRefusedSiteIsOfferedAfterItsResultWhateverThatSays(t *testing.T) {
 	ctl.transcript.addResult(tool.Result{Text: "Read about shop.test."}, nil)
 	if lines := ctl.transcript.lines; len(lines) != 3 || lines[1].offer == nil || lines[1].text != "shop.test is not on your list." {
 		t.Errorf("the activity is %+v", lines)
+	}
+}
+
+func TestAllLinesOfAShortInputAreShownAndOnlyARecentZoom(t *testing.T) {
+	ctl, step := newController(t, app.Options{}), typesLetter
+	step.Target.Text = "one\ntwo\nthree\nfour"
+	for _, age := range []time.Duration{time.Second, 3 * time.Minute} {
+		frame, _ := tool.NewFrame(image.NewRGBA(image.Rect(0, 0, 9, 9)), image.Rect(0, 0, 9, 9))
+		ctl.transcript.zoom, ctl.transcript.zoomed = picture.New(frame), time.Now().Add(-age)
+		request := calls(step)
+		request.ID = age.String()
+		ctl.ask(request)
+		if text := ctl.shownText(); strings.Contains(text, "Show all") || strings.Contains(text, "zoomed in") != (age == time.Second) {
+			t.Errorf("with a zoom from %v ago the card shows:\n%s", age, text)
+		}
 	}
 }

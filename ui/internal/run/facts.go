@@ -54,6 +54,12 @@ func (l *cardLayout) fact(fact card.Fact) fyne.CanvasObject {
 		return kit.Clipped(fact.Text, kit.Title, 3)
 	case card.Element:
 		return kit.Clipped(fact.Text, kit.Strong, 2)
+	case card.Context:
+		return kit.Spans(kit.Span{Text: fact.Label + " "}, kit.Span{Text: fact.Text, Font: kit.Strong})
+	case card.Values:
+		return captioned(fact.Label, kit.Box(kit.Inset, l.valueLines(fact)))
+	case card.Difference:
+		return captioned(fact.Label, kit.Box(kit.Inset, l.differenceLines(fact)))
 	case card.Place, card.Note:
 		return kit.Wrapped(fact.Text, kit.Quiet)
 	case card.Address:
@@ -69,7 +75,7 @@ func (l *cardLayout) fact(fact card.Fact) fyne.CanvasObject {
 		}
 		return captioned(fact.Label, kit.Box(kit.Inset, l.unfolding(fact.Text, kit.Body)))
 	case card.Input:
-		return kit.Box(kit.Inset, l.unfolding(fact.Text, kit.Body))
+		return kit.Box(kit.Inset, l.unfoldingAfter(inputLines, fact.Text, kit.Body))
 	case card.Password:
 		return kit.Box(kit.Inset, l.masked(fact.Text, kit.Body))
 	case card.Warning:
@@ -87,12 +93,15 @@ func (l *cardLayout) fact(fact card.Fact) fyne.CanvasObject {
 
 // singleStep lays out the only step of a card. Its input goes into the slot for it, unless the user is editing there.
 func (l *cardLayout) singleStep(step card.Step, editing bool) []fyne.CanvasObject {
-	const longHeadline = 62
+	const oneLine, longHeadline = 32, 62
 	risks, rest := split(step.Facts, card.Risk)
-	heading, rest := split(rest, card.Headline, card.Element, card.Place)
-	input, rest := split(rest, card.Input, card.Password)
+	heading, rest := split(rest, card.Headline, card.Element, card.Context, card.Place)
+	input, rest := split(rest, card.Input, card.Password, card.Difference)
 	lines, headline := l.facts(heading), heading[0].Text
-	if len(input) > 0 { // The headline makes room for the box.
+	if utf8.RuneCountInString(headline) <= oneLine {
+		_, heading = split(heading, card.Element)
+		lines = l.facts(heading)
+	} else if len(input) > 0 { // The headline makes room for the box.
 		lines[0] = kit.Clipped(headline, kit.Title, 1)
 	} else if utf8.RuneCountInString(headline) > longHeadline { // Of a long run of keys, the last may matter most.
 		input = []card.Fact{{Kind: card.Quote, Text: headline}}
@@ -116,9 +125,11 @@ func (l *cardLayout) numberedSteps(c card.Card) []fyne.CanvasObject {
 			case fact.Kind == card.Headline:
 				headline = fact.Text
 				lines.Add(kit.Wrapped(headline, kit.Font{Size: 13}))
-			case fact.Minor, slices.Contains(place, fact):
+			case fact.Minor, fact.Kind == card.Place && len(place) > 0 && fact.Text == place[0].Text:
 			case fact.Kind == card.Element: // No headline is cut here, so it names the element.
 			case fact.Kind == card.Input && utf8.RuneCountInString(fact.Text) <= shortInput && strings.Contains(headline, fact.Text):
+			case fact.Kind == card.Context:
+				lines.Add(kit.Spans(kit.Span{Text: fact.Label + " ", Font: kit.Caption}, kit.Span{Text: fact.Text, Font: kit.Font{Size: 12, Bold: true}}))
 			case fact.Kind == card.Place:
 				lines.Add(kit.Wrapped(fact.Text, kit.Caption))
 			case fact.Kind == card.Warning:
@@ -169,14 +180,24 @@ func (l *cardLayout) masked(text string, font kit.Font) fyne.CanvasObject {
 
 // unfolding shows a short text whole, and a long one whole on request.
 func (l *cardLayout) unfolding(text string, font kit.Font) fyne.CanvasObject {
-	const shortLines, shortLength = 3, 150
-	if utf8.RuneCountInString(text) <= shortLength && strings.Count(text, "\n") < shortLines {
+	return l.unfoldingAfter(3, text, font)
+}
+
+// inputLines is how many lines of what would be entered are shown unasked.
+const inputLines = 12
+
+func (l *cardLayout) unfoldingAfter(lines int, text string, font kit.Font) fyne.CanvasObject {
+	const lineLength = 50
+	if utf8.RuneCountInString(text) <= lines*lineLength && strings.Count(text, "\n") < lines {
 		return kit.Wrapped(text, font)
 	}
+	return l.folded(kit.Clipped(text, font, lines), "Show all", func() fyne.CanvasObject { return kit.Wrapped(text, font) })
+}
+
+// folded shows a part, with a link that puts the whole in its place.
+func (l *cardLayout) folded(part fyne.CanvasObject, link string, whole func() fyne.CanvasObject) fyne.CanvasObject {
 	slot := kit.Layers()
-	kit.Fill(slot, kit.Column(2, kit.Clipped(text, font, shortLines), kit.Row(0, kit.NewButton("Show all", kit.Link, func() {
-		kit.Refill(l.root, slot, kit.Wrapped(text, font))
-	}))))
+	kit.Fill(slot, kit.Column(2, part, kit.Row(0, kit.NewButton(link, kit.Link, func() { kit.Refill(l.root, slot, whole()) }))))
 	return slot
 }
 

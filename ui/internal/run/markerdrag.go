@@ -48,7 +48,7 @@ func (d *markerDrag) path() []image.Point {
 
 func (d *markerDrag) moveTo(p image.Point) {
 	target := d.question.request.Steps[0].Target
-	target.Box, target.Path = image.Rectangle{}, slices.Clone(d.path())
+	target.Box, target.Context, target.Drop, target.Path = image.Rectangle{}, tool.Context{}, tool.Context{}, slices.Clone(d.path())
 	target.Path[d.held] = picture.Clamp(p, target.Frame.Size)
 	d.show(&target)
 }
@@ -76,7 +76,10 @@ func (d *markerDrag) Dragged(e *fyne.DragEvent) {
 	f := d.screenshot.Fit()
 	if !d.dragging {
 		d.dragging, d.held = true, -1
-		start, nearest := e.Position.Subtract(e.Dragged), float64(kit.U(28))
+		start, nearest := e.Position.Subtract(e.Dragged), float64(kit.U(34))
+		if t := d.question.request.Steps[0].Target; !t.ShowsPoint() && f.Pixel(start).In(t.Box.Inset(-12)) {
+			d.held = 0
+		}
 		for _, i := range []int{0, len(d.path()) - 1} {
 			if off := f.Centre(d.path()[i]).Subtract(start); math.Hypot(float64(off.X), float64(off.Y)) <= nearest {
 				d.held, nearest = i, math.Hypot(float64(off.X), float64(off.Y))

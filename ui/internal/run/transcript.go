@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"chaperone/agent"
 	"chaperone/agent/tool"
@@ -48,6 +49,9 @@ type transcript struct {
 	// calling is the tool of the call under way, and zoom the last that a zoom showed.
 	calling string
 	zoom    *picture.Picture
+	// zoomed is when that was, and sinceZoom counts the steps that have acted since.
+	zoomed    time.Time
+	sinceZoom int
 	// change stays until the user's next answer, and agentAsks, the agent's
 	// question or request to take over, until it is settled.
 	change    *change
@@ -197,7 +201,9 @@ func (t *transcript) addResult(result tool.Result, after *picture.Picture) {
 	t.offerSites()
 	t.saved = t.saved || len(result.Files) > 0
 	if strings.HasSuffix(t.calling, "_zoom") && after != nil {
-		t.zoom = after
+		t.zoom, t.zoomed, t.sinceZoom = after, time.Now(), 0
+	} else if c != nil && c.target.Gesture != "" {
+		t.sinceZoom++
 	}
 	if t.current = nil; c == nil {
 		return
@@ -209,4 +215,10 @@ func (t *transcript) addResult(result tool.Result, after *picture.Picture) {
 		c.fate = agent.Failed
 	}
 	c.picture, c.closeUp, c.target.Detail, c.target.Evidence = nil, nil, nil, nil
+}
+
+// zoomIsRecent reports whether the last zoom can be the source of what is typed now.
+func (t *transcript) zoomIsRecent() bool {
+	const age, steps = 90 * time.Second, 8
+	return t.zoom != nil && time.Since(t.zoomed) < age && t.sinceZoom < steps
 }
