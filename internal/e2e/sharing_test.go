@@ -222,8 +222,8 @@ func TestMarkerRecordAndClickAgreeOnAnyScreen(t *testing.T) {
 			panel, _ := s.desk.Find("Chaperone")
 			unit := float64(panel.Area.Dx()) / 380
 			part := image.Rect(0, int(110*unit), panel.Area.Dx(), int(310*unit)).Add(panel.Area.Min)
-			body := image.Rectangle{Min: part.Min, Max: part.Max.Add(image.Pt(0, int(150*unit)))}
-			link := boundsOf(s.desk.Screenshot(), body, near(color.RGBA{R: 0xa6, G: 0xc2, B: 0xff}, 20))
+			belowTitleBar := part.Add(image.Pt(0, int(120*unit)))
+			link := boundsOf(s.desk.Screenshot(), belowTitleBar, near(color.RGBA{R: 0xa6, G: 0xc2, B: 0xff}, 20))
 			s.user.Click(link.Min.Add(link.Size().Div(2)))
 			xtest.Eventually(t, "the marker in the middle of the window, in the whole screen", func() bool {
 				picture := s.desk.Screenshot()
