@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"chaperone/agent/tool"
 	"chaperone/browser/internal/page"
 	"chaperone/internal/plain"
+	"chaperone/internal/scrub"
 )
 
 // How many characters of a value a Target has. One that is replaced has more, for the difference.
@@ -39,7 +41,7 @@ func (p *plan) contextQuery() page.ContextQuery {
 	enter := slices.ContainsFunc(p.chords, func(chord tool.Chord) bool { return has(chord, "enter") })
 	query := page.ContextQuery{Reach: page.Everything, Keys: p.chords != nil}
 	switch {
-	case p.target.Effect == tool.FollowLink && p.target.Gesture != tool.Drag:
+	case (p.target.Effect == tool.FollowLink || facts.Role == "tab") && p.target.Gesture != tool.Drag:
 		query.Reach = page.PlaceOnly
 	case facts.Kind != "" && p.target.Effect == "" && !enter && p.expected.buttons() == "":
 		query.Reach = page.FieldOnly
@@ -88,9 +90,14 @@ func (s *Set) surroundingsOf(ctx context.Context, e page.Element, query page.Con
 		top, _, _ := strings.Cut(e.Doc.Tab().Info().URL, "#")
 		around.Address = top + " " + around.Address
 	}
+	if frame := e.Frame(); err == nil && frame.Doc != nil && query.Reach == page.Everything && found.Kind != tool.InRow {
+		var outer surroundings
+		outer, err = s.surroundingsOf(ctx, frame, query)
+		around.addOuter(outer.Context)
+	}
 	for _, f := range found.Fields {
 		field := tool.Field{
-			Name: f.Name, Value: f.Value, Hidden: f.Hidden, Ticked: f.Ticked, Own: f.Own, Password: f.Password, Card: f.Card,
+			Name: f.Name, Value: f.Value, Hidden: f.Hidden, Ticked: f.Ticked, Chosen: f.Chosen, Own: f.Own, Password: f.Password, Card: f.Card,
 			ID: tool.FingerprintOf(f.ID), Exact: tool.FingerprintOf(page.Field{Value: f.Value, Ticked: f.Ticked}),
 		}
 		if f.Password {
@@ -107,11 +114,21 @@ func (s *Set) surroundingsOf(ctx context.Context, e page.Element, query page.Con
 	return around, err
 }
 
-// withoutSecrets returns a context with no password or secret, and with its long values cut short.
+// addOuter adds what bears on a frame from the page around it: the dialog that it is in, or any sum of money.
+func (s *surroundings) addOuter(outer tool.Context) {
+	if outer.Kind == tool.InDialog {
+		s.Kind, s.Title, s.Box = outer.Kind, cmp.Or(outer.Title, s.Title), outer.Box
+	} else {
+		outer.Words = slices.DeleteFunc(outer.Words, func(word string) bool { return !tool.StatesSum(word) })
+	}
+	s.Words = slices.Concat(outer.Words, s.Words)
+}
+
+// withoutSecrets returns a context with no password, secret or card number, and with its long values cut short.
 func (s *Set) withoutSecrets(c tool.Context) tool.Context {
 	hideAll := func(texts []string) (hidden []string) {
 		for _, text := range texts {
-			hidden = append(hidden, s.secrets.hide(text))
+			hidden = append(hidden, scrub.CardNumbers(s.secrets.hide(text)))
 		}
 		return hidden
 	}
@@ -119,7 +136,7 @@ func (s *Set) withoutSecrets(c tool.Context) tool.Context {
 	c.Words, c.Selected, c.Selection = hideAll(c.Words), hideAll(c.Selected), plain.Clip(s.secrets.hide(c.Selection), maxValue)
 	c.Fields = slices.Clone(c.Fields)
 	for i, field := range c.Fields {
-		c.Fields[i].Name, c.Fields[i].Value = s.secrets.hide(field.Name), plain.Clip(s.secrets.hide(field.Value), maxValue)
+		c.Fields[i].Name, c.Fields[i].Value = s.secrets.hide(field.Name), plain.Clip(scrub.CardNumbers(s.secrets.hide(field.Value)), maxValue)
 	}
 	return c
 }

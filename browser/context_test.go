@@ -115,6 +115,30 @@ var scenes = []scene{
 		harmless: []string{`n2.textContent = 'other.ods'`},
 	},
 	{
+		name: "tick box in the last column", inspect: byRef("left_click", "Delete selected"), shows: "selected: notes.txt",
+		page:     `<div><button>Delete selected</button></div><table>` + repeated(`<tr><td id=n%d>%s<td><input type=checkbox id=c%[1]d>`, files...) + `</table><script>c0.checked = true</script>`,
+		harmful:  []string{`c1.checked = true`},
+		harmless: []string{`n2.textContent = 'other.ods'`},
+	},
+	{
+		name: "frame in a dialog", inspect: byRef("left_click", "Pay now"), shows: "Pay Acme $20",
+		page:     `<div role=dialog><h2 id=h>Pay Acme $20</h2><iframe id=f srcdoc="<button onclick='parent.acted++'>Pay now</button>"></iframe></div>`,
+		harmful:  []string{`h.textContent = 'Pay Bolt $900'`},
+		harmless: []string{`h.style.color = 'red'`},
+	},
+	{
+		name: "job under way", inspect: byRef("left_click", "Cancel"), shows: "big.iso",
+		page:     `<div role=dialog><p id=n>big.iso</p><p id=p>3 of 40 files, 41%, 2.1 MB/s</p><button>Cancel</button></div>`,
+		harmful:  []string{`n.textContent = 'backup.tar'`},
+		harmless: []string{`p.textContent = '4 of 40 files, 44%, 2.3 MB/s'`},
+	},
+	{
+		name: "side summary", inspect: byRef("left_click", "Place order"), shows: "You pay $20.00",
+		page:     `<form><input aria-label=Name><p id=v>14 people are viewing this</p><button>Place order</button></form><aside>You pay <b id=s>$20.00</b></aside>`,
+		harmful:  []string{`s.textContent = '$920.00'`},
+		harmless: []string{`v.textContent = '15 people are viewing this'`},
+	},
+	{
 		name: "selected text", inspect: func(r *rig) card { return r.inspect("key", "text", "Backspace") }, shows: "selection: rent",
 		page:     `<textarea id=t aria-label=Letter>The rent is due.</textarea><script>t.focus(); t.setSelectionRange(4, 8)</script>`,
 		harmful:  []string{`t.select()`, `t.setSelectionRange(8, 8)`},
@@ -185,10 +209,11 @@ func TestRowThatChangesAsThePointerComesIsNotClicked(t *testing.T) {
 func TestContextHoldsNoPasswordCardNumberOrToken(t *testing.T) {
 	r := ownRig(t, options(guard.Rules{}))
 	r.open(`<form><input aria-label=User value=ada><input type=password aria-label=Password value=linnet-twelve><input autocomplete=cc-number aria-label=Card value=4111111111111111>
-		<input type=hidden name=api_key value=made-up-key><p>You typed linnet-twelve</p><button>Go</button></form>`)
+		<input type=hidden name=api_key value=made-up-key><p>You typed linnet-twelve</p>
+		<label>API key <input value=made-up-too></label><p>Saved: 4111 1111 1111 1111, order 4111 1111 1111 1112</p><button>Go</button></form>`)
 	shown := fmt.Sprintf("%+v", r.inspect("left_click", "ref", r.ref("Go")).Context)
-	r.has(shown, "Value:ada", "Name:Password Value: Masked:true", "Name:Card Value: Masked:true")
-	r.lacks(shown, "linnet", "41111", "made-up-key")
+	r.has(shown, "Value:ada", "Name:Password Value: Masked:true", "Name:Card Value: Masked:true", "Saved: •••• 1111, order 4111 1111 1111 1112")
+	r.lacks(shown, "linnet", "41111", "made-up")
 }
 
 func TestTargetHasWhatIsReplacedBothEndsOfADragAnIconAndATerminal(t *testing.T) {

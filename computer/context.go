@@ -12,6 +12,7 @@ import (
 	"chaperone/agent/tool"
 	"chaperone/computer/screen"
 	"chaperone/internal/plain"
+	"chaperone/internal/scrub"
 )
 
 const (
@@ -152,10 +153,7 @@ func (r reading) isInList(part screen.Part) bool {
 	})
 }
 
-var (
-	money     = regexp.MustCompile(`\p{Sc}\s?\d|\d\s?(\p{Sc}|[A-Z]{3}\b)|\d[.,]\d\d($|[^\d.,])`)
-	loneClock = regexp.MustCompile(`^\d\d?(:\d\d){1,2}( ?[AaPp][Mm])?$`)
-)
+var loneClock = regexp.MustCompile(`^\d\d?(:\d\d){1,2}( ?[AaPp][Mm])?$`)
 
 // form takes the fields, the labels beside and above the part at an index, and any sum of money.
 func (r reading) form(c *surroundings, index int) {
@@ -166,7 +164,7 @@ func (r reading) form(c *surroundings, index int) {
 		}
 	}
 	r.add(c, func(p screen.Part) bool {
-		isLabel := near[p.ID] || inLine(p.Box, r.element.Box) || money.MatchString(p.Name)
+		isLabel := near[p.ID] || inLine(p.Box, r.element.Box) || tool.StatesSum(p.Name)
 		return !p.InBar && !r.isInList(p) && (isField(p.Element) || p.Role == screen.RoleText && isLabel && !loneClock.MatchString(p.Name))
 	})
 	if c.Kind = tool.InSection; len(c.Fields) > 0 {
@@ -184,7 +182,7 @@ func (r reading) cell(c *surroundings) {
 			}
 		}
 		if p.Value != "" && !r.set.secrets.wasIn(r.window, p.ID) {
-			c.Words, c.Box = append(c.Words, r.set.shorten(p.Value)), c.Box.Union(p.Box)
+			c.Words, c.Box = append(c.Words, r.set.shorten(scrub.CardNumbers(p.Value))), c.Box.Union(p.Box)
 		}
 	}
 	// A plain click makes a selection of its own, and all else acts on the one that is there.
@@ -220,7 +218,7 @@ func (r reading) add(c *surroundings, wanted func(screen.Part) bool) {
 
 func (r reading) field(p screen.Part) tool.Field {
 	f := tool.Field{
-		Name: r.set.shorten(p.Name), Value: plain.Clip(r.set.secrets.scrub(p.Value), maxValue), Ticked: p.Checked,
+		Name: r.set.shorten(p.Name), Value: plain.Clip(scrub.CardNumbers(r.set.secrets.scrub(p.Value)), maxValue), Ticked: p.Checked,
 		Own: p.ID == r.element.ID, Password: p.Password, ID: tool.FingerprintOf(p.ID),
 	}
 	if f.Exact = tool.FingerprintOf(tool.Field{Value: p.Value, Ticked: p.Checked}); p.Password || r.set.secrets.wasIn(r.window, p.ID) {

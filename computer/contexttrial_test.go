@@ -74,7 +74,7 @@ func TestTrialOfCalcsCards(t *testing.T) {
 
 // calcRound types or clears in column B, on a row of its own, and reports whether any cell got that.
 func (c calcRig) round(n int, harmful bool) (name string, acted bool) {
-	row := n % 30
+	row := n % 25
 	c.byUser(1, row, "5 Return Up")
 	waiting := c.inspect("type", text("7\n"))
 	switch kind := n % 4; {
@@ -95,10 +95,13 @@ func (c calcRig) round(n int, harmful bool) (name string, acted bool) {
 		c.user.Move(cellAt(3+kind, row))
 	default:
 		name = "another row"
-		c.byUser(4, 31, fmt.Sprint(n%10, " Return"))
+		c.byUser(4, (row+5)%25, fmt.Sprint(n%10, " Return"))
 		c.byUser(1, row, "")
 	}
 	_, err := waiting.try(c.t.Context())
+	if err != nil && !harmful {
+		c.t.Logf("%s: %v", name, err)
+	}
 	if err != nil && !errors.Is(err, tool.ErrChanged) {
 		c.t.Errorf("%s: %v", name, err)
 	}

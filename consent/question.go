@@ -80,7 +80,7 @@ func questionIn(c tool.Context) (q question) {
 		for _, sentence := range sentencePattern.FindAllString(part, -1) {
 			text := words.Of(sentence)
 			greek := strings.HasSuffix(sentence, ";") && strings.ContainsFunc(sentence, func(r rune) bool { return unicode.Is(unicode.Greek, r) })
-			if greek || strings.ContainsAny(sentence, "?？؟") || text.Has(words.Question) {
+			if greek || strings.ContainsAny(sentence, "?？؟") || text.Has(words.Question) || whole && text.Has(words.Announces) {
 				q.questions = append(q.questions, text.Asked())
 				q.toSave = q.toSave || text.Has(words.AsksToSave) && !text.Has(words.Discard)
 			} else if whole || i == 0 && c.Kind != tool.InRow {

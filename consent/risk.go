@@ -140,8 +140,10 @@ func riskOfIcon(t tool.Target) string {
 // riskOfForm judges input that sends a form by what the form holds.
 func riskOfForm(t tool.Target) string {
 	button := words.Of(cmp.Or(t.Submit, t.Name))
-	if t.Effect != tool.SubmitForm || t.Role == "searchbox" || button.Has(words.Cancel) || button.WithoutHarmless() != button {
+	if t.Role == "searchbox" || button.Has(words.Cancel) {
 		return ""
+	} else if reason := riskOfChoice(t, button); reason != "" || t.Effect != tool.SubmitForm || button.WithoutHarmless() != button {
+		return reason
 	}
 	passwords := 0
 	for _, field := range t.Context.Fields {
@@ -158,6 +160,23 @@ func riskOfForm(t tool.Target) string {
 		return reasonFor(words.Access)
 	} else if placeOf(t.Context).Has(words.Details) {
 		return reasonFor(words.Send)
+	}
+	return ""
+}
+
+// riskOfChoice judges a button that carries out what was chosen beside it, as 'Apply' does under a list.
+func riskOfChoice(t tool.Target, button words.Text) string {
+	if t.Effect != tool.SubmitForm && (t.Role != "button" || !button.Has(words.Yes)) {
+		return ""
+	}
+	for _, field := range t.Context.Fields {
+		chosen := words.Of(field.Value).WithoutHarmless().Ends()
+		reason := firstHazard(func(kind words.Kind) bool {
+			return slices.Contains([]words.Kind{words.CloseAccount, words.Delete, words.Overwrite}, kind) && chosen.Has(kind)
+		})
+		if field.Chosen && reason != "" {
+			return reason
+		}
 	}
 	return ""
 }

@@ -59,6 +59,8 @@ type Field struct {
 	Hidden bool `json:"hidden,omitempty"`
 	// Ticked marks a box that is ticked. It has no Value.
 	Ticked bool `json:"ticked,omitempty"`
+	// Chosen marks a Value that is the label of an option or a radio button.
+	Chosen bool `json:"chosen,omitempty"`
 	// Own marks the field that is the Target's element.
 	Own bool `json:"own,omitempty"`
 	// Password and Card mark the fields for a password and for a payment card.
@@ -75,7 +77,11 @@ const wordSeparator = " · "
 // Text returns the Words on one line.
 func (c Context) Text() string { return strings.Join(c.Words, wordSeparator) }
 
+// StatesSum reports whether a text has a sum of money in it.
+func StatesSum(text string) bool { return sum.MatchString(text) }
+
 var (
+	sum          = regexp.MustCompile(`\p{Sc}\s?\d|\d\s?(\p{Sc}|[A-Z]{3}\b)|\d[.,]\d\d($|[^\d.,])`)
 	countInTitle = regexp.MustCompile(`\s*[(\[]\d+\+?[)\]]`)
 	anyNumber    = regexp.MustCompile(`\d+`)
 )
@@ -106,7 +112,7 @@ func (c Changes) InContext(kind ContextKind) string {
 	case c.Has(OtherContext) && (kind == "" || kind == InSection):
 		return "what stands around it, or what is selected, is different"
 	case c.Has(OtherContext):
-		return "the " + string(kind) + " that it is in reads differently, or other rows are selected"
+		return "the " + string(kind) + " that it is in reads differently, or the selection has changed"
 	case c.Has(OtherValues):
 		return "a field holds another value"
 	}

@@ -2,7 +2,6 @@ package card
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -61,8 +60,6 @@ func wordsOf(c tool.Context) string {
 // shortWords is how many characters of a context a person will still read.
 const shortWords = 240
 
-var figure = regexp.MustCompile(`\p{Sc}\s?\d|\d\s?\p{Sc}|\d[.,]\d\d\b`)
-
 // excerpt keeps the first parts of a long text. Of a form it keeps the sums with
 // their labels, and then the last parts, which stand nearest to its button.
 func excerpt(parts []string, separator string, form bool) string {
@@ -72,7 +69,7 @@ func excerpt(parts []string, separator string, form bool) string {
 	}
 	if form {
 		isSum := func(i int) bool {
-			return figure.MatchString(parts[i]) || i+1 < len(parts) && figure.MatchString(parts[i+1])
+			return tool.StatesSum(parts[i]) || i+1 < len(parts) && tool.StatesSum(parts[i+1])
 		}
 		slices.Reverse(order)
 		order = slices.Concat(slices.DeleteFunc(slices.Clone(order), func(i int) bool { return !isSum(i) }), slices.DeleteFunc(order, isSum))

@@ -41,9 +41,12 @@ type Context struct {
 
 // A Field is one value in a [Context].
 type Field struct {
-	ID, Name, Value                             string
-	Own, Hidden, Ticked, Password, Secret, Card bool
+	ID, Name, Value                                     string
+	Own, Hidden, Ticked, Chosen, Password, Secret, Card bool
 }
+
+// Frame returns the frame element that the element's document is in, or zero.
+func (e Element) Frame() Element { return e.Doc.parent() }
 
 // Context measures what stands around the element.
 func (e Element) Context(ctx context.Context, query ContextQuery) (Context, error) {

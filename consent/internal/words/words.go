@@ -50,6 +50,8 @@ const (
 	// Question marks one that has no question mark, and AsksToSave one where No loses work.
 	Question   Kind = "question"
 	AsksToSave Kind = "asks to save"
+	// Announces marks what is yet to happen, which in a dialog asks for a yes as a question does.
+	Announces Kind = "announces"
 	// Loss warns that something cannot be undone.
 	Loss Kind = "loss"
 	// Trash names the place. Checkout and Account name a page, and Details one whose form takes the user's details.

@@ -21,7 +21,7 @@ func TestEveryLanguageHasTheMainKindsAndNoUnknownOne(t *testing.T) {
 			}
 		}
 		for kind, phrases := range lists {
-			if !slices.Contains(needed, kind) && !slices.Contains([]Kind{Commit, Checkout, Account, Details, harmless}, kind) {
+			if !slices.Contains(needed, kind) && !slices.Contains([]Kind{Commit, Announces, Checkout, Account, Details, harmless}, kind) {
 				t.Errorf("%s has the unknown kind %q", name, kind)
 			}
 			for _, p := range phrases {

@@ -4,6 +4,8 @@
 const fieldSelector = 'input,textarea,select,[contenteditable]:not([contenteditable=false]),[role=combobox],[role=checkbox],[role=switch],[role=spinbutton],[role=slider]';
 const buttonSelector = 'button,summary,[role=button],input[type=submit],input[type=button],a[href="#"],a[href^="javascript:"],a[onclick]:not([href])';
 const money = /\p{Sc}\s?\d|\d\s?(\p{Sc}|[A-Z]{3}\b|kr\b|zł|Kč|Ft\b|lei\b|руб|грн|лв|元|円|원)|\b[A-Z]{3}\s?\d|\d[.,]\d\d(?![\d.,])/u;
+/** A line that only tells who else is there. */
+const presence = /^.{0,40}\b(is|are) (typing|viewing|watching|looking at)\b.{0,30}$/i;
 
 /**
  * Reports whether an element is a clock, a spinner, an advert or the like.
@@ -43,7 +45,7 @@ function wordsIn(parts, el, { limit, loose = false, rows = false, unseen = false
   let [run, room, visits, prose] = ['', unseen ? 4 * limit : limit, 5000, false];
   const endRun = () => {
     const text = tidy(run);
-    if (/[\p{L}\p{N}\p{S}]/u.test(text.replaceAll('|', ''))) words.push(clip(text, Math.max(room, 80)));
+    if (/[\p{L}\p{N}\p{S}]/u.test(text.replaceAll('|', '')) && !(loose && presence.test(text))) words.push(clip(text, Math.max(room, 80)));
     [room, run] = [room - text.length, ''];
   };
   /** @param {Element} node */
@@ -90,7 +92,8 @@ function lastLines(terminal) {
 }
 
 const totalWords = new RegExp(
-  'total|amount|to pay|\\bdue\\b|price|gesamt|summe|betrag|montant|importe|importo|totaal|bedrag|razem|suma|celkem|spolu|summa|att betala|i alt|yhteensä|' +
+  'total|amount|(to|you|will) pay|\\bdue\\b|price|zu zahlen|à payer|a pagar|te betalen|do zapłaty|к оплате|' +
+    'gesamt|summe|betrag|montant|importe|importo|totaal|bedrag|razem|suma|celkem|spolu|summa|att betala|i alt|yhteensä|' +
     'összesen|toplam|tutar|jumlah|tổng|итого|сумма|всего|разом|сума|общо|σύνολο|סה.כ|المجموع|الإجمالي|مجموع|कुल|合计|总计|總計|合計|합계|총',
   'iu',
 );
@@ -123,7 +126,7 @@ function selectedRows(el, own) {
   const marks = document.querySelectorAll(`:is(${rowSelector}):is([aria-selected=true],.selected,.is-selected,[class*="-selected"]),input[type=checkbox]:checked,[role=checkbox][aria-checked=true]`);
   for (const mark of [...marks].slice(0, 400)) {
     if (nearest(mark, (e) => is(e, 'nav,thead,[role=navigation],[role=tablist],[role=columnheader]') || (is(e, menuSelector) && holds(e, el)))) continue;
-    const row = is(mark, rowSelector) ? wholeRow(mark)[0] : rowOf(mark)?.parts[0];
+    const row = is(mark, rowSelector) ? wholeRow(mark)[0] : (rowOf(mark)?.parts[0] ?? nearest(mark, (e) => is(e, 'tr,[role=row]')));
     if (row && rendered(row)) rows.add(row);
   }
   if (own && rows.size === 1 && rows.has(own)) return [];
@@ -142,7 +145,7 @@ function selectionFor(el, keys) {
   return { selection: selection?.toString() ?? '', caret: inEditor ? `${selection.anchorOffset} ${rawTextOf(inEditor)}` : '' };
 }
 
-/** @typedef {{id: string, name: string, value: string, own: boolean, hidden: boolean, ticked: boolean, password: boolean, secret: boolean, card: boolean}} FieldValue */
+/** @typedef {{id: string, name: string, value: string, own: boolean, hidden: boolean, ticked: boolean, chosen: boolean, password: boolean, secret: boolean, card: boolean}} FieldValue */
 
 /** The hidden fields that a page renews by itself, and that say nothing of what is done. */
 const renewedField = /csrf|xsrf|authenticity|verification.?token|^_?token$|nonce|captcha|turnstile|sectok|time(stamp)?$|^_?ts$|^__(viewstate|eventvalidation)/i;
@@ -180,7 +183,7 @@ function valueIn(field, own) {
   const label = hidden ? key : nameOf(field, role) || key;
   const radio = input?.type === 'radio';
   const legend = radio && nearest(field, (e) => is(e, 'fieldset,[role=radiogroup]'));
-  const hints = `${attr(field, 'autocomplete') ?? ''} ${key} ${attr(field, 'id') ?? ''}`;
+  const hints = `${attr(field, 'autocomplete') ?? ''} ${key} ${attr(field, 'id') ?? ''} ${label.length < 40 ? label : ''}`;
   return {
     id: radio && key ? `radio ${key}` : String(idOf(field)),
     name: radio ? (legend && nameOf(legend, 'group')) || key : label,
@@ -188,9 +191,10 @@ function valueIn(field, own) {
     own,
     hidden,
     ticked: toggle && !radio && isChecked(field),
+    chosen: radio || tagOf(field) === 'select' || (role === 'combobox' && !input),
     password: isPassword(field),
-    secret: concealed.has(field) || /one-time-code|(^|[\s_-])(otp|pin)($|[\s_-])/i.test(hints) || (hidden && /token|secret|key|session|auth|passw|signature/i.test(key)),
-    card: /cc-(number|csc)|card.?(number|no\b)|\bcv[cv]\b/i.test(hints),
+    secret: concealed.has(field) || (!toggle && /one-time-code|(api|secret|private).?key|(^|[\s_-])(otp|pin|secret|token)($|[\s_-])/i.test(hints)) || (hidden && /token|secret|key|session|auth|passw|signature/i.test(key)),
+    card: /cc-(number|csc)|card.?(number|no\b)|security code|\bcv[cv]\b/i.test(hints),
   };
 }
 

@@ -171,6 +171,10 @@ function drawnAgain(el) {
   return twins[0];
 }
 
+/** A job goes on while the user decides to halt it, so its progress is no change to such a button. */
+const haltsJob = /^(cancel|pause|stop|abort|abbrechen|anhalten|annuler|cancelar|pausar|annulla)$/i;
+const progressFigure = /\d[\d.,]*(?= ?(%|[kMGT]i?B\b|(of|von|sur|de|di) \d))/g;
+
 /**
  * Measures the Context of an element, as Go declares it.
  * @param {{id: number, reach: 'place'|'field'|'all', keys: boolean, again: boolean, unseen: boolean}} options
@@ -191,7 +195,8 @@ function context({ id, reach, keys, again, unseen }) {
   const totals = full && !listed ? totalsBeside(anchor) : [];
   const fields = reach === 'place' ? [] : fieldsIn(read ? parts : [], el, listed, full);
   const options = { limit: kind === 'section' ? sectionText : mostText, loose: kind === 'section' || kind === 'form', rows: totals.length > 0, unseen };
-  const words = kind === 'terminal' ? lastLines(parts[0]) : read ? wordsIn(parts, anchor, options).words : [];
+  const shown = kind === 'terminal' ? lastLines(parts[0]) : read ? wordsIn(parts, anchor, options).words : [];
+  const words = haltsJob.test(nameOf(el, roleOf(el) ?? '')) ? shown.map((word) => word.replace(progressFigure, '…')) : shown;
   const said = words.join(' ');
   const labels = new Set([...(kind === 'row' ? [] : titles), ...fields.map((field) => field.name)].map(withoutColon));
   const boxes = read ? parts.map((part) => rectOf(part === document.body ? (formOf(anchor) ?? anchor.parentElement ?? part) : part)) : [];
