@@ -102,6 +102,8 @@ func Start(ctx context.Context, cfg Config) (*Run, error) {
 		cfg:         cfg,
 		tools:       map[string]declaredTool{},
 		requestSlot: make(chan struct{}, 1),
+		writeSlot:   make(chan struct{}, 1),
+		timeout:     cfg.Timeout,
 		done:        make(chan struct{}),
 		status:      Status{MaxSteps: cfg.MaxSteps, CostErrsHigh: cfg.CostErrsHigh},
 		tasks:       []string{cfg.Task},
@@ -167,6 +169,7 @@ func (r *Run) runToEnd(opened chan<- struct{}) {
 	if takeOver != nil {
 		<-takeOver.done
 	}
+	r.writeSlot <- struct{}{}
 
 	if recorded {
 		r.endRun()

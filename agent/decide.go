@@ -48,6 +48,7 @@ func (r *Run) decide(ctx context.Context, w *activeStep, turn *turnState) ruling
 // inspectAndJudge inspects and judges a call. The ruling is set if it must not run.
 func (r *Run) inspectAndJudge(ctx context.Context, w *activeStep, turn *turnState) (by string, refusal *ruling) {
 	name := w.Call.Name
+	r.awaitWrites(ctx)
 	if err := r.proceed(ctx); err != nil {
 		return "", new(stopped(name, err))
 	}
@@ -66,18 +67,23 @@ func (r *Run) inspectAndJudge(ctx context.Context, w *activeStep, turn *turnStat
 	_ = r.record(Entry{Kind: EntryTarget, Step: w.Number, Target: new(w.Target)})
 
 	w.Verdict, by = r.judge(ctx, w.Step, turn)
+	return by, r.ruleOut(ctx, w.what(), w.Verdict, by)
+}
+
+// ruleOut returns the ruling for what must not run, whatever the user would say, or nil.
+func (r *Run) ruleOut(ctx context.Context, what string, verdict Verdict, by string) *ruling {
 	if cause := r.interrupted(ctx); cause != nil {
-		return "", new(stopped(w.what(), cause))
+		return new(stopped(what, cause))
 	}
-	switch w.Verdict.Decision {
+	switch verdict.Decision {
 	case Continue, Pause:
-		return by, nil
+		return nil
 	case Abort:
-		stop := &StopError{Cause: ByHook, By: by, Reason: cmp.Or(w.Verdict.Reason, by+" stopped the run")}
+		stop := &StopError{Cause: ByHook, By: by, Reason: cmp.Or(verdict.Reason, by+" stopped the run")}
 		r.cancel(stop)
-		return "", new(stopped(w.what(), stop))
+		return new(stopped(what, stop))
 	default:
-		return "", new(skipped(by, w.what(), cmp.Or(w.Verdict.Reason, "a rule forbids it")))
+		return new(skipped(by, what, cmp.Or(verdict.Reason, "a rule forbids it")))
 	}
 }
 
@@ -139,16 +145,17 @@ func (r *Run) correct(ctx context.Context, w *activeStep, turn *turnState, answe
 	if err != nil {
 		return new(skipped(byAgent, w.Call.Name, err.Error()))
 	}
-	w.Call.Args, w.Call.Find, w.corrected = args, nil, true
+	w.Call.Args, w.Call.Find, w.Call.Picked, w.corrected = args, nil, answer.Edited.Picked, answer.Edited.Picked == nil
 	_, refusal = r.inspectAndJudge(ctx, w, turn)
 	return refusal
 }
 
 // onlyTextDiffers reports whether the user has seen all of a corrected step:
-// they wrote its text, and the rest is as it was on the card.
+// they wrote its text or picked its files, and the rest is as it was on the card.
 func onlyTextDiffers(ctx context.Context, shown, now activeStep) bool {
 	a, b := shown.Target, now.Target
-	same := a.Gesture == tool.Type && b.Gesture == tool.Type && shown.Verdict == now.Verdict && tool.Compare(a, b).Only(tool.OtherInput)
+	theirs := a.Gesture == tool.Type && b.Gesture == tool.Type || b.Effect == tool.Upload && now.Call.Picked != nil
+	same := theirs && shown.Verdict == now.Verdict && tool.Compare(a, b).Only(tool.OtherInput)
 	if !same || a.Evidence == nil {
 		return same
 	}

@@ -34,6 +34,7 @@ type Entry struct {
 
 	Model    *model.Info  `json:"model,omitempty"`
 	Terms    *Terms       `json:"terms,omitempty"`
+	Plan     *tool.Plan   `json:"plan,omitempty"`
 	Thinking string       `json:"thinking,omitempty"`
 	Usage    *model.Usage `json:"usage,omitempty"`
 
@@ -51,7 +52,7 @@ type EntryKind string
 // The kinds of entry, with their fields.
 const (
 	EntryRun     EntryKind = "run"     // Text (the task), Model or By (the client), Terms
-	EntryAnswer  EntryKind = "answer"  // Asked, Choice, By: any answer but one about a call
+	EntryAnswer  EntryKind = "answer"  // Asked, Choice, By, Plan (with the places granted): any answer but one about a call
 	EntrySent    EntryKind = "sent"    // Frames, To
 	EntryReply   EntryKind = "reply"   // Text, Thinking, Usage
 	EntryCall    EntryKind = "call"    // Call, By (the hook that made it, if one did)
@@ -64,6 +65,7 @@ const (
 
 	EntryCorrection  EntryKind = "correction"  // Call, By, Text: the call from here on
 	EntryForecast    EntryKind = "forecast"    // Target: a later step, as it was shown and approved
+	EntryWrite       EntryKind = "write"       // Target, Fate, By, Text, Risk: a request that the step set off, before it leaves
 	EntryRestore     EntryKind = "restore"     // Text: a menu is about to be opened again
 	EntryInstruction EntryKind = "instruction" // Text, By
 	EntryTakeOver    EntryKind = "take_over"   // By

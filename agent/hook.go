@@ -20,6 +20,10 @@ type Hook struct {
 	// BeforeToolCall judges an inspected call. If it fails, panics or decides
 	// nothing, the call is skipped.
 	BeforeToolCall func(context.Context, Step) (Verdict, error)
+	// BeforeWrite judges a request that a step has set off, if the user did not approve
+	// that step themselves. The Step's Target is the request. It may be called at any
+	// time, also beside the other functions. If no hook has it, no request is held.
+	BeforeWrite func(context.Context, Step) (Verdict, error)
 	// Forecast says what BeforeToolCall would, of a step that is only forecast.
 	// It decides what shares a request, and approves nothing: at its turn the
 	// step is judged, and asks by itself if the verdict is another.
@@ -90,16 +94,30 @@ const (
 	Risky           // it looks hard to undo
 )
 
-// judge asks every hook, and returns the strictest verdict and who gave it.
+type judgeFunc func(context.Context, Step) (Verdict, error)
+
+// judge returns the hooks' verdict on a call, and who gave it.
 func (r *Run) judge(ctx context.Context, step Step, turn *turnState) (joint Verdict, by string) {
+	switch joint, by = r.askHooks(ctx, step, turn, func(hook Hook) judgeFunc { return hook.BeforeToolCall }); {
+	case joint.Decision != 0:
+		return joint, by
+	case step.Spec.LookOnly:
+		return Verdict{Decision: Continue, Reason: "it only looks"}, byAgent
+	default:
+		return Verdict{Decision: Pause, Concern: Unknown, Reason: "no rule covers it"}, byAgent
+	}
+}
+
+// askHooks calls one function of every hook that has it, and returns the strictest verdict.
+func (r *Run) askHooks(ctx context.Context, step Step, turn *turnState, function func(Hook) judgeFunc) (joint Verdict, by string) {
 	for i, hook := range r.cfg.Hooks {
-		if hook.BeforeToolCall == nil {
+		if function(hook) == nil {
 			continue
 		}
 		name := hookName(hook, i)
 		var v Verdict
 		err := r.callHook(ctx, &hookCall{hook: name, step: step, turn: turn}, func(ctx context.Context) (err error) {
-			v, err = hook.BeforeToolCall(ctx, step)
+			v, err = function(hook)(ctx, step)
 			return err
 		})
 		if err != nil {
@@ -111,14 +129,7 @@ func (r *Run) judge(ctx context.Context, step Step, turn *turnState) (joint Verd
 			joint, by = v, name
 		}
 	}
-	switch {
-	case joint.Decision != 0:
-		return joint, by
-	case step.Spec.LookOnly:
-		return Verdict{Decision: Continue, Reason: "it only looks"}, byAgent
-	default:
-		return Verdict{Decision: Pause, Concern: Unknown, Reason: "no rule covers it"}, byAgent
-	}
+	return joint, by
 }
 
 func hookName(hook Hook, index int) string {

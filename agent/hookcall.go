@@ -15,7 +15,7 @@ type hookCall struct {
 	step Step
 	// shown is the frame of the step's result, once it has one.
 	shown *tool.Frame
-	// turn is nil once the run is ending.
+	// turn is nil once the run is ending, and for a held request.
 	turn *turnState
 	// path ends when the step must, whatever the hook does with its own context.
 	path context.Context

@@ -103,6 +103,7 @@ func (l *modelLoop) runTurns() error {
 		l.budget.measure(conversation.Messages, reply.Usage)
 
 		idle++
+		r.awaitWrites(r.ctx)
 		switch {
 		case len(reply.Message.Calls) > 0:
 			idle = 0

@@ -77,8 +77,9 @@ func (r *Run) perform(ctx context.Context, call tool.Call, turn *turnState) tool
 	if ruled.fate == Allowed && batchParam(w.Spec) != "" {
 		result = r.expand(ctx, w.Step, turn.origin)
 	} else if ruled.fate == Allowed {
-		supervisor := tool.Supervisor{UserApproved: ruled.by == ByUser, Ask: r.askForTool}
-		result = r.act(tool.Supervised(ctx, supervisor), w)
+		supervised, acted := r.supervise(ctx, w.Step, ruled)
+		result = r.act(supervised, w)
+		acted()
 	}
 	if w.corrected {
 		result.Text += "\nThe user corrected this call before they answered. Its arguments became: " + string(w.Call.Args)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"chaperone/agent/tool"
@@ -17,10 +18,14 @@ func (r *Run) askForTool(ctx context.Context, question tool.Question) (tool.Repl
 	request := Request{Kind: AskQuestion, Text: r.scrub(question.Text)}
 	if question.TakeOver {
 		request.Kind = AskTakeOver
+	} else if question.Plan != nil {
+		request.Kind, request.Plan = AskPlan, scrubbed(r, question.Plan)
 	}
 	answer, err := r.ask(ctx, request)
 	if err == nil {
-		err = r.record(answerEntry(request.Kind, answer))
+		entry := answerEntry(request.Kind, answer)
+		entry.Plan = asAnswered(request.Plan, answer)
+		err = r.record(entry)
 	}
 	if err != nil {
 		return tool.Reply{}, err
@@ -28,7 +33,21 @@ func (r *Run) askForTool(ctx context.Context, question tool.Question) (tool.Repl
 	if question.TakeOver && answer.Choice == Yes {
 		r.TakeOver()
 	}
-	return tool.Reply{Yes: answer.Choice == Yes, ByUser: answer.By == ByUser, Text: strings.TrimSpace(answer.Text)}, nil
+	return tool.Reply{Yes: answer.Choice == Yes, ByUser: answer.By == ByUser, Text: strings.TrimSpace(answer.Text), Unticked: answer.Unticked}, nil
+}
+
+// asAnswered returns a plan with only the places that an answer grants.
+func asAnswered(plan *tool.Plan, answer Answer) *tool.Plan {
+	if plan == nil {
+		return nil
+	}
+	answered := &tool.Plan{Goal: plan.Goal, Steps: plan.Steps}
+	for i, place := range plan.Places {
+		if answer.Choice == Yes && !slices.Contains(answer.Unticked, i) {
+			answered.Places = append(answered.Places, place)
+		}
+	}
+	return answered
 }
 
 // askUserSet has the one tool with which a model asks the user.
@@ -52,7 +71,7 @@ func questionOf(call tool.Call) tool.Question {
 		TakeOver bool   `json:"take_over"`
 	}
 	_ = json.Unmarshal(call.Args, &args) // they have been normalised
-	return tool.Question(args)
+	return tool.Question{Text: args.Text, TakeOver: args.TakeOver}
 }
 
 func (askUserSet) Inspect(context.Context, tool.Call) (tool.Target, error) {

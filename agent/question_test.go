@@ -23,13 +23,15 @@ func TestToolAsksInMidActWithItsLimitSuspendedAndKnowsWhoApproved(t *testing.T) 
 				reply, err := tool.Ask(inner, tool.Question{Text: "Which account?"})
 				answered := time.Now()
 				<-inner.Done()
-				return tool.Result{Text: fmt.Sprint(tool.UserApproved(ctx), reply, time.Since(answered), inner.Err())}, err
+				return tool.Result{Text: fmt.Sprint(!tool.HoldsWrites(ctx), reply, time.Since(answered), inner.Err())}, err
 			})
 			if err != nil {
 				t.Fatal(err)
 			}
 			d := &desk{}
-			run := d.startWith(t, send, agent.Config{})
+			run := d.startWith(t, send, agent.Config{Hooks: []agent.Hook{{BeforeWrite: func(context.Context, agent.Step) (agent.Verdict, error) {
+				return agent.Verdict{Decision: agent.Pause}, nil
+			}}}})
 			turn := run.Submit(t.Context(), tool.Call{Name: "send"})
 			synctest.Wait()
 			card, _ := run.Pending()
@@ -39,7 +41,7 @@ func TestToolAsksInMidActWithItsLimitSuspendedAndKnowsWhoApproved(t *testing.T) 
 			want(t, "the question", []string{question.Text}, []string{"Which account?"})
 			run.Answer(agent.Answer{ID: question.ID, Choice: agent.Yes, Text: "Savings"})
 			results, _ := turn.Wait()
-			wantIn(t, results[0].Text, fmt.Sprint(by == agent.ByUser)+" {true true Savings} 40s context deadline exceeded")
+			wantIn(t, results[0].Text, fmt.Sprint(by == agent.ByUser)+" {true true Savings []} 40s context deadline exceeded")
 			wantIn(t, d.recorded(agent.EntryAnswer)[0].Text, "Savings")
 		})
 	}

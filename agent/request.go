@@ -16,13 +16,16 @@ type Request struct {
 	ID   string
 	Kind Kind
 	// Steps are the calls to approve, for AskCalls. There is one, unless
-	// Config.Together is set; then the others are as they are forecast.
+	// Config.Together is set; then the others are as they are forecast. If its
+	// Target has a Write, it stands for a request that the step has set off.
 	Steps []Step
 	// Terms are what the user agrees to, for AskConsent.
 	Terms *Terms
 	// Text is the limit that was reached, the model's question or what it wants
 	// the user to do. For AskCalls it says why a correction was undone, if one was.
 	Text string
+	// Plan is what the agent proposes, for AskPlan.
+	Plan *tool.Plan
 	// Failure is what went wrong, for AskRetry.
 	Failure *model.Error
 }
@@ -43,6 +46,8 @@ const (
 	// AskPassword takes in Text the password for a script's call, which is not
 	// recorded. No skips the call.
 	AskPassword Kind = "password"
+	// AskPlan grants the plan's places on Yes. After No each step asks.
+	AskPlan Kind = "plan"
 )
 
 // Terms are the text of a consent.
@@ -67,11 +72,13 @@ type Answer struct {
 	// is told. With any other Yes it goes to the record.
 	Text string
 	// Edited is the first step's call with other arguments, which is inspected
-	// and judged again. A Yes covers it if only its text differs from what was
-	// shown; otherwise the user is asked about it.
+	// and judged again. A Yes covers it if only its text or its picked files differ
+	// from what was shown; otherwise the user is asked about it.
 	Edited *tool.Call
 	// OnlyFirst keeps a Yes from covering the steps after the first.
 	OnlyFirst bool
+	// Unticked are the indexes of the plan's places that a Yes leaves out.
+	Unticked []int
 }
 
 // ByUser names the person at the controls in answers and verdicts.
@@ -130,6 +137,14 @@ func (r *Run) Extend(id string) {
 		if r.isOpen(id) {
 			r.restartCountdown()
 		}
+	})
+}
+
+// SetTimeout replaces Config.Timeout, and restarts any countdown.
+func (r *Run) SetTimeout(timeout time.Duration) {
+	r.update(func() {
+		r.timeout = timeout
+		r.restartCountdown()
 	})
 }
 
@@ -207,16 +222,16 @@ func (r *Run) stopCountdown() {
 func (r *Run) restartCountdown() {
 	r.stopCountdown()
 	p := r.pending
-	if p == nil || r.status.Paused || r.cfg.Timeout <= 0 {
+	if p == nil || r.status.Paused || r.timeout <= 0 {
 		return
 	}
-	r.status.Deadline = time.Now().Add(r.cfg.Timeout)
+	r.status.Deadline = time.Now().Add(r.timeout)
 	var timer *time.Timer
-	timer = time.AfterFunc(r.cfg.Timeout, func() {
+	timer = time.AfterFunc(r.timeout, func() {
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		if p.timer == timer {
-			r.cancel(&StopError{Cause: Silence, By: string(Silence), Reason: fmt.Sprintf("there was no answer for %s", formatDuration(r.cfg.Timeout))})
+			r.cancel(&StopError{Cause: Silence, By: string(Silence), Reason: fmt.Sprintf("there was no answer for %s", formatDuration(r.timeout))})
 		}
 	})
 	p.timer = timer

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"chaperone/agent/internal/password"
 	"chaperone/agent/tool"
@@ -23,11 +24,13 @@ type Run struct {
 	events *eventQueue
 
 	requestSlot chan struct{} // held while a request is open, so there is only one
+	writeSlot   chan struct{} // held while a page's request is judged, and once the run has ended
 	recordMu    sync.Mutex
 
 	mu       sync.Mutex // never held during a hook, a wait or a write
 	status   Status
 	pending  *pending
+	timeout  time.Duration
 	resumed  chan struct{} // closed by Resume; nil unless paused
 	lastTurn <-chan struct{}
 	used     []declaredTool // one tool of each surface that was worked, the latest last

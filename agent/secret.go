@@ -89,7 +89,7 @@ func (r *Run) scrub(text string) string {
 }
 
 // scrubbed returns a value with no secret in any of its fields.
-func scrubbed[T Entry | Step | Report | tool.Call | tool.Target | tool.Result | *tool.Frame](r *Run, value T) T {
+func scrubbed[T Entry | Step | Report | tool.Call | tool.Target | tool.Result | *tool.Frame | *tool.Plan](r *Run, value T) T {
 	if len(r.allSecrets()) == 0 {
 		return value
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"reflect"
+	"strings"
 	"time"
 
 	"chaperone/agent/tool"
@@ -26,6 +27,7 @@ func (s *Set) Act(ctx context.Context, call tool.Call, target tool.Target, revea
 		return tool.Result{}, errTakenOver
 	}
 	defer s.hold()()
+	s.gate.await(ctx)
 	p.reveal, s.memory.inspected = reveal, nil
 	limit, caller := s.options.Timeout+r.Length(), ctx
 	ctx, cancel := tool.WithTimeout(ctx, limit)
@@ -40,13 +42,17 @@ func (s *Set) Act(ctx context.Context, call tool.Call, target tool.Target, revea
 		s.note("The drag begun with " + prefix + "left_mouse_down was dropped, and none of it was sent.")
 	}
 	p.allowDownloads()
+	defer p.endWatch()
 	if err = p.perform(doing, out); err == nil {
 		return out.finish(ctx), caller.Err()
 	}
+	s.gate.await(ctx)
+	out.lines = nil
+	out.tellWrites()
 	if mismatch, ok := errors.AsType[page.Mismatch](err); ok && !out.partial {
 		err = changed(mismatch.Reason)
 	}
-	failure := tool.Result{Untrusted: !isBlank(p.tab), Refused: out.result.Refused}
+	failure := tool.Result{Untrusted: !isBlank(p.tab), Refused: out.result.Refused, Text: strings.Join(out.lines, "\n")}
 	if !p.lookOnly && failure.Untrusted && p.target.Effect != tool.Open {
 		failure.Frame = s.bestPicture(ctx, p.tab)
 	}
@@ -56,33 +62,35 @@ func (s *Set) Act(ctx context.Context, call tool.Call, target tool.Target, revea
 // perform checks the plan and has its tool carry it out. With a watch, it reads
 // the page before, and waits afterwards for what the action set going.
 func (p *plan) perform(ctx context.Context, out *report) error {
-	do := handlers[p.name].do
-	if p.watch == "" {
-		if err := p.Check(ctx); err != nil {
-			return err
-		}
-		return do(p, ctx, out)
-	}
-	if !p.pageless {
+	if p.watch != "" && !p.pageless {
 		out.before, _ = p.outline(ctx, p.tab, page.Element{}, p.watch) // Check says what is wrong
 	}
+	p.watchWrites(ctx, out.before.Passwords)
 	if err := p.Check(ctx); err != nil {
 		return err
 	}
-	var in *page.Doc
-	if p.spot != nil {
-		in = p.spot.Element.Doc
+	do, tab, in := handlers[p.name].do, p.tab, p.inputDoc()
+	if p.watch == "" {
+		return do(p, ctx, out)
 	}
-	tab := p.tab
 	p.action = tab.Begin(ctx, in)
 	defer p.action.End()
 	if err := do(p, ctx, out); err != nil {
 		return err
 	}
-	if p.tab == tab { // a plan that moves to another tab waits for that itself
+	// A plan that moves to another tab waits for that itself.
+	for settling := p.tab == tab; settling; settling = p.gate.await(ctx) {
 		p.action.Settle(ctx, in)
 	}
 	return nil
+}
+
+// inputDoc returns the document that gets the plan's input, or nil.
+func (p *plan) inputDoc() *page.Doc {
+	if p.spot == nil {
+		return nil
+	}
+	return p.spot.Element.Doc
 }
 
 // answered reports whether input ended well. A page may answer it with a

@@ -40,12 +40,13 @@ type Options struct {
 	IdleTimeout time.Duration
 	// AutoScreenshot attaches a frame to the result of each tool that acts.
 	AutoScreenshot bool
-	// Enable lists any of file_upload, javascript_exec and run_script.
+	// Enable lists any of file_upload, javascript_exec and run_script. Without
+	// the first, only a file that the user picks is uploaded.
 	Enable []string
 	// FilesDir is where downloads, PDFs and screenshots are saved. Empty means
 	// that none are.
 	FilesDir string
-	// UploadDirs are the only folders that files are uploaded from.
+	// UploadDirs are the only folders from which a call may name files.
 	UploadDirs []string
 }
 
@@ -83,6 +84,7 @@ type Set struct {
 	memory  memory
 	refs    elements.Refs[page.Element]
 	secrets secrets
+	gate    gate
 }
 
 // New returns the tools. It starts and connects to nothing: the first call does.

@@ -68,7 +68,7 @@ func (s *Set) running(ctx context.Context) (*page.Browser, error) {
 	o := s.options
 	started, err := chrome.Start(ctx, chrome.Options{
 		Path: o.Path, Args: o.Args, Headed: o.Headed, ProfileDir: o.ProfileDir, CDPURL: o.CDPURL,
-		Guard: o.Guard, OnRefusal: s.refuse, KeepSession: signedIn,
+		Guard: o.Guard, OnRefusal: s.refuse, Gate: s.screen, KeepSession: signedIn,
 	})
 	if err != nil {
 		return nil, err
@@ -76,7 +76,7 @@ func (s *Set) running(ctx context.Context) (*page.Browser, error) {
 	launched := o.CDPURL == ""
 	b, err = page.Attach(ctx, started, page.Options{
 		Launched: launched, Headless: launched && !o.Headed, SilenceLimit: s.silenceLimit(), LastTab: lastTab, Secrets: &s.secrets,
-		Admits: s.admits,
+		Admits: s.admits, Holding: s.gate.holding,
 	})
 	if err != nil {
 		return nil, err

@@ -48,7 +48,8 @@ type plan struct {
 	namedTab   *page.Tab
 	openDialog *page.Dialog
 
-	// reveal and action are set by Act.
+	// reveal, cause and action are set by Act.
+	cause  *cause
 	reveal tool.Reveal
 	action *page.Action
 	// untouched, if set, is the page before the input, to tell whether that changed anything.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"chaperone/agent/tool"
@@ -54,6 +55,8 @@ func (r *report) finish(ctx context.Context) tool.Result {
 	r.lines = append(r.lines, r.takeNotes()...)
 	told := len(r.lines)
 	tab := r.followTabs(ctx)
+	r.gate.await(ctx)
+	r.tellWrites()
 	r.show(tab)
 	r.tellNotices(tab)
 	if r.watch != "" || tab != r.tab && !r.pageless {
@@ -64,6 +67,8 @@ func (r *report) finish(ctx context.Context) tool.Result {
 		r.say(fmt.Sprintf("A dialog is open, and the page waits until you answer it with %sdialog. It is %s", prefix, r.describeDialog(dialog)))
 	}
 	r.tellDownloads(ctx)
+	r.gate.await(ctx)
+	r.tellWrites()
 	r.tellRefusals()
 	if r.same && len(r.lines) == told+1 { // there was nothing else to tell
 		r.tellNoEffect(ctx, tab)
@@ -71,9 +76,10 @@ func (r *report) finish(ctx context.Context) tool.Result {
 	if r.options.AutoScreenshot && !r.lookOnly && r.result.Frame == nil && !isBlank(tab) {
 		r.result.Frame = r.bestPicture(ctx, tab)
 	}
-	r.result.Tabs = r.listed(r.all)
-	for _, t := range r.result.Tabs {
-		r.result.Untrusted = r.result.Untrusted || t.URL != page.Blank
+	tabs := r.listed(r.all)
+	r.result.Untrusted = r.result.Untrusted || slices.ContainsFunc(tabs, func(t tool.Tab) bool { return t.URL != page.Blank })
+	if !r.result.IsError {
+		r.result.Tabs = tabs
 	}
 	r.result.Text = strings.Join(r.lines, "\n")
 	return r.result
@@ -93,10 +99,8 @@ func (r *report) tellNotices(tab *page.Tab) {
 	if notices.Program {
 		r.say("The page tried to start another program, as a mailto: or tel: link does, which was refused.")
 	}
-	if notices.Chooser && r.enabled("file_upload") {
+	if notices.Chooser {
 		r.say("It asks for a file. Give one with " + prefix + "file_upload, on the same ref.")
-	} else if notices.Chooser {
-		r.say("It asks for a file, but uploads are not enabled; the user can add file_upload to browser.enable.")
 	}
 }
 

@@ -25,7 +25,7 @@ func (s *Set) Specs() []tool.Spec { return slices.Clone(s.specs) }
 
 func declare(options Options) []tool.Spec {
 	specs := slices.DeleteFunc(slices.Concat(tabSpecs(), lookSpecs(), inputSpecs(), fileSpecs()), func(spec tool.Spec) bool {
-		return slices.Contains(optIn, spec.Name) && !slices.Contains(options.Enable, spec.Name)
+		return slices.Contains(optIn, spec.Name) && spec.Name != "file_upload" && !slices.Contains(options.Enable, spec.Name)
 	})
 	for i := range specs {
 		spec := &specs[i]
@@ -177,8 +177,8 @@ func fileSpecs() []tool.Spec {
 		)},
 		{Name: "file_upload", Description: "Give files to a file input, or to the button that opens a file chooser.", Params: params(
 			refParam, tool.Param{
-				Name: "paths", Kind: tool.Strings, Required: true, Min: 1, Max: maxUploads,
-				Description: "Up to 20 files, in the folders that the user has named for uploads.",
+				Name: "paths", Kind: tool.Strings, Max: maxUploads,
+				Description: "Up to 20 files, in the folders that the user has named for uploads. Leave it out to have the user choose a file.",
 			},
 		)},
 		{Name: "javascript_exec", Description: "Run JavaScript in the page, and get the value of its last expression.", Params: params(

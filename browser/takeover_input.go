@@ -76,10 +76,16 @@ func (l *takeOver) Send(ctx context.Context, input tool.Input) error {
 	if err := tab.Ready(ctx); err != nil {
 		return err
 	}
+	mayOpenChooser := l.overlay == nil && l.browser.Headless() && (input.Kind == tool.PointerUp || input.Kind == tool.KeyInput || input.Text == " ")
+	if mayOpenChooser {
+		tab.InterceptChoosers(ctx)
+	}
 	if err := l.deliver(ctx, tab, input); !answered(err) {
 		return err
 	}
 	switch {
+	case l.overlay == nil && tab.TakeChooser(ctx, mayOpenChooser):
+		return tool.ErrWantsFile
 	case input.Kind == tool.PointerMove || input.Kind == tool.Wheel || l.inputState.button != nil:
 	case l.overlay != nil && l.overlay.tab == tab:
 		return l.takeReply(ctx)
@@ -108,6 +114,8 @@ func (l *takeOver) deliver(ctx context.Context, tab *page.Tab, input tool.Input)
 		return l.write(ctx, tab, input.Text)
 	case tool.KeyInput:
 		return l.press(ctx, tab, input.Keys)
+	case tool.FilesInput:
+		return tab.ChooseFiles(ctx, input.Files)
 	}
 	return fmt.Errorf("there is no input of the kind %.20q", input.Kind)
 }

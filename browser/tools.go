@@ -61,6 +61,7 @@ var handlers = map[string]handler{
 type request struct {
 	name     string
 	lookOnly bool
+	picked   []string
 
 	toolarg.Args
 	TabID  string   `json:"tab_id"`
@@ -78,7 +79,7 @@ type request struct {
 
 func (s *Set) read(call tool.Call) (request, error) {
 	r, lookOnly, err := toolarg.Read[request]("browser", s.specs, call)
-	r.name, r.lookOnly = strings.TrimPrefix(call.Name, prefix), lookOnly
+	r.name, r.lookOnly, r.picked = strings.TrimPrefix(call.Name, prefix), lookOnly, call.Picked
 	return r, err
 }
 

@@ -24,9 +24,6 @@ type upload struct {
 // uploadable resolves a path, and admits only a plain file in UploadDirs. Its
 // error does not tell whether a file elsewhere exists.
 func (s *Set) uploadable(path string) (upload, error) {
-	if len(s.options.UploadDirs) == 0 {
-		return upload{}, errors.New("the user has named no folder to upload from; ask them to")
-	}
 	resolve := func(path string) (string, error) {
 		absolute, err := filepath.Abs(path)
 		if err != nil {
@@ -52,22 +49,37 @@ func (s *Set) uploadable(path string) (upload, error) {
 			return upload{file, info}, nil
 		}
 	}
-	return upload{}, fmt.Errorf("%s is not a file in a folder that uploads may come from; those are %s",
+	return upload{}, fmt.Errorf("%s is not a file in a folder that uploads may come from; those are %s. Leave out paths to have the user choose one",
 		quoteAsIs(path), strings.Join(s.options.UploadDirs, ", "))
 }
 
+// picked is uploadable for a file that the user has chosen, wherever it is.
+func picked(path string) (upload, error) {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() || !filepath.IsAbs(path) {
+		return upload{}, errors.New("what was chosen is not a file")
+	}
+	return upload{path, info}, nil
+}
+
 func (p *plan) measureUpload(ctx context.Context) error {
+	wanted, uploadable := p.Paths, p.uploadable
+	if p.picked != nil {
+		wanted, uploadable = p.picked, picked
+	} else if !p.enabled("file_upload") || len(p.options.UploadDirs) == 0 {
+		wanted = nil
+	}
 	var paths, names []string
-	for _, path := range p.Paths {
-		file, err := p.uploadable(path)
+	for _, path := range wanted {
+		file, err := uploadable(path)
 		if err != nil {
 			return err
 		}
 		paths, names = append(paths, file.path), append(names, filepath.Base(file.path))
 		p.checks = append(p.checks, func(context.Context) error {
-			now, err := p.uploadable(path)
+			now, err := uploadable(path)
 			if err != nil || now.path != file.path || !os.SameFile(now.info, file.info) || !now.info.ModTime().Equal(file.info.ModTime()) {
-				return changed("the file " + quoteAsIs(path) + " is different")
+				return changed("the file " + quoteAsIs(filepath.Base(path)) + " is different")
 			}
 			return nil
 		})
@@ -95,10 +107,16 @@ func (p *plan) measureUpload(ctx context.Context) error {
 	p.what = quoteAsIs(strings.Join(names, ", "))
 	p.target.Action = "Upload " + p.what + " with " + p.label(p.spot.Facts)
 	p.target.Effect, p.target.Text, p.watch = tool.Upload, strings.Join(paths, "\n"), page.Quick
+	if p.target.NeedsFile = paths == nil; p.target.NeedsFile {
+		p.target.Action, p.target.Text = "Upload a file that you choose with "+p.label(p.spot.Facts), strings.Join(p.Paths, "\n")
+	}
 	return nil
 }
 
 func (p *plan) doUpload(ctx context.Context, out *report) (err error) {
+	if p.target.NeedsFile {
+		return errors.New("no file was chosen; the user picks one in Chaperone's window or terminal, or names a folder in browser.upload_dirs and adds file_upload to browser.enable")
+	}
 	out.say("Gave " + p.what + " to " + p.cited(*p.spot) + ".")
 	if p.formField.Facts.Kind == page.FileField {
 		err = p.spot.Element.SetFiles(ctx, p.files)

@@ -80,6 +80,9 @@ func (e *evidence) describe() (t tool.Target, did string) {
 	s, at := e.set, e.spots[0]
 	t = e.plan.target
 	t.App, t.Role = s.shorten(at.window.App), at.element.Role
+	if main := s.shorten(e.stack.MainOf(at.window).App); main != t.App {
+		t.Within = main
+	}
 	if !e.isPrivate(titleBar(at.window)) {
 		t.Window = s.shorten(at.window.Title)
 	}

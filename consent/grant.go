@@ -1,54 +1,100 @@
 package consent
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"chaperone/agent"
 	"chaperone/agent/tool"
 )
 
-// A Grant lets one kind of action run unasked on one site or in one application.
+// A Grant lets actions run unasked on one site or in one application.
 type Grant struct {
-	// Kind is "clicks", "typing" or "scrolling".
+	// Kind is [Work], or the Kind of a [tool.Write]. A saved one may also be
+	// "clicks", "typing" or "scrolling", each of which is a part of Work.
 	Kind    string       `json:"kind"`
 	Surface tool.Surface `json:"surface"`
 	// Place is the site or the application.
 	Place string `json:"place"`
 	// Always says that it outlasts the run.
 	Always bool `json:"-"`
+	// Planned says that it came with a plan, which names its places in the agent's words.
+	Planned bool `json:"-"`
 }
 
-// GrantFor returns the one Grant that would cover a judged step, if any can.
-func GrantFor(step agent.Step) (Grant, bool) {
-	t := step.Target
-	g := Grant{Kind: kindOf(t), Surface: step.Spec.Surface, Place: t.App}
-	if g.Surface.IsBrowser() {
-		if g.Place = t.Site; t.Insecure { // anyone on the network can pass for such a site
-			g.Place = "http://" + t.Site
-		}
-	}
-	// A text area often has no name, and nor has most of what scrolls.
-	nameless := t.Name == "" && (takesText(t) || g.Kind == "scrolling")
+// Work is the kind of grant that covers all routine steps, as approval.ask: risky does everywhere.
+const Work = "work"
+
+// insecure begins the Place of a site that came unencrypted, since anyone on the network can pass for one.
+const insecure = "http://"
+
+// grantsFor returns the grants that a judged step needs, all of them, to run unasked. None will do if it is empty.
+func grantsFor(step agent.Step) (needed []Grant) {
+	t, surface, concern := step.Target, step.Spec.Surface, step.Verdict.Concern
+	need := func(kind, place string) { needed = append(needed, Grant{Kind: kind, Surface: surface, Place: place}) }
+	visits := t.Effect == tool.Open || leaves(t) && (concern == agent.Unknown || t.Private)
 	switch {
-	case g.Kind == "" || g.Surface == "" || g.Place == "":
-	case step.Verdict.Decision != agent.Pause || step.Verdict.Concern == agent.Risky:
-	case !nameless && (t.Name == "" || step.Verdict.Concern != agent.Routine):
-	case t.Shell || t.Pastes || t.Password || len(t.Warnings) > 0 || placeholder.MatchString(t.Text):
-	case t.Effect != "" && (t.Effect != tool.FollowLink || tool.SiteOf(t.Destination) != t.Site):
+	case step.Verdict.Decision != agent.Pause || concern == agent.Risky || surface == "" || t.Foreign:
+		return nil
+	case t.Effect == tool.Open:
+	case t.Write != nil:
+		need(t.Write.Kind, tool.SiteOf(t.Destination))
+	case doubtAbout(surface, t) != "" || concern == agent.Unknown && t.Name != "" && !visits:
+		return nil
+	case !surface.IsBrowser():
+		need(Work, cmp.Or(t.Within, t.App))
+	case t.Insecure:
+		need(Work, insecure+t.Site)
 	default:
-		return g, true
+		need(Work, t.Site)
 	}
-	return Grant{}, false
+	if visits {
+		need(Work, tool.SiteOf(t.Destination))
+	}
+	if slices.ContainsFunc(needed, func(g Grant) bool { return g.Place == "" }) {
+		return nil
+	}
+	return needed
+}
+
+// meets reports whether a held grant is the one that a step needs.
+func (g Grant) meets(needed Grant, t tool.Target) bool {
+	kind := g.Kind == needed.Kind || needed.Kind == Work && g.Kind == partOfWork(t)
+	switch site := strings.TrimPrefix(needed.Place, insecure); {
+	case !kind || g.Surface != needed.Surface:
+		return false
+	case !g.Surface.IsBrowser():
+		return g.Place == needed.Place || g.Place == t.App || g.Planned && namesApp(g.Place, needed.Place)
+	case site != needed.Place && !strings.HasPrefix(g.Place, insecure):
+		return false
+	case g.Planned:
+		return strings.TrimPrefix(strings.TrimPrefix(g.Place, insecure), "www.") == strings.TrimPrefix(site, "www.")
+	default:
+		return strings.TrimPrefix(g.Place, insecure) == site
+	}
+}
+
+// namesApp reports whether a plan's name for an application is whole words of the real one, as "Calc" is, or the other way round.
+func namesApp(planned, real string) bool {
+	spaced := func(name string) string {
+		return " " + strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), " ") + " "
+	}
+	a, b := spaced(planned), spaced(real)
+	return strings.Contains(b, a) || strings.Contains(a, b) || strings.ReplaceAll(a, " ", "") == strings.ReplaceAll(b, " ", "")
 }
 
 // editingKeys move about a form, and work none of its buttons.
 var editingKeys = []string{"shift", "tab", "backspace", "left", "right", "up", "down", "home", "end"}
 
-func kindOf(t tool.Target) string {
+// partOfWork returns the narrow kind of grant that covers a routine step, or "".
+func partOfWork(t tool.Target) string {
 	keys := slices.Concat(t.Keys...)
 	switch {
+	case len(t.Warnings) > 0 || t.Effect != "" && (t.Effect != tool.FollowLink || leaves(t)):
+		return ""
 	case t.Gesture == tool.Press && takesText(t) && !slices.ContainsFunc(keys, func(key string) bool { return !slices.Contains(editingKeys, key) }):
 		return "typing"
 	case len(keys) > 0:
@@ -69,30 +115,40 @@ const leavesField = "\t\r\n"
 
 func takesText(t tool.Target) bool { return t.Role == "textbox" || t.Role == "searchbox" }
 
-// Covers reports whether the step may run under the Grant.
-func (g Grant) Covers(step agent.Step) bool {
-	needed, ok := GrantFor(step)
-	needed.Always = g.Always
-	return ok && needed == g
+// Where says where it holds, as in "on example.com".
+func (g Grant) Where() string {
+	switch g.Surface {
+	case tool.Browser:
+		return "on " + g.Place
+	case tool.UserBrowser:
+		return "on " + g.Place + " in your Chrome"
+	case tool.Virtual:
+		return "in " + g.Place + " on the separate desktop"
+	}
+	return "in " + g.Place
 }
 
-// Scope says what is granted, as in "typing on example.com".
-func (g Grant) Scope() string {
-	format, ok := map[tool.Surface]string{
-		tool.Browser:     "%s on %s",
-		tool.UserBrowser: "%s on %s in your Chrome",
-		tool.Virtual:     "%s in %s on the separate desktop",
-	}[g.Surface]
-	if !ok {
-		format = "%s in %s"
+// Scope says what is granted, as in "work on example.com".
+func (g Grant) Scope() string { return g.Kind + " " + g.Where() }
+
+// ForRequests reports whether it covers a kind of request. Such a grant is never saved.
+func (g Grant) ForRequests() bool { return strings.Contains(g.Kind, " /") }
+
+// Offer words it as a choice on a card.
+func (g Grant) Offer() string {
+	lasts := map[bool]string{false: "for this run", true: "from now on"}[g.Always]
+	if g.ForRequests() {
+		return "Allow this kind of request for this run"
 	}
-	return fmt.Sprintf(format, g.Kind, g.Place)
+	return fmt.Sprintf("Work %s %s, and ask before anything that looks like saving over, sending or deleting", g.Where(), lasts)
 }
 
 // String is the Scope and how long it lasts.
 func (g Grant) String() string {
 	if g.Always {
 		return g.Scope() + ", always"
+	} else if g.Planned {
+		return g.Scope() + ", by the plan"
 	}
 	return g.Scope() + ", for this run"
 }

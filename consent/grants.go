@@ -3,9 +3,11 @@ package consent
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"chaperone/agent"
+	"chaperone/agent/tool"
 	"chaperone/internal/store"
 )
 
@@ -59,12 +61,25 @@ func (all *Grants) Answer(request agent.Request) (agent.Answer, bool) {
 	if request.Kind != agent.AskCalls || len(request.Steps) != 1 {
 		return agent.Answer{}, false
 	}
+	step := request.Steps[0]
+	var used []string
+	for _, needed := range grantsFor(step) {
+		g, ok := all.find(needed, step.Target)
+		if !ok {
+			return agent.Answer{}, false
+		}
+		used = append(used, g.String())
+	}
+	return agent.Answer{ID: request.ID, Choice: agent.Yes, By: ByGrant, Text: strings.Join(used, "; ")}, used != nil
+}
+
+func (all *Grants) find(needed Grant, t tool.Target) (Grant, bool) {
 	for _, g := range all.List() {
-		if g.Covers(request.Steps[0]) && (!g.Always || all.stillSaved(g)) {
-			return agent.Answer{ID: request.ID, Choice: agent.Yes, By: ByGrant, Text: g.String()}, true
+		if g.meets(needed, t) && (!g.Always || all.stillSaved(g)) {
+			return g, true
 		}
 	}
-	return agent.Answer{}, false
+	return Grant{}, false
 }
 
 func (all *Grants) stillSaved(g Grant) bool {
@@ -77,7 +92,7 @@ func (all *Grants) stillSaved(g Grant) bool {
 func (all *Grants) ApproveWith(run *agent.Run, yes agent.Answer, g Grant) (given *Grant, err error) {
 	all.mu.Lock() // the next step must find it
 	defer all.mu.Unlock()
-	g.Always = g.Always && all.file != ""
+	g.Always = g.Always && all.file != "" && !g.ForRequests()
 	yes.Choice, yes.Text = agent.Yes, "and granted "+g.String()
 	if !run.Answer(yes) {
 		return nil, nil
@@ -91,6 +106,12 @@ func (all *Grants) ApproveWith(run *agent.Run, yes agent.Answer, g Grant) (given
 	return &g, err
 }
 
+func (all *Grants) replacePlanned(planned []Grant) {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	all.held = append(slices.DeleteFunc(all.held, func(g Grant) bool { return g.Planned }), planned...)
+}
+
 // Revoke ends a grant for this run, and for good if it was saved.
 func (all *Grants) Revoke(g Grant) error {
 	all.mu.Lock()
@@ -102,16 +123,16 @@ func (all *Grants) Revoke(g Grant) error {
 	return all.file.Revoke(g)
 }
 
-// GrantOffer returns the grant that the user may give with their yes, if any.
-func GrantOffer(request agent.Request) (Grant, bool) {
+// Offer returns the grant that the user may give with their yes, if any.
+func (all *Grants) Offer(request agent.Request) (Grant, bool) {
 	if request.Kind != agent.AskCalls {
 		return Grant{}, false
 	}
-	// A run of steps mostly begins with a click into the field that it types in.
-	for _, step := range request.Steps {
-		if g, ok := GrantFor(step); ok && g.Kind == "typing" {
-			return g, true
+	step := request.Steps[0]
+	for _, needed := range slices.Backward(grantsFor(step)) {
+		if _, held := all.find(needed, step.Target); !held {
+			return needed, true
 		}
 	}
-	return GrantFor(request.Steps[0])
+	return Grant{}, false
 }

@@ -14,7 +14,7 @@ func TestGrantFileCanOnlyTakeFromALiveRun(t *testing.T) {
 		request := agent.Request{Kind: agent.AskCalls, Steps: []agent.Step{{
 			Spec: tool.Spec{Surface: tool.Browser}, Target: tool.Target{Gesture: tool.Click, Name: "Next", Site: site}, Verdict: agent.Verdict{Decision: agent.Pause},
 		}}}
-		grant, _ := GrantOffer(request)
+		grant, _ := NewGrants("").Offer(request)
 		grant.Always = true
 		if err := file.change(nil, []Grant{grant}); err != nil {
 			t.Fatal(err)

@@ -4,8 +4,10 @@
 package consent
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"sync/atomic"
 
 	"chaperone/agent"
 	"chaperone/agent/tool"
@@ -15,7 +17,7 @@ import (
 // A Policy is the default policy with the user's settings. The zero Policy
 // asks before every action in a browser or on the user's screen.
 type Policy struct {
-	// OnlyRisky lets an action run unasked when its target is named and does not look risky.
+	// OnlyRisky lets routine steps run unasked everywhere, as a grant of [Work] does in one place.
 	OnlyRisky bool
 	// RiskyWords make an element risky, besides the built-in ones.
 	RiskyWords []string
@@ -37,23 +39,39 @@ type Policy struct {
 // the given memory.
 func (p Policy) Hook(memory Memory) agent.Hook {
 	p.RefusedKeys, p.ControlKeys, p.RiskyWords = slices.Clone(p.RefusedKeys), slices.Clone(p.ControlKeys), slices.Clone(p.RiskyWords)
+	return Following(func() Policy { return p }, memory)
+}
+
+// Following is [Policy.Hook] for a policy that can change in mid-run.
+func Following(current func() Policy, start Memory) agent.Hook {
+	var memory atomic.Pointer[Memory] // a request may be judged at any time
+	memory.Store(&start)
+	var secrets *Secrets
+	judge := func(step agent.Step) agent.Verdict {
+		p := current()
+		p.Secrets = cmp.Or(secrets, p.Secrets)
+		return p.Judge(step, *memory.Load())
+	}
 	return agent.Hook{
 		Name: "policy",
 		BeforeToolCall: func(ctx context.Context, step agent.Step) (agent.Verdict, error) {
 			if run := agent.RunOf(ctx); run != nil {
 				if now, ok := run.Secrets().(*Secrets); ok && run.Config().Secrets != agent.Secrets(now) {
-					p.Secrets = now
+					secrets = now
 				}
 			}
-			return p.Judge(step, memory), nil
+			return judge(step), nil
 		},
-		Forecast: func(step agent.Step) agent.Verdict { return p.Judge(step, memory) },
+		BeforeWrite: func(_ context.Context, step agent.Step) (agent.Verdict, error) {
+			return current().judgeWrite(step.Target, *memory.Load()), nil
+		},
+		Forecast: judge,
 		ToolCallResult: func(_ context.Context, step agent.Step, result tool.Result) error {
-			memory = memory.After(step.Target, result)
+			memory.Store(new(memory.Load().After(step.Target, result)))
 			return nil
 		},
 		StepEnd: func(_ context.Context, report agent.Report) error {
-			memory = memory.afterAnswer(report)
+			memory.Store(new(memory.Load().afterAnswer(report)))
 			return nil
 		},
 	}
@@ -89,26 +107,28 @@ func (p Policy) Judge(step agent.Step, memory Memory) agent.Verdict {
 		return ask(agent.Risky, reason)
 	}
 	if memory.wasDeclined(target) {
-		return ask(agent.Unknown, "an earlier step that led to this address was not approved")
+		return ask(agent.Risky, declinedBefore)
 	}
 	if verdict, decided := p.judgeVisit(target, memory); decided {
 		return verdict
 	}
-	switch {
+	concern := agent.Routine
+	if target.Shell || target.Name == "" && (surface.NeedsConsent() || step.Spec.Unconfined) {
+		concern = agent.Unknown
+	}
+	switch doubt := doubtAbout(surface, target); {
 	case unasked:
 		return allow("it acts on the separate desktop")
 	case surface != tool.Host && surface != tool.Virtual && !surface.IsBrowser():
 		return ask(agent.Unknown, "no rule covers this tool")
-	case target.Shell:
-		return ask(agent.Unknown, "it acts in a terminal or a run-command box")
-	case target.Name == "" && (surface.NeedsConsent() || step.Spec.Unconfined):
-		return ask(agent.Unknown, "its target could not be named")
-	case target.Name == "":
-		return ask(agent.Routine, "its target could not be named")
+	case doubt != "":
+		return ask(concern, doubt)
 	case p.OnlyRisky:
 		return allow("it does not look risky")
+	case concern == agent.Unknown:
+		return ask(concern, "its target could not be named")
 	default:
-		return ask(agent.Routine, "every action asks")
+		return ask(concern, "every action asks")
 	}
 }
 

@@ -18,18 +18,27 @@ type hazard struct {
 	reason string
 }
 
-const discardsWork = "it may discard work that is not saved"
+// The reasons by which a run's receipt knows a step or a request.
+const (
+	Deletes = "it looks like deleting something"
+	Sends   = "it looks like sending something"
+)
+
+const (
+	discardsWork   = "it may discard work that is not saved"
+	declinedBefore = "it leads to an address that was not approved before"
+)
 
 // hazards are tried in this order.
 var hazards = []hazard{
 	{words.CloseAccount, "it looks like closing an account or an order"},
-	{words.Delete, "it looks like deleting something"},
+	{words.Delete, Deletes},
 	{words.Access, "it looks like changing a password or who has access"},
 	{words.Purchase, "it looks like a purchase"},
 	{words.Discard, discardsWork},
 	{words.Overwrite, "it looks like overwriting something"},
 	{words.SignUp, "it looks like making an account"},
-	{words.Send, "it looks like sending something"},
+	{words.Send, Sends},
 	{words.Publish, "it looks like publishing something"},
 	{words.Run, "it looks like running a program"},
 	{words.Terms, "it looks like accepting terms"},

@@ -28,6 +28,7 @@ func (m Memory) After(target tool.Target, result tool.Result) Memory {
 	if site := tool.SiteOf(target.Destination); visited && !result.IsError && !slices.Contains(m.Sites, site) {
 		m.Sites = append(slices.Clip(m.Sites), site)
 	}
+	m.Sites = slices.Concat(m.Sites, result.Reached)
 	return m
 }
 

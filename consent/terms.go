@@ -159,14 +159,14 @@ func (h Sharing) servers() agent.Clause {
 }
 
 func (h Sharing) asks() string {
-	asks := "You approve each action first."
+	asks := "You approve each action first, unless you choose to allow a plan or a place."
 	switch {
 	case h.Unattended == Off:
 		asks = "Every action runs without asking you."
 	case h.Unattended == Deny:
 		asks = "Nobody is asked: actions that look risky or cannot be named are skipped, and the rest run."
 	case h.Policy.OnlyRisky:
-		asks = "You approve actions that look risky or cannot be named. The rest run without asking you."
+		asks = "You approve actions that look risky or cannot be named, and what a page would send. The rest run without asking you."
 	}
 	if h.Wayland {
 		return asks + " Your desktop's screen-sharing indicator stops it at any time."

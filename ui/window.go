@@ -60,6 +60,16 @@ func newMainWindow(ctx context.Context, a *app.App) *mainWindow {
 	w.run = run.Screen{
 		Window: &w.Window, App: a, NewWindow: w.newWindow, Quit: w.quit,
 		Back: w.start.Show, NewTask: w.start.ShowNewTask, Review: historyScreen.Review,
+		ShowSettings: func(back func(problem string)) {
+			left := func(err error) {
+				if err != nil {
+					back(err.Error())
+				} else {
+					back("")
+				}
+			}
+			(&settings.Screen{Window: &w.Window, App: a, Back: left, Saved: back}).Show(settings.ApprovalsPage)
+		},
 	}
 	return w
 }

@@ -141,7 +141,7 @@ func TestFlaggedCallIsRiskyAndNoGrantCoversIt(t *testing.T) {
 		r.wantActed("(1,5)")
 		for i, request := range r.asked {
 			step := request.Steps[0]
-			if _, grantable := consent.GrantFor(step); grantable || step.Verdict.Concern != agent.Risky || !strings.Contains(step.Verdict.Reason, flag) {
+			if _, grantable := consent.NewGrants("").Offer(request); grantable || step.Verdict.Concern != agent.Risky || !strings.Contains(step.Verdict.Reason, flag) {
 				t.Errorf("call %d has the verdict %+v", i+1, step.Verdict)
 			}
 		}

@@ -13,6 +13,8 @@ type Question struct {
 	Text string
 	// TakeOver asks them to work the surface themselves, which a yes begins.
 	TakeOver bool
+	// Plan, if set, is put to them in place of Text.
+	Plan *Plan
 }
 
 // A Reply answers a [Question].
@@ -21,13 +23,17 @@ type Reply struct {
 	// ByUser is false if a rule answered, because nobody is there.
 	ByUser bool
 	Text   string
+	// Unticked are the indexes of the plan's places that a yes leaves out.
+	Unticked []int
 }
 
 // A Supervisor is the run, as a [Set] sees it during Act.
 type Supervisor struct {
-	// UserApproved says that the user said yes to this very step, and not a
-	// rule or a grant.
-	UserApproved bool
+	// HoldsWrites says that Admit may wait or refuse, because a rule or a grant
+	// allowed the step, and not the user's own yes.
+	HoldsWrites bool
+	// Admit records a request that the step has set off, and judges it if it is held.
+	Admit func(Target) error
 	// Ask shows the question, waits for the answer and records it.
 	Ask func(context.Context, Question) (Reply, error)
 }
@@ -47,22 +53,25 @@ func Supervised(ctx context.Context, supervisor Supervisor) context.Context {
 	return context.WithValue(ctx, supervisionKey{}, &supervision{Supervisor: supervisor, limits: map[*timeLimit]bool{}})
 }
 
-// UserApproved gives the field of that name in the [Supervisor] of Act's context.
-func UserApproved(ctx context.Context) bool {
-	s, ok := ctx.Value(supervisionKey{}).(*supervision)
-	return ok && s.UserApproved
+func supervisionOf(ctx context.Context) *supervision {
+	s, _ := ctx.Value(supervisionKey{}).(*supervision)
+	return s
 }
 
 // Ask puts a question to the user, given Act's context or one made from it.
 // Until it returns, the limits that [WithTimeout] has set in that Act stand still.
 func Ask(ctx context.Context, question Question) (Reply, error) {
-	s, ok := ctx.Value(supervisionKey{}).(*supervision)
-	if !ok {
+	s := supervisionOf(ctx)
+	if s == nil {
 		return Reply{}, errors.New("the user can be asked only while a run's tool acts")
 	}
-	s.change(func() { s.asking++ })
-	defer s.change(func() { s.asking-- })
+	defer s.suspendLimits()()
 	return s.Ask(ctx, question)
+}
+
+func (s *supervision) suspendLimits() (resume func()) {
+	s.change(func() { s.asking++ })
+	return func() { s.change(func() { s.asking-- }) }
 }
 
 // change alters the questions or the limits, and starts or stops each limit to match.
@@ -83,8 +92,8 @@ func (s *supervision) change(alter func()) {
 
 // WithTimeout is [context.WithTimeout], but time spent in [Ask] does not count.
 func WithTimeout(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
-	s, ok := ctx.Value(supervisionKey{}).(*supervision)
-	if !ok {
+	s := supervisionOf(ctx)
+	if s == nil {
 		return context.WithTimeout(ctx, timeout)
 	}
 	limit := &timeLimit{Context: ctx, supervision: s, left: timeout, done: make(chan struct{})}

@@ -2,6 +2,7 @@ package tool
 
 import (
 	"context"
+	"errors"
 	"image"
 )
 
@@ -33,7 +34,13 @@ type Input struct {
 	Text string
 	// Keys is the chord of a KeyInput, or the modifiers held with the pointer.
 	Keys Chord
+	// Files are the paths that a FilesInput answers [ErrWantsFile] with.
+	Files []string
 }
+
+// ErrWantsFile is how [Controls.Send] says that the input arrived, and opened a
+// file chooser that the live view cannot show.
+var ErrWantsFile = errors.New("the page asks for a file")
 
 // An InputKind says which fields of an Input count.
 type InputKind string
@@ -46,4 +53,5 @@ const (
 	Wheel       InputKind = "wheel"
 	TextInput   InputKind = "text"
 	KeyInput    InputKind = "key"
+	FilesInput  InputKind = "files"
 )

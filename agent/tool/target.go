@@ -37,6 +37,8 @@ type Target struct {
 	Name   string `json:"name,omitempty" scrub:"locator"`
 	App    string `json:"app,omitempty" scrub:"locator"`
 	Window string `json:"window,omitempty"`
+	// Within is the application whose dialog or menu the window is, if that is not App.
+	Within string `json:"within,omitempty" scrub:"locator"`
 
 	// Context is what stands around the element, and Drop what stands where a drag ends.
 	Context Context `json:"context,omitzero"`
@@ -68,6 +70,10 @@ type Target struct {
 	Private bool `json:"private,omitempty"`
 	// Submit is the name of the button that Enter would stand for, in a SubmitForm.
 	Submit string `json:"submit,omitempty" scrub:"locator"`
+	// Write is set if this is no call, but a request that one has set off.
+	Write *Write `json:"write,omitempty"`
+	// NeedsFile marks an Upload that has no file until the user picks one.
+	NeedsFile bool `json:"needs_file,omitempty"`
 	// Labels are the words on all else that the call would work, such as an
 	// option or a drop target, and on the element itself where Name differs from
 	// what it shows. They are for hooks alone, as they may hold a password.
@@ -125,6 +131,7 @@ const (
 	CloseTab   Effect = "close_tab"
 	Upload     Effect = "upload"
 	RunScript  Effect = "script" // runs Text in the page
+	Send       Effect = "send"   // a script's Write to Destination
 )
 
 // SiteOf returns a URL's host, with its port if it has one, or "" if it has no host.
@@ -140,7 +147,7 @@ func SiteOf(address string) string {
 func (t Target) Place() string {
 	var parts []string
 	if t.App != "" {
-		parts = append(parts, "in "+t.App)
+		parts = append(parts, "in "+cmp.Or(t.Within, t.App))
 	}
 	if t.Site != "" && t.Effect != Open {
 		parts = append(parts, "on "+t.Site)

@@ -46,6 +46,8 @@ type Call struct {
 	Fault string `json:"fault,omitempty"`
 	// Flag, if set, is why the model's provider wants the user to confirm the call.
 	Flag string `json:"flag,omitempty"`
+	// Picked are the files that the user has chosen for it. No caller's JSON can set them.
+	Picked []string `json:"-" scrub:"-"`
 }
 
 // A Locator names an element by what it is, which outlasts a ref.
@@ -82,6 +84,8 @@ type Result struct {
 	// Refused says which requests of a page the guard has refused, and why.
 	// Text says so too.
 	Refused []string `json:"refused,omitempty"`
+	// Reached are the sites that a held redirect was let go on to.
+	Reached []string `json:"-" scrub:"locator"`
 	// Changed says that nothing was done because of ErrChanged. The agent sets it.
 	Changed bool `json:"changed,omitempty"`
 	// NoEffect says that input was sent and nothing visibly changed. Text says so too.

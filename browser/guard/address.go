@@ -77,3 +77,9 @@ func literal(host string) (netip.Addr, bool) {
 	addr, err := netip.ParseAddr(host)
 	return addr, err == nil
 }
+
+// isLocal reports whether a private address is one that people run things on themselves.
+func isLocal(addr netip.Addr) bool {
+	addr = addr.WithZone("").Unmap()
+	return addr.IsLoopback() || addr.IsPrivate() && addr != netip.MustParseAddr("fd00:ec2::254") // Amazon's metadata
+}

@@ -1,55 +1,76 @@
 package guard
 
 import (
+	"errors"
+	"net/url"
 	"slices"
 	"sync"
 )
 
-// Exceptions are sites that the user adds to the list of allowed ones for a
-// while. They lift no other rule. They are safe for concurrent use.
+// An Exception lifts one refusal of one site, and none of its subdomains.
+type Exception struct {
+	Site string
+	// Private says that it is refused for its address, and not for being off the list of allowed sites.
+	Private bool
+}
+
+// Exceptions are what the user admits for a while. They lift no other rule, and are safe for concurrent use.
 type Exceptions struct {
 	guard   *Guard
-	offList func(site string)
+	onOffer func(Exception)
 
 	mu               sync.Mutex
-	offered, allowed []string
+	offered, allowed []Exception
 }
 
 // maxOffered bounds what a page full of frames can put before the user.
 const maxOffered = 30
 
-// Except replaces the Guard's exceptions with none. Until they are closed,
-// offList is told once of each site that only the list keeps out. It must not block.
-func (g *Guard) Except(offList func(site string)) *Exceptions {
-	e := &Exceptions{guard: g, offList: offList}
+// Except replaces the Guard's exceptions with none. Until they are closed, offer
+// is told once of each that would have let a page open. It must not block.
+func (g *Guard) Except(offer func(Exception)) *Exceptions {
+	e := &Exceptions{guard: g, onOffer: offer}
 	g.exceptions.Store(e)
 	return e
 }
 
-// Allow admits a site, as offList was told it, and none of its subdomains.
-func (e *Exceptions) Allow(site string) {
+// OfferPrivate offers the Exception that would lift the refusal of a page's private address, if err is one.
+func (g *Guard) OfferPrivate(u *url.URL, err error) {
+	if refusal, ok := errors.AsType[*Refusal](err); ok && refusal.local {
+		g.exceptions.Load().offer(Exception{Site: u.Host, Private: true})
+	}
+}
+
+// Allow makes an exception.
+func (e *Exceptions) Allow(exception Exception) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.allowed = append(e.allowed, site)
+	e.allowed = append(e.allowed, exception)
 }
 
 // Close ends the exceptions.
 func (e *Exceptions) Close() { e.guard.exceptions.CompareAndSwap(e, nil) }
 
-// admit reports whether a site that is off the list may be opened.
-func (e *Exceptions) admit(site string) bool {
+func (e *Exceptions) has(exception Exception) bool {
 	if e == nil {
 		return false
 	}
 	e.mu.Lock()
-	allowed := slices.Contains(e.allowed, site)
-	fresh := !allowed && !slices.Contains(e.offered, site) && len(e.offered) < maxOffered
+	defer e.mu.Unlock()
+	return slices.Contains(e.allowed, exception)
+}
+
+func (e *Exceptions) offer(exception Exception) {
+	if e == nil {
+		return
+	}
+	e.mu.Lock()
+	fresh := !slices.Contains(e.offered, exception) && len(e.offered) < maxOffered
 	if fresh {
-		e.offered = append(e.offered, site)
+		e.offered = append(e.offered, exception)
 	}
 	e.mu.Unlock()
 	if fresh {
-		e.offList(site)
+		e.onOffer(exception)
 	}
-	return allowed
 }

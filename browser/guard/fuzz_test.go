@@ -19,7 +19,7 @@ func FuzzPatternsAndAddresses(f *testing.F) {
 		}
 		allowing, err := New(Rules{Allowed: []string{pattern}})
 		blocking, err2 := New(Rules{Blocked: []string{pattern}})
-		if err == nil && err2 == nil && matchAny(allowing.allowed, u) && !blocking.Blocks(u) {
+		if err == nil && err2 == nil && matchAny(allowing.lists.Load().allowed, u) && !blocking.Blocks(u) {
 			t.Errorf("%q allows %q, but does not block it", pattern, u)
 		}
 	})

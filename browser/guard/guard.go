@@ -29,12 +29,14 @@ type Rules struct {
 
 // A Guard applies Rules. It is safe for concurrent use.
 type Guard struct {
-	allowed, blocked, private []pattern
-	offline                   bool
-	lookup                    func(ctx context.Context, network, host string) ([]netip.Addr, error)
-	interfaces                func() ([]net.Addr, error)
-	exceptions                atomic.Pointer[Exceptions]
+	lists      atomic.Pointer[lists]
+	offline    bool
+	lookup     func(ctx context.Context, network, host string) ([]netip.Addr, error)
+	interfaces func() ([]net.Addr, error)
+	exceptions atomic.Pointer[Exceptions]
 }
+
+type lists struct{ allowed, blocked, private []pattern }
 
 // A Refusal is the error for an address that the rules forbid.
 type Refusal struct {
@@ -42,6 +44,8 @@ type Refusal struct {
 	// Reason names the host and the setting that would admit it. It holds no
 	// other part of the URL, which a page may have written.
 	Reason string
+	// local marks the refusal of an address that an [Exception] can admit.
+	local bool
 }
 
 func (r *Refusal) Error() string { return r.Reason }
@@ -49,21 +53,30 @@ func (r *Refusal) Error() string { return r.Reason }
 // New returns a Guard, or an error that names the first bad pattern.
 func New(rules Rules) (*Guard, error) {
 	g := &Guard{offline: rules.Offline, lookup: net.DefaultResolver.LookupNetIP, interfaces: net.InterfaceAddrs}
-	var err error
-	if g.allowed, err = compileAll("allowed_urls", rules.Allowed, true); err != nil {
-		return nil, err
-	}
-	if g.blocked, err = compileAll("blocked_urls", rules.Blocked, true); err != nil {
-		return nil, err
-	}
-	if g.private, err = compileAll("allow_private", rules.AllowPrivate, false); err != nil {
+	if err := g.Replace(rules); err != nil {
 		return nil, err
 	}
 	return g, nil
 }
 
+// Replace gives the Guard the three lists of other Rules, unless one has a bad pattern.
+func (g *Guard) Replace(rules Rules) (err error) {
+	var l lists
+	if l.allowed, err = compileAll("allowed_urls", rules.Allowed, true); err != nil {
+		return err
+	}
+	if l.blocked, err = compileAll("blocked_urls", rules.Blocked, true); err != nil {
+		return err
+	}
+	if l.private, err = compileAll("allow_private", rules.AllowPrivate, false); err != nil {
+		return err
+	}
+	g.lists.Store(&l)
+	return nil
+}
+
 // HasAllowList reports whether documents are limited to a list.
-func (g *Guard) HasAllowList() bool { return len(g.allowed) > 0 }
+func (g *Guard) HasAllowList() bool { return len(g.lists.Load().allowed) > 0 }
 
 // CheckDocument returns a *Refusal if the URL may not be opened as a page,
 // frame or download. It looks up no name, so a URL that passes may still be
@@ -77,11 +90,13 @@ func (g *Guard) CheckDocument(u *url.URL) error {
 		return err
 	}
 	if err := g.checkListed(u); err != nil {
+		g.OfferPrivate(u, err)
 		return err
 	}
-	if g.HasAllowList() && !matchAny(g.allowed, u) && !g.exceptions.Load().admit(u.Host) {
+	if g.HasAllowList() && !matchAny(g.lists.Load().allowed, u) && !g.exceptions.Load().has(Exception{Site: u.Host}) {
+		g.exceptions.Load().offer(Exception{Site: u.Host})
 		return refuse(u, "%s is not on the list of allowed sites (%s); the user can add it to browser.allowed_urls",
-			g.offList(u), summary(g.allowed))
+			g.offList(u), summary(g.lists.Load().allowed))
 	}
 	return nil
 }
@@ -108,7 +123,7 @@ func (g *Guard) CheckRequest(u *url.URL) error {
 }
 
 // Blocks reports whether Blocked matches a URL that came from Parse.
-func (g *Guard) Blocks(u *url.URL) bool { return matchAny(g.blocked, u) }
+func (g *Guard) Blocks(u *url.URL) bool { return matchAny(g.lists.Load().blocked, u) }
 
 // CheckAddress returns a *Refusal if the URL's host may not be reached at an
 // address that it resolved to.
@@ -118,9 +133,8 @@ func (g *Guard) CheckAddress(u *url.URL, addr netip.Addr) error {
 		return err
 	}
 	switch private := g.isPrivate(addr); {
-	case private && !g.admits(u):
-		return refuse(u, "%s leads to the private address %s; the user can add %q to browser.allow_private",
-			u.Host, addr.Unmap(), hostPort(u))
+	case private && !g.admitsAt(u, addr):
+		return refusePrivate(u, addr, fmt.Sprintf("leads to the private address %s", addr.Unmap()))
 	case !private && g.offline:
 		return refuseOffline(u)
 	}
@@ -144,24 +158,37 @@ func (g *Guard) AdmitsPrivate(ctx context.Context, u *url.URL) bool {
 
 // checkListed applies the rules that govern every request.
 func (g *Guard) checkListed(u *url.URL) error {
-	for _, p := range g.blocked {
+	for _, p := range g.lists.Load().blocked {
 		if p.match(u) {
 			return refuse(u, "%s is blocked by the pattern %q; the user can remove it from browser.blocked_urls", u.Host, p.text)
 		}
 	}
-	if addr, ok := literal(u.Hostname()); ok && g.isPrivate(addr) && !g.admits(u) {
-		return refuse(u, "%s is a private address; the user can add %q to browser.allow_private", u.Host, hostPort(u))
+	if addr, ok := literal(u.Hostname()); ok && g.isPrivate(addr) && !g.admitsAt(u, addr) {
+		return refusePrivate(u, addr, "is a private address")
 	}
 	return nil
 }
 
 // admits goes by the host as written. Were it to go by the resolved address,
 // anyone could point a name of theirs at an admitted server and read from it.
-func (g *Guard) admits(u *url.URL) bool { return matchAny(g.private, u) }
+func (g *Guard) admits(u *url.URL) bool {
+	return matchAny(g.lists.Load().private, u) || g.exceptions.Load().has(Exception{Site: u.Host, Private: true})
+}
+
+// admitsAt keeps an Exception to the user's own computer and network. Only the settings admit a cloud's metadata.
+func (g *Guard) admitsAt(u *url.URL, addr netip.Addr) bool {
+	return matchAny(g.lists.Load().private, u) || isLocal(addr) && g.admits(u)
+}
+
+func refusePrivate(u *url.URL, addr netip.Addr, why string) error {
+	refusal := refuse(u, "%s %s; the user can add %q to browser.allow_private", u.Host, why, hostPort(u))
+	refusal.local = isLocal(addr)
+	return refusal
+}
 
 // offList names what is missing from the list: the site, or only this part of it.
 func (g *Guard) offList(u *url.URL) string {
-	if slices.ContainsFunc(g.allowed, func(p pattern) bool { return p.matchHost(u.Hostname()) && p.scheme != "" }) {
+	if slices.ContainsFunc(g.lists.Load().allowed, func(p pattern) bool { return p.matchHost(u.Hostname()) && p.scheme != "" }) {
 		return "this address on " + u.Host
 	}
 	return u.Host
@@ -179,7 +206,7 @@ func canonical(u *url.URL, schemes ...string) (*url.URL, error) {
 	return parsed, nil
 }
 
-func refuse(u *url.URL, format string, args ...any) error {
+func refuse(u *url.URL, format string, args ...any) *Refusal {
 	shown := *u
 	shown.User = nil // a refusal is recorded, and a password must not be
 	return &Refusal{URL: shown.String(), Reason: fmt.Sprintf(format, args...)}

@@ -48,8 +48,9 @@ type Window struct {
 	// Editor marks the main window of an application that edits text or cells,
 	// and is known to list no files there.
 	Editor bool
-	// Dialog marks a window that says that it belongs to another.
+	// Dialog marks a window that says that it belongs to another, and Parent is that one's ID if it is known.
 	Dialog bool
+	Parent uint64
 	// Popup marks a window that the window manager leaves alone, and Menu one
 	// of those that is an open menu or the list of a drop-down.
 	Popup, Menu bool
@@ -136,6 +137,20 @@ func (s Stack) Blocks(path []image.Point) (image.Point, bool) {
 		}
 	}
 	return image.Point{}, false
+}
+
+// MainOf returns the window that a dialog or a menu belongs to in the end, or else the window itself.
+func (s Stack) MainOf(w Window) Window {
+	for range s {
+		i := slices.IndexFunc(s, func(other Window) bool {
+			return other.ID == w.Parent && w.Parent != 0 || w.Popup && w.Parent == 0 && !other.Popup && other.PID == w.PID && w.PID != 0
+		})
+		if i < 0 || s[i].Refusal() != nil {
+			break
+		}
+		w = s[i]
+	}
+	return w
 }
 
 // Menus returns the open menus, from the first opened to the last.

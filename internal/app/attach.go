@@ -38,7 +38,7 @@ func CheckServer(ctx context.Context, name string, s config.MCPServer) (tools in
 
 // attach starts the servers once, since a conversation must keep its tools.
 func (s *Session) attach(ctx context.Context, limit time.Duration) {
-	servers := s.Settings.MCPServers
+	servers := s.Settings().MCPServers
 	if s.attached != nil || len(servers) == 0 || os.Getenv(attachedMark) != "" {
 		return
 	}

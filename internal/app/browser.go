@@ -20,19 +20,22 @@ func (s *Session) BrowserSurface() tool.Surface {
 	switch {
 	case !s.Options.Browser:
 		return ""
-	case s.Settings.Browser.Mode == "connect":
+	case s.Settings().Browser.Mode == "connect":
 		return tool.UserBrowser
 	default:
 		return tool.Browser
 	}
 }
 
+func urlRules(settings config.Browser) guard.Rules {
+	return guard.Rules{Allowed: settings.AllowedURLs, Blocked: settings.BlockedURLs, AllowPrivate: settings.AllowPrivate}
+}
+
 func (s *Session) prepareBrowser() (err error) {
 	if !s.Options.Browser {
 		return nil
 	}
-	settings := s.Settings.Browser
-	rules := guard.Rules{Allowed: settings.AllowedURLs, Blocked: settings.BlockedURLs, AllowPrivate: settings.AllowPrivate}
+	rules := urlRules(s.Settings().Browser)
 	if s.Options.Demo {
 		if s.shop, err = demo.OpenShop(); err != nil {
 			return err
@@ -52,7 +55,7 @@ func (s *Session) prepareBrowser() (err error) {
 const noTimeout = 365 * 24 * time.Hour
 
 func (s *Session) browserOptions() browser.Options {
-	settings := s.Settings.Browser
+	settings := s.Settings().Browser
 	opts := browser.Options{
 		Path: settings.Path, Args: settings.Args, Headed: !settings.Headless, Guard: s.urls,
 		Timeout: cmp.Or(settings.Timeout, noTimeout), IdleTimeout: settings.IdleTimeout, AutoScreenshot: settings.AutoScreenshot,

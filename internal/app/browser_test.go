@@ -8,11 +8,12 @@ import (
 )
 
 func TestBrowserTimeoutOfZeroMeansNone(t *testing.T) {
-	s := &Session{Settings: config.Default()}
+	s, settings := new(Session), config.Default()
+	s.settings.Store(&settings)
 	if got := s.browserOptions().Timeout; got != time.Minute {
 		t.Errorf("by default a call may take %v", got)
 	}
-	s.Settings.Browser.Timeout = 0
+	settings.Browser.Timeout = 0
 	if got := s.browserOptions().Timeout; got < 24*time.Hour {
 		t.Errorf("with no timeout a call may take %v", got)
 	}

@@ -63,7 +63,7 @@ func (r *Run) relay(ctx context.Context, client string, ask bridge.Ask) {
 // Elicitation returns the message that puts a request to an MCP client's user.
 func (r *Run) Elicitation(client string, request agent.Request) string {
 	lines := r.Lines(request)
-	if request.Kind == agent.AskCalls {
+	if request.Kind == agent.AskCalls || request.Kind == agent.AskPlan {
 		lines = append([]string{client + " asks Chaperone for this. Accept to approve it."}, lines...)
 	}
 	for i, line := range lines { // with the gutter, no foreign text can pass for a line of ours
@@ -74,6 +74,8 @@ func (r *Run) Elicitation(client string, request agent.Request) string {
 
 func answerOf(request agent.Request, client string, reply bridge.Reply) agent.Answer {
 	switch {
+	case reply.Approved && request.Kind == agent.AskPlan: // its Text would go to the agent
+		return agent.Answer{ID: request.ID, Choice: agent.Yes}
 	case reply.Approved:
 		return agent.Answer{ID: request.ID, Choice: agent.Yes, Text: "answered in " + client}
 	case reply.Declined:

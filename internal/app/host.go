@@ -16,22 +16,29 @@ func keyChords(k config.Keys) []tool.Chord {
 	return []tool.Chord{k.Approve, k.Decline, k.TakeOver, k.Stop, k.Panel}
 }
 
-// watchKeys fails only on the user's screen, where the consent promises a stop key.
+// watchKeys replaces any earlier watch. It fails only on the user's screen, where the consent promises a stop key.
 // Under Wayland it names the desktop's own control instead.
-func (r *Run) watchKeys(front Front) error {
-	keys := r.session.Settings.Keys
+func (r *Run) watchKeys() error {
+	r.unwatchKeys()
+	keys, front := r.session.Settings().Keys, r.front
 	stop, err := host.WatchKeys(
 		host.Key{Chord: keys.Approve, Pressed: r.onceStarted(func() { front.Key(agent.Yes) })},
 		host.Key{Chord: keys.Decline, Pressed: r.onceStarted(func() { front.Key(agent.No) })},
 		host.Key{Chord: keys.TakeOver, Pressed: r.onceStarted(r.ToggleTakeOver), Everywhere: true},
 		host.Key{Chord: keys.Stop, Pressed: r.onceStarted(r.Stop), Everywhere: true},
 		host.Key{Chord: keys.Panel, Pressed: r.onceStarted(front.ToggleFocus)})
-	if r.hasKeys = err == nil; r.hasKeys {
-		r.releases = append(r.releases, stop)
+	if err == nil {
+		r.stopKeys.Store(&stop)
 	} else if r.session.Options.Desktop == tool.Host && !native.IsWayland() {
 		return fmt.Errorf("the stop key would not work on this screen: %w", err)
 	}
 	return nil
+}
+
+func (r *Run) unwatchKeys() {
+	if stop := r.stopKeys.Swap(nil); stop != nil {
+		(*stop)()
+	}
 }
 
 // onceStarted returns a function that waits for the run to start, and does nothing if it does not.

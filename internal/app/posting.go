@@ -10,7 +10,7 @@ import (
 
 // posting returns the settings of step recording, if the session has it.
 func (s *Session) posting() (_ steplog.Options, on bool) {
-	record := s.Settings.Record
+	record := s.Settings().Record
 	return steplog.Options{URL: record.URL, Screenshot: record.Screenshot, HTML: record.HTML, Tools: record.Tools},
 		record.URL != "" && !s.Options.Demo
 }

@@ -18,6 +18,8 @@ import (
 	"chaperone/computer/screen/native"
 	"chaperone/consent"
 	"chaperone/internal/card"
+	"chaperone/internal/history"
+	"chaperone/internal/scrub"
 )
 
 // Settle is how long a new question ignores answers, so that a click or a key
@@ -32,9 +34,8 @@ type Front interface {
 	Key(agent.Choice)
 	// ToggleFocus passes on the key that gives the panel the keyboard.
 	ToggleFocus()
-	// OffList tells of a site that only the list of allowed ones has kept out,
-	// which AllowSite admits. It must not block.
-	OffList(site string)
+	// Refused tells of a site that was kept out, and that AllowSite would admit. It must not block.
+	Refused(guard.Exception)
 	// AwaitPlace returns once the Front's windows are where they stay while the
 	// agent has the user's screen.
 	AwaitPlace(context.Context)
@@ -49,12 +50,13 @@ type Run struct {
 	// Sandboxed says that the run has a separate desktop with a full sandbox.
 	Sandboxed bool
 
-	session *Session
-	desktop *computer.Set
-	browser viewedSet
-	record  *journal.Writer
-	sites   *guard.Exceptions
-	hasKeys bool
+	session  *Session
+	desktop  *computer.Set
+	browser  viewedSet
+	record   *journal.Writer
+	sites    *guard.Exceptions
+	front    Front
+	stopKeys atomic.Pointer[func()]
 	// releases end what watches or holds something on the run's behalf.
 	releases []func()
 	changed  chan struct{} // has a value after any event
@@ -72,6 +74,11 @@ type Run struct {
 
 // RecordDir returns the folder of the run's record.
 func (r *Run) RecordDir() string { return r.record.Dir() }
+
+// Receipt reads from the record what the run has changed.
+func (r *Run) Receipt() history.Receipt {
+	return history.Runs(filepath.Dir(r.RecordDir())).Open(filepath.Base(r.RecordDir())).Receipt
+}
 
 // Surface returns where the agent last worked.
 func (r *Run) Surface() tool.Surface { return r.Status().Surface }
@@ -109,20 +116,20 @@ func (r *Run) follow(e agent.Event) {
 
 // Protect makes areas of the desktop private, with the applications of the settings.
 func (r *Run) Protect(areas []image.Rectangle) {
-	r.desktop.Protect(computer.Private{Areas: areas, Apps: host.PrivateApps(r.session.Settings.Computer.PrivateApps)})
+	r.desktop.Protect(computer.Private{Areas: areas, Apps: host.PrivateApps(r.session.Settings().Computer.PrivateApps)})
 }
 
 // AllowSite admits a site for the rest of the run, and tells the agent and the record.
-func (r *Run) AllowSite(site string) bool {
+func (r *Run) AllowSite(exception guard.Exception) bool {
 	if r.sites == nil || r.Over() {
 		return false
 	}
-	r.sites.Allow(site)
-	return r.Tell("I have allowed the site " + site + " for this run.")
+	r.sites.Allow(exception)
+	return r.Tell("I have allowed the site " + exception.Site + " for this run.")
 }
 
 // HasGlobalKeys reports whether the keys work whichever window has the focus.
-func (r *Run) HasGlobalKeys() bool { return r.hasKeys }
+func (r *Run) HasGlobalKeys() bool { return r.stopKeys.Load() != nil }
 
 // TogglePause pauses a running run and resumes a paused one.
 func (r *Run) TogglePause() {
@@ -150,6 +157,7 @@ func (r *Run) Close() error {
 }
 
 func (r *Run) release() {
+	r.unwatchKeys()
 	for _, release := range slices.Backward(r.releases) {
 		release()
 	}
@@ -160,6 +168,9 @@ func (r *Run) release() {
 // no password, but others' words, so show them as plain text.
 func (r *Run) Lines(request agent.Request) []string {
 	request.Text, request.Steps = r.HidePasswords(request.Text), slices.Clone(request.Steps)
+	if request.Plan != nil {
+		request.Plan = new(scrub.Fields(*request.Plan, func(_ scrub.Kind, text string) string { return r.HidePasswords(text) }))
+	}
 	screenshot := ""
 	for i, step := range request.Steps {
 		request.Steps[i] = r.Recorded(step)

@@ -87,9 +87,14 @@ func (s *Session) loadStored() error {
 	if _, _, err := Grants(); err != nil {
 		s.Notes = append(s.Notes, "Your saved grants are not used: "+err.Error()+".")
 	}
+	s.Notes = append(s.Notes, s.loadSecrets()...)
+	return nil
+}
+
+func (s *Session) loadSecrets() (notes []string) {
 	var err error
 	if s.secrets, err = Secrets(); err != nil {
-		s.Notes = append(s.Notes, "Your secrets are neither typed nor hidden: "+err.Error()+".")
+		notes = append(notes, "Your secrets are neither typed nor hidden: "+err.Error()+".")
 	}
 	var locked error
 	for i, secret := range s.secrets {
@@ -97,11 +102,11 @@ func (s *Session) loadStored() error {
 			s.secrets[i].Value, err = config.LoadSecret(accountOf(secret))
 		}
 		if err != nil {
-			s.Notes = append(s.Notes, "The secret "+secret.Name+" is neither typed nor hidden, as the keyring did not give it ("+err.Error()+").")
+			notes = append(notes, "The secret "+secret.Name+" is neither typed nor hidden, as the keyring did not give it ("+err.Error()+").")
 		}
 		if !errors.Is(err, config.ErrNoSecret) {
 			locked = err // one refusal to unlock goes for them all
 		}
 	}
-	return nil
+	return notes
 }

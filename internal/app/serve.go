@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -29,7 +30,8 @@ type Starter func(context.Context, Task) (*Run, error)
 // Serve offers the session's tools to an MCP client until it leaves.
 func (s *Session) Serve(ctx context.Context, in io.ReadCloser, out io.WriteCloser, start Starter) error {
 	server := bridge.Server{Name: "chaperone", Version: assets.Version}
-	guides := []string{serverInstructions}
+	planner := s.planner(nil)
+	guides := []string{serverInstructions + " " + planner.Guide() + " Use " + agent.RunStepsTool + " for several calls that you know in advance."}
 	if s.Options.Browser {
 		server.Specs, guides = s.browser.Specs(), append(guides, s.browser.Guide())
 	}
@@ -40,10 +42,11 @@ func (s *Session) Serve(ctx context.Context, in io.ReadCloser, out io.WriteClose
 	if s.attach(ctx, servedAttachLimit); s.attached != nil {
 		server.Specs, guides = append(server.Specs, s.attached.Specs()...), append(guides, s.attached.Guide())
 	}
+	server.Specs = slices.Concat(server.Specs, planner.Specs(), agent.RunSteps().Specs())
 	if len(s.secrets) > 0 {
 		guides = append(guides, consent.NewSecrets(s.secrets).Guide())
 	}
-	runs := &servedRuns{ctx: ctx, start: start, attended: s.attended(), askingSlot: make(chan struct{}, 1)}
+	runs := &servedRuns{ctx: ctx, session: s, start: start, attended: s.attended(), askingSlot: make(chan struct{}, 1)}
 	server.Instructions, server.Call, server.Waiting = strings.Join(guides, "\n\n"), runs.call, runs.waiting
 	if s.Options.Confirm == Elicit {
 		server.Converse = runs.callAndAsk
@@ -56,6 +59,7 @@ func (s *Session) Serve(ctx context.Context, in io.ReadCloser, out io.WriteClose
 // does the first after it has ended.
 type servedRuns struct {
 	ctx        context.Context
+	session    *Session
 	start      Starter
 	attended   bool
 	askingSlot chan struct{}       // held by the call that may elicit
@@ -105,6 +109,9 @@ func (s *servedRuns) result(turn *agent.Turn) tool.Result {
 func (s *servedRuns) submit(ctx context.Context, client string, call tool.Call) (*Run, *agent.Turn, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if err := s.session.reload(s.run); err != nil {
+		return nil, nil, err
+	}
 	if s.run == nil || s.run.Over() {
 		task := Task{Text: "Calls from " + client, Client: client, Again: s.run != nil && s.attended}
 		if s.run != nil {

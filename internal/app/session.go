@@ -5,6 +5,7 @@ import (
 	"errors"
 	"image"
 	"slices"
+	"sync/atomic"
 
 	"chaperone/agent"
 	"chaperone/agent/bridge"
@@ -24,12 +25,16 @@ import (
 // another, with the same settings, browser and separate desktop. It is not
 // safe for concurrent use, but its exported fields never change.
 type Session struct {
-	Options  Options
-	Settings config.Settings
+	Options Options
 	// Monitors are the user's, if the session works on their screen.
 	Monitors []image.Rectangle
 	// Notes are what the user should know before a run.
 	Notes []string
+
+	app      *App
+	settings atomic.Pointer[config.Settings]
+	// reloadDue says that the user has left the settings screen since the last call.
+	reloadDue atomic.Bool
 
 	home         config.Home
 	model        model.Model
@@ -69,7 +74,8 @@ func (a *App) NewSession(opts Options) (*Session, error) {
 	settings.Computer.Display = cmp.Or(opts.Display, settings.Computer.Display)
 	settings.Browser.FilesDir = cmp.Or(settings.Browser.FilesDir, home.Files)
 
-	s := &Session{Options: opts, Settings: settings, home: home}
+	s := &Session{Options: opts, app: a, home: home}
+	s.settings.Store(&settings)
 	if s.needsConsent() && !opts.HostConsent && !s.attended() {
 		return nil, Usagef("under --confirm %s nobody can be asked for consent to use your own screen or browser; add --host-consent to give it", opts.Confirm)
 	}
@@ -83,6 +89,9 @@ func (a *App) NewSession(opts Options) (*Session, error) {
 	}
 	return s, nil
 }
+
+// Settings returns those in force. It may be called at any time.
+func (s *Session) Settings() config.Settings { return *cmp.Or(s.settings.Load(), new(config.Settings)) }
 
 // demoSettings keeps of the user's settings only what belongs to their computer.
 func demoSettings(user config.Settings) config.Settings {
@@ -111,10 +120,10 @@ func (s *Session) chooseModel(a *App) (err error) {
 		}
 	default:
 		s.noteUnknownPrice()
-		if host := s.Settings.Model.Exposed(); host != "" {
+		if host := s.Settings().Model.Exposed(); host != "" {
 			s.Notes = append(s.Notes, "Your task, screenshots and any key travel unencrypted to "+host+". Use https unless that is on your own network.")
 		}
-		s.model, err = a.newProvider(s.Settings.Model, s.Options.Desktop)
+		s.model, err = a.newProvider(s.Settings().Model, s.Options.Desktop)
 	}
 	return err
 }
@@ -129,11 +138,11 @@ func (s *Session) chooseMonitor() (err error) {
 	if s.Monitors, err = native.Monitors(""); err != nil {
 		return err
 	}
-	if display := s.Settings.Computer.Display; display > len(s.Monitors) {
+	if display := s.Settings().Computer.Display; display > len(s.Monitors) {
 		if s.Options.Confirm != InWindow || s.Options.HostConsent {
 			return Usagef("computer.display is %d, but the displays here go up to %d", display, len(s.Monitors))
 		}
-		s.Settings.Computer.Display = 1 // the consent screen names it, and offers the others
+		s.settings.Load().Computer.Display = 1 // the consent screen names it, and offers the others
 	}
 	return nil
 }

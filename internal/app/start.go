@@ -48,7 +48,7 @@ func (d sharedDesktop) Inspect(ctx context.Context, call tool.Call) (tool.Target
 func (s *Session) Start(ctx context.Context, task Task, front Front) (_ *Run, err error) {
 	s.attach(ctx, attachLimit)
 	run := &Run{
-		session: s, record: journal.New(s.home.Runs), Grants: s.newGrants(),
+		session: s, front: front, record: journal.New(s.home.Runs), Grants: s.newGrants(),
 		started: make(chan struct{}), changed: make(chan struct{}, 1),
 	}
 	cfg := s.config(task, run.Grants)
@@ -85,14 +85,15 @@ func (s *Session) Start(ctx context.Context, task Task, front Front) (_ *Run, er
 		}
 		cfg.Tools = append(cfg.Tools, run.browser)
 		if !s.Options.Demo {
-			run.sites = s.urls.Except(front.OffList)
+			run.sites = s.urls.Except(front.Refused)
 			run.releases = append(run.releases, run.sites.Close)
 		}
 	}
 	if s.attached != nil {
 		cfg.Tools = append(cfg.Tools, keptServers{s.attached})
 	}
-	if err := run.watchKeys(front); err != nil {
+	cfg.Tools = append(cfg.Tools, s.planner(run.Grants), agent.RunSteps())
+	if err := run.watchKeys(); err != nil {
 		return nil, err
 	}
 	run.watchUser()
@@ -105,7 +106,7 @@ func (s *Session) Start(ctx context.Context, task Task, front Front) (_ *Run, er
 		return nil, err
 	}
 	cfg.Recorder = run.record
-	notices := append(s.notices, applyRetention(history.Runs(s.home.Runs), s.Settings.Record, s.Options.Replay)...)
+	notices := append(s.notices, applyRetention(history.Runs(s.home.Runs), s.Settings().Record, s.Options.Replay)...)
 	s.notices = nil
 	cfg.Observe = func(e agent.Event) {
 		<-run.started
@@ -131,7 +132,7 @@ func showNotices(run *Run, front Front, notices []string) {
 func (s *Session) openDesktop(ctx context.Context, shield computer.Shield) (*computer.Set, error) {
 	if s.Options.Desktop == tool.Host {
 		return computer.OpenHost(computer.Options{
-			Monitor: s.Settings.Computer.Display,
+			Monitor: s.Settings().Computer.Display,
 			Shield:  shield,
 			// A client's window is found as a terminal's is, and holds the controls too.
 			GuardTerminal: s.Options.Confirm == InTerminal || s.Options.Confirm == Elicit,
@@ -140,17 +141,30 @@ func (s *Session) openDesktop(ctx context.Context, shield computer.Shield) (*com
 	return s.openVirtual(ctx)
 }
 
-// config returns a run's configuration, but for its tools, record and observer.
-func (s *Session) config(task Task, grants *consent.Grants) agent.Config {
-	settings := s.Settings
-	policy := consent.Policy{
+func (s *Session) planner(grants *consent.Grants) consent.Planner {
+	return consent.Planner{Grants: grants, Browser: s.BrowserSurface(), Desktop: s.Options.Desktop, URLs: s.urls}
+}
+
+// policy is that of the settings in force.
+func (s *Session) policy(secrets *consent.Secrets) consent.Policy {
+	settings := s.Settings()
+	return consent.Policy{
 		OnlyRisky:    settings.Approval.Ask == "risky",
 		RiskyWords:   settings.Approval.RiskyWords,
 		AskOnVirtual: s.Options.Demo,
 		RefusedKeys:  append([]tool.Chord{}, settings.Computer.RefusedKeys...), // nil would mean the default
 		ControlKeys:  keyChords(settings.Keys),
 		URLs:         s.urls,
-		Secrets:      consent.NewSecrets(s.secrets),
+		Secrets:      secrets,
+	}
+}
+
+// config returns a run's configuration, but for its tools, record and observer.
+func (s *Session) config(task Task, grants *consent.Grants) agent.Config {
+	settings, secrets := s.Settings(), consent.NewSecrets(s.secrets)
+	hook := consent.Following(func() consent.Policy { return s.policy(secrets) }, s.memory())
+	if s.Options.Confirm == Off {
+		hook.BeforeWrite = nil // so that none is lost by coming after the run's end
 	}
 	cfg := agent.Config{
 		Model:        s.model,
@@ -158,13 +172,16 @@ func (s *Session) config(task Task, grants *consent.Grants) agent.Config {
 		Client:       task.Client,
 		Instructions: settings.Instructions,
 		Earlier:      s.conversation,
-		Hooks:        []agent.Hook{policy.Hook(s.memory())},
+		Hooks:        []agent.Hook{hook},
 		Timeout:      settings.Approval.Timeout,
 		Together:     true,
 		AskUser:      !s.Options.Serve,
 		Standing: func(request agent.Request) (agent.Answer, bool) {
 			if request.Kind == agent.AskConsent && s.Options.HostConsent && !task.Again {
 				return agent.Answer{ID: request.ID, Choice: agent.Yes, By: "--host-consent"}, true
+			}
+			if request.Kind == agent.AskCalls && request.Steps[0].Target.NeedsFile && s.Options.Confirm != InWindow && s.Options.Confirm != InTerminal {
+				return agent.Answer{ID: request.ID, Choice: agent.No, By: "--confirm " + string(s.Options.Confirm), Text: noChooser}, true
 			}
 			if answer, ok := grants.Answer(request); ok {
 				return answer, true
@@ -173,17 +190,19 @@ func (s *Session) config(task Task, grants *consent.Grants) agent.Config {
 		},
 	}
 	if len(s.secrets) > 0 {
-		cfg.Secrets = policy.Secrets
+		cfg.Secrets = secrets
 	}
 	if !s.Options.Serve {
 		cfg.MaxSteps = settings.Limits.MaxSteps
 		s.limitCost(&cfg)
 	}
 	if s.needsConsent() || task.Again {
-		cfg.Consent = s.terms(task, policy, grants.List())
+		cfg.Consent = s.terms(task, s.policy(secrets), grants.List())
 	}
 	return cfg
 }
+
+const noChooser = "the user cannot be shown a file chooser here; they can name a folder in browser.upload_dirs and add file_upload to browser.enable"
 
 // memory is what the policy starts from. What a model has read in an earlier
 // run is still in its conversation, and so still counts.
@@ -204,10 +223,10 @@ func (s *Session) terms(task Task, policy consent.Policy, grants []consent.Grant
 		Policy:       policy,
 		Unattended:   s.Options.Confirm.unattended(),
 		Grants:       grants,
-		StopWith:     host.KeyName(s.Settings.Keys.Stop),
-		MaxMegabytes: s.Settings.Record.MaxMegabytes,
+		StopWith:     host.KeyName(s.Settings().Keys.Stop),
+		MaxMegabytes: s.Settings().Record.MaxMegabytes,
 		RecordDir:    s.home.Runs,
-		KeepDays:     s.Settings.Record.KeepDays,
+		KeepDays:     s.Settings().Record.KeepDays,
 	}
 	if s.model != nil {
 		sharing.Recipient = cmp.Or(sharing.Recipient, s.model.Info().Recipient)
@@ -216,14 +235,14 @@ func (s *Session) terms(task Task, policy consent.Policy, grants []consent.Grant
 		sharing.Servers = s.attached.Servers()
 	}
 	if s.Options.Desktop == tool.Host {
-		sharing.Display, sharing.Wayland = s.Settings.Computer.Display, native.IsWayland()
+		sharing.Display, sharing.Wayland = s.Settings().Computer.Display, native.IsWayland()
 	}
 	s.discloseReceiver(&sharing)
 	terms := sharing.Terms()
 	if sharing.Browser == tool.UserBrowser {
 		terms.Clauses = append(terms.Clauses, agent.Clause{
 			Heading: "That Chrome must be running, with a profile of its own",
-			Detail:  ConnectCommand(s.Settings.Browser) + "\n" + PortWarning,
+			Detail:  ConnectCommand(s.Settings().Browser) + "\n" + PortWarning,
 		})
 	}
 	return terms

@@ -131,10 +131,10 @@ func (s *Session) chooseFolders(a *App) error {
 	if s.Options.Desktop != tool.Virtual || s.Options.Demo {
 		return nil
 	}
-	if err := os.MkdirAll(s.Settings.Browser.FilesDir, 0o700); err != nil {
+	if err := os.MkdirAll(s.Settings().Browser.FilesDir, 0o700); err != nil {
 		return err
 	}
-	shared, problems := a.SharedFolders(s.Settings)
+	shared, problems := a.SharedFolders(s.Settings())
 	for _, problem := range problems {
 		s.Notes = append(s.Notes, problem.Error()+".")
 	}

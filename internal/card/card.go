@@ -5,6 +5,7 @@
 package card
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,10 +13,13 @@ import (
 	"unicode/utf8"
 
 	"chaperone/agent"
+	"chaperone/agent/tool"
 )
 
 // A Card is one [agent.Request] in words.
 type Card struct {
+	// Badge says what kind of card it is, if the Title does not.
+	Badge string
 	// Title is empty on the card of a single call, whose Step has the Headline.
 	Title string
 	// Steps are the calls that a yes covers, if it is about calls.
@@ -57,6 +61,9 @@ const (
 	Warning                    // an effect that the user might not expect
 	Problem                    // something that went wrong
 	Claim                      // the agent's own account, which nobody has checked
+	Request                    // a request's method and path as the Label, and a line for each of its fields
+	List                       // the agent's own steps, a line each
+	Choices                    // a line for each thing that a yes covers, any of which the user may leave out
 	Clause                     // a term of a consent, with its heading as the Label
 	Body                       // a plain sentence
 	Note                       // a plain sentence of less weight
@@ -67,6 +74,8 @@ func Of(request agent.Request) Card {
 	switch request.Kind {
 	case agent.AskCalls:
 		return ofCalls(request)
+	case agent.AskPlan:
+		return ofPlan(*request.Plan)
 	case agent.AskConsent:
 		c := Card{Title: request.Terms.Title, Yes: "Allow for this run", No: "Cancel"}
 		for _, clause := range request.Terms.Clauses {
@@ -104,6 +113,11 @@ func Of(request agent.Request) Card {
 
 func ofCalls(request agent.Request) Card {
 	c := Card{Yes: "Approve", No: "Decline"}.with(stepsOf(request.Steps))
+	if first := request.Steps[0]; first.Target.Write != nil {
+		c = ofWrite(first)
+	} else if first.Target.NeedsFile {
+		c.Yes = ChooseFile
+	}
 	if request.Text != "" {
 		c.Facts = append(c.Facts, Fact{Kind: Problem, Text: "Your correction was undone: " + request.Text})
 	}
@@ -111,6 +125,26 @@ func ofCalls(request agent.Request) Card {
 	if i := slices.IndexFunc(request.Steps, func(step agent.Step) bool { return step.Intent != "" }); i >= 0 {
 		c.Facts = append(c.Facts, Fact{Kind: Claim, Label: "The agent says", Text: request.Steps[i].Intent})
 	}
+	return c
+}
+
+// ChooseFile is the label of what lets the user pick the file for an upload.
+const ChooseFile = "Choose a file…"
+
+func ofPlan(plan tool.Plan) Card {
+	var steps []string
+	for i, step := range plan.Steps {
+		steps = append(steps, fmt.Sprintf("%d. %s", i+1, step))
+	}
+	c := Card{Badge: "A plan", Title: plan.Goal, Yes: "Approve the plan", No: "Ask at each step"}
+	c.Facts = []Fact{{Kind: List, Label: "The agent says", Text: strings.Join(steps, "\n")}}
+	if len(plan.Places) == 0 {
+		c.Facts = append(c.Facts, Fact{Kind: Note, Text: "It names no place to work in, so each step will still ask."})
+		return c
+	}
+	c.Facts = append(c.Facts,
+		Fact{Kind: Choices, Label: "It may click, drag, type and scroll without asking", Text: strings.Join(plan.Places, "\n")},
+		Fact{Kind: Note, Text: "It still asks before it pays, sends, deletes or overwrites, and before it works anywhere else. This ends with the run."})
 	return c
 }
 

@@ -84,6 +84,9 @@ func excerpt(parts []string, separator string, form bool) string {
 	return strings.Join(slices.CompactFunc(kept, func(a, b string) bool { return a == "…" && b == "…" }), separator)
 }
 
+// dots stand for a value that may not be shown, and do not tell its length.
+const dots = "••••••••"
+
 // valuesOf lists the fields that hold something. The one that is being filled in counts only if it is also sent.
 func valuesOf(t tool.Target) Fact {
 	fact := Fact{Kind: Values, Label: "Its fields hold"}
@@ -95,7 +98,7 @@ func valuesOf(t tool.Target) Fact {
 	for _, f := range t.Context.Fields {
 		value := strings.Join(strings.Fields(f.Value), " ")
 		if f.Masked {
-			value = "••••••••"
+			value = dots
 		} else if f.Ticked {
 			value = "ticked"
 		}

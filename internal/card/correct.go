@@ -47,6 +47,13 @@ func Retyped(step agent.Step, text string) *tool.Call {
 	})
 }
 
+// WithFile returns an upload's call with the file that the user has picked.
+func WithFile(step agent.Step, path string) *tool.Call {
+	call := step.Call
+	call.Picked = []string{path}
+	return &call
+}
+
 func textParam(step agent.Step) string {
 	if takes(step, "value") {
 		return "value"

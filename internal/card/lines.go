@@ -14,8 +14,11 @@ import (
 // Text scrolls upwards, so what was measured comes last, where no long claim
 // and no long input can push it out of view.
 func (c Card) Lines(screenshot string) (lines []string) {
+	if c.Badge != "" {
+		lines = append(lines, c.Badge)
+	}
 	if c.Title != "" {
-		lines = append(lines, c.Title)
+		lines = append(lines, strings.Repeat("  ", len(lines))+c.Title)
 	}
 	for _, fact := range c.Facts {
 		lines = append(lines, fact.Line())
@@ -52,8 +55,10 @@ func (f Fact) Line() string {
 		return "  - " + f.Label + ". " + f.Text
 	case f.Kind == Warning:
 		return "  Note: " + f.Text
-	case f.Label == "":
-		return "  " + f.Text
+	case f.Label == "" || f.Text == "":
+		return "  " + f.Label + f.Text
+	case f.Kind == Request:
+		return "  " + f.Label + "\n" + f.Text
 	case f.Kind == Context:
 		return "  " + Capital(f.Label) + ": " + f.Text
 	case strings.Contains(f.Text, "\n"):

@@ -77,7 +77,7 @@ func factsOf(step agent.Step) (facts []Fact) {
 	}
 	add(Fact{Kind: Headline, Text: target.Action})
 	quoted := utf8.RuneCountInString(target.Text) > shortText || !strings.Contains(target.Action, target.Text)
-	if quoted && target.Name != "" {
+	if quoted && target.Name != "" && target.Effect != tool.Upload {
 		add(Fact{Kind: Element, Text: fmt.Sprintf("into %s '%s'", target.Role, target.Name)})
 	}
 	context := ContextOf(target)
@@ -102,6 +102,8 @@ func factsOf(step agent.Step) (facts []Fact) {
 		add(Fact{Kind: Quote, Label: "On the clipboard", Text: cmp.Or(target.Clipboard, "(nothing that can be shown as text)")})
 	}
 	switch {
+	case target.NeedsFile:
+		add(Fact{Kind: Claim, Label: "The agent would like", Text: target.Text})
 	case target.Password:
 		add(Fact{Kind: Password, Label: "Text", Text: target.Text})
 	case quoted && step.Spec.InputSchema != nil:

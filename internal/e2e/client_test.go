@@ -16,9 +16,11 @@ type client struct {
 	session *mcp.ClientSession
 }
 
-func dial(t *testing.T, cmd *exec.Cmd) *client {
+func dial(t *testing.T, cmd *exec.Cmd) *client { return dialWith(t, cmd, nil) }
+
+func dialWith(t *testing.T, cmd *exec.Cmd, options *mcp.ClientOptions) *client {
 	t.Helper()
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "Editor"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: cmd}, nil)
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "Editor"}, options).Connect(t.Context(), &mcp.CommandTransport{Command: cmd}, nil)
 	must(t, err)
 	t.Cleanup(func() { _ = session.Close() })
 	return &client{t, cmd, session}

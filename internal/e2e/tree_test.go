@@ -13,7 +13,7 @@ import (
 
 const (
 	windowParts   = "ui/internal/kit ui/internal/picture ui/internal/fynefix"
-	screenImports = "agent agent/model agent/tool assets computer/host computer/screen computer/screen/native consent internal/app " +
+	screenImports = "agent agent/model agent/tool assets browser/guard computer/host computer/screen computer/screen/native consent internal/app " +
 		"internal/card internal/config internal/doctor internal/history internal/mcpsetup internal/textfile " + windowParts
 )
 
@@ -38,11 +38,11 @@ var mayImport = map[string]string{
 	"internal/card":        "agent agent/tool computer/screen",
 	"internal/config":      "agent/tool browser/guard internal/store internal/textfile",
 	"internal/demo":        "agent agent/model agent/tool assets",
-	"internal/history":     "agent agent/journal agent/model agent/tool internal/card internal/store",
-	"internal/terminal":    "agent agent/tool computer/host consent internal/app internal/card",
+	"internal/history":     "agent agent/journal agent/model agent/tool consent internal/card internal/store",
+	"internal/terminal":    "agent agent/tool browser/guard computer/host consent internal/app internal/card",
 	"internal/doctor":      "agent/tool browser browser/guard computer computer/screen/... internal/app internal/config internal/winapp",
 	"internal/testkit":     "agent/tool computer/screen/...",
-	"internal/app":         "agent/... assets browser browser/guard computer/... consent internal/card internal/config internal/demo internal/history internal/store",
+	"internal/app":         "agent/... assets browser browser/guard computer/... consent internal/card internal/config internal/demo internal/history internal/scrub internal/store",
 	"ui":                   "agent agent/tool assets internal/app internal/demo internal/winapp",
 	"ui/internal/picture":  "agent agent/tool internal/card ui/internal/kit",
 	"ui/internal/fynefix":  "assets ui/internal/kit",

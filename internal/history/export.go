@@ -126,6 +126,9 @@ func (r *Run) Describe(w io.Writer) error {
 	for _, text := range r.After {
 		line("   -  ", text)
 	}
+	for _, text := range r.Receipt.Lines() {
+		line("        ", text)
+	}
 	line("Outcome ", joined(string(r.Outcome), r.Text))
 	_, err := io.WriteString(w, b.String())
 	return err

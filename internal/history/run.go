@@ -16,10 +16,11 @@ import (
 // A Run is a whole record, step by step.
 type Run struct {
 	Summary
-	Dir   string       `json:"folder"`
-	Terms *agent.Terms `json:"consent,omitempty"`
-	Usage model.Usage  `json:"usage"`
-	Steps []*Step      `json:"steps"`
+	Dir     string       `json:"folder"`
+	Terms   *agent.Terms `json:"consent,omitempty"`
+	Usage   model.Usage  `json:"usage"`
+	Steps   []*Step      `json:"steps"`
+	Receipt Receipt      `json:"receipt,omitempty"`
 	// After is what happened after the last step began, besides that step.
 	After []string `json:"after,omitempty"`
 	// Sent has every frame that left the program, in order.
@@ -50,8 +51,9 @@ type Step struct {
 	Target *tool.Target `json:"target,omitempty"`
 	// Caller is the hook that made the call, if the agent did not.
 	Caller string `json:"caller,omitempty"`
-	// Notes tell of corrections, restores and failing hooks.
+	// Notes tell of corrections, restores, failing hooks and the Writes.
 	Notes   []string   `json:"notes,omitempty"`
+	Writes  []Write    `json:"writes,omitempty"`
 	Verdict agent.Fate `json:"verdict,omitempty"`
 	By      string     `json:"by,omitempty"`
 	Reason  string     `json:"reason,omitempty"`
@@ -112,6 +114,7 @@ func (r Runs) Open(id string) *Run {
 	for _, step := range run.Steps {
 		step.Outcome = step.outcome(run.Outcome == Running)
 	}
+	run.Receipt = receiptOf(run.Steps)
 	return run
 }
 
@@ -138,6 +141,11 @@ func (s *Step) add(e agent.Entry) {
 		if e.Call != nil {
 			s.Notes = append(s.Notes, joined("Corrected by "+who(e.By)+", from "+string(s.Call.Args), e.Text))
 			s.Call.Args = e.Call.Args
+		}
+	case agent.EntryWrite:
+		if e.Target != nil && e.Target.Write != nil {
+			w := Write{*e.Target, e.Fate, e.By, e.Text, e.Risk}
+			s.Writes, s.Notes = append(s.Writes, w), append(s.Notes, w.String())
 		}
 	case agent.EntryRestore, agent.EntryNote:
 		s.Notes = append(s.Notes, e.Text)

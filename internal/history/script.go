@@ -11,6 +11,7 @@ import (
 
 	"chaperone/agent"
 	"chaperone/agent/tool"
+	"chaperone/consent"
 )
 
 // A Script is a run's steps that were done, as a script file has them.
@@ -48,7 +49,7 @@ func (r *Run) Script() (Script, error) {
 		if step.afterTakeOver {
 			alone("", agent.AskUserTool, map[string]json.RawMessage{"question": quoted("You took over here. Do the same again, then hand back."), "take_over": []byte("true")})
 		}
-		if step.Outcome != Done || step.Caller != "" || step.Target == nil || slices.Contains([]string{agent.AskUserTool, "browser_run_script"}, step.Call.Name) {
+		if step.Outcome != Done || step.Caller != "" || step.Target == nil || slices.Contains([]string{agent.AskUserTool, consent.PlanTool}, step.Call.Name) {
 			continue
 		}
 		call, err := step.again()

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"image"
 	"strings"
 
@@ -50,6 +51,7 @@ func (r *Run) SentTo(frame *tool.Frame) string {
 var questions = map[agent.Kind]string{
 	agent.AskConsent: "the consent", agent.AskLimit: "going on", agent.AskRetry: "trying again",
 	agent.AskQuestion: "the agent's question", agent.AskTakeOver: "taking over", agent.AskPassword: "giving a password",
+	agent.AskPlan: "the plan",
 }
 
 // tell words an entry that is about no step, or returns "".
@@ -57,7 +59,11 @@ func tell(e agent.Entry) string {
 	switch e.Kind {
 	case agent.EntryAnswer:
 		answer := map[bool]string{true: "Yes", false: "No"}[e.Choice == agent.Yes]
-		return joined(answer+" to "+questions[e.Asked]+", from "+who(e.By), e.Text)
+		text := joined(answer+" to "+questions[e.Asked]+", from "+who(e.By), e.Text)
+		if plan := e.Plan; plan != nil {
+			text += ". The plan: " + plan.Goal + " (" + strings.Join(plan.Steps, "; ") + "). Granted: " + cmp.Or(strings.Join(plan.Places, ", "), "nothing")
+		}
+		return text
 	case agent.EntryInstruction:
 		return joined("Added by "+who(e.By), e.Text)
 	case agent.EntrySummary:

@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"path/filepath"
 	"strings"
 
 	"chaperone/agent"
 	"chaperone/agent/tool"
-	"chaperone/consent"
 	"chaperone/internal/app"
 	"chaperone/internal/card"
 )
@@ -54,7 +54,7 @@ func (f *front) ask(ctx context.Context, run *app.Run, request agent.Request) {
 func (f *front) answer(run *app.Run, request agent.Request, line string) bool {
 	word, rest, _ := strings.Cut(line, " ")
 	word, rest = strings.ToLower(strings.TrimRight(word, ",.:")), strings.TrimSpace(rest)
-	grant, offered := consent.GrantOffer(request)
+	grant, offered := run.Grants.Offer(request)
 	// A plain yes is to one step, so answers that are piped in keep their places.
 	yes := agent.Answer{ID: request.ID, Choice: agent.Yes, OnlyFirst: true}
 	switch stop := word == "s" || word == "stop"; {
@@ -67,7 +67,10 @@ func (f *front) answer(run *app.Run, request agent.Request, line string) bool {
 		run.Decline(request.ID, rest)
 	case word == "edit" && rest != "" && editable(request):
 		run.Answer(agent.Answer{ID: request.ID, Choice: agent.Revise, Edited: card.Retyped(request.Steps[0], rest)})
-	case rest != "":
+	case word == "file" && rest != "" && uploads(request):
+		path, _ := filepath.Abs(strings.Trim(rest, `'"`)) // a terminal quotes a file that is dropped on it
+		run.Answer(agent.Answer{ID: request.ID, Choice: agent.Yes, Edited: card.WithFile(request.Steps[0], path)})
+	case rest != "" || uploads(request) && request.Steps[0].Target.NeedsFile:
 		return false
 	case word == "y" || word == "yes":
 		f.askedTakeOver.Store(request.Kind == agent.AskTakeOver)
@@ -83,6 +86,10 @@ func (f *front) answer(run *app.Run, request agent.Request, line string) bool {
 		return false
 	}
 	return true
+}
+
+func uploads(request agent.Request) bool {
+	return request.Kind == agent.AskCalls && request.Steps[0].Target.Effect == tool.Upload
 }
 
 func editable(request agent.Request) bool {
@@ -115,6 +122,7 @@ func (f *front) awaitHandBack(ctx context.Context, run *app.Run) {
 var prompts = map[agent.Kind]string{
 	agent.AskConsent:  "Allow for this run? [y]es, [n]o: ",
 	agent.AskCalls:    "Approve? [y]es, [n]o and an optional reason, [s]top: ",
+	agent.AskPlan:     "Approve the plan? [y]es, [n]o to be asked at each step, no and what to change, [s]top: ",
 	agent.AskLimit:    "Go on? [y]es, [n]o: ",
 	agent.AskRetry:    "Retry? [y]es, [n]o: ",
 	agent.AskQuestion: "Your answer, or stop: ",
@@ -129,8 +137,13 @@ func Describe(out io.Writer, session *app.Session, run *app.Run, request agent.R
 
 // describe prints a request's card, and returns its prompt.
 func (f *front) describe(run *app.Run, request agent.Request) (prompt string) {
-	if grant, ok := consent.GrantOffer(request); ok {
-		f.say("  To stop being asked about ", grant.Scope(), ", answer allow (for this run) or always.")
+	if grant, ok := run.Grants.Offer(request); ok && grant.ForRequests() {
+		f.say("  To stop being asked about ", grant.Scope(), " in this run, answer allow.")
+	} else if ok {
+		f.say("  To let it ", grant.Scope(), ", and be asked only before what looks like saving over, sending or deleting, answer allow (for this run) or always.")
+	}
+	if uploads(request) {
+		f.say("  To choose the file yourself, answer file and its path.")
 	}
 	if editable(request) {
 		f.say("  To change the text, answer edit and the new text.")
@@ -138,11 +151,13 @@ func (f *front) describe(run *app.Run, request agent.Request) (prompt string) {
 	for _, line := range run.Lines(request) {
 		f.say(line)
 	}
-	hidden := run.Surface() == tool.Virtual || run.Surface() == tool.Browser && f.session.Settings.Browser.Headless
+	hidden := run.Surface() == tool.Virtual || run.Surface() == tool.Browser && f.session.Settings().Browser.Headless
 	if request.Kind == agent.AskTakeOver && hidden {
 		f.say("  Note: it works out of your sight. To click and type there, run it with --confirm window.")
 	}
-	if len(request.Steps) > 1 {
+	if uploads(request) && request.Steps[0].Target.NeedsFile {
+		return "Which file? file and its path, [n]o and an optional reason, [s]top: "
+	} else if len(request.Steps) > 1 {
 		return fmt.Sprintf("Approve? [y]es to the first, [a]ll %d, [n]o and an optional reason, [s]top: ", len(request.Steps))
 	}
 	return prompts[request.Kind]

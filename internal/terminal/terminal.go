@@ -15,9 +15,11 @@ import (
 	"golang.org/x/term"
 
 	"chaperone/agent"
+	"chaperone/browser/guard"
 	"chaperone/computer/host"
 	"chaperone/consent"
 	"chaperone/internal/app"
+	"chaperone/internal/card"
 	"chaperone/internal/plain"
 )
 
@@ -71,6 +73,9 @@ func (f *front) finish(run *app.Run) (string, error) {
 	outcome, err := run.Wait()
 	f.asking.Wait()
 	if _, missing := os.Stat(run.RecordDir()); missing == nil {
+		for _, line := range run.Receipt().Lines() {
+			f.say(line)
+		}
 		f.say("The record is in ", run.RecordDir())
 	}
 	return run.HidePasswords(outcome.Answer), errors.Join(err, run.Close())
@@ -140,7 +145,7 @@ func (f *front) Observe(run *app.Run, e agent.Event) {
 		f.report(run, *e.Entry)
 	}
 	if f.paused != e.Status.Paused {
-		key := host.KeyName(f.session.Settings.Keys.TakeOver)
+		key := host.KeyName(f.session.Settings().Keys.TakeOver)
 		if f.paused = e.Status.Paused; f.paused && run.PausedByInput() {
 			f.say("Paused, because you used the mouse or the keyboard. ", key, " takes over, and a second press resumes.")
 		} else if f.paused {
@@ -180,6 +185,10 @@ func (f *front) report(run *app.Run, e agent.Entry) {
 		if e.By == consent.ByGrant {
 			f.say("Granted: ", e.Text, ".")
 		}
+	case agent.EntryWrite:
+		if e.Fate != agent.Allowed {
+			f.say("Step ", fmt.Sprint(e.Step), ": ", card.Capital(string(e.Fate)), ": ", e.Target.Action, ".")
+		}
 	case agent.EntryNote:
 		f.say("Note: ", e.Text)
 	case agent.EntryRestore:
@@ -196,7 +205,7 @@ func (f *front) Key(choice agent.Choice) { f.input.key(choice) }
 
 func (*front) ToggleFocus() {}
 
-func (*front) OffList(string) {}
+func (*front) Refused(guard.Exception) {}
 
 func (*front) AwaitPlace(context.Context) {}
 

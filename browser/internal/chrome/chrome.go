@@ -36,6 +36,8 @@ type Options struct {
 	// OnRefusal is told of each request of a page that the guard refuses,
 	// before the page is. It is called from several goroutines at once.
 	OnRefusal func(guard.Refusal)
+	// Gate, if set, decides on each other request, in a goroutine of that request's own.
+	Gate func(*Request)
 }
 
 // Chrome is a running browser. Its methods are safe for concurrent use.
@@ -69,6 +71,7 @@ func start(ctx context.Context, options Options, network proxy.Network) (_ *Chro
 		}
 	}
 	c := &Chrome{checker: newChecker(options.Guard, network, options.OnRefusal)}
+	c.checker.gate = options.Gate
 	if options.CDPURL != "" {
 		err = c.connect(ctx, options.CDPURL)
 	} else {
@@ -129,6 +132,7 @@ func (c *Chrome) Done() <-chan struct{} { return c.link.done }
 // user's own browser it only disconnects.
 func (c *Chrome) Close() error {
 	c.closing.Do(func() {
+		c.checker.dropHeld()
 		for _, cleanup := range slices.Backward(c.cleanups) {
 			c.closeErr = errors.Join(c.closeErr, cleanup())
 		}

@@ -95,6 +95,12 @@ type held struct{ conn net.Conn }
 
 func (h held) DialContext(context.Context, string, string) (net.Conn, error) { return h.conn, nil }
 
+// A socket is the wire to the user's own browser.
+type socket struct {
+	*cdp.WebSocket
+	conn net.Conn
+}
+
 func dialSocket(ctx context.Context, address string) (wire, error) {
 	u, err := url.Parse(address)
 	if err != nil {
@@ -106,7 +112,7 @@ func dialSocket(ctx context.Context, address string) (wire, error) {
 	}
 	// Rod's handshake does not watch the context.
 	defer context.AfterFunc(ctx, func() { conn.Close() })()
-	socket := &cdp.WebSocket{Dialer: held{conn}}
+	socket := &socket{&cdp.WebSocket{Dialer: held{conn}}, conn}
 	key := base64.StdEncoding.EncodeToString([]byte(rand.Text()[:16]))
 	if err := socket.Connect(ctx, address, http.Header{"Sec-WebSocket-Key": {key}}); err != nil {
 		conn.Close()

@@ -23,6 +23,7 @@ type checker struct {
 	guard     *guard.Guard
 	network   proxy.Network
 	onRefusal func(guard.Refusal)
+	gate      func(*Request)
 	// debugPort, if the browser has one, is set before any request is judged.
 	debugPort string
 
@@ -30,6 +31,7 @@ type checker struct {
 	// visits holds the hosts that pages were allowed to ask for, which tells
 	// their connections from the browser's own.
 	visits map[string]visit
+	held   []*Request
 }
 
 type visit struct {
@@ -46,7 +48,13 @@ func newChecker(g *guard.Guard, network proxy.Network, onRefusal func(guard.Refu
 type pausedRequest struct {
 	RequestID    proto.FetchRequestID
 	ResourceType proto.NetworkResourceType
-	Request      struct{ URL string }
+	FrameID      proto.PageFrameID
+	NetworkID    proto.NetworkRequestID
+	Request      struct {
+		URL, Method     string
+		Headers         map[string]string
+		PostDataEntries []struct{ Bytes []byte }
+	}
 }
 
 func readPaused(event *cdp.Event) (paused pausedRequest, ok bool) {
@@ -58,34 +66,44 @@ func intercept(s session) error {
 	return proto.FetchEnable{Patterns: []*proto.FetchRequestPattern{{URLPattern: "*"}}}.Call(s)
 }
 
-// answer lets a paused request go on, or fails it. Errors in answering mean
-// that the request or its page is gone.
+// answer fails a paused request that the rules refuse, and passes any other to
+// the gate. Errors in answering mean that the request or its page is gone.
 func (c *checker) answer(s session, paused pausedRequest) {
-	if c.refused(c.check(s.ctx, paused)) {
-		_ = proto.FetchFailRequest{RequestID: paused.RequestID, ErrorReason: proto.NetworkErrorReasonBlockedByClient}.Call(s)
-		return
-	}
-	_ = proto.FetchContinueRequest{RequestID: paused.RequestID}.Call(s)
-}
-
-func (c *checker) check(ctx context.Context, paused pausedRequest) error {
 	switch scheme, _, _ := strings.Cut(paused.Request.URL, ":"); scheme {
 	case "blob", "data", "chrome", "chrome-extension", "chrome-untrusted", "devtools", "edge":
-		return nil // these never leave the browser, and its PDF viewer is made of them
+		_ = proto.FetchContinueRequest{RequestID: paused.RequestID}.Call(s) // these never leave the browser, and its PDF viewer is made of them
+		return
 	}
-	u, err := guard.Parse(paused.Request.URL)
-	if err != nil {
-		return &guard.Refusal{URL: paused.Request.URL, Reason: "a page asked for an address that has no valid host"}
+	r := &Request{
+		Method: paused.Request.Method, ID: paused.NetworkID, checker: c, session: s, paused: paused, unhold: func() {},
+		Document: paused.ResourceType == proto.NetworkResourceTypeDocument,
+		Beacon:   paused.ResourceType == proto.NetworkResourceTypePing || paused.ResourceType == proto.NetworkResourceTypeCSPViolationReport,
 	}
-	if paused.ResourceType == proto.NetworkResourceTypeDocument {
-		if err := c.guard.CheckDocument(u); err != nil {
+	switch {
+	case c.refused(c.check(r)):
+		block(s, paused)
+	case c.gate != nil:
+		c.gate(r)
+	default:
+		_ = r.Send() // a refusal has been reported
+	}
+}
+
+func block(s session, paused pausedRequest) {
+	_ = proto.FetchFailRequest{RequestID: paused.RequestID, ErrorReason: proto.NetworkErrorReasonBlockedByClient}.Call(s)
+}
+
+// check reads a request's address, and applies the rules that need no lookup.
+func (c *checker) check(r *Request) (err error) {
+	if r.URL, err = guard.Parse(r.paused.Request.URL); err != nil {
+		return &guard.Refusal{URL: r.paused.Request.URL, Reason: "a page asked for an address that has no valid host"}
+	}
+	if r.Document {
+		if err := c.guard.CheckDocument(r.URL); err != nil {
 			return err
 		}
 	}
-	if err := c.guard.CheckRequest(u); err != nil {
-		return err
-	}
-	return c.resolve(ctx, u)
+	return c.guard.CheckRequest(r.URL)
 }
 
 // resolve checks the host's addresses, though not anew for each of a page's

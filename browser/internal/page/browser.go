@@ -32,6 +32,8 @@ type Options struct {
 	// Admits is asked about each page that a frame shows, and must not wait. One
 	// from a service worker or the browser's memory has passed no other check.
 	Admits func(address string) bool
+	// Holding reports whether a request waits for the user, which may keep its page from answering.
+	Holding func() bool
 }
 
 // A Browser is the tabs of one running browser. It is safe for concurrent use.

@@ -103,7 +103,7 @@ func (l caller) hangs(ctx context.Context) bool {
 		case <-time.After(wait):
 		}
 		// Between a request and its page, the browser holds every message back.
-		if t.Leaving() {
+		if t.Leaving() || b.options.Holding() {
 			continue
 		}
 		attempt++

@@ -208,6 +208,7 @@ func (t *Tab) handlePage(m *rod.Message) {
 		}
 		t.leavingBy, t.info.Hung = "", false
 		clear(t.inFlight)
+		t.endTrace()
 		if t.info.Dialog == nil {
 			t.unblock()
 		}

@@ -38,6 +38,8 @@ type Request struct {
 	id      proto.NetworkRequestID
 	frame   proto.PageFrameID
 	started time.Time
+	// unprompted marks one from a script that no traced step set going.
+	unprompted bool
 }
 
 type logs struct {
@@ -120,6 +122,9 @@ func (t *Tab) handleNetwork(m *rod.Message) {
 		r := &Request{
 			Method: e.Request.Method, URL: t.loggable(e.Request.URL), Kind: strings.ToLower(string(e.Type)),
 			id: e.RequestID, frame: e.FrameID, started: time.Now(),
+		}
+		if from := e.Initiator; from != nil && from.Stack != nil {
+			r.unprompted = t.traced && from.Stack.Parent == nil && from.Stack.ParentID == nil
 		}
 		if t.inFlight[r.id] = r; !t.browser.unwatched(e.WallTime.Time()) {
 			t.requests = keepLast(t.requests, r)

@@ -27,7 +27,9 @@ func (d deadline) pending() bool          { return d.left() > 0 }
 // activity is what a tab is in the middle of.
 type activity struct {
 	// acting says that what the page does now is the agent's doing.
-	acting   bool
+	acting bool
+	// traced says that TraceCauses is in force.
+	traced   bool
 	inFlight map[proto.NetworkRequestID]*Request
 	// leavingBy is the request for the next page, until that page arrives.
 	leavingBy   proto.NetworkRequestID

@@ -3,6 +3,8 @@ package page
 import (
 	"context"
 	"time"
+
+	"github.com/go-rod/rod/lib/proto"
 )
 
 // BeginTakeOver says that what pages do from now on is the user's doing. None of it is
@@ -35,4 +37,33 @@ func (t *Tab) Passwords(ctx context.Context) ([]string, error) {
 		return nil, err
 	}
 	return call[[]string](ctx, spot.Element.Doc, "passwordsHere", struct{}{})
+}
+
+// InterceptChoosers keeps every frame of the tab from opening a file chooser, which a headless browser could not show.
+func (t *Tab) InterceptChoosers(ctx context.Context) {
+	sessions := locked(t.browser, func() (own []proto.TargetSessionID) {
+		for session, tab := range t.browser.sessions {
+			if tab == t {
+				own = append(own, session)
+			}
+		}
+		return own
+	})
+	ctx, cancel := context.WithTimeout(ctx, frameLimit)
+	defer cancel()
+	for _, session := range sessions {
+		_ = proto.PageSetInterceptFileChooserDialog{Enabled: true}.Call(t.inSession(ctx, session)) // such a frame takes no input either
+	}
+}
+
+// TakeChooser reports whether the page has asked for a file since it was last
+// called. With fresh, it first lets the page catch up with its input.
+func (t *Tab) TakeChooser(ctx context.Context, fresh bool) (asked bool) {
+	if doc := t.Shown(); fresh && doc != nil && !t.Leaving() {
+		ctx, cancel := context.WithTimeout(ctx, time.Second)
+		defer cancel()
+		_, _ = doc.AwaitDraw(ctx) // a late chooser is noticed at the next input
+	}
+	t.browser.update(func() { asked, t.notices.Chooser = t.notices.Chooser, false })
+	return asked
 }

@@ -191,6 +191,9 @@ func (f *windowFinder) describe(w window) screen.Window {
 	if !w.private {
 		described.App, described.Title = appName(w.class), f.conn.Title(w.client)
 		described.Shell = screen.IsEmulator(w.class) || screen.IsRunBox(w.class, described.Title)
+		if parent := f.conn.Numbers(w.client, "WM_TRANSIENT_FOR"); len(parent) > 0 {
+			described.Parent = uint64(parent[0])
+		}
 		described.Dialog = !w.popup && f.isDialog(w.client)
 		described.Editor = screen.IsEditor(w.class) && !w.popup && !described.Dialog
 	}

@@ -64,12 +64,13 @@ const (
 	harmless Kind = "harmless"
 )
 
-//go:embed lists/*.txt icons.txt
+//go:embed lists/*.txt icons.txt requests.txt
 var files embed.FS
 
 var (
 	languages = sync.OnceValue(func() map[Kind][]phrase { return load("lists/*.txt") })
 	icons     = sync.OnceValue(func() map[Kind][]phrase { return load("icons.txt") })
+	requests  = sync.OnceValue(func() map[Kind][]phrase { return load("requests.txt") })
 )
 
 func load(pattern string) map[Kind][]phrase {
@@ -94,6 +95,9 @@ func (t Text) Has(kind Kind) bool { return slices.ContainsFunc(languages()[kind]
 
 // HasIcon is Has for the names that pages give their icons.
 func (t Text) HasIcon(kind Kind) bool { return slices.ContainsFunc(icons()[kind], t.matches) }
+
+// HasInRequest is Has for the words of a request's path and operation.
+func (t Text) HasInRequest(kind Kind) bool { return slices.ContainsFunc(requests()[kind], t.matches) }
 
 // Mentions reports whether the text has a user's own phrase, whose only sign is a closing *.
 func (t Text) Mentions(written string) bool {

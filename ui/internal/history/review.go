@@ -143,6 +143,7 @@ func (v *reviewView) describeRun() {
 	v.showFrame(last, 0)
 	v.addLines(kit.Strong, v.run.Task)
 	v.addLines(kit.Body, card.Capital(v.run.Text))
+	v.addLines(kit.Body, v.run.Receipt.Lines()...)
 	v.addLines(kit.Small, v.run.After...)
 	if terms := v.run.Terms; terms != nil {
 		for _, clause := range terms.Clauses {

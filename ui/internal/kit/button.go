@@ -174,18 +174,16 @@ func (b *Button) AccessibilityLabel() string { return b.Label }
 func (*Button) AccessibilityRole() fyne.AccessibleRole { return fyne.AccessibleRoleButton }
 
 // Check returns a box to tick, with a label that is shown as plain text.
-func Check(label *Text, changed func(on bool)) *Button {
-	on, box := false, widget.NewIcon(theme.CheckButtonIcon())
+func Check(label *Text, on bool, changed func(on bool)) *Button {
+	icons := map[bool]fyne.Resource{false: theme.CheckButtonIcon(), true: theme.NewPrimaryThemedResource(theme.CheckButtonCheckedIcon())}
+	box := widget.NewIcon(icons[on])
 	var text fyne.CanvasObject = label
 	if label.wraps {
 		text = Grow(1, label)
 	}
 	return Tappable(label.text, Pad(2, 2, Row(6, box, text)), func() {
-		if on = !on; on {
-			box.SetResource(theme.CheckButtonCheckedIcon())
-		} else {
-			box.SetResource(theme.CheckButtonIcon())
-		}
+		on = !on
+		box.SetResource(icons[on])
 		changed(on)
 	})
 }

@@ -5,6 +5,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"chaperone/browser/guard"
 	"chaperone/consent"
 	"chaperone/internal/plain"
 	"chaperone/ui/internal/kit"
@@ -133,7 +134,7 @@ func (ctl *controller) instructionField() *kit.Field {
 // listGrant adds a grant to the activity, where it can be revoked.
 func (ctl *controller) listGrant(g consent.Grant) {
 	run, transcript := ctl.run, &ctl.transcript
-	transcript.offer("Rule", "Allowed: "+g.String()+".", &offer{label: "Revoke", lasting: g.Always, take: func() {
+	transcript.offer("Rule", "Allowed: "+g.String()+".", &offer{label: "Revoke", lasting: g.Always, planned: g.Planned, take: func() {
 		go func() {
 			text := "Revoked: " + g.Scope() + "."
 			if err := run.Grants.Revoke(g); err != nil {
@@ -144,15 +145,30 @@ func (ctl *controller) listGrant(g consent.Grant) {
 	}})
 }
 
-// OffList implements [app.Front].
-func (ctl *controller) OffList(site string) {
+// listPlanned lists the grants of a new plan, and withdraws the offers to revoke the last one's.
+func (ctl *controller) listPlanned() {
+	for _, l := range ctl.transcript.lines {
+		if l.offer != nil && l.offer.planned {
+			l.offer.gone = true
+		}
+	}
+	for _, grant := range ctl.run.Grants.List() {
+		if grant.Planned {
+			ctl.listGrant(grant)
+		}
+	}
+}
+
+// Refused implements [app.Front].
+func (ctl *controller) Refused(exception guard.Exception) {
 	ctl.do(func() {
 		if ctl.run == nil || ctl.ending != nil {
 			return
 		}
 		run, transcript := ctl.run, &ctl.transcript
-		allow := &offer{label: "Let it open for this run", take: func() { run.AllowSite(site) }}
-		transcript.offList = append(transcript.offList, line{"Site", site + " is not on your list.", allow})
+		allow := &offer{label: "Let it open for this run", take: func() { run.AllowSite(exception) }}
+		why := map[bool]string{false: " is not on your list.", true: " is on this computer or your own network."}[exception.Private]
+		transcript.offList = append(transcript.offList, line{"Site", exception.Site + why, allow})
 		if ctl.status.TakenOver { // No result will tell of it.
 			transcript.offerSites()
 			ctl.update()

@@ -8,7 +8,6 @@ import (
 	"chaperone/agent"
 	"chaperone/agent/model"
 	"chaperone/agent/tool"
-	"chaperone/consent"
 	"chaperone/internal/card"
 	"chaperone/ui/internal/kit"
 	"chaperone/ui/internal/picture"
@@ -31,13 +30,18 @@ func (v *view) newCard() fyne.CanvasObject {
 		c, q = v.takeOverCard(), nil
 	case q == nil:
 		return v.busyCard()
-	case q.request.Kind == agent.AskCalls:
+	case q.request.Kind == agent.AskPlan:
+		c = v.planCard(q)
+	case len(q.card.Steps) > 0:
 		c = v.callCard(q)
 	default:
 		c = v.plainCard(q)
 	}
 	if q != nil {
 		c.foot = append(c.foot, v.ctl.whenSettled(kit.Row(10, kit.Grow(1, q.no), kit.Grow(1, q.yes)), q.settle))
+	}
+	if q != nil && q.request.Kind == agent.AskCalls {
+		c.body = append(c.body, v.ctl.transcript.progress.view(true))
 	}
 	if client := v.ctl.client; q != nil && client != "" {
 		c.body = append([]fyne.CanvasObject{kit.Clipped("Asked by "+client, kit.Caption, 1)}, c.body...)
@@ -53,18 +57,27 @@ func (v *view) framed(edge kit.Color, content fyne.CanvasObject) fyne.CanvasObje
 	return kit.Card(edge, content)
 }
 
-// plainCard asks a question that is about no call.
+// plainCard asks a question that marks nothing on the screenshot.
 func (v *view) plainCard(q *question) cardParts {
 	c := cardParts{edge: kit.AmberEdge, foot: []fyne.CanvasObject{v.countdown}}
-	c.body = append([]fyne.CanvasObject{kit.Wrapped(q.card.Title, kit.Title)}, v.facts(q.card.Facts)...)
+	risks, facts := split(q.card.Facts, card.Risk)
+	c.body = slices.Concat(v.heading(q.card, risks), v.facts(facts))
 	if failure := q.request.Failure; failure != nil {
 		if c.edge = kit.Red; failure.Problem == model.BadKey || failure.Problem == model.NoCredit {
 			c.foot = append(c.foot, q.apiKeyField())
 		}
 	} else if q.request.Kind != agent.AskLimit {
-		c.foot = append(c.foot, q.reason)
+		c.foot = append(c.foot, q.reason, v.grantChoice(q))
 	}
 	return c
+}
+
+// heading lays out a card's badges and its title.
+func (v *view) heading(c card.Card, risks []card.Fact) (objects []fyne.CanvasObject) {
+	if c.Badge != "" {
+		objects = append(objects, kit.Row(0, kit.Pill(c.Badge, kit.Amber)))
+	}
+	return slices.Concat(objects, v.facts(risks), []fyne.CanvasObject{kit.Wrapped(c.Title, kit.Title)})
 }
 
 // apiKeyField takes a key, which is saved before a Yes tries the model again.
@@ -78,7 +91,7 @@ func (q *question) apiKeyField() *kit.Field {
 			if text == "" {
 				return
 			}
-			if err := ctl.screen.App.SetKey(ctl.session.Settings.Model, text); err != nil {
+			if err := ctl.screen.App.SetKey(ctl.session.Settings().Model, text); err != nil {
 				ctl.do(func() { ctl.transcript.say("Note", card.KeyNotSaved(err)) })
 			}
 		}
@@ -149,7 +162,9 @@ func (v *view) pictures(single bool) fyne.CanvasObject {
 
 // correction returns the way to correct a single call, if there is one.
 func (v *view) correction(q *question) fyne.CanvasObject {
-	if v.drag != nil && v.narrow {
+	if target := q.request.Steps[0].Target; target.Effect == tool.Upload && !target.NeedsFile {
+		return kit.NewButton(card.ChooseFile, kit.Link, q.chooseFile)
+	} else if v.drag != nil && v.narrow {
 		return kit.Layers()
 	} else if v.drag != nil {
 		return kit.Label(dragHint, kit.Caption)
@@ -182,29 +197,26 @@ func (v *view) editText(q *question, text string) {
 
 // grantChoice offers the grant that can go with the question's yes, if there is one.
 func (v *view) grantChoice(q *question) fyne.CanvasObject {
-	offer, ok := consent.GrantOffer(q.request)
+	offer, ok := v.ctl.run.Grants.Offer(q.request)
+	q.grant = nil // A card that is built again has no tick.
 	if !ok {
 		return kit.Layers()
 	}
 	font, more := kit.Font{Size: 13}, kit.Layers()
-	label := kit.Wrapped("Allow "+offer.Scope()+" for this run", font)
+	label := kit.Wrapped(offer.Offer(), font)
 	changed := func() {
-		if offer.Always {
-			label.Set("Allow " + offer.Scope() + " from now on")
-		} else {
-			label.Set("Allow " + offer.Scope() + " for this run")
-		}
+		label.Set(offer.Offer())
 		v.ctl.run.Extend(q.request.ID)
 		kit.Relayout(v.root)
 	}
-	return kit.Row(8, kit.Grow(1, kit.Check(label, func(on bool) {
+	return kit.Row(8, kit.Grow(1, kit.Check(label, false, func(on bool) {
 		q.grant, offer.Always = nil, false
 		kit.Fill(more)
 		if on {
 			q.grant = &offer
 		}
-		if on && !v.ctl.session.Options.Demo {
-			kit.Fill(more, kit.Check(kit.Label("Always", font), func(always bool) {
+		if on && !v.ctl.session.Options.Demo && !offer.ForRequests() {
+			kit.Fill(more, kit.Check(kit.Label("Always", font), false, func(always bool) {
 				offer.Always = always
 				changed()
 			}))

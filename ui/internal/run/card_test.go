@@ -12,6 +12,8 @@ import (
 	"chaperone/agent"
 	"chaperone/agent/model"
 	"chaperone/agent/tool"
+	"chaperone/browser/guard"
+	"chaperone/consent"
 	"chaperone/internal/app"
 	"chaperone/internal/card"
 	"chaperone/internal/terminal"
@@ -31,7 +33,7 @@ func newController(t *testing.T, options app.Options) *controller {
 	s := &Screen{Window: &kit.Window{Main: a.NewWindow(""), Context: t.Context(), Do: func(func()) {}}}
 	s.Main.Resize(fyne.NewSize(1200, 740))
 	s.Adopt(&app.Session{Options: options})
-	s.conversation.ctl = &controller{conversation: s.conversation, screen: s, run: &app.Run{Run: run}}
+	s.conversation.ctl = &controller{conversation: s.conversation, screen: s, run: &app.Run{Run: run, Grants: consent.NewGrants("")}}
 	return s.current()
 }
 
@@ -195,7 +197,7 @@ func TestActionsAreSaidToRunUnaskedOnlyInASandbox(t *testing.T) {
 func TestRefusedSiteIsOfferedAfterItsResultWhateverThatSays(t *testing.T) {
 	ctl := newController(t, app.Options{})
 	ctl.screen.Do = func(f func()) { f() }
-	ctl.OffList("shop.test")
+	ctl.Refused(guard.Exception{Site: "shop.test"})
 	ctl.transcript.addResult(tool.Result{Text: "Not opened."}, nil)
 	ctl.transcript.addResult(tool.Result{Text: "Read about shop.test."}, nil)
 	if lines := ctl.transcript.lines; len(lines) != 3 || lines[1].offer == nil || lines[1].text != "shop.test is not on your list." {

@@ -39,7 +39,7 @@ func (ctl *controller) showConsent(q *question) {
 		kit.Column(4, kit.Wrapped(q.card.Title, kit.Title), kit.Clipped("Task: "+ctl.task, kit.Quiet, 2)),
 		kit.Card(kit.Edge, kit.Column(10, layout.facts(q.card.Facts)...)))
 	if session.BrowserSurface() == tool.UserBrowser {
-		content.Add(kit.Row(0, kit.CopyButton("Copy the command", app.ConnectCommand(session.Settings.Browser))))
+		content.Add(kit.Row(0, kit.CopyButton("Copy the command", app.ConnectCommand(session.Settings().Browser))))
 	}
 	if ctl.onHost() {
 		preview, load := ctl.preview()
@@ -85,7 +85,7 @@ func (ctl *controller) monitorChoice() fyne.CanvasObject {
 		names = append(names, fmt.Sprintf("Display %d · %d × %d", i+1, area.Dx(), area.Dy()))
 	}
 	choice := widget.NewSelect(names, nil)
-	choice.SetSelectedIndex(session.Settings.Computer.Display - 1)
+	choice.SetSelectedIndex(session.Settings().Computer.Display - 1)
 	choice.OnChanged = func(string) {
 		options := session.Options
 		options.Display = choice.SelectedIndex() + 1

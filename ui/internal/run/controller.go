@@ -11,7 +11,9 @@ import (
 	"chaperone/agent"
 	"chaperone/agent/tool"
 	"chaperone/computer/screen/native"
+	"chaperone/consent"
 	"chaperone/internal/app"
+	"chaperone/internal/history"
 	"chaperone/ui/internal/fynefix"
 	"chaperone/ui/internal/kit"
 )
@@ -36,6 +38,8 @@ type controller struct {
 	docked     chan struct{}
 	markDocked func()
 
+	// inSettings says that the main window shows the settings, and not the run.
+	inSettings bool
 	// dismissed says that the user has closed a server's window.
 	dismissed bool
 
@@ -51,8 +55,9 @@ type controller struct {
 
 // An ending is how a run ended.
 type ending struct {
-	answer string
-	err    error
+	answer  string
+	err     error
+	receipt history.Receipt
 }
 
 // StartRun runs a task in the session that was adopted.
@@ -95,8 +100,8 @@ func (s *Screen) startRun(ctx context.Context, task app.Task, started func(*app.
 			slog.Warn("the run did not close cleanly", "error", err)
 		}
 		s.Answer, s.Err = run.HidePasswords(outcome.Answer), err
-		begun := t.session.Begun()
-		ctl.do(func() { ctl.end(ending{outcome.Answer, err}, begun) })
+		begun, receipt := t.session.Begun(), run.Receipt()
+		ctl.do(func() { ctl.end(ending{outcome.Answer, err, receipt}, begun) })
 	})
 }
 
@@ -133,6 +138,9 @@ func (ctl *controller) Observe(run *app.Run, e agent.Event) {
 			ctl.begin()
 		}
 		ctl.transcript.add(decoded)
+		if e.Entry != nil && e.Entry.Kind == agent.EntryResult && ctl.transcript.calling == consent.PlanTool {
+			ctl.listPlanned()
+		}
 		ctl.agreed = ctl.agreed || e.Entry != nil && e.Entry.Asked == agent.AskConsent && e.Entry.Choice == agent.Yes
 		ctl.update()
 	})
@@ -180,6 +188,9 @@ func (ctl *controller) update() {
 func (ctl *controller) dropQuestion() {
 	if ctl.question != nil {
 		ctl.question.withdraw()
+		if dismiss := ctl.question.dismissChooser; dismiss != nil {
+			dismiss()
+		}
 		ctl.question = nil
 	}
 }
@@ -199,7 +210,9 @@ func (ctl *controller) end(e ending, begun bool) {
 		s.fail(e.err)
 		return
 	}
-	ctl.showIn(s.Main) // Done any later, the main window would show its consent screen for a moment.
+	if !ctl.inSettings {
+		ctl.showIn(s.Main) // Done any later, the main window would show its consent screen for a moment.
+	}
 	ctl.closePanel()
 }
 
@@ -219,6 +232,33 @@ func (ctl *controller) stop() {
 	} else {
 		ctl.cancel(&agent.StopError{Cause: agent.Aborted, By: agent.ByUser, Reason: "the user stopped the run"})
 	}
+}
+
+// showSettings holds a served run meanwhile, as its cards would not be seen.
+func (ctl *controller) showSettings() {
+	s, page := ctl.screen, ctl.screen.Page
+	paused := ctl.run != nil && !ctl.status.Paused
+	if ctl.inSettings {
+		return
+	} else if paused {
+		ctl.run.Pause()
+	}
+	ctl.inSettings = true
+	s.ShowMain()
+	s.ShowSettings(func(problem string) {
+		ctl.inSettings = false
+		ctl.session.SettingsChanged()
+		ctl.transcript.say("Problem", problem)
+		if ctl.panel != nil {
+			s.Page = page
+			s.hideMain()
+		} else {
+			ctl.showIn(s.Main)
+		}
+		if paused {
+			ctl.run.Resume()
+		}
+	})
 }
 
 func (ctl *controller) togglePause() {

@@ -58,6 +58,19 @@ func (l *cardLayout) fact(fact card.Fact) fyne.CanvasObject {
 		return kit.Spans(kit.Span{Text: fact.Label + " "}, kit.Span{Text: fact.Text, Font: kit.Strong})
 	case card.Values:
 		return captioned(fact.Label, kit.Box(kit.Inset, l.valueLines(fact)))
+	case card.Request:
+		lines := kit.Column(4, kit.Wrapped(fact.Label, kit.Caption))
+		if fact.Text != "" {
+			lines.Add(l.valueLines(fact))
+		}
+		return kit.Box(kit.Inset, lines)
+	case card.List:
+		lines := kit.Column(2, kit.Label(fact.Label, kit.Caption))
+		for line := range strings.SplitSeq(fact.Text, "\n") {
+			number, words, _ := strings.Cut(line, " ")
+			lines.Add(kit.TallRow(2, kit.Sized(22, 0, kit.Label(number, kit.Body)), kit.Grow(1, kit.Wrapped(words, kit.Body))))
+		}
+		return lines
 	case card.Difference:
 		return captioned(fact.Label, kit.Box(kit.Inset, l.differenceLines(fact)))
 	case card.Place, card.Note:

@@ -14,7 +14,7 @@ import (
 // addRunKeys makes the run's keys work inside the window, for desktops where
 // they cannot be global. It returns the function that removes them.
 func (ctl *controller) addRunKeys() (remove func()) {
-	keys, canvas := ctl.session.Settings.Keys, ctl.screen.Main.Canvas()
+	keys, canvas := ctl.session.Settings().Keys, ctl.screen.Main.Canvas()
 	var added []fyne.Shortcut
 	add := func(chord tool.Chord, action func()) {
 		added = append(added, shortcutOf(chord))

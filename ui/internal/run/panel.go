@@ -47,7 +47,7 @@ func (ctl *controller) openPanel() {
 	}
 	var monitor image.Rectangle
 	height := kit.U(panelHeight)
-	if display := ctl.session.Settings.Computer.Display; display <= len(ctl.session.Monitors) {
+	if display := ctl.session.Settings().Computer.Display; display <= len(ctl.session.Monitors) {
 		const decorations = 64
 		monitor = ctl.session.Monitors[display-1]
 		height = min(height, float32(monitor.Dy())/s.Main.Canvas().Scale()-decorations)

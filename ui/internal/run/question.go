@@ -36,6 +36,10 @@ type question struct {
 	// grant and edit, if set, go with a Yes.
 	grant *consent.Grant
 	edit  func() *tool.Call
+	// unticked are the places of a plan that a Yes leaves out.
+	unticked []int
+	// dismissChooser is set while the user picks a file.
+	dismissChooser func()
 	// withdraw takes its notification away.
 	withdraw func()
 	// markerMoved says that the marker is away from the point that a Yes would approve.
@@ -60,10 +64,10 @@ func (ctl *controller) newQuestion(request agent.Request) *question {
 			q.hold.Reset(doubleClick)
 		}
 	}
-	if keys := ctl.session.Settings.Keys; request.Kind != agent.AskConsent {
+	if keys := ctl.session.Settings().Keys; request.Kind != agent.AskConsent {
 		q.yes.Hint, q.no.Hint = host.KeyName(keys.Approve), host.KeyName(keys.Decline)
 	}
-	answers := map[agent.Kind]string{agent.AskQuestion: "Your answer", agent.AskPassword: "Password"}
+	answers := map[agent.Kind]string{agent.AskQuestion: "Your answer", agent.AskPassword: "Password", agent.AskPlan: "Tell it what to change (optional)"}
 	q.reason = kit.NewField(cmp.Or(answers[request.Kind], "Tell it why, or what to do instead (optional)"))
 	q.reason.Password = request.Kind == agent.AskPassword
 	q.reason.OnPress = func() { ctl.panel.takeFocus() }
@@ -118,8 +122,12 @@ func (q *question) answer(choice agent.Choice, hold time.Duration) {
 	if !q.open() {
 		return
 	}
-	answer := agent.Answer{Choice: choice}
-	if choice == agent.No || q.takesText() {
+	if choice == agent.Yes && len(q.request.Steps) > 0 && q.request.Steps[0].Target.NeedsFile {
+		q.chooseFile()
+		return
+	}
+	answer := agent.Answer{Choice: choice, Unticked: q.unticked}
+	if choice == agent.No || q.takesText() || q.request.Kind == agent.AskPlan {
 		answer.Text = q.reason.Text
 	}
 	if choice == agent.Yes && q.edit != nil {

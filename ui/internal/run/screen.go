@@ -23,6 +23,8 @@ type Screen struct {
 	Back          func(problem error)
 	NewTask, Quit func()
 	Review        func(recordDir string, back func())
+	// ShowSettings opens the settings, and calls back when the user leaves them.
+	ShowSettings func(back func(problem string))
 	// CloseAtEnd closes the window when its task ends.
 	CloseAtEnd bool
 	// InFront says that one of the windows has the focus.

@@ -11,6 +11,7 @@ import (
 	"chaperone/consent"
 	"chaperone/internal/app"
 	"chaperone/internal/card"
+	"chaperone/internal/history"
 	"chaperone/ui/internal/kit"
 )
 
@@ -39,9 +40,9 @@ func (v *view) endCard(e ending) cardParts {
 		c.body = []fyne.CanvasObject{kit.Label("That did not work", kit.Title), kit.Notice(card.Sentence(e.err.Error()), kit.Red)}
 	}
 
-	c.body = append(c.body, ctl.transcript.change.view())
+	c.body = append(c.body, ctl.transcript.change.view(), v.receipt(e.receipt))
 	if ctl.transcript.saved {
-		folder := ctl.session.Settings.Browser.FilesDir
+		folder := ctl.session.Settings().Browser.FilesDir
 		c.body = append(c.body, kit.Wrapped("Files were saved in "+folder, kit.Caption), kit.Row(0, kit.NewButton("Show files", kit.Plain, func() { _ = app.OpenFile(folder) })))
 	}
 	options := ctl.session.Options
@@ -73,12 +74,37 @@ func (v *view) endCard(e ending) cardParts {
 	return c
 }
 
+// receipt lists what the run changed. It is an empty slot if that is nothing.
+func (v *view) receipt(receipt history.Receipt) fyne.CanvasObject {
+	if len(receipt) == 0 {
+		return kit.Layers()
+	}
+	parts := kit.Column(6)
+	for _, part := range receipt {
+		var items []fyne.CanvasObject
+		for _, item := range part.Items[:min(len(part.Items), shownLines)] {
+			items = append(items, kit.Clipped(item, kit.Font{Size: 13}, 3))
+		}
+		parts.Add(captioned(part.Heading, v.firstOf(4, items)))
+	}
+	return kit.Box(kit.Inset, parts)
+}
+
+// settingsLink is for a server's window, which has no start screen to reach them from.
+func (v *view) settingsLink(look kit.Look) fyne.CanvasObject {
+	if !v.ctl.session.Options.Serve {
+		return kit.Layers()
+	}
+	return kit.NewButton("Settings", look, v.ctl.showSettings)
+}
+
 func (v *view) busyCard() fyne.CanvasObject {
 	v.doing, v.body = kit.Clipped("", kit.Title, 2), v.activity.scroll
 	if v.narrow {
-		return kit.Column(8, v.doing, v.resume, v.ctl.transcript.change.view(), v.pictureArea, kit.Grow(1, v.activity.scroll), v.instruction)
+		return kit.Column(8, v.doing, v.resume, v.ctl.transcript.change.view(), v.pictureArea, v.ctl.transcript.progress.view(false),
+			kit.Grow(1, v.activity.scroll), v.instruction, kit.Row(0, v.settingsLink(kit.Link)))
 	}
-	return v.framed(kit.Edge, kit.Column(8, v.doing, v.ctl.transcript.change.view(), kit.Wrapped(v.ctl.idleNote(), kit.Quiet)))
+	return v.framed(kit.Edge, kit.Column(8, v.doing, v.ctl.transcript.change.view(), v.ctl.transcript.progress.view(false), kit.Wrapped(v.ctl.idleNote(), kit.Quiet)))
 }
 
 func (ctl *controller) idleNote() string {

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"errors"
 	"image"
 	"slices"
 	"strings"
@@ -37,7 +38,16 @@ func (ctl *controller) forwardInput(input tool.Input) {
 		add = ctl.input.AddLatest
 	}
 	add(func() {
-		_ = run.ForwardInput(ctl.screen.Context, input) // The live view shows what came of it.
+		// The live view shows what came of any other failure.
+		if err := run.ForwardInput(ctl.screen.Context, input); errors.Is(err, tool.ErrWantsFile) {
+			ctl.do(func() {
+				ctl.chooseFile("", func(path string) {
+					if path != "" {
+						ctl.forwardInput(tool.Input{Kind: tool.FilesInput, Files: []string{path}})
+					}
+				})
+			})
+		}
 	})
 }
 
@@ -65,7 +75,7 @@ func (v *view) takeOverCard() cardParts {
 
 	// It stands where Take over stood, so it too lets a double click pass.
 	back := kit.NewButton("Hand back", kit.Primary, ctl.takeOverOrHandBack)
-	back.Hint = host.KeyName(ctl.session.Settings.Keys.TakeOver)
+	back.Hint = host.KeyName(ctl.session.Settings().Keys.TakeOver)
 	back.Disable()
 	c.foot = append(c.foot, ctl.whenSettled(back, back.Enable))
 	return c

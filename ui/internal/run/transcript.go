@@ -46,6 +46,10 @@ type transcript struct {
 	// saved says that the browser has saved a file.
 	saved bool
 
+	progress progress
+	// said is the model's last message, which is the intent of a call that has none.
+	said string
+
 	// calling is the tool of the call under way, and zoom the last that a zoom showed.
 	calling string
 	zoom    *picture.Picture
@@ -73,6 +77,8 @@ type offer struct {
 	button *kit.Button
 	// lasting says that it outlives its run.
 	lasting, gone bool
+	// planned says that it ends with its plan.
+	planned bool
 }
 
 // A step is a call that would change something.
@@ -95,7 +101,7 @@ func (t *transcript) begin(task string, first bool) {
 		t.withdrawOffers(true)
 		t.change = nil
 	}
-	t.offList = nil
+	t.offList, t.progress = nil, progress{}
 }
 
 func (t *transcript) say(who, text string) { t.offer(who, text, nil) }
@@ -130,14 +136,19 @@ func (t *transcript) add(event decodedEvent) {
 	}
 	switch e.Kind {
 	case agent.EntryReply:
-		t.draft = ""
+		t.draft, t.said = "", e.Text
 		t.say("Agent", e.Text)
 	case agent.EntrySummary:
 		t.say("Note", "The conversation has grown long, so the agent goes on from its notes.")
 	case agent.EntryNote:
 		t.draft = ""
 		t.say("Problem", e.Text)
+	case agent.EntryWrite:
+		t.addWrite(*e)
 	case agent.EntryAnswer:
+		if e.Plan != nil && (e.Choice == agent.Yes || e.Text == "") {
+			t.progress = progress{plan: e.Plan}
+		}
 		if e.Asked == agent.AskQuestion || e.Asked == agent.AskTakeOver {
 			t.say("Agent", t.agentAsks)
 			t.say("You", e.Text)
@@ -146,7 +157,7 @@ func (t *transcript) add(event decodedEvent) {
 			t.agentAsks = ""
 		}
 	case agent.EntryCall:
-		t.calling = e.Call.Name
+		t.calling, t.progress = e.Call.Name, t.progress.after(cmp.Or(e.Call.Intent(), t.said))
 	case agent.EntryTarget:
 		if last := len(t.steps) - 1; last >= 0 && t.steps[last] == t.current {
 			t.steps = t.steps[:last] // It has been corrected.
@@ -181,6 +192,15 @@ func (t *transcript) addVerdict(e agent.Entry) {
 	}
 	if e.Fate == agent.Declined {
 		t.say("You", e.Text)
+	}
+}
+
+func (t *transcript) addWrite(e agent.Entry) {
+	switch what := strings.TrimPrefix(e.Target.Action, "Send "); {
+	case e.Fate != agent.Allowed:
+		t.say("Not sent", what)
+	case e.Target.Effect != tool.Open:
+		t.say("Sent", what)
 	}
 }
 

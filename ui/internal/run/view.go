@@ -50,6 +50,7 @@ type cardState struct {
 	question  *question
 	takenOver bool
 	change    *change
+	progress  progress
 }
 
 // showIn makes a window show the run.
@@ -92,14 +93,14 @@ func (v *view) wideLayout() fyne.CanvasObject {
 		kit.Grow(1, kit.Box(kit.Style{Fill: kit.Paper, Stroke: kit.Edge, Radius: 10, PadX: 14, PadY: 10},
 			kit.Column(6, kit.Label("Activity", kit.Font{Size: 12, Bold: true}), kit.Grow(1, v.activity.scroll), v.instruction))))
 	return kit.Column(0,
-		kit.TopBar(v.state, kit.Grow(1, kit.Clipped(ctl.transcript.task, kit.Strong, 1)), v.counters, controls),
+		kit.TopBar(v.state, kit.Grow(1, kit.Clipped(ctl.transcript.task, kit.Strong, 1)), v.counters, v.settingsLink(kit.Plain), controls),
 		kit.Grow(1, kit.Pad(16, 16, kit.TallRow(16,
 			kit.Grow(1, kit.Sized(240, 0, kit.Column(10, v.address, kit.Grow(1, v.pictureArea), v.strip.row))),
 			kit.Sized(350, 380, side)))))
 }
 
 func (v *view) narrowLayout() fyne.CanvasObject {
-	stopKey := host.KeyName(v.ctl.session.Settings.Keys.Stop)
+	stopKey := host.KeyName(v.ctl.session.Settings().Keys.Stop)
 	return kit.Column(0,
 		kit.TopBar(v.state, kit.Grow(1), v.take, v.stop),
 		kit.Grow(1, kit.Pad(14, 10, kit.Column(8,
@@ -116,7 +117,7 @@ func (v *view) update() {
 	v.counters.Set(v.countersText())
 	v.updateControls()
 	v.strip.update()
-	if state := (cardState{ctl.run, ctl.question, ctl.status.TakenOver, transcript.change}); len(v.card.Objects) == 0 || state != v.shown {
+	if state := (cardState{ctl.run, ctl.question, ctl.status.TakenOver, transcript.change, transcript.progress}); len(v.card.Objects) == 0 || state != v.shown {
 		v.shown = state
 		v.rebuildCard()
 	}
@@ -167,7 +168,7 @@ func (v *view) rebuildCard() {
 	}
 	kit.Fill(v.card, v.newCard())
 	if ctl.status.TakesInput && ctl.ending == nil {
-		keys := ctl.session.Settings.Keys
+		keys := ctl.session.Settings().Keys
 		forwarder := newInputForwarder(v.screenshot, []tool.Chord{keys.Approve, keys.Decline, keys.TakeOver, keys.Stop, keys.Panel}, ctl.forwardInput)
 		v.pictureArea.Add(forwarder)
 		ctl.panel.takeFocus()

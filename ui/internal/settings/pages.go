@@ -32,11 +32,12 @@ func formatNumber(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64)
 
 func (v *view) addApprovalsPage() {
 	f, s := &v.form, v.saved
-	v.add("Approvals and limits",
-		heading("Approvals", "What looks risky, such as buying, sending or deleting, always asks."),
+	v.add(ApprovalsPage,
+		heading("Approvals", "You choose where the agent may click, type and scroll without asking. Even there, you are asked before anything "+
+			"that looks like saving over, sending or deleting, and before a page sends a change to its site."),
 		sideBySide(
-			labelled("Ask me before", "Which actions look risky is a guess, made from their words.",
-				f.menu("approval.ask", "Ask me before", s.Approval.Ask, option{"every", "Every action"}, option{"risky", "Only risky or unnamed actions"})),
+			labelled("It may work without asking", "You allow a place on any card, or several at once with a plan.",
+				f.menu("approval.ask", "It may work without asking", s.Approval.Ask, option{"every", "Only where I allow it"}, option{"risky", "Everywhere"})),
 			f.line("approval.timeout", "Stop if I do not answer for", "Such as 90 s or 10 min. 0 waits for ever.", formatDuration(s.Approval.Timeout))),
 		heading("Limits", "At a limit the agent pauses, and you choose whether it goes on. 0 is no limit."),
 		sideBySide(

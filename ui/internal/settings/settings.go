@@ -49,8 +49,9 @@ type settingsPage struct {
 
 // These are the pages that other screens lead to.
 const (
-	ModelPage = "Model"
-	CheckPage = "Check-up"
+	ModelPage     = "Model"
+	ApprovalsPage = "Approvals and limits"
+	CheckPage     = "Check-up"
 )
 
 // Show opens the named page, once the file has been read.

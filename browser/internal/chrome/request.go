@@ -1,0 +1,104 @@
+package chrome
+
+import (
+	"errors"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+// A Request is a page's that the URL rules admit, and that has not left. Not even
+// its host has been looked up. Whoever is given one must Send or Drop it.
+type Request struct {
+	Method string
+	URL    *url.URL
+	// ID is the request's in the events of its tab.
+	ID proto.NetworkRequestID
+	// Document marks the request for a tab's or a frame's page, and Beacon one whose answer no script can read.
+	Document, Beacon bool
+
+	checker *checker
+	session session
+	paused  pausedRequest
+	// unhold ends what Hold began.
+	unhold func()
+}
+
+// Content returns the body, without the bytes of any file, and its declared type.
+func (r *Request) Content() (contentType string, body []byte) {
+	for name, value := range r.paused.Request.Headers {
+		if strings.EqualFold(name, "Content-Type") {
+			contentType = value
+		}
+	}
+	for _, entry := range r.paused.Request.PostDataEntries {
+		body = append(body, entry.Bytes...)
+	}
+	return contentType, body
+}
+
+// IsTop reports whether it is for the page of a whole tab.
+func (r *Request) IsTop() bool {
+	if !r.Document {
+		return false
+	}
+	found, err := proto.TargetGetTargetInfo{TargetID: proto.TargetTargetID(r.paused.FrameID)}.Call(session{r.session.link, r.session.ctx, ""})
+	return err == nil && found.TargetInfo.Type == proto.TargetTargetInfoTypePage
+}
+
+// Hold has the request fail if the connection to the browser ends before it is
+// sent. Left to itself, a browser then sends all that it has paused.
+func (r *Request) Hold() {
+	c, release := r.checker, func() {}
+	if socket, ok := r.session.wire.(*socket); ok { // a launched browser has no way out but our proxy
+		release = socket.leaveLastWord(r.session.id, r.abort())
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.held = append(c.held, r)
+	r.unhold = func() {
+		release()
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.held = slices.DeleteFunc(c.held, func(other *Request) bool { return other == r })
+	}
+}
+
+// abort leaves a tab on the page that it shows, where any other failure would put an error page.
+func (r *Request) abort() proto.FetchFailRequest {
+	return proto.FetchFailRequest{RequestID: r.paused.RequestID, ErrorReason: proto.NetworkErrorReasonAborted}
+}
+
+// Drop fails the request.
+func (r *Request) Drop() {
+	defer r.unhold()
+	_ = r.abort().Call(r.session) // its page may be gone
+}
+
+// Send lets the request go, unchanged, or says why it did not.
+func (r *Request) Send() error {
+	defer r.unhold()
+	if err := r.checker.resolve(r.session.ctx, r.URL); r.checker.refused(err) {
+		if r.Document {
+			r.checker.guard.OfferPrivate(r.URL, err)
+		}
+		block(r.session, r.paused)
+		return err
+	}
+	if (proto.FetchContinueRequest{RequestID: r.paused.RequestID}).Call(r.session) != nil {
+		return errors.New("the page gave it up while it waited")
+	}
+	return nil
+}
+
+// dropHeld comes before the connection is closed.
+func (c *checker) dropHeld() {
+	c.mu.Lock()
+	held := slices.Clone(c.held)
+	c.mu.Unlock()
+	for _, r := range held {
+		_ = r.abort().Call(r.session) // its page may be gone
+	}
+}

@@ -1,0 +1,245 @@
+package browser
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+
+	"chaperone/agent/tool"
+	"chaperone/browser/internal/chrome"
+	"chaperone/browser/internal/page"
+	"chaperone/browser/internal/write"
+)
+
+const (
+	// lateLimit is how long after a step a request still counts as set off by it.
+	lateLimit = 10 * time.Second
+	// maxOwn bounds the kinds of request that pages are known to make by themselves.
+	maxOwn = 1000
+)
+
+// A cause is a step, as that which sets requests off. Its last fields need the gate's mu.
+type cause struct {
+	// ctx is Act's, by which the run is asked.
+	ctx     context.Context
+	holds   bool
+	browser *page.Browser
+	// doc is the page that the step began on, if there was one.
+	doc    *page.Doc
+	target tool.Target
+	// sites are those that the step has been judged for.
+	sites []string
+	// passwords are the page's, of any length.
+	passwords []string
+	// opens marks a step that only goes to a page, and looks one that only scrolls or points.
+	opens, looks bool
+
+	// ended is zero until Act returns.
+	ended time.Time
+	// navigated says that a tab has asked for another page since.
+	navigated bool
+}
+
+// A declinedPage keeps a page from sending in another way what it was not allowed to.
+type declinedPage struct {
+	site string
+	doc  *page.Doc
+	// until is set once the page has been left.
+	until time.Time
+}
+
+// A gate holds the requests that may change something, until the run has judged
+// them. It is safe for concurrent use.
+type gate struct {
+	mu    sync.Mutex
+	cause *cause
+	// own counts the requests that pages have made by themselves, by their signatures.
+	own      map[string]int
+	declined []*declinedPage
+	// last is closed once the latest request to be held has had its answer. It is nil before the first.
+	last chan struct{}
+	// outcomes are those of the requests that were judged, and wait for the next result.
+	outcomes []outcome
+}
+
+// watchWrites makes the plan's step the cause of what pages send from now on.
+func (p *plan) watchWrites(ctx context.Context, passwords []string) {
+	g, effect := &p.gate, p.target.Effect
+	c := &cause{
+		ctx: ctx, holds: tool.HoldsWrites(ctx), browser: p.browser, doc: p.tab.Shown(), target: p.target, passwords: passwords,
+		sites: []string{p.target.Site, tool.SiteOf(p.target.Destination), tool.SiteOf(p.tab.Info().URL)},
+		opens: effect == tool.Open || effect == tool.Revisit || effect == tool.CloseTab, looks: p.lookOnly,
+	}
+	g.mu.Lock()
+	earlier := g.liveCause()
+	g.mu.Unlock()
+	// A look must not make the user be asked twice about a step that they approved.
+	if !tool.IsSupervised(ctx) || c.looks && (p.target.Gesture == "" && !c.opens || earlier != nil && !earlier.holds) {
+		return
+	}
+	if c.holds && !c.opens && !c.looks && p.tab.Err() == nil {
+		p.tab.TraceCauses(ctx, p.inputDoc())
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.cause, p.cause = c, c
+}
+
+func (p *plan) endWatch() {
+	p.gate.mu.Lock()
+	defer p.gate.mu.Unlock()
+	if p.cause != nil {
+		p.cause.ended = time.Now()
+	}
+}
+
+// liveCause needs mu.
+func (g *gate) liveCause() *cause {
+	if c := g.cause; c != nil && (c.ended.IsZero() || time.Since(c.ended) < lateLimit) {
+		return c
+	}
+	return nil
+}
+
+// handOver lets all through, since what follows is the user's own doing.
+func (g *gate) handOver() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.cause, g.declined = nil, nil
+}
+
+// hasDeclined reports whether a page of a site has had a request refused. It needs mu.
+func (g *gate) hasDeclined(site string) bool {
+	g.declined = slices.DeleteFunc(g.declined, func(d *declinedPage) bool {
+		if d.until.IsZero() && (d.doc == nil || d.doc.Gone()) {
+			d.until = time.Now().Add(lateLimit)
+		}
+		return !d.until.IsZero() && time.Now().After(d.until)
+	})
+	return slices.ContainsFunc(g.declined, func(d *declinedPage) bool { return d.site == site })
+}
+
+// holding reports whether a request waits for its answer.
+func (g *gate) holding() bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	select {
+	case <-g.last:
+		return false
+	default:
+		return g.last != nil
+	}
+}
+
+// await returns once no request waits, and reports whether one did.
+func (g *gate) await(ctx context.Context) (waited bool) {
+	for g.holding() && ctx.Err() == nil {
+		g.mu.Lock()
+		last := g.last
+		g.mu.Unlock()
+		select {
+		case <-last:
+		case <-ctx.Done():
+		}
+		waited = true
+	}
+	return waited
+}
+
+// inTurn waits for the requests that were held before, and has later ones wait until done.
+func (g *gate) inTurn() (done func()) {
+	mine := make(chan struct{})
+	g.mu.Lock()
+	before := g.last
+	g.last = mine
+	g.mu.Unlock()
+	if before != nil {
+		<-before
+	}
+	return func() { close(mine) }
+}
+
+// screen is [chrome.Options.Gate].
+func (s *Set) screen(r *chrome.Request) {
+	g := &s.gate
+	reads := slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, r.Method)
+	if reads && !r.Document {
+		_ = r.Send() // a refusal has been noted
+		return
+	}
+	g.mu.Lock()
+	c := g.liveCause()
+	g.mu.Unlock()
+	top := c != nil && r.IsTop()
+	leaves := top && c.holds && !slices.Contains(c.sites, r.URL.Host)
+	var parsed write.Request
+	if !reads {
+		contentType, body := r.Content()
+		parsed = write.Parse(r.Method, r.URL, contentType, body, r.Beacon)
+	}
+	fate := s.fateOf(r, parsed, c)
+	if top {
+		g.mu.Lock()
+		c.navigated = true
+		g.mu.Unlock()
+	}
+	switch {
+	case fate == dropped:
+		r.Drop()
+	case fate == judged || leaves:
+		s.judge(r, parsed, c, leaves)
+	case top: // a page that is left takes its held requests with it
+		g.await(context.Background())
+		fallthrough
+	default:
+		_ = r.Send()
+	}
+}
+
+// A fate is what the gate does with a request.
+type fate int
+
+const (
+	sent fate = iota
+	judged
+	dropped
+)
+
+// fateOf decides on a request that comes while a cause is live, or with nil while none is.
+func (s *Set) fateOf(r *chrome.Request, parsed write.Request, c *cause) fate {
+	g := &s.gate
+	if parsed.Method == "" || parsed.Reads() {
+		return sent
+	}
+	signature, bland := parsed.Signature(), parsed.Bland() && !r.Document
+	g.mu.Lock()
+	declined, seen := g.hasDeclined(r.URL.Host), g.own[signature]
+	navigated, late := c != nil && c.navigated, c != nil && !c.ended.IsZero()
+	g.mu.Unlock()
+	if seen > 1 || seen > 0 && bland || parsed.Reports() && !declined {
+		return sent
+	}
+	// A page that has had no input does what it would for any visitor.
+	byItself := c == nil || c.opens || navigated && (c.doc == nil || c.doc.AwaitGone()) ||
+		c.looks && !slices.Contains(c.sites, r.URL.Host)
+	switch {
+	case declined && (byItself || r.Beacon || c.looks):
+		return dropped
+	case c != nil && (!bland || declined || !byItself && (!late || !c.holds || !c.browser.Unprompted(r.ID))):
+		return judged
+	case s.activeTakeOver() == nil && r.Method == http.MethodPost && !r.Document:
+		g.noteOwn(signature)
+	}
+	return sent
+}
+
+func (g *gate) noteOwn(signature string) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.own == nil || len(g.own) >= maxOwn {
+		g.own = map[string]int{}
+	}
+	g.own[signature]++
+}
