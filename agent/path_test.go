@@ -215,7 +215,7 @@ func TestEachStepOfAScriptTakesThePath(t *testing.T) {
 
 		nested := `{"steps": [{"tool": "script", "args": {"steps": [{"tool": "look"}]}}]}`
 		results, _ = run.Submit(t.Context(), tool.Call{Name: "script", Args: []byte(nested)}).Wait()
-		if d.wantActed(t, "s.1", "s.2"); !strings.Contains(results[0].Text, "another script") {
+		if d.wantActed(t, "s.1", "s.2"); !strings.Contains(results[0].Text, "cannot hold another") {
 			t.Errorf("result: %q", results[0].Text)
 		}
 	})

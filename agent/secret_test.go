@@ -60,7 +60,7 @@ func TestSecretReachesItsFieldAndNothingElse(t *testing.T) {
 }
 
 // ownWords are the fields that hold the program's own words, which code decides by.
-var ownWords = []string{"Frame.ID", "Tab.ID", "Call.ID", "Call.Name", "Entry.By", "Target.Direction", "Target.Keys"}
+var ownWords = []string{"Frame.ID", "Tab.ID", "Call.ID", "Call.Name", "Call.Picked", "Entry.By", "Target.Direction", "Target.Keys"}
 
 // fillStrings puts the canary in every string that a value can hold, but for ownWords.
 func fillStrings(t *testing.T, v reflect.Value) (filled int) {

@@ -89,7 +89,7 @@ func TestTermsFollowTheSettings(t *testing.T) {
 		"Editor has tools of its own":                 {Recipient: "Editor", Outside: true},
 		"Everything on Display 2 is sent to llm.test": {Display: 2, Recipient: "llm.test"},
 		"sent nowhere": {},
-		"You approve each action first. F12 stops it": {StopWith: "F12"},
+		"You approve each action first, unless you choose to allow a plan or a place. F12 stops it": {StopWith: "F12"},
 		"The rest run without asking":                 {Policy: consent.Policy{OnlyRisky: true}},
 		"Every action runs without asking":            {Unattended: consent.Off},
 		"Nobody is asked":                             {Unattended: consent.Deny},

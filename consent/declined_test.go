@@ -29,11 +29,11 @@ func TestNoHoldsForItsAddressUntilAYes(t *testing.T) {
 	answer(link("https://here.test/item?id=7&do=drop#list"), agent.Declined)
 	answer(link("https://here.test/app#/empty-bin"), agent.Declined)
 	answer(tool.Target{Effect: tool.SubmitForm, Destination: "https://here.test/order"}, agent.Declined)
-	want("doubt", link("https://here.test/item?do=drop&id=7"), opens("http://here.test/Item/?id=7&x=1&do=drop"),
+	want("risky", link("https://here.test/item?do=drop&id=7"), opens("http://here.test/Item/?id=7&x=1&do=drop"),
 		opens("https://here.test/app#/empty-bin"), opens("https://here.test/order?item=3"))
 	want("run", opens("https://here.test/item?id=7"), opens("https://here.test/item?id=8&do=drop"), opens("https://here.test/app"),
 		opens("https://here.test/app#/sent"), opens("https://here.test/orders"), tool.Target{Effect: tool.Revisit, Destination: "https://here.test/order"})
 	answer(opens("https://here.test/order"), agent.Allowed)
 	want("run", opens("https://here.test/order"))
-	want("doubt", opens("https://here.test/item?id=7&do=drop"))
+	want("risky", opens("https://here.test/item?id=7&do=drop"))
 }

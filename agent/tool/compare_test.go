@@ -24,6 +24,8 @@ func TestCompareNoticesEveryFieldButPicturesAndEvidence(t *testing.T) {
 			value.SetBool(true)
 		case reflect.String:
 			value.SetString("other")
+		case reflect.Pointer:
+			value.Set(reflect.New(value.Type().Elem()))
 		case reflect.Slice:
 			value.Set(reflect.MakeSlice(value.Type(), 1, 1))
 		default:

@@ -5,7 +5,7 @@ import "context"
 // A Write is a request that a step has set off, and that has not left yet. Its
 // [Target] has the address as its Destination. That of a redirect has the Effect [Open].
 type Write struct {
-	Method string `json:"method" scrub:"-"`
+	Method string `json:"method" scrub:"locator"`
 	// Kind is the method and the shape of the path, as in "POST /orders/*", with
 	// the operation if one address serves many.
 	Kind   string  `json:"kind,omitempty"`

@@ -14,7 +14,7 @@ import (
 // serving returns runs that have no tools, and the tasks that they were started for.
 func serving(t *testing.T, attended bool) (*servedRuns, *[]Task) {
 	var tasks []Task
-	runs := &servedRuns{ctx: t.Context(), attended: attended, start: func(ctx context.Context, task Task) (*Run, error) {
+	runs := &servedRuns{ctx: t.Context(), session: &Session{}, attended: attended, start: func(ctx context.Context, task Task) (*Run, error) {
 		tasks = append(tasks, task)
 		run, err := agent.Start(ctx, agent.Config{})
 		return &Run{Run: run}, err

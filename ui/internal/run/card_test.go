@@ -45,7 +45,7 @@ func (ctl *controller) ask(request agent.Request) {
 
 func (ctl *controller) shownText() (all string) {
 	for _, o := range test.LaidOutObjects(ctl.screen.Main.Content()) {
-		if text, ok := o.(fyne.Accessible); ok {
+		if text, ok := o.(fyne.Accessible); ok && text.AccessibilityRole() != fyne.AccessibleRoleContainer {
 			all += text.AccessibilityLabel() + "\n"
 		}
 	}
@@ -94,6 +94,12 @@ var (
 			Kind: tool.InForm, Title: "Checkout", Words: []string{"Total", "$12"}, Fields: []tool.Field{{Name: "To", Value: "ada"}, {Name: "PIN", Masked: true}},
 		}},
 	}
+	sendsForm = agent.Step{
+		Call: tool.Call{Name: "browser_left_click", Args: []byte(`{}`)},
+		Target: tool.Target{Action: "Send POST /orders to shop.test", Effect: tool.Send, Destination: "https://shop.test/orders", Write: &tool.Write{
+			Method: "POST", After: "Click button 'Continue'", Fields: []tool.Field{{Name: "plan", Value: "yearly"}},
+		}},
+	}
 	corrects = agent.Step{
 		Call:   tool.Call{Name: "browser_form_input", Args: []byte(`{}`)},
 		Target: tool.Target{Action: "Set textbox 'Body'", Gesture: tool.Type, Replaces: "The rent is 950 a month.", Text: "The rent is 590 a month."},
@@ -117,6 +123,8 @@ func TestWindowTerminalAndElicitationCarryTheSameFacts(t *testing.T) {
 		calls(typesLetter, typesPassword, opensSite, followsLink, pastes),
 		{Kind: agent.AskCalls, Steps: []agent.Step{pastes}, Text: "the point is on a private window"},
 		{Kind: agent.AskConsent, Terms: &agent.Terms{Title: "Let it see?", Clauses: []agent.Clause{{Heading: "Pictures", Detail: "They go to the model."}}}},
+		calls(sendsForm),
+		{Kind: agent.AskPlan, Plan: &tool.Plan{Goal: "Pay the rent", Steps: []string{"Sign in", "Fill in the form"}, Places: []string{"on bank.test", "in Calc"}}},
 		{Kind: agent.AskQuestion, Text: "Which train?"},
 		{Kind: agent.AskTakeOver, Text: "Please sign in."},
 		{Kind: agent.AskPassword, Text: "The next step types one."},
@@ -141,8 +149,11 @@ func TestWindowTerminalAndElicitationCarryTheSameFacts(t *testing.T) {
 				if fact.Kind == card.Password && name != "the window" {
 					want = "{{password:1}}" // Text cannot be hidden until it is asked for.
 				}
-				if kinds[fact.Kind] = true; !strings.Contains(words(text), words(want)) {
-					t.Errorf("%s lacks %q:\n%s", name, want, text)
+				kinds[fact.Kind] = true
+				for line := range strings.Lines(want) {
+					if !strings.Contains(words(text), words(line)) {
+						t.Errorf("%s lacks %q:\n%s", name, line, text)
+					}
 				}
 				if labelled := fact.Kind == card.Clause || fact.Kind == card.Claim || fact.Kind == card.Quote; labelled && !strings.Contains(text, fact.Label) {
 					t.Errorf("%s lacks the label %q:\n%s", name, fact.Label, text)
