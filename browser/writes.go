@@ -16,6 +16,9 @@ import (
 const (
 	// lateLimit is how long after a step a request still counts as set off by it.
 	lateLimit = 10 * time.Second
+	// soonLimit is how long after a step a request counts as its own even if no timer of
+	// the step's made it: the end of an animation and a worker's answer leave no trace.
+	soonLimit = 1500 * time.Millisecond
 	// maxOwn bounds the kinds of request that pages are known to make by themselves.
 	maxOwn = 1000
 )
@@ -216,7 +219,7 @@ func (s *Set) fateOf(r *chrome.Request, parsed write.Request, c *cause) fate {
 	signature, bland := parsed.Signature(), parsed.Bland() && !r.Document
 	g.mu.Lock()
 	declined, seen := g.hasDeclined(r.URL.Host), g.own[signature]
-	navigated, late := c != nil && c.navigated, c != nil && !c.ended.IsZero()
+	navigated, late := c != nil && c.navigated, c != nil && !c.ended.IsZero() && time.Since(c.ended) > soonLimit
 	g.mu.Unlock()
 	if seen > 1 || seen > 0 && bland || parsed.Reports() && !declined {
 		return sent

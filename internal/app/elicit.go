@@ -26,17 +26,19 @@ func (s *servedRuns) callAndAsk(ctx context.Context, client string, call tool.Ca
 	}
 	var relaying sync.WaitGroup
 	defer relaying.Wait()
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	relaying.Go(func() { run.relay(ctx, client, ask) })
+	ended := make(chan struct{})
+	defer close(ended)
+	relaying.Go(func() { run.relay(ctx, ended, client, ask) })
 	return s.result(turn)
 }
 
 // relay puts the run's requests to the client, and withdraws each when the run does.
-func (r *Run) relay(ctx context.Context, client string, ask bridge.Ask) {
+// It returns once the call has ended and none is open: a page's request can come as the call ends.
+func (r *Run) relay(ctx context.Context, ended <-chan struct{}, client string, ask bridge.Ask) {
 	var asking sync.WaitGroup
 	defer asking.Wait()
 	open, withdraw := "", func() {}
+	defer func() { withdraw() }()
 	for {
 		if request, pending := r.Pending(); request.ID != open {
 			withdraw()
@@ -52,8 +54,14 @@ func (r *Run) relay(ctx context.Context, client string, ask bridge.Ask) {
 				})
 			}
 		}
+		idle := ended
+		if open != "" {
+			idle = nil
+		}
 		select {
 		case <-r.changed:
+		case <-idle:
+			return
 		case <-ctx.Done():
 			return
 		}

@@ -80,6 +80,6 @@ var harmlessPages = []writePage{
 	{name: "ping", html: `<a href=#a ping=x>Next</a>`, gets: "POST x PING"},
 	{name: "analytics by fetch", html: onClick(`post('OTHER/v1/track', 'e=more')`), gets: "POST track e=more"},
 	{name: "polling", html: `<script>const ask = () => post('x', 'rev=' + ++rev); let rev = 0; ask(); setInterval(ask, 50)</script>` + onClick(``), gets: "POST x rev=12"},
-	{name: "polling that begins later", html: `<script>let rev = 0; setInterval(() => post('sync', 'rev=' + ++rev), 2500)</script>` + onClick(``), gets: "POST sync rev=1"},
+	{name: "polling that begins later", html: `<script>let rev = 0; setInterval(() => post('sync', 'rev=' + ++rev), 3000)</script>` + onClick(``), gets: "POST sync rev=1"},
 	{name: "a page that greets its server", html: `<a href="echo?html=<script>post('x', 'tz=UTC')</script>">Next</a>`, gets: "POST x tz=UTC"},
 }

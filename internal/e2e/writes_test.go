@@ -199,6 +199,9 @@ func TestUnderAPlanEachWriteHasACardAndLeavesOnlyAfterAYes(t *testing.T) {
 			}
 			folders[folder] = page
 		}
+		if writes := p.entries(agent.EntryWrite); len(writes) != len(writePages) {
+			t.Errorf("the record has %d writes, want %d", len(writes), len(writePages))
+		}
 		p.answers("decline")
 		for _, page := range writePages {
 			before := len(p.entries(agent.EntryWrite))

@@ -32,6 +32,8 @@ type checker struct {
 	// their connections from the browser's own.
 	visits map[string]visit
 	held   []*Request
+	// passed are the requests of the last moment that could have been held.
+	passed []passage
 }
 
 type visit struct {
@@ -82,7 +84,7 @@ func (c *checker) answer(s session, paused pausedRequest) {
 	switch {
 	case c.refused(c.check(r)):
 		block(s, paused)
-	case c.gate != nil:
+	case c.gate != nil && !c.hasPassed(r):
 		c.gate(r)
 	default:
 		_ = r.Send() // a refusal has been reported

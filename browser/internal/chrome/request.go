@@ -2,11 +2,15 @@ package chrome
 
 import (
 	"errors"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"chaperone/agent/tool"
 )
 
 // A Request is a page's that the URL rules admit, and that has not left. Not even
@@ -87,10 +91,42 @@ func (r *Request) Send() error {
 		block(r.session, r.paused)
 		return err
 	}
+	r.checker.notePassed(r)
 	if (proto.FetchContinueRequest{RequestID: r.paused.RequestID}).Call(r.session) != nil {
 		return errors.New("the page gave it up while it waited")
 	}
 	return nil
+}
+
+// A passage is a request that one session has let go. In the user's browser a
+// worker or a new tab can be guarded by several, and each pauses it in turn.
+type passage struct {
+	request tool.Fingerprint
+	by      proto.TargetSessionID
+	at      time.Time
+}
+
+func (r *Request) fingerprint() tool.Fingerprint {
+	_, body := r.Content()
+	return tool.FingerprintOf([4]string{r.Method, r.paused.Request.URL, string(r.ID), string(body)})
+}
+
+func (c *checker) notePassed(r *Request) {
+	if r.Method == http.MethodGet && !r.Document {
+		return
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.passed = append(slices.DeleteFunc(c.passed, passage.isOld), passage{r.fingerprint(), r.session.id, time.Now()})
+}
+
+func (p passage) isOld() bool { return time.Since(p.at) > time.Second }
+
+// hasPassed reports whether another session has just let the same request go.
+func (c *checker) hasPassed(r *Request) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.ContainsFunc(c.passed, func(p passage) bool { return p.by != r.session.id && !p.isOld() && p.request == r.fingerprint() })
 }
 
 // dropHeld comes before the connection is closed.
