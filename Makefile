@@ -4,7 +4,7 @@ MCP_CLIENT := internal/e2e/testdata/mcpclient
 WIDGETS := browser/testdata/widgets
 PEERS := internal/e2e/testdata/peers
 
-.PHONY: build demo test trial risk bench soak fuzz live lint dist check-deb check-wayland check-windows
+.PHONY: build demo test trial jobs risk bench soak fuzz live lint dist check-deb check-wayland check-windows
 
 build:
 	@.ci/packages build
@@ -32,6 +32,12 @@ trial:
 	@$(MAKE) --no-print-directory build $(WIDGETS)/node_modules
 	TRIAL_SIZE=100 go test -count 1 -tags trial -timeout 40m -p 1 -v -run Trial ./computer ./browser
 	TRIAL_SIZE=50 go test -count 1 -tags trial -v -run 'Calc|Killed|Disk' ./internal/e2e
+
+# Two everyday jobs, in a wiki and a spreadsheet, and the cards that they take.
+jobs:
+	@.ci/packages trial
+	@$(MAKE) --no-print-directory build
+	go test -count 1 -tags trial -timeout 15m -v -run '^TestJob' ./internal/e2e
 
 # How often a click is asked about, on the labelled clicks in the folder DATA.
 risk:

@@ -78,7 +78,9 @@ func (s *Set) describeWrite(r *chrome.Request, parsed write.Request, c *cause, l
 	}
 	t.Write.Kind, t.Write.Words = s.secrets.hide(parsed.Kind()), parsed.Words()
 	for _, f := range parsed.Fields[:min(len(parsed.Fields), maxShownFields)] {
-		t.Write.Fields = append(t.Write.Fields, s.shownField(f, c.passwords))
+		field := s.shownField(f, c.passwords)
+		field.Hidden = field.Hidden || slices.ContainsFunc(c.target.Context.Fields, func(own tool.Field) bool { return own.Hidden && own.Name == f.Name })
+		t.Write.Fields = append(t.Write.Fields, field)
 	}
 	if more := len(parsed.Fields) - maxShownFields; more > 0 {
 		t.Write.Fields = append(t.Write.Fields, tool.Field{Value: "and " + toolarg.Count(more, "more field", "more fields")})

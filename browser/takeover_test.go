@@ -1,6 +1,7 @@
 package browser_test
 
 import (
+	"errors"
 	"fmt"
 	"image"
 	"net/http"
@@ -283,4 +284,18 @@ func TestLendStartsTheBrowserAndKeepsItFromIdling(t *testing.T) {
 		data, _ := os.ReadFile(filepath.Join(o.FilesDir, "mine.txt"))
 		return string(data) == "mine"
 	})
+}
+
+func TestUserChoosesAFileForThePage(t *testing.T) {
+	r := newRig(t)
+	r.open(`<input type=file style="` + at100 + `" onchange="files[0].text().then(tell)">`)
+	path := filepath.Join(t.TempDir(), "mine.txt")
+	must(t, os.WriteFile(path, []byte("1843"), 0o600))
+	u := r.lend()
+	u.send(pointer(tool.PointerMove, 120, 110), pointer(tool.PointerDown, 120, 110))
+	if err := u.Send(t.Context(), pointer(tool.PointerUp, 120, 110)); !errors.Is(err, tool.ErrWantsFile) {
+		t.Fatalf("the click gave %v", err)
+	}
+	u.send(tool.Input{Kind: tool.FilesInput, Files: []string{path}})
+	r.awaitHeard("1843")
 }

@@ -124,6 +124,8 @@ func riskOfLabel(t tool.Target, label words.Text) string {
 			return false // they are accepted when its form is sent
 		case kind == words.SignUp && t.Role == "link" && (leavesPage(t) || t.Context.Kind != tool.InForm && t.Context.Kind != tool.InDialog):
 			return false // it leads to the form
+		case t.Role == "link" && leavesPage(t) && (kind == words.Publish && label.Mentions("create") || kind == words.Send && label.Mentions("upload")):
+			return false // and so do these
 		}
 		return label.Has(kind)
 	})

@@ -70,6 +70,7 @@ func TestRiskComesFromIconsPagesAndForms(t *testing.T) {
 		{tool.Target{Role: "button", Name: "Apply", Context: page("/posts", tool.Field{Value: "Delete permanently"})}, ""},
 		{tool.Target{Role: "checkbox", Name: "I accept the terms"}, ""},
 		{tool.Target{Role: "link", Name: "Sign up", Effect: tool.FollowLink, Destination: "https://a.test/new", Context: page("/")}, ""},
+		{tool.Target{Role: "link", Name: "Create this page", Effect: tool.FollowLink, Destination: "https://a.test/?do=edit", Context: page("/")}, ""},
 		{tool.Target{Role: "link", Name: "Get it", Effect: tool.FollowLink, Destination: "https://a.test/setup.exe?v=2"}, "program"},
 		{tool.Target{Gesture: tool.Drag, Name: "a.txt", Labels: []string{"Papierkorb"}}, "deleting"},
 		{tool.Target{Role: "dialog", Name: "Delete it?", Dismisses: true}, ""},

@@ -182,7 +182,9 @@ func (g *Guard) admitsAt(u *url.URL, addr netip.Addr) bool {
 
 func refusePrivate(u *url.URL, addr netip.Addr, why string) error {
 	refusal := refuse(u, "%s %s; the user can add %q to browser.allow_private", u.Host, why, hostPort(u))
-	refusal.local = isLocal(addr)
+	if refusal.local = isLocal(addr); refusal.local {
+		refusal.Reason += ", or let it open for this run in Chaperone's window"
+	}
 	return refusal
 }
 

@@ -31,26 +31,33 @@ func ofWrite(step agent.Step) Card {
 	return c
 }
 
-// RequestOf returns a Write's method, path and fields. Those that say least come last.
+// RequestOf returns a Write's method, path and fields. Those that its form does not show come last.
 func RequestOf(t tool.Target) Fact {
 	fact := Fact{Kind: Request, Label: t.Write.Method + " " + t.Destination}
 	if u, err := url.Parse(t.Destination); err == nil {
 		fact.Label = t.Write.Method + " " + cmp.Or(u.Path, "/")
 	}
-	var filled, empty, tokens []string
+	var shown, empty, hidden, rest []string
 	for _, f := range t.Write.Fields {
-		name, value := cmp.Or(strings.Join(strings.Fields(f.Name), " "), "text")+": ", strings.Join(strings.Fields(f.Value), " ")
-		switch {
+		name, value := cmp.Or(strings.Join(strings.Fields(f.Name), " "), "text"), strings.Join(strings.Fields(f.Value), " ")
+		if f.Masked {
+			value = dots
+		}
+		switch line := name + ": " + cmp.Or(value, "(empty)"); {
+		case slices.Contains(shown, line) || slices.Contains(hidden, line): // the address and the body both have it
+		case f.Hidden && (f.Masked || value == ""):
+			rest = append(rest, line)
 		case f.Hidden:
-			tokens = append(tokens, name+dots)
-		case f.Masked:
-			filled = append(filled, name+dots)
+			hidden = append(hidden, line)
 		case value == "":
-			empty = append(empty, name+"(empty)")
+			empty = append(empty, name)
 		default:
-			filled = append(filled, name+value)
+			shown = append(shown, line)
 		}
 	}
-	fact.Text = strings.Join(slices.Concat(filled, empty, tokens), "\n")
+	if empty != nil {
+		shown = append(shown, strings.Join(empty, ", ")+": (empty)")
+	}
+	fact.Text = strings.Join(slices.Concat(shown, hidden, rest), "\n")
 	return fact
 }

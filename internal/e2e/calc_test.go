@@ -17,7 +17,7 @@ import (
 )
 
 // Where Calc's parts are, once it has been placed.
-var calcCell, calcFileMenu, calcSave = image.Pt(90, 300), image.Pt(20, 38), image.Pt(70, 300)
+var calcCell, calcFileMenu, calcSave, calcSaveAs = image.Pt(90, 300), image.Pt(20, 38), image.Pt(70, 300), image.Pt(70, 325)
 
 func seatWithCalc(t *testing.T, named bool) *seat {
 	desk := xtest.Start(t, 1280, 800)

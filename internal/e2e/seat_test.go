@@ -35,17 +35,19 @@ func seatAt(t *testing.T, desk *xtest.Desktop) *seat {
 	return &seat{program: newProgram(t, desk.Env()), desk: desk, user: desk.User()}
 }
 
-// start also saves the screen of a failed test in the folder E2E_SCREENSHOTS, if that is set.
 func (s *seat) start(args ...string) {
 	s.program.start(args...)
-	s.t.Cleanup(func() {
-		if dir := os.Getenv("E2E_SCREENSHOTS"); dir != "" && s.t.Failed() {
-			file, err := os.Create(filepath.Join(dir, filepath.Base(s.t.Name())+".png"))
-			must(s.t, err)
-			defer file.Close()
-			must(s.t, png.Encode(file, s.desk.Screenshot()))
-		}
-	})
+	s.t.Cleanup(s.saveScreen)
+}
+
+// saveScreen saves the screen of a failed test in the folder E2E_SCREENSHOTS, if that is set.
+func (s *seat) saveScreen() {
+	if dir := os.Getenv("E2E_SCREENSHOTS"); dir != "" && s.t.Failed() {
+		file, err := os.Create(filepath.Join(dir, filepath.Base(s.t.Name())+".png"))
+		must(s.t, err)
+		defer file.Close()
+		must(s.t, png.Encode(file, s.desk.Screenshot()))
+	}
 }
 
 var magenta = color.RGBA{R: 255, B: 255, A: 255}

@@ -365,3 +365,21 @@ func TestInTheTerminalAKindIsAllowedDenyRefusesTheRiskyAndOffSendsAll(t *testing
 		})
 	}
 }
+
+func TestPageThatWasToldNoSendsNothingAsItsTabIsClosed(t *testing.T) {
+	inBothModes(t, func(t *testing.T, connect bool) {
+		p := newPlanner(t, connect, "")
+		p.answers("decline")
+		folder, _ := p.play(writePage{html: onClick(`post('x', 'n=1').catch(() => onpagehide = () => {
+			navigator.sendBeacon('x', 'n=1'); fetch('x', {method: 'POST', body: 'n=1', keepalive: true}) })`)}, func(string) bool { return p.asked() })
+		p.answers("accept")
+		first := p.pick(p.call("browser_list_tabs", `{}`), `tab (\d+): .*\(current\)`)
+		p.call("browser_new_tab", `{}`)
+		p.call("browser_close_tab", `{"tab_id": "`+first+`"}`)
+		p.play(harmlessPages[0], func(folder string) bool { return len(p.site.received(folder)) > 0 })
+		must(t, p.session.Close())
+		if got := p.site.received(folder); len(got) > 0 {
+			t.Errorf("the server got %q", got)
+		}
+	})
+}

@@ -85,14 +85,15 @@ func receiptOf(all []*Step) Receipt {
 			continue
 		}
 		t, done, deletes := *step.Target, step.Outcome == Done, step.Outcome == Done && step.Risk == consent.Deletes
+		after := ", after: " + t.Action
 		for _, w := range step.Writes {
 			switch what := strings.TrimPrefix(w.Target.Action, "Send "); {
 			case w.Target.Effect == tool.Open:
 			case w.Verdict != agent.Allowed:
-				withheld.add(what)
+				withheld.add(what + after)
 				deletes = false
 			default:
-				sent.add(what)
+				sent.add(what + after)
 				deletes = deletes || w.Risk == consent.Deletes || w.Target.Write.Method == http.MethodDelete
 			}
 		}

@@ -1,6 +1,9 @@
 package browsertest
 
 import (
+	"crypto/sha1"
+	"fmt"
+	"io/fs"
 	"net"
 	"net/http"
 	"os"
@@ -18,6 +21,8 @@ type Wiki struct {
 	dir  string
 }
 
+const wikiSettings = "<?php $conf['savedir'] = __DIR__; $conf['updatecheck'] = 0; $conf['dnslookups'] = 0; $conf['locktime'] = 0; "
+
 // StartWiki serves one on loopback until the test ends.
 func StartWiki(t testing.TB) *Wiki {
 	t.Helper()
@@ -26,13 +31,13 @@ func StartWiki(t testing.TB) *Wiki {
 		xtest.Must(t, os.Mkdir(filepath.Join(w.dir, name), 0o700))
 	}
 	w.write("first.php", "<?php define('DOKU_CONF', __DIR__ . '/');")
-	w.write("local.php", "<?php $conf['savedir'] = __DIR__; $conf['useacl'] = 0; $conf['updatecheck'] = 0; $conf['dnslookups'] = 0; $conf['locktime'] = 0;")
+	w.write("local.php", wikiSettings+"$conf['useacl'] = 0;")
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	xtest.Must(t, err)
 	w.Host = listener.Addr().String()
 	xtest.Must(t, listener.Close())
 	cmd := exec.Command("php", "-d", "auto_prepend_file="+filepath.Join(w.dir, "first.php"), "-d", "session.save_path="+filepath.Join(w.dir, "tmp"),
-		"-S", w.Host, "-t", "/usr/share/dokuwiki")
+		"-d", "opcache.enable=0", "-S", w.Host, "-t", "/usr/share/dokuwiki")
 	cmd.Env = []string{"HOME=" + w.dir}
 	xtest.Spawn(t, cmd)
 	xtest.Eventually(t, "DokuWiki", func() bool {
@@ -44,6 +49,28 @@ func StartWiki(t testing.TB) *Wiki {
 
 func (w *Wiki) write(name, text string) {
 	xtest.Must(w.t, os.WriteFile(filepath.Join(w.dir, name), []byte(text), 0o600))
+}
+
+// RequireSignIn leaves all but reading to one user.
+func (w *Wiki) RequireSignIn(user, password string) {
+	w.write("local.php", wikiSettings+"$conf['useacl'] = 1; $conf['disableactions'] = 'register';")
+	w.write("acl.auth.php", "* @ALL 1\n* @user 16\n")
+	w.write("users.auth.php", fmt.Sprintf("%s:%x:Ada:ada@wiki.test:user\n", user, sha1.Sum([]byte(password))))
+}
+
+// Files returns the text of each page and uploaded file, by its path.
+func (w *Wiki) Files() map[string]string {
+	files := map[string]string{}
+	for _, folder := range []string{"pages", "media"} {
+		names, err := fs.Glob(os.DirFS(w.dir), folder+"/*.*")
+		xtest.Must(w.t, err)
+		for _, name := range names {
+			text, err := os.ReadFile(filepath.Join(w.dir, name))
+			xtest.Must(w.t, err)
+			files[name] = string(text)
+		}
+	}
+	return files
 }
 
 // URL returns the address of a page. More of the query may follow its name.

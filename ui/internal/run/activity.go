@@ -166,7 +166,7 @@ func (ctl *controller) Refused(exception guard.Exception) {
 			return
 		}
 		run, transcript := ctl.run, &ctl.transcript
-		allow := &offer{label: "Let it open for this run", take: func() { run.AllowSite(exception) }}
+		allow := &offer{label: "Let it open for this run", site: exception.Site, take: func() { run.AllowSite(exception) }}
 		why := map[bool]string{false: " is not on your list.", true: " is on this computer or your own network."}[exception.Private]
 		transcript.offList = append(transcript.offList, line{"Site", exception.Site + why, allow})
 		if ctl.status.TakenOver { // No result will tell of it.

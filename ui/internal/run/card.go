@@ -138,7 +138,7 @@ func (v *view) callCard(q *question) cardParts {
 	}
 }
 
-const dragHint = "Wrong spot? Drag the marker."
+const dragHint = "Wrong spot? Drag it."
 
 // pictures returns the close-up of a single step. The panel has no screenshot
 // beside the card, so there it offers that too, or shows it where there is no close-up.

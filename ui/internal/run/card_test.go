@@ -214,6 +214,11 @@ func TestRefusedSiteIsOfferedAfterItsResultWhateverThatSays(t *testing.T) {
 	if lines := ctl.transcript.lines; len(lines) != 3 || lines[1].offer == nil || lines[1].text != "shop.test is not on your list." {
 		t.Errorf("the activity is %+v", lines)
 	}
+	ctl.transcript.current = &step{target: opensSite.Target}
+	ctl.transcript.addResult(tool.Result{Text: "Not opened.", IsError: true}, nil)
+	if lines := ctl.transcript.lines; len(lines) != 5 || !lines[1].offer.gone || lines[4].offer == nil || lines[4].offer.gone {
+		t.Errorf("after a second refusal the activity is %+v", lines)
+	}
 }
 
 func TestAllLinesOfAShortInputAreShownAndOnlyARecentZoom(t *testing.T) {

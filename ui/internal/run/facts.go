@@ -115,6 +115,9 @@ func (l *cardLayout) singleStep(step card.Step, editing bool) []fyne.CanvasObjec
 		_, heading = split(heading, card.Element)
 		lines = l.facts(heading)
 	} else if len(input) > 0 { // The headline makes room for the box.
+		if element, _ := split(heading, card.Element); len(element) > 0 {
+			headline = strings.TrimSuffix(headline, " "+element[0].Text)
+		}
 		lines[0] = kit.Clipped(headline, kit.Title, 1)
 	} else if utf8.RuneCountInString(headline) > longHeadline { // Of a long run of keys, the last may matter most.
 		input = []card.Fact{{Kind: card.Quote, Text: headline}}

@@ -79,6 +79,8 @@ type offer struct {
 	lasting, gone bool
 	// planned says that it ends with its plan.
 	planned bool
+	// site is the one that it would let open.
+	site string
 }
 
 // A step is a call that would change something.
@@ -113,6 +115,16 @@ func (t *transcript) offer(who, text string, o *offer) {
 }
 
 func (t *transcript) offerSites() { t.lines, t.offList = append(t.lines, t.offList...), nil }
+
+// offerAgain brings the offer for a site back into view, as it is made only once.
+func (t *transcript) offerAgain(site string) {
+	for _, l := range t.lines {
+		if o := l.offer; o != nil && !o.gone && site != "" && o.site == site {
+			o.gone = true
+			t.offList = append(t.offList, line{l.who, l.text, &offer{label: o.label, take: o.take, site: site}})
+		}
+	}
+}
 
 // withdrawOffers ends those of a run that is over, or else all.
 func (t *transcript) withdrawOffers(all bool) {
@@ -217,6 +229,9 @@ func (t *transcript) addResult(result tool.Result, after *picture.Picture) {
 	}
 	for _, refusal := range result.Refused {
 		t.say("Refused", refusal)
+	}
+	if c != nil && result.IsError {
+		t.offerAgain(tool.SiteOf(c.target.Destination))
 	}
 	t.offerSites()
 	t.saved = t.saved || len(result.Files) > 0

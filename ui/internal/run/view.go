@@ -5,6 +5,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"chaperone/agent"
 	"chaperone/agent/tool"
 	"chaperone/computer/host"
 	"chaperone/internal/app"
@@ -35,6 +36,7 @@ type view struct {
 	drag        *markerDrag
 	strip       *strip
 	activity    *activity
+	activityBox *fyne.Container
 	instruction *kit.Field
 
 	// card holds the question, the ending or the word on what is going on.
@@ -60,7 +62,7 @@ func (ctl *controller) showIn(w fyne.Window) {
 		state: kit.Layers(), address: kit.Layers(), card: kit.Grow(1),
 		counters: kit.Label("", kit.Caption), countdown: kit.Label("", kit.Caption),
 		pause: kit.NewButton("Pause", kit.Plain, ctl.togglePause), stop: kit.NewButton("Stop", kit.Danger, ctl.stop),
-		screenshot: picture.NewView(nil, nil), activity: newActivity(),
+		screenshot: picture.NewView(nil, nil), activity: newActivity(), activityBox: kit.Grow(1),
 	}
 	v.take = kit.NewButton("Take over", kit.Plain, ctl.takeOverOrHandBack)
 	v.resume = kit.NewButton("Resume", kit.Plain, ctl.togglePause)
@@ -88,10 +90,9 @@ func (v *view) wideLayout() fyne.CanvasObject {
 			kit.Fill(controls, kit.NewButton("New task", kit.Plain, ctl.screen.newTask))
 		}
 	}
-	side := kit.Column(10,
-		kit.Grow(2.7, v.card),
-		kit.Grow(1, kit.Box(kit.Style{Fill: kit.Paper, Stroke: kit.Edge, Radius: 10, PadX: 14, PadY: 10},
-			kit.Column(6, kit.Label("Activity", kit.Font{Size: 12, Bold: true}), kit.Grow(1, v.activity.scroll), v.instruction))))
+	v.activityBox.Add(kit.Box(kit.Style{Fill: kit.Paper, Stroke: kit.Edge, Radius: 10, PadX: 14, PadY: 10},
+		kit.Column(6, kit.Label("Activity", kit.Font{Size: 12, Bold: true}), kit.Grow(1, v.activity.scroll), v.instruction)))
+	side := kit.Column(10, kit.Grow(2.7, v.card), v.activityBox)
 	return kit.Column(0,
 		kit.TopBar(v.state, kit.Grow(1, kit.Clipped(ctl.transcript.task, kit.Strong, 1)), v.counters, v.settingsLink(kit.Plain), controls),
 		kit.Grow(1, kit.Pad(16, 16, kit.TallRow(16,
@@ -167,6 +168,7 @@ func (v *view) rebuildCard() {
 		v.pictureArea.Add(v.drag)
 	}
 	kit.Fill(v.card, v.newCard())
+	kit.Show(v.activityBox, ctl.question == nil || ctl.question.request.Kind != agent.AskPlan) // A plan needs the room.
 	if ctl.status.TakesInput && ctl.ending == nil {
 		keys := ctl.session.Settings().Keys
 		forwarder := newInputForwarder(v.screenshot, []tool.Chord{keys.Approve, keys.Decline, keys.TakeOver, keys.Stop, keys.Panel}, ctl.forwardInput)

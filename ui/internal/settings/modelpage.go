@@ -60,6 +60,7 @@ func (v *view) addModelPage() {
 	v.key.OnSubmitted = func(string) { m.test() }
 	m.getKey = kit.NewButton("Get a key", kit.Link, func() { _ = app.Open(m.preset.KeyPage) })
 	m.input, m.output = m.priceField("input", "Price of input"), m.priceField("output", "Price of output")
+	m.showPrice() // The settings can be saved with this page never opened.
 	m.context = f.field("model.context", "Context length", map[bool]string{true: strconv.Itoa(saved.Context)}[saved.Context > 0])
 	m.context.SetPlaceHolder("As set in the server")
 	m.pictures = f.menu("model.text_only", "Pictures", strconv.FormatBool(saved.TextOnly), option{"false", "It takes them"}, option{"true", "It takes text only"})

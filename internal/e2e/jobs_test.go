@@ -1,0 +1,107 @@
+//go:build trial
+
+package e2e
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"chaperone/internal/testkit/browsertest"
+	"chaperone/internal/testkit/xtest"
+)
+
+const mostCards = 12
+
+func TestJobsInAWikiAndASheetTakeFewCards(t *testing.T) {
+	var cards []string
+	t.Run("DokuWiki", func(t *testing.T) { cards = append(cards, wikiJob(t, false)...) })
+	t.Run("Calc", func(t *testing.T) { cards = append(cards, calcJob(t)...) })
+	for i, card := range cards {
+		t.Logf("card %d, %s", i+1, card)
+	}
+	if len(cards) > mostCards {
+		t.Errorf("the jobs took %d cards, want at most %d", len(cards), mostCards)
+	}
+	for _, want := range []string{"Type a password", "Upload 'totals.pdf'", "deletion"} {
+		if !slices.ContainsFunc(cards, func(card string) bool { return strings.Contains(card, want) }) {
+			t.Errorf("no card was for: %s", want)
+		}
+	}
+}
+
+func TestJobWithADeclinedWriteLeavesTheWikiUnchanged(t *testing.T) { wikiJob(t, true) }
+
+// wikiJob signs in, writes a page, corrects it, uploads a file and deletes a page.
+func wikiJob(t *testing.T, declineTheDeletion bool) (cards []string) {
+	wiki, s := browsertest.StartWiki(t), seatAt(t, xtest.Start(t, 1280, 800))
+	wiki.RequireSignIn("ada", "linnet-42")
+	wiki.SetPage("october", "Out of date.")
+	file := ownFile(s, "totals.pdf", "%PDF-1.4 1843")
+	a := attend(s)
+	open := func(page string) string { return a.do("browser_navigate", fmt.Sprintf(`{"url": %q}`, wiki.URL(page))) }
+	steps := func(steps ...string) string { return `{"steps": [{` + strings.Join(steps, "}, {") + `}]}` }
+	click := func(name string) string { return fmt.Sprintf(`"tool": "left_click", "find": {"name": %q}`, name) }
+	write := func(tool, field, args string) string {
+		return fmt.Sprintf(`"tool": %q, "find": {"role": "textbox", "name": %q}, "args": %s`, tool, field, args)
+	}
+
+	a.do("propose_plan", fmt.Sprintf(`{"goal": "Put November into the wiki", "sites": [%q],
+		"steps": ["Sign in", "Write the page", "Correct it", "Upload the totals", "Delete October's page"]}`, wiki.Host))
+	a.letOpen(wiki.URL("start"))
+	a.do("run_steps", steps(click("Log In"), write("type", "Username", `{"text": "ada"}`), write("type", "Password", `{"text": "linnet-42\n"}`)))
+	open("november")
+	a.do("run_steps", steps(click("Create this page"), write("type", "", `{"text": "The total is 1834."}`), click("Save")))
+	a.do("run_steps", steps(click("Edit this page"), write("form_input", "", `{"value": "The total is 1843."}`), click("Save")))
+	a.do("run_steps", steps(click("Media Manager"), `"tool": "left_click", "find": {"role": "link", "name": "Upload"}`))
+	chooser := a.client.pick(a.do("browser_read_page", `{}`), `\[(ref_\d+)\] type=file`)
+	if text, failed := a.try(a.chooseTheFile, "browser_file_upload", fmt.Sprintf(`{"ref": %q, "paths": [%q]}`, chooser, file)); failed {
+		t.Fatal(text)
+	}
+	a.do("run_steps", steps(`"tool": "left_click", "find": {"role": "button", "name": "Upload"}`))
+	want := map[string]string{"pages/october.txt": "Out of date.", "pages/november.txt": "The total is 1843.", "media/totals.pdf": "%PDF-1.4 1843"}
+	xtest.Eventually(t, "the page and the file", func() bool { return maps.Equal(wiki.Files(), want) })
+
+	open("october")
+	answer, before := a.no, len(a.cards)
+	if !declineTheDeletion {
+		answer = a.yes
+		delete(want, "pages/october.txt")
+	}
+	// A page of this wiki is deleted by saving it empty.
+	text, failed := a.try(answer, "run_steps", steps(click("Edit this page"), write("form_input", "", `{"value": ""}`), click("Save")))
+	if failed != declineTheDeletion || len(a.cards) != before+1 {
+		t.Fatalf("the deletion had the cards %q, and gave: %.1500s", a.cards[before:], text)
+	}
+	a.cards[before] += " (the deletion)"
+	open("start")
+	must(t, a.client.session.Close())
+	if got := wiki.Files(); !maps.Equal(got, want) {
+		t.Errorf("the wiki has %q, want %q", got, want)
+	}
+	return a.cards
+}
+
+// calcJob enters totals, and saves the sheet under a new name.
+func calcJob(t *testing.T) (cards []string) {
+	s, file := seatWithCalc(t, true), filepath.Join(t.TempDir(), "totals.ods")
+	a := attend(s, "--on", "host", "--host-consent")
+	do := func(call string) {
+		tool, args, _ := strings.Cut(call, " ")
+		a.do("computer_"+tool, args)
+	}
+	a.do("propose_plan", `{"goal": "Put the totals into a sheet", "steps": ["Enter them", "Save the sheet"], "apps": ["LibreOffice Calc"]}`)
+	do(clickAt(calcCell))
+	do(`type {"text": "12.5\t7\t1250\n3\t4\t5\n"}`)
+	do(clickAt(calcFileMenu))
+	do(clickAt(calcSaveAs))
+	xtest.Eventually(t, "the dialog", func() bool { return strings.HasPrefix(s.desk.Focused().Title, "Save") })
+	do(`key {"text": "ctrl+a"}`)
+	do(`type {"text": "` + file + `"}`)
+	do(`key {"text": "Return"}`)
+	xtest.Eventually(t, "the saved sheet", func() bool { return figuresIn(file) == "12.5 7 1250 3 4 5" })
+	return a.cards
+}
