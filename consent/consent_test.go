@@ -90,11 +90,11 @@ func TestTermsFollowTheSettings(t *testing.T) {
 		"Everything on Display 2 is sent to llm.test": {Display: 2, Recipient: "llm.test"},
 		"sent nowhere": {},
 		"You approve each action first, unless you choose to allow a plan or a place. F12 stops it": {StopWith: "F12"},
-		"The rest run without asking":                 {Policy: consent.Policy{OnlyRisky: true}},
-		"Every action runs without asking":            {Unattended: consent.Off},
-		"Nobody is asked":                             {Unattended: consent.Deny},
-		"for 7 days or until you delete them, in /r":  {KeepDays: 7, RecordDir: "/r"},
-		"steps, until you delete them":                {},
+		"The rest run without asking":                {Policy: consent.Policy{OnlyRisky: true}},
+		"Every action runs without asking":           {Unattended: consent.Off},
+		"Nobody is asked":                            {Unattended: consent.Deny},
+		"for 7 days or until you delete them, in /r": {KeepDays: 7, RecordDir: "/r"},
+		"steps, until you delete them":               {},
 	} {
 		if run.Browser == "" {
 			run.Display = max(run.Display, 1)

@@ -78,11 +78,11 @@ func (g Grant) meets(needed Grant, t tool.Target) bool {
 }
 
 // namesApp reports whether a plan's name for an application is whole words of the real one, as "Calc" is, or the other way round.
-func namesApp(planned, real string) bool {
+func namesApp(planned, actual string) bool {
 	spaced := func(name string) string {
 		return " " + strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), " ") + " "
 	}
-	a, b := spaced(planned), spaced(real)
+	a, b := spaced(planned), spaced(actual)
 	return strings.Contains(b, a) || strings.Contains(a, b) || strings.ReplaceAll(a, " ", "") == strings.ReplaceAll(b, " ", "")
 }
 

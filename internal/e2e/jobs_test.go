@@ -42,7 +42,7 @@ func wikiJob(t *testing.T, declineTheDeletion bool) (cards []string) {
 	wiki.SetPage("october", "Out of date.")
 	file := ownFile(s, "totals.pdf", "%PDF-1.4 1843")
 	a := attend(s)
-	open := func(page string) string { return a.do("browser_navigate", fmt.Sprintf(`{"url": %q}`, wiki.URL(page))) }
+	open := func(page string) { a.do("browser_navigate", fmt.Sprintf(`{"url": %q}`, wiki.URL(page))) }
 	steps := func(steps ...string) string { return `{"steps": [{` + strings.Join(steps, "}, {") + `}]}` }
 	click := func(name string) string { return fmt.Sprintf(`"tool": "left_click", "find": {"name": %q}`, name) }
 	write := func(tool, field, args string) string {
