@@ -41,7 +41,7 @@ func TestNewStartsNothingAndDeclaresTheTools(t *testing.T) {
 	equal(t, "the tools that look", strings.Join(looks, " "), "list_tabs switch_tab close_tab read_page find get_page_text "+
 		"screenshot zoom wait hover mouse_move scroll scroll_to read_console read_network")
 	equal(t, "the tools that act", strings.Join(acts, " "), "navigate new_tab dialog fetch_webpage_rendered left_click right_click "+
-		"middle_click double_click triple_click left_click_drag left_mouse_down left_mouse_up type key hold_key form_input pdf download")
+		"middle_click double_click triple_click left_click_drag left_mouse_down left_mouse_up type key hold_key form_input pdf download file_upload")
 	if _, err := set.View(t.Context()); err == nil {
 		t.Error("View showed something")
 	}
