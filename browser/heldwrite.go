@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-rod/rod/lib/proto"
+
 	"chaperone/agent/tool"
 	"chaperone/browser/internal/chrome"
 	"chaperone/browser/internal/write"
@@ -25,6 +27,7 @@ type outcome struct {
 	target tool.Target
 	// failure says why it was not sent, if it was not.
 	failure error
+	id      proto.NetworkRequestID
 }
 
 // judge has the run decide on a request. leaves marks one that takes a tab to another site.
@@ -38,25 +41,41 @@ func (s *Set) judge(r *chrome.Request, parsed write.Request, c *cause, leaves bo
 	target := s.describeWrite(r, parsed, c, leaves)
 	refusal := tool.Admit(c.ctx, target)
 	g.mu.Lock()
-	if refusal != nil && target.Effect != tool.Open { // before the page hears of it, and tries again
-		g.declined = append(g.declined, &declinedPage{site: r.URL.Host, doc: c.doc})
+	if refusal == nil {
+		g.declined = slices.DeleteFunc(g.declined, func(d *declined) bool { return d.identity == parsed.Identity() })
+	} else if target.Effect != tool.Open { // before the page hears of it, and tries again
+		g.declined = append(g.declined, &declined{identity: parsed.Identity(), action: c.target.Action, site: r.URL.Host, doc: c.doc, address: c.address})
 	}
 	g.mu.Unlock()
 	failure := refusal
 	if refusal != nil {
 		r.Drop()
+		if r.CloseEmptyPopup(); c.doc != nil && target.Effect != tool.Open {
+			c.doc.MuteLeaving()
+		}
 	} else {
 		failure = r.Send()
 	}
+	g.note(outcome{c, target, failure, r.ID})
+}
+
+func (g *gate) note(o outcome) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.outcomes = append(g.outcomes[max(0, len(g.outcomes)-maxShownFields):], outcome{c, target, failure})
+	g.outcomes = append(g.outcomes[max(0, len(g.outcomes)-maxShownFields):], o)
+}
+
+func (s *Set) sendWords(r write.Request) string {
+	path := plain.Line(plain.Clip(s.secrets.hide(cmp.Or(r.URL.Path, "/")), maxQuoted))
+	return "Send " + plain.Clip(r.Method, 20) + " " + fence.Blunt(path) + " to " + r.URL.Host
 }
 
 var (
 	passwordName = regexp.MustCompile(`(?i)passw|passphrase|passcode|(^|[^a-z])(pass|pwd?)($|[^a-z])`)
-	cardName     = regexp.MustCompile(`(?i)card.?(number|no$)|cc.?(num|csc)|cv[cv]2?$`)
-	tokenName    = regexp.MustCompile(`(?i)token|secret|csrf|xsrf|nonce|sectok|captcha|signature|session|api.?key|(^|[^a-z])(otp|pin|auth)($|[^a-z])`)
+	// passwordInValue finds one in JSON, GraphQL or XML that is sent as one field's text.
+	passwordInValue = regexp.MustCompile(`(?i)(pass(?:word|wd|phrase)\w*"?\s*:\s*")(?:[^"\\]|\\.)+|(<\w*pass(?:word|wd|phrase)\w*>)[^<]+`)
+	cardName        = regexp.MustCompile(`(?i)card.?(number|no$)|cc.?(num|csc)|cv[cv]2?$`)
+	tokenName       = regexp.MustCompile(`(?i)token|secret|csrf|xsrf|nonce|sectok|captcha|signature|session|api.?key|(^|[^a-z])(otp|pin|auth)($|[^a-z])`)
 )
 
 func (s *Set) describeWrite(r *chrome.Request, parsed write.Request, c *cause, leaves bool) tool.Target {
@@ -71,25 +90,45 @@ func (s *Set) describeWrite(r *chrome.Request, parsed write.Request, c *cause, l
 		t.Action, t.Effect = "Go on to "+r.URL.Host, tool.Open
 		return t
 	}
-	path := plain.Line(plain.Clip(s.secrets.hide(cmp.Or(r.URL.Path, "/")), maxQuoted))
-	t.Action, t.Effect = "Send "+plain.Clip(r.Method, 20)+" "+fence.Blunt(path)+" to "+r.URL.Host, tool.Send
+	t.Action, t.Effect, t.Write.Method = s.sendWords(parsed), tool.Send, parsed.Method
 	if leaves {
 		t.Effect = tool.SubmitForm
 	}
 	t.Write.Kind, t.Write.Words = s.secrets.hide(parsed.Kind()), parsed.Words()
-	for _, f := range parsed.Fields[:min(len(parsed.Fields), maxShownFields)] {
+	form := c.target.Context.Fields
+	for _, own := range form { // A request has only the code of what was chosen.
+		if r.Document && own.Chosen && !slices.ContainsFunc(parsed.Fields, func(f write.Field) bool { return f.Value == own.Value }) {
+			t.Write.Fields = append(t.Write.Fields, tool.Field{Name: own.Name, Value: own.Value})
+		}
+	}
+	for i, f := range parsed.Fields[:min(len(parsed.Fields), maxShownFields)] {
+		if before := parsed.Fields[max(0, i-1)]; strings.HasSuffix(f.Name, ".value") && strings.HasSuffix(before.Name, ".name") {
+			f.Name = before.Value
+		}
 		field := s.shownField(f, c.passwords)
-		field.Hidden = field.Hidden || slices.ContainsFunc(c.target.Context.Fields, func(own tool.Field) bool { return own.Hidden && own.Name == f.Name })
+		field.Hidden = field.Hidden || slices.ContainsFunc(form, func(own tool.Field) bool { return own.Hidden && own.Name == f.Name })
+		if label := labelOf(form, field.Value); label != "" && !field.Hidden {
+			field.Name = label
+		}
 		t.Write.Fields = append(t.Write.Fields, field)
 	}
 	if more := len(parsed.Fields) - maxShownFields; more > 0 {
-		t.Write.Fields = append(t.Write.Fields, tool.Field{Value: "and " + toolarg.Count(more, "more field", "more fields")})
+		t.Write.Fields = append(t.Write.Fields, tool.Field{Name: "…", Value: "and " + toolarg.Count(more, "more field", "more fields")})
 	}
 	return t
 }
 
+// labelOf returns the label of the one field of a form that shows a value, or "".
+func labelOf(form []tool.Field, value string) string {
+	showing := slices.DeleteFunc(slices.Clone(form), func(own tool.Field) bool { return own.Hidden || own.Value != value })
+	if len(showing) != 1 || len(value) < 2 {
+		return ""
+	}
+	return showing[0].Name
+}
+
 func (s *Set) shownField(f write.Field, passwords []string) tool.Field {
-	value := s.secrets.hide(f.Value)
+	value := passwordInValue.ReplaceAllString(s.secrets.hide(f.Value), "${1}${2}"+hiddenPassword)
 	field := tool.Field{Name: plain.Clip(s.secrets.hide(f.Name), maxQuoted), Value: plain.Clip(scrub.CardNumbers(value), maxValue)}
 	if isFlag := slices.Contains([]string{"", "true", "false"}, f.Value); isFlag {
 		return field
@@ -114,8 +153,8 @@ func (r *report) tellWrites() {
 	var reason string
 	for _, o := range outcomes {
 		what := strings.TrimPrefix(o.target.Action, "Send ")
-		if o.cause != r.cause {
-			what += ", after an earlier step"
+		if o.cause == nil || o.cause != r.cause {
+			what += map[bool]string{true: ", after an earlier step"}[o.cause != nil]
 		} else if o.failure != nil {
 			r.result.IsError = true
 		}
@@ -123,10 +162,13 @@ func (r *report) tellWrites() {
 		case o.failure != nil && o.target.Effect == tool.Open:
 			r.say("Not opened: it led on to " + site + ", and " + o.failure.Error() + ". Nothing went there.")
 		case o.failure != nil:
-			unsent, reason = append(unsent, what), cmp.Or(reason, o.failure.Error())
+			unsent, reason = slices.Compact(append(unsent, what)), cmp.Or(reason, o.failure.Error())
 		case o.target.Effect == tool.Open:
 			r.result.Reached = append(r.result.Reached, site)
 		default:
+			if answer := r.browser.FailureOf(o.id); answer != "" {
+				what, r.result.WriteFailed = what+" ("+answer+")", r.result.WriteFailed || o.cause == r.cause
+			}
 			sent = append(sent, what)
 		}
 	}

@@ -1,9 +1,12 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"net/http"
+	"regexp"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -30,8 +33,11 @@ type cause struct {
 	holds   bool
 	browser *page.Browser
 	// doc is the page that the step began on, if there was one.
-	doc    *page.Doc
-	target tool.Target
+	doc     *page.Doc
+	address string
+	target  tool.Target
+	// earlier is the unasked step before an approved one. What its timers send is still its own.
+	earlier *cause
 	// sites are those that the step has been judged for.
 	sites []string
 	// passwords are the page's, of any length.
@@ -45,14 +51,6 @@ type cause struct {
 	navigated bool
 }
 
-// A declinedPage keeps a page from sending in another way what it was not allowed to.
-type declinedPage struct {
-	site string
-	doc  *page.Doc
-	// until is set once the page has been left.
-	until time.Time
-}
-
 // A gate holds the requests that may change something, until the run has judged
 // them. It is safe for concurrent use.
 type gate struct {
@@ -60,7 +58,7 @@ type gate struct {
 	cause *cause
 	// own counts the requests that pages have made by themselves, by their signatures.
 	own      map[string]int
-	declined []*declinedPage
+	declined []*declined
 	// last is closed once the latest request to be held has had its answer. It is nil before the first.
 	last chan struct{}
 	// outcomes are those of the requests that were judged, and wait for the next result.
@@ -71,18 +69,22 @@ type gate struct {
 func (p *plan) watchWrites(ctx context.Context, passwords []string) {
 	g, effect := &p.gate, p.target.Effect
 	c := &cause{
-		ctx: ctx, holds: tool.HoldsWrites(ctx), browser: p.browser, doc: p.tab.Shown(), target: p.target, passwords: passwords,
+		ctx: ctx, holds: tool.HoldsWrites(ctx), browser: p.browser, doc: p.tab.Shown(), address: p.tab.Info().URL, target: p.target, passwords: passwords,
 		sites: []string{p.target.Site, tool.SiteOf(p.target.Destination), tool.SiteOf(p.tab.Info().URL)},
 		opens: effect == tool.Open || effect == tool.Revisit || effect == tool.CloseTab, looks: p.lookOnly,
 	}
 	g.mu.Lock()
 	earlier := g.liveCause()
+	g.noteLeftPages()
 	g.mu.Unlock()
 	// A look must not make the user be asked twice about a step that they approved.
 	if !tool.IsSupervised(ctx) || c.looks && (p.target.Gesture == "" && !c.opens || earlier != nil && !earlier.holds) {
 		return
 	}
-	if c.holds && !c.opens && !c.looks && p.tab.Err() == nil {
+	if !c.holds && earlier != nil && earlier.holds && !earlier.opens && earlier.doc == c.doc {
+		c.earlier = earlier
+	}
+	if (c.holds || c.earlier != nil) && !c.opens && !c.looks && p.tab.Err() == nil {
 		p.tab.TraceCauses(ctx, p.inputDoc())
 	}
 	g.mu.Lock()
@@ -100,10 +102,26 @@ func (p *plan) endWatch() {
 
 // liveCause needs mu.
 func (g *gate) liveCause() *cause {
-	if c := g.cause; c != nil && (c.ended.IsZero() || time.Since(c.ended) < lateLimit) {
-		return c
+	if g.cause.isLive() {
+		return g.cause
 	}
 	return nil
+}
+
+func (c *cause) isLive() bool {
+	return c != nil && (c.ended.IsZero() || time.Since(c.ended) < lateLimit)
+}
+
+// causeOf returns the step that a request is put down to, or nil.
+func (g *gate) causeOf(r *chrome.Request) *cause {
+	g.mu.Lock()
+	c := g.liveCause()
+	unsure := c != nil && !c.ended.IsZero() && c.earlier.isLive() && !r.Document
+	g.mu.Unlock()
+	if unsure && c.browser.Unprompted(r.ID) {
+		return c.earlier
+	}
+	return c
 }
 
 // handOver lets all through, since what follows is the user's own doing.
@@ -111,17 +129,6 @@ func (g *gate) handOver() {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.cause, g.declined = nil, nil
-}
-
-// hasDeclined reports whether a page of a site has had a request refused. It needs mu.
-func (g *gate) hasDeclined(site string) bool {
-	g.declined = slices.DeleteFunc(g.declined, func(d *declinedPage) bool {
-		if d.until.IsZero() && (d.doc == nil || d.doc.Gone()) {
-			d.until = time.Now().Add(lateLimit)
-		}
-		return !d.until.IsZero() && time.Now().After(d.until)
-	})
-	return slices.ContainsFunc(g.declined, func(d *declinedPage) bool { return d.site == site })
 }
 
 // holding reports whether a request waits for its answer.
@@ -172,15 +179,13 @@ func (s *Set) screen(r *chrome.Request) {
 		_ = r.Send() // a refusal has been noted
 		return
 	}
-	g.mu.Lock()
-	c := g.liveCause()
-	g.mu.Unlock()
+	c := g.causeOf(r)
 	top := c != nil && r.IsTop()
 	leaves := top && c.holds && !slices.Contains(c.sites, r.URL.Host)
 	var parsed write.Request
 	if !reads {
 		contentType, body := r.Content()
-		parsed = write.Parse(r.Method, r.URL, contentType, body, r.Beacon)
+		parsed = write.Parse(cmp.Or(strings.ToUpper(r.Header("X-HTTP-Method-Override")), r.Method), r.URL, contentType, body, r.Beacon)
 	}
 	fate := s.fateOf(r, parsed, c)
 	if top {
@@ -191,6 +196,7 @@ func (s *Set) screen(r *chrome.Request) {
 	switch {
 	case fate == dropped:
 		r.Drop()
+		g.note(outcome{target: tool.Target{Action: s.sendWords(parsed)}, failure: errDeclinedBefore})
 	case fate == judged || leaves:
 		s.judge(r, parsed, c, leaves)
 	case top: // a page that is left takes its held requests with it
@@ -213,22 +219,24 @@ const (
 // fateOf decides on a request that comes while a cause is live, or with nil while none is.
 func (s *Set) fateOf(r *chrome.Request, parsed write.Request, c *cause) fate {
 	g := &s.gate
-	if parsed.Method == "" || parsed.Reads() {
+	if parsed.Method == "" || parsed.Reads() || r.Document && parsed.Bland() && c != nil && searches(c.target) {
 		return sent
 	}
 	signature, bland := parsed.Signature(), parsed.Bland() && !r.Document
 	g.mu.Lock()
-	declined, seen := g.hasDeclined(r.URL.Host), g.own[signature]
+	declined, retry, seen := g.comesAfterNo(r), g.isRetry(parsed, c), g.own[signature]
 	navigated, late := c != nil && c.navigated, c != nil && !c.ended.IsZero() && time.Since(c.ended) > soonLimit
 	g.mu.Unlock()
-	if seen > 1 || seen > 0 && bland || parsed.Reports() && !declined {
+	if retry {
+		return dropped
+	} else if seen > 1 || seen > 0 && bland || parsed.Reports() && !(declined && r.Beacon) {
 		return sent
 	}
 	// A page that has had no input does what it would for any visitor.
 	byItself := c == nil || c.opens || navigated && (c.doc == nil || c.doc.AwaitGone()) ||
 		c.looks && !slices.Contains(c.sites, r.URL.Host)
 	switch {
-	case declined && (byItself || r.Beacon || c.looks):
+	case declined && (byItself || r.Beacon && c.holds || c.looks):
 		return dropped
 	case c != nil && (!bland || declined || !byItself && (!late || !c.holds || !c.browser.Unprompted(r.ID))):
 		return judged
@@ -236,6 +244,13 @@ func (s *Set) fateOf(r *chrome.Request, parsed write.Request, c *cause) fate {
 		g.noteOwn(signature)
 	}
 	return sent
+}
+
+var searchLabel = regexp.MustCompile(`(?i)^(search|find|suchen?|rechercher|buscar|pesquisar|cerca|zoeken|szukaj|hledat|sök|søg|hae|поиск|найти|пошук|検索|搜索|搜尋|검색)$`)
+
+// searches reports whether a step sends a form for searching.
+func searches(t tool.Target) bool {
+	return t.Effect == tool.SubmitForm && (t.Role == "searchbox" || searchLabel.MatchString(cmp.Or(t.Submit, t.Name)))
 }
 
 func (g *gate) noteOwn(signature string) {

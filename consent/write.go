@@ -1,6 +1,7 @@
 package consent
 
 import (
+	"slices"
 	"strings"
 
 	"chaperone/agent"
@@ -33,6 +34,8 @@ func riskOfWrite(t tool.Target) string {
 	switch {
 	case t.Write.Method == "DELETE":
 		return Deletes
+	case len(t.Write.Words) > 0 && slices.Contains([]string{"read", "unread", "seen"}, t.Write.Words[len(t.Write.Words)-1]):
+		return "" // it marks a message, and sends none
 	case passwords > 1: // one is a sign-in
 		return reasonFor(words.Access)
 	}

@@ -86,6 +86,8 @@ type Result struct {
 	Refused []string `json:"refused,omitempty"`
 	// Reached are the sites that a held redirect was let go on to.
 	Reached []string `json:"-" scrub:"locator"`
+	// WriteFailed says that a server did not take a request that the call set off. Text says so too.
+	WriteFailed bool `json:"write_failed,omitempty"`
 	// Changed says that nothing was done because of ErrChanged. The agent sets it.
 	Changed bool `json:"changed,omitempty"`
 	// NoEffect says that input was sent and nothing visibly changed. Text says so too.

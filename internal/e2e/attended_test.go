@@ -93,24 +93,6 @@ func (a *attended) answers() (lines []string) {
 	return lines
 }
 
-var linkColour = near(color.RGBA{R: 0xa9, G: 0xc0, B: 0xff}, 24)
-
-// pressLastLink presses the button at the end of the activity.
-func (a *attended) pressLastLink() {
-	a.t.Helper()
-	xtest.Eventually(a.t, "a button in the activity", func() bool {
-		area, picture := a.desk.Await("Chaperone").Area, a.desk.Screenshot()
-		at := image.Pt(area.Max.X-290, area.Max.Y-82)
-		for x := range 100 {
-			if linkColour(picture.At(at.X+x, at.Y)) {
-				a.user.Click(at.Add(image.Pt(x, 0)))
-				return true
-			}
-		}
-		return false
-	})
-}
-
 // chooseTheFile answers an upload's card with the only file in the folder that the agent named.
 func (a *attended) chooseTheFile() {
 	a.yes()
@@ -139,7 +121,7 @@ func (a *attended) letOpen(address string) string {
 	if text, failed := a.try(a.yes, "browser_navigate", open); !failed || !strings.Contains(text, "private address") {
 		a.t.Fatalf("with default settings a local address gave: %s", text)
 	}
-	a.pressLastLink()
+	a.pressActivityLink()
 	var text string
 	xtest.Eventually(a.t, "the address", func() bool {
 		var failed bool
@@ -160,7 +142,7 @@ func ownFile(s *seat, name, text string) string {
 func TestUserLetsALocalSiteOpenAndChoosesAFileWithNoSetting(t *testing.T) {
 	s, site := newSeat(t), newWriteSite(t)
 	folder := site.add(`<input type=file aria-label=Next onchange="files[0].text().then((text) => post('x', text))">`)
-	file := ownFile(s, "totals.txt", "1843")
+	file := ownFile(s, "totals é.txt", "1843")
 	a := attend(s)
 	page := a.letOpen("http://" + site.host + folder + "/page")
 	upload := fmt.Sprintf(`{"ref": %q, "paths": [%q]}`, a.client.pick(page, `"Next" \[(ref_\d+)\]`), file)

@@ -42,7 +42,8 @@ func TestDraggedMarkerAndEditedTextAreWhatRuns(t *testing.T) {
 	s.approve()
 
 	approve, _ := s.card()
-	s.clickInto(approve.Add(toEditText))
+	links := boundsOf(s.desk.Screenshot(), image.Rectangle{Min: approve.Sub(image.Pt(150, 170)), Max: approve.Add(image.Pt(120, -60))}, linkColour)
+	s.clickInto(image.Pt(links.Min.X+20, links.Min.Y+links.Dy()/2)) // Edit the text
 	s.user.Press("ctrl+a o k Tab")
 	s.user.Click(approve)
 	s.wantExit(0)
@@ -51,6 +52,8 @@ func TestDraggedMarkerAndEditedTextAreWhatRuns(t *testing.T) {
 	wantIn(t, string(s.await(agent.EntryCorrection, 2).Call.Args), `"ok"`)
 }
 
+var linkColour = near(color.RGBA{R: 0xa6, G: 0xc2, B: 0xff}, 20)
+
 // pressActivityLink clicks the last link in the activity.
 func (s *seat) pressActivityLink() {
 	s.t.Helper()
@@ -58,10 +61,10 @@ func (s *seat) pressActivityLink() {
 	activity := image.Rectangle{Min: window.Area.Max.Sub(image.Pt(350, 170)), Max: window.Area.Max.Sub(image.Pt(30, 55))}
 	var link image.Rectangle
 	xtest.Eventually(s.t, "a link in the activity", func() bool {
-		link = boundsOf(s.desk.Screenshot(), activity, near(color.RGBA{R: 0xa6, G: 0xc2, B: 0xff}, 20))
+		link = boundsOf(s.desk.Screenshot(), activity, linkColour)
 		return !link.Empty()
 	})
-	s.user.Click(link.Min.Add(link.Size().Div(2)))
+	s.user.Click(image.Pt(link.Min.X+20, link.Max.Y-4))
 }
 
 func TestGrantIsGivenOnTheCardAndRevokedInTheActivity(t *testing.T) {
@@ -75,6 +78,7 @@ func TestGrantIsGivenOnTheCardAndRevokedInTheActivity(t *testing.T) {
 	approve, _ := s.card()
 	s.user.Click(approve.Add(toGrant))
 	s.user.Click(approve)
+	s.approve() // what the second click sends
 
 	_, decline := s.card()
 	s.pressActivityLink()

@@ -17,19 +17,19 @@ func TestAlwaysAllowOutlastsARestartIsListedAndCanBeRevoked(t *testing.T) {
 	p.write("config.yaml", browserSettings(t, "", host))
 	run := []string{"run", "--confirm", "terminal", "--script", p.browserScript(navigate(host), clickButton("More"), clickButton("Delete all"))}
 	p.do("y\nalways\nn\n", 0, run...)
-	wantIn(t, p.do("", 0, "grants", "list"), "1  clicks on "+host)
-	p.do("y\nn\n", 0, run...)
+	wantIn(t, p.do("", 0, "grants", "list"), "1  work on "+host)
+	p.do("y\nn\n", 0, run...) // the site now opens unasked, and what More sends is held
 	wantPosted(t, posted, "more", "more")
 
 	wantIn(t, p.do("", 2, "grants", "revoke", "2"), "nothing was revoked")
-	wantIn(t, p.do("", 0, "grants", "revoke", "1"), "Revoked clicks on "+host)
+	wantIn(t, p.do("", 0, "grants", "revoke", "1"), "Revoked work on "+host)
 	wantIn(t, p.do("", 0, "grants", "list"), "Nothing is always allowed.")
 	p.do("y\nn\nn\n", 0, run...)
 	wantPosted(t, posted)
 
 	yes, no := "allowed by user", "declined by user"
-	p.wantVerdicts(yes, yes, no, yes, "allowed by grant", no, yes, no, no)
-	if reason := p.await(agent.EntryVerdict, 5).Text; reason != fmt.Sprintf("clicks on %s, always", host) {
+	p.wantVerdicts(yes, yes, no, "allowed by grant", "allowed by grant", no, yes, no, no)
+	if reason := p.await(agent.EntryVerdict, 5).Text; reason != fmt.Sprintf("work on %s, always", host) {
 		t.Errorf("the record names the grant %q", reason)
 	}
 }

@@ -170,9 +170,9 @@ func TestProviderNeverGetsASecretAndIsHeldToGrants(t *testing.T) {
 			return play(r)
 		})
 		p.do("y\nalways\n", 0, "run", "--confirm", "terminal", "press it")
-		wantIn(t, p.do("y\ny\n", 0, "run", "--confirm", "terminal", "enter my code"), "Granted: clicks on "+host)
+		wantIn(t, p.do("y\ny\n", 0, "run", "--confirm", "terminal", "enter my code"), "Granted: work on "+host)
 		wantPosted(t, posted, "more", "more", canary)
-		wantIn(t, p.do("", 0, "grants", "list"), "1  clicks on "+host)
+		wantIn(t, p.do("", 0, "grants", "list"), "1  work on "+host)
 		p.do("", 0, "grants", "revoke", "1")
 		wantIn(t, p.do("", 0, "grants", "list"), "Nothing is always allowed.")
 

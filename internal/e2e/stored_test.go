@@ -65,8 +65,8 @@ func TestHomeFolderOfFormat1OpensWhole(t *testing.T) {
 	}
 	wantNoPassword(t, texts, "made-up-heron", "wren8")
 
-	// The grant answers for More, the secret comes from the keyring, and the cookie from the profile.
-	p.do("y\ny\nnew heron\ny\ny\nwren9\ny\ny\ny\n", 0, "runs", "replay", clubRun, "--confirm", "terminal")
+	// The grant answers for More but not for what that sends, the secret comes from the keyring, and the cookie from the profile.
+	p.do("y\ny\ny\nnew heron\ny\ny\nwren9\ny\ny\ny\n", 0, "runs", "replay", clubRun, "--confirm", "terminal")
 	wantPosted(t, posted, "member=ada more", "member=ada user=ada&pass=new+heron&pin=wren9&card=made-up-4711")
 	wantIn(t, p.do("", 0, "run", "--confirm", "off", "--script", p.browserScript(navigate(clubHost+"/blocked#"))), "blocked_urls")
 

@@ -73,6 +73,7 @@ var harmlessPages = []writePage{
 	{name: "tab", html: `<div role=tablist><button role=tab onclick="fetch('x?tab=2')">Next</button></div>`, gets: "GET x "},
 	{name: "search form", html: `<form action=x><input type=search name=q aria-label=Next></form>`, act: `browser_type {"ref": "REF", "text": "maps\n"}`, gets: "GET x "},
 	{name: "search form by POST", html: `<form method=post action=x><input type=search name=q aria-label=Next></form>`, act: `browser_type {"ref": "REF", "text": "maps\n"}`, gets: "POST x q=maps"},
+	{name: "search button by POST", html: `<form method=post action=x><input name=title value=maps><button aria-label=Suchen></button><input aria-label=Next></form>`, act: `browser_type {"ref": "REF", "text": "\n"}`, gets: "POST x title=maps"},
 	{name: "suggestions", html: `<input aria-label=Next oninput="post('suggest', 'text=' + value)">`, act: typeInto, gets: "POST suggest text=a"},
 	{name: "next page by POST", html: onClick(`post('x', JSON.stringify({page: 2, size: 20}))`), gets: `POST x {"page":2,"size":20}`},
 	{name: "GraphQL query", html: onClick(`post('graphql', JSON.stringify({query: 'query Q { a }'}))`), gets: `POST graphql {"query":"query Q { a }"}`},

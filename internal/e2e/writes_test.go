@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -68,6 +69,8 @@ func (s *writeSite) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprint(w, script)
 	case "away":
 		http.Redirect(w, r, r.FormValue("to"), http.StatusFound)
+	case "refused":
+		w.WriteHeader(http.StatusForbidden)
 	case "slow":
 		time.Sleep(300 * time.Millisecond)
 	case "elsewhere":
@@ -326,7 +329,7 @@ func TestHeldWriteShowsItsStepAndFieldsButNoPasswordAndAnApprovedStepAsksOnce(t 
 	}
 	p.call(tool, args)
 	shown := strings.Join(p.takeCards(), "") + p.summary()
-	for _, part := range []string{"send this to " + p.site.host, "After the step: Click button 'Next'", "POST " + folder + "/x", "u: ada", "p: ••••••••", "Looks like a purchase"} {
+	for _, part := range []string{"send this to " + p.site.host, "After the step: Click button 'Next'", "POST " + folder + "/x", "User: ada", "p: ••••••••", "Looks like a purchase"} {
 		if !strings.Contains(shown, part) {
 			t.Errorf("%q is not in %s", part, shown)
 		}
@@ -382,4 +385,68 @@ func TestPageThatWasToldNoSendsNothingAsItsTabIsClosed(t *testing.T) {
 			t.Errorf("the server got %q", got)
 		}
 	})
+}
+
+func TestDeclinedWriteIsNotSentByALaterStepOrWhenItsPageOpensAgain(t *testing.T) {
+	t.Parallel()
+	p := newPlanner(t, false, "")
+	p.answers("decline")
+	folder, _ := p.play(writePage{html: `<script>const flush = () => localStorage.q && post('x', 'n=1').catch(() => setTimeout(flush, 100)); flush()</script>` +
+		onClick(`localStorage.q = 1; flush()`) + `<button onclick="post('y', 'n=2')">Buy now</button>`}, func(string) bool { return p.asked() })
+	p.answers("accept")
+	p.takeCards()
+	results := p.call("run_steps", `{"steps": [{"tool": "left_click", "find": {"name": "Buy now"}}, {"tool": "browser_wait", "args": {"duration": 0.3}}]}`)
+	p.call("browser_navigate", `{"url": "reload"}`)
+	p.call("browser_wait", `{"duration": 0.3}`)
+	if got, cards := p.site.received(folder), p.takeCards(); !slices.Equal(got, []string{"POST y n=2"}) || len(cards) != 1 || !strings.Contains(results, "Not sent: POST "+folder+"/x") {
+		t.Errorf("the server got %q, the cards were %q, and the results %s", got, cards, results)
+	}
+	p.play(harmlessPages[len(harmlessPages)-1], func(folder string) bool { return len(p.site.received(folder)) > 0 })
+}
+
+func TestLateWriteOfAnUnaskedStepIsHeldAfterAnApprovedOne(t *testing.T) {
+	t.Parallel()
+	p := newPlanner(t, false, "")
+	folder, tool, args := p.open(writePage{act: typeInto, html: `<button onclick="window.bought = 1">Buy now</button>
+		<input aria-label=Next oninput="const i = setInterval(() => window.bought && bought++ > 6 && (clearInterval(i), fetch('x', {method: 'PUT'})), 200)">`})
+	p.call(tool, args)
+	p.call("run_steps", `{"steps": [{"tool": "left_click", "find": {"name": "Buy now"}}]}`)
+	xtest.Eventually(t, "the write", func() bool {
+		p.call("browser_wait", `{"duration": 0.1}`)
+		return len(p.site.received(folder)) > 0
+	})
+	if cards := p.takeCards(); len(cards) != 2 || !strings.Contains(cards[1], "After the step: Type 'a'") {
+		t.Errorf("the cards were %q", cards)
+	}
+}
+
+func TestCardsResultsAndReceiptSayWhatARequestHoldsAndWhatCameOfIt(t *testing.T) {
+	t.Parallel()
+	p := newPlanner(t, false, "")
+	for html, want := range map[string]string{
+		onClick(`post('x', new URLSearchParams({data: JSON.stringify({password: 'linnet'})}))`):                                    `data: {"password":"`,
+		onClick(`post('x', JSON.stringify([{name: 'password', value: 'linnet'}]))`):                                                "password: ••",
+		onClick(`fetch('x', {method: 'POST', headers: {'X-HTTP-Method-Override': 'DELETE'}})`):                                     "Looks like deleting",
+		`<form method=post action=x><label>Name <input name=n value=Zoe></label><button>Next</button></form>`:                      "Name: Zoe",
+		`<form method=post action=x><label>Colour <select name=c><option value=7>Red</select></label><button>Next</button></form>`: "Colour: Red",
+		onClick(`fetch('refused', {method: 'DELETE'})`):                                                                            "(the server answered with status 403)",
+	} {
+		_, results := p.play(writePage{html: html}, func(string) bool { return p.asked() })
+		if told := strings.Join(p.takeCards(), "") + results; !strings.Contains(told, want) || strings.Contains(told, "linnet") {
+			t.Errorf("%s gave %s", html, told)
+		}
+	}
+	p.open(writePage{html: onClick(``) + `<button>Delete all</button>`})
+	p.call("run_steps", `{"steps": [{"tool": "left_click", "find": {"name": "Delete all"}}]}`)
+	p.answers("decline")
+	p.takeCards()
+	p.play(writePage{html: onClick(`window.open('OTHER/elsewhere')`)}, func(string) bool { return p.asked() })
+	xtest.Eventually(t, "the popup's end", func() bool { return strings.Contains(p.call("browser_list_tabs", `{}`), "Listed 1 tab.") })
+	must(t, p.session.Close())
+	p.start("runs", "show", "last")
+	p.wantExit(0)
+	p.wantSaid(&p.stdout, "(it failed)")
+	if deleted := regexp.MustCompile(`Deleted: .*`).FindString(p.stdout.String()); strings.Count(deleted, "Click") != 1 || strings.Contains(deleted, "times") {
+		t.Errorf("the receipt has %s", deleted)
+	}
 }

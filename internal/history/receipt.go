@@ -77,7 +77,7 @@ func steps(place string, n int) string {
 
 func receiptOf(all []*Step) Receipt {
 	var saved, sent, withheld, uploaded, deleted, unasked tally
-	for _, step := range all {
+	for i, step := range all {
 		if step.Result != nil {
 			saved.add(step.Result.Files...)
 		}
@@ -85,7 +85,12 @@ func receiptOf(all []*Step) Receipt {
 			continue
 		}
 		t, done, deletes := *step.Target, step.Outcome == Done, step.Outcome == Done && step.Risk == consent.Deletes
-		after := ", after: " + t.Action
+		after, failed := ", after: "+t.Action, step.Result != nil && step.Result.WriteFailed
+		if failed {
+			after += " (it failed)"
+		}
+		// On a page, only a request or a link can have done what the button's words say.
+		onlyWords := t.Site != "" && t.Effect != tool.FollowLink && len(step.Writes) == 0
 		for _, w := range step.Writes {
 			switch what := strings.TrimPrefix(w.Target.Action, "Send "); {
 			case w.Target.Effect == tool.Open:
@@ -98,9 +103,10 @@ func receiptOf(all []*Step) Receipt {
 			}
 		}
 		switch {
+		case failed || onlyWords && t.Effect != tool.Upload:
 		case deletes:
 			deleted.add(step.inShort())
-		case done && t.Effect == tool.Upload:
+		case done && t.Effect == tool.Upload && !nextIsWithheld(all[i:]):
 			uploaded.add(strings.ReplaceAll(t.Text, "\n", ", ") + " to " + t.Site)
 		case done && consent.Saves(t):
 			saved.add(step.inShort())
@@ -115,6 +121,12 @@ func receiptOf(all []*Step) Receipt {
 		saved.part("Saved", times), sent.part("Sent", times), withheld.part("Not sent", times),
 		uploaded.part("Uploaded", times), deleted.part("Deleted", times), unasked.part("Ran unasked", steps),
 	}, func(part ReceiptPart) bool { return part.Items == nil })
+}
+
+// nextIsWithheld reports whether the first request that the steps set off was not sent.
+func nextIsWithheld(steps []*Step) bool {
+	i := slices.IndexFunc(steps, func(step *Step) bool { return len(step.Writes) > 0 })
+	return i >= 0 && steps[i].Writes[0].Verdict != agent.Allowed
 }
 
 // inShort names a step with what it acted on.

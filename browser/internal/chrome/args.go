@@ -1,8 +1,10 @@
 package chrome
 
 import (
+	"cmp"
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -85,6 +87,11 @@ func guardedArgs(own []string, p *profile, webProxy, socketProxy string) []strin
 // environment returns the variables that hold no credentials. The browser
 // needs no proxy variables, which may hold a password.
 func environment(all []string) []string {
+	if runtime.GOOS == "linux" {
+		// In a locale that is not installed, it takes a file with an accent in its name for none.
+		language := cmp.Or(os.Getenv("LANGUAGE"), os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG"))
+		all = append(slices.Clip(all), "LANGUAGE="+language, "LC_ALL=C.UTF-8")
+	}
 	return slices.DeleteFunc(slices.Clone(all), func(variable string) bool {
 		name, _, _ := strings.Cut(strings.ToUpper(variable), "=")
 		return strings.HasSuffix(name, "_KEY") || strings.HasSuffix(name, "_PROXY") ||

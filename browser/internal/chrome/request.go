@@ -32,15 +32,28 @@ type Request struct {
 
 // Content returns the body, without the bytes of any file, and its declared type.
 func (r *Request) Content() (contentType string, body []byte) {
-	for name, value := range r.paused.Request.Headers {
-		if strings.EqualFold(name, "Content-Type") {
-			contentType = value
-		}
-	}
 	for _, entry := range r.paused.Request.PostDataEntries {
 		body = append(body, entry.Bytes...)
 	}
-	return contentType, body
+	return r.Header("Content-Type"), body
+}
+
+// Header returns the value of one, or "".
+func (r *Request) Header(name string) string {
+	for have, value := range r.paused.Request.Headers {
+		if strings.EqualFold(have, name) {
+			return value
+		}
+	}
+	return ""
+}
+
+// CloseEmptyPopup closes the tab that was opened for a dropped request, if one was.
+func (r *Request) CloseEmptyPopup() {
+	browser, id := session{r.session.link, r.session.ctx, ""}, proto.TargetTargetID(r.paused.FrameID)
+	if found, err := (proto.TargetGetTargetInfo{TargetID: id}).Call(browser); err == nil && r.Document && found.TargetInfo.OpenerID != "" && found.TargetInfo.URL == "" {
+		_, _ = proto.TargetCloseTarget{TargetID: id}.Call(browser) // it may be gone
+	}
 }
 
 // IsTop reports whether it is for the page of a whole tab.

@@ -2,6 +2,7 @@ package page
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -55,3 +56,29 @@ func (d *Doc) AwaitGone() bool {
 
 // Shown returns the tab's top document as far as is known, or nil.
 func (t *Tab) Shown() *Doc { return locked(t.browser, func() *Doc { return t.docs[t.mainFrame()] }) }
+
+// FailureOf says how a request has failed, or returns "" if it has not, or not yet.
+func (b *Browser) FailureOf(id proto.NetworkRequestID) string {
+	return locked(b, func() string {
+		for _, t := range b.tabs {
+			switch i := slices.IndexFunc(t.requests, func(r *Request) bool { return r.id == id }); {
+			case i < 0:
+			case t.requests[i].Status >= 400:
+				return fmt.Sprint("the server answered with status ", t.requests[i].Status)
+			case t.requests[i].Failure != "" && t.requests[i].Failure != aborted && t.requests[i].Status == 0:
+				return "no answer came"
+			}
+		}
+		return ""
+	})
+}
+
+const muteLeaving = `for (const type of ['pagehide', 'visibilitychange', 'unload']) addEventListener(type, (event) => event.stopImmediatePropagation(), true)`
+
+// MuteLeaving keeps a document from hearing that it is being left. What it sent
+// as its tab closed would pass no guard in the user's own browser.
+func (d *Doc) MuteLeaving() {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	_, _ = d.evaluate(d.on(ctx), proto.RuntimeEvaluate{Expression: muteLeaving}) // it may be gone already
+}

@@ -16,7 +16,7 @@ var (
 		`update|upgrade|upload|upsert|vote|wipe|write)s?$`)
 	// readingPath is the end of a path that is read by POST. 'list' and 'filters' are not, as a POST there makes one.
 	readingPath = regexp.MustCompile(`(?i)/(_?m?search|query|(auto)?suggest(ions)?|autocomplete|typeahead|lookup|preview|(long)?poll(ing)?|heartbeat|keep-?alive|ping|` +
-		`validate|filter|indexes/[^/]+/queries)(\.\w+)?/?$`)
+		`validate|filter|(auth|token|session)/refresh|indexes/[^/]+/queries)(\.\w+)?/?$`)
 	readingVerb = regexp.MustCompile(`^(get|list|find|fetch|load|search|query|suggest|lookup|preview|poll|heartbeat|validate|check|count|describe)$`)
 	// readingEnd is the end of an operation that reads, such as 'medialist' or 'UserQuery'.
 	readingEnd  = regexp.MustCompile(`(?i)(query|search|details|suggestions|preview|list)$`)
@@ -49,7 +49,7 @@ func (r Request) Reads() bool {
 	switch {
 	case r.Method != http.MethodPost || r.has("query", statement):
 		return false
-	case r.has("query", graphQLQuery):
+	case r.has("query", graphQLQuery), r.has("draw", number) && r.has("start", number) && r.has("length", number): // the latter is DataTables' paging
 		return true
 	case len(r.Operations) > 0:
 		return !slices.ContainsFunc(r.Operations, func(name string) bool { return !namesRead(name) })
@@ -88,7 +88,7 @@ func (r Request) onlyAsks() (asks bool) {
 	return asks
 }
 
-var anything = regexp.MustCompile(``)
+var anything, number = regexp.MustCompile(``), regexp.MustCompile(`^-?\d+$`)
 
 // Reports reports whether a request only tells a site what its visitor does.
 func (r Request) Reports() bool {

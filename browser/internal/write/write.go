@@ -85,13 +85,28 @@ func (r Request) Kind() string {
 	return kind
 }
 
-var changingPart = regexp.MustCompile(`[\w-]*\d[\w.:-]*`)
+var (
+	changingPart = regexp.MustCompile(`[\w-]*\d[\w.:-]*`)
+	timeOrID     = regexp.MustCompile(`\d{10,}|[\da-f-]{20,}|\d{4}-\d\d-\d\dT[\d:.]+`)
+)
 
 // Signature is the same for each round of a page's polling, whose cursors and times change.
 func (r Request) Signature() string {
+	return r.URL.Host + " " + r.Kind() + " " + changingPart.ReplaceAllString(r.beginning(), "0")
+}
+
+// Identity is the same for a request and a later try of it.
+func (r Request) Identity() string {
+	if r.URL == nil {
+		return ""
+	}
+	return r.Method + " " + r.URL.Host + r.URL.Path + " " + timeOrID.ReplaceAllString(r.beginning(), "0")
+}
+
+func (r Request) beginning() string {
 	var b strings.Builder
 	for _, f := range r.Fields[:min(len(r.Fields), 50)] {
 		b.WriteString(f.Name + "=" + f.Value[:min(len(f.Value), 200)] + "&")
 	}
-	return r.URL.Host + " " + r.Kind() + " " + changingPart.ReplaceAllString(b.String(), "0")
+	return b.String()
 }

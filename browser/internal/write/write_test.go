@@ -23,7 +23,7 @@ func TestOnlyWhatReadsOrReportsIsLetThrough(t *testing.T) {
 			`POST /graphql {"query":"query Cart { cart { id } }"}`, `POST /graphql [{"query":"{a}"},{"query":"{b}"}]`,
 			`POST /gql {"operationName":"GetOrder","extensions":{"sha256Hash":"ab"}}`, `POST /api/orders/search {"status":"open"}`,
 			`POST /logs-7/_msearch {}`, `POST /1/indexes/*/queries {}`, `POST /rpc {"method":"users.list"}`, `POST /api/getInvoices`,
-			`POST /lib/exe/ajax.php call=medialist`, `POST /results q=maps&page=2`, `POST /api/poll`,
+			`POST /lib/exe/ajax.php call=medialist`, `POST /results q=maps&page=2`, `POST /api/poll`, `POST /auth/refresh`, `POST /api/orders draw=2&start=10&length=10`,
 			`POST /g/collect en=add_to_cart`, `POST https://o1.ingest.sentry.io/api/1/store/`, `POST /api/events {"event":"purchase"}`,
 		},
 		false: {
