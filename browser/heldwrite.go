@@ -51,7 +51,7 @@ func (s *Set) judge(r *chrome.Request, parsed write.Request, c *cause, leaves bo
 	if refusal != nil {
 		r.Drop()
 		if r.CloseEmptyPopup(); c.doc != nil && target.Effect != tool.Open {
-			c.doc.MuteLeaving()
+			c.doc.LeaveBeforeClosing()
 		}
 	} else {
 		failure = r.Send()

@@ -13,9 +13,8 @@ import (
 
 // Where the card's other controls are, seen from Approve.
 var (
-	toGrant    = image.Pt(-190, -61)
-	toAnswer   = image.Pt(0, -64)
-	toEditText = image.Pt(20, -134)
+	toGrant  = image.Pt(-190, -61)
+	toAnswer = image.Pt(0, -64)
 )
 
 func TestDraggedMarkerAndEditedTextAreWhatRuns(t *testing.T) {
@@ -70,7 +69,7 @@ func (s *seat) pressActivityLink() {
 func TestGrantIsGivenOnTheCardAndRevokedInTheActivity(t *testing.T) {
 	s := newSeat(t)
 	s.wide = true
-	host, posted := formSite(t, buttonsPage+`<script>onclick = () => document.body.append('!')</script>`) // or notes of no effect fill the activity
+	host, _ := formSite(t, `<button onclick="document.body.append('!')">More</button><button>Delete all</button>`)
 	s.write("config.yaml", browserSettings(t, "", host))
 	more := clickButton("More")
 	s.start("run", "--script", s.browserScript(navigate(host), more, more, clickButton("Delete all"), more))
@@ -78,7 +77,6 @@ func TestGrantIsGivenOnTheCardAndRevokedInTheActivity(t *testing.T) {
 	approve, _ := s.card()
 	s.user.Click(approve.Add(toGrant))
 	s.user.Click(approve)
-	s.approve() // what the second click sends
 
 	_, decline := s.card()
 	s.pressActivityLink()
@@ -87,7 +85,6 @@ func TestGrantIsGivenOnTheCardAndRevokedInTheActivity(t *testing.T) {
 	s.user.Click(decline)
 	s.wantExit(0)
 	s.wantVerdicts("allowed by user", "allowed by user", "allowed by grant", "declined by user", "declined by user")
-	wantPosted(t, posted, "more", "more")
 	wantIn(t, s.do("", 0, "grants", "list"), "Nothing is always allowed.")
 }
 

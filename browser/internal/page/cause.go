@@ -73,12 +73,20 @@ func (b *Browser) FailureOf(id proto.NetworkRequestID) string {
 	})
 }
 
-const muteLeaving = `for (const type of ['pagehide', 'visibilitychange', 'unload']) addEventListener(type, (event) => event.stopImmediatePropagation(), true)`
+// LeaveBeforeClosing has the document's tab go to a blank page before it closes. What
+// a page sends as its tab closes passes no guard in the user's own browser.
+func (d *Doc) LeaveBeforeClosing() { d.tab.browser.update(func() { d.tab.leaveFirst = d }) }
 
-// MuteLeaving keeps a document from hearing that it is being left. What it sent
-// as its tab closed would pass no guard in the user's own browser.
-func (d *Doc) MuteLeaving() {
-	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
-	defer cancel()
-	_, _ = d.evaluate(d.on(ctx), proto.RuntimeEvaluate{Expression: muteLeaving}) // it may be gone already
+// leave does that. With force it overrules a page that objects.
+func (t *Tab) leave(ctx context.Context, force bool) {
+	d := locked(t.browser, func() *Doc { return t.leaveFirst })
+	if d == nil || d.Gone() {
+		return
+	}
+	go proto.PageNavigate{URL: Blank}.Call(t.browser.on(t.life, t.sessionID())) //nolint:errcheck // the tab closes in any case
+	t.browser.await(ctx, 2*time.Second, func() bool { return d.Gone() || t.info.Dialog != nil })
+	if force && t.Info().Dialog != nil && t.Answer(ctx, true, "") == nil {
+		t.browser.await(ctx, 2*time.Second, d.Gone)
+	}
+	t.Pause(ctx, 200*time.Millisecond) // for its last requests to reach the guard
 }

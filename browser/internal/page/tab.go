@@ -83,6 +83,8 @@ type Tab struct {
 	logs
 	// paused takes the responses of a tab that only downloads.
 	paused chan *proto.FetchRequestPaused
+	// leaveFirst is set by [Doc.LeaveBeforeClosing].
+	leaveFirst *Doc
 }
 
 func newTab(b *Browser, info *proto.TargetTargetInfo) *Tab {
@@ -199,7 +201,7 @@ func (t *Tab) Activate(ctx context.Context) error {
 // open and the error is ErrDialog. A page that cannot answer is closed regardless.
 func (t *Tab) AskToClose(ctx context.Context) error {
 	err := t.Ready(ctx)
-	if err == nil && !t.Info().Hung {
+	if t.leave(ctx, false); err == nil && !t.Info().Hung {
 		if err = (proto.PageClose{}).Call(t.on(ctx)); err == nil {
 			t.Pause(ctx, t.browser.options.SilenceLimit)
 		}
@@ -215,6 +217,7 @@ func (t *Tab) AskToClose(ctx context.Context) error {
 
 // Close closes the tab without asking its page.
 func (t *Tab) Close(ctx context.Context) error {
+	t.leave(ctx, true)
 	if _, err := (proto.TargetCloseTarget{TargetID: t.target}).Call(t.browser.on(ctx, "")); err != nil {
 		return err
 	}
