@@ -229,7 +229,7 @@ func (s *Set) fateOf(r *chrome.Request, parsed write.Request, c *cause) fate {
 	g.mu.Unlock()
 	if retry {
 		return dropped
-	} else if seen > 1 || seen > 0 && bland || parsed.Reports() && !(declined && r.Beacon) {
+	} else if seen > 1 || seen > 0 && bland || parsed.Reports() && (!declined || !r.Beacon) {
 		return sent
 	}
 	// A page that has had no input does what it would for any visitor.
