@@ -145,7 +145,7 @@ func (r *Run) correct(ctx context.Context, w *activeStep, turn *turnState, answe
 	if err != nil {
 		return new(skipped(byAgent, w.Call.Name, err.Error()))
 	}
-	w.Call.Args, w.Call.Find, w.Call.Picked, w.corrected = args, nil, answer.Edited.Picked, answer.Edited.Picked == nil
+	w.Call.Args, w.Call.Find, w.Call.FindStart, w.Call.Picked, w.corrected = args, nil, nil, answer.Edited.Picked, answer.Edited.Picked == nil
 	_, refusal = r.inspectAndJudge(ctx, w, turn)
 	return refusal
 }

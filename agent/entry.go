@@ -34,6 +34,7 @@ type Entry struct {
 
 	Model    *model.Info  `json:"model,omitempty"`
 	Terms    *Terms       `json:"terms,omitempty"`
+	Surface  tool.Surface `json:"surface,omitempty"`
 	Plan     *tool.Plan   `json:"plan,omitempty"`
 	Thinking string       `json:"thinking,omitempty"`
 	Usage    *model.Usage `json:"usage,omitempty"`

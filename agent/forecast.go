@@ -37,9 +37,7 @@ func (r *Run) forecastLater(ctx context.Context, first activeStep, turn *turnSta
 		if known := r.tools[call.Name]; known.set != set || known.spec.LookOnly || batchParam(known.spec) != "" {
 			break
 		}
-		if call.Find != nil {
-			call, _ = r.resolve(ctx, call) // an interruption shows when the user is asked
-		}
+		call, _ = r.resolve(ctx, call) // an interruption shows when the user is asked
 		step, err := r.validate(call, turn.origin)
 		if err != nil {
 			break

@@ -32,7 +32,7 @@ func (r *Run) perform(ctx context.Context, call tool.Call, turn *turnState) tool
 		if refusal = r.checkSteps(ctx); refusal == nil {
 			call, refusal = r.fillPasswords(ctx, call)
 		}
-		if refusal == nil && call.Find != nil {
+		if refusal == nil {
 			call, refusal = r.resolve(ctx, call)
 		}
 	}
@@ -102,12 +102,22 @@ func (r *Run) perform(ctx context.Context, call tool.Call, turn *turnState) tool
 func (r *Run) recordCall(w *activeStep) {
 	if !w.recorded {
 		w.recorded = true
-		_ = r.record(Entry{Kind: EntryCall, Step: w.Number, By: w.Hook, Call: new(r.passwords.Typing(w.Call, measured(w.Step)))})
+		_ = r.record(Entry{Kind: EntryCall, Step: w.Number, By: w.Hook, Surface: w.Spec.Surface, Call: new(r.passwords.Typing(w.Call, measured(w.Step)))})
 	}
 }
 
-// resolve turns a call's Locator into a ref. If it cannot, the call has a Fault.
-func (r *Run) resolve(ctx context.Context, call tool.Call) (tool.Call, error) {
+// resolve turns a call's Locators into refs. If it cannot, the call has a Fault.
+func (r *Run) resolve(ctx context.Context, call tool.Call) (_ tool.Call, err error) {
+	if call.FindStart != nil {
+		call, err = r.resolveOne(ctx, call, call.FindStart, "start_ref")
+	}
+	if call.Find != nil && call.Fault == "" && err == nil {
+		call, err = r.resolveOne(ctx, call, call.Find, "ref")
+	}
+	return call, err
+}
+
+func (r *Run) resolveOne(ctx context.Context, call tool.Call, wanted *tool.Locator, argument string) (tool.Call, error) {
 	if err := r.proceed(ctx); err != nil {
 		return call, err
 	}
@@ -115,15 +125,17 @@ func (r *Run) resolve(ctx context.Context, call tool.Call) (tool.Call, error) {
 	args := map[string]json.RawMessage{}
 	isObject := len(call.Args) == 0 || json.Unmarshal(call.Args, &args) == nil && args != nil
 	if !ok || !isObject {
-		call.Fault = cmp.Or(call.Fault, `"find" goes only with a browser tool whose arguments are an object`)
+		call.Fault = cmp.Or(call.Fault, `"find" goes only with a browser or desktop tool whose arguments are an object`)
 		return call, nil
 	}
-	ref, err := catchPanic(func() (string, error) { return finder.Find(ctx, call) })
+	ref, err := catchPanic(func() (string, error) {
+		return finder.Find(ctx, tool.Call{Name: call.Name, Args: call.Args, Find: wanted})
+	})
 	if err != nil {
 		call.Fault = err.Error()
 	} else {
-		args["ref"], _ = json.Marshal(ref) // a string always encodes,
-		call.Args, _ = json.Marshal(args)  // and so does what was just decoded
+		args[argument], _ = json.Marshal(ref) // a string always encodes,
+		call.Args, _ = json.Marshal(args)     // and so does what was just decoded
 	}
 	return call, r.interrupted(ctx)
 }

@@ -33,7 +33,7 @@ func systemPrompt(now time.Time, sets []tool.Set, secrets Secrets, instructions 
 		}
 	}
 	if textOnly {
-		parts = append(parts, "You cannot see pictures. Read the page, and act on elements by their refs.")
+		parts = append(parts, "You cannot see pictures. Read the page or the window, and act on elements by their refs.")
 	}
 	if secrets != nil {
 		parts = append(parts, secrets.Guide())

@@ -68,25 +68,44 @@ func (p *plan) measureMouseUp(ctx context.Context) error {
 }
 
 func (p *plan) measureDrag(ctx context.Context) error {
+	if p.Ref == "" && p.X == nil && p.Y == nil {
+		return errors.New("say where the drag ends, with a ref or with x and y")
+	}
+	start, err := p.dragStart(ctx)
+	if err != nil {
+		return err
+	}
 	before, err := p.tab.Layout(ctx)
 	if err != nil {
 		return err
-	}
-	start, err := viewportPoint(before.Frame(), p.StartX, p.StartY)
-	if err != nil {
-		return err
-	}
-	if p.Ref == "" && p.X == nil && p.Y == nil {
-		return errors.New("say where the drag ends, with a ref or with x and y")
 	}
 	end, err := p.place(ctx)
 	if err != nil {
 		return err
 	}
 	if now, err := p.tab.Layout(ctx); err != nil || now != before {
-		return errors.New("the page had to be scrolled to show where the drag ends; take a new screenshot, and give its start again")
+		return errors.New("the page had to be scrolled to show where the drag ends; both ends must be in view, so look again and give its start anew")
 	}
 	return p.dragAlong(ctx, []image.Point{start, end.Point.Pixel()})
+}
+
+func (p *plan) dragStart(ctx context.Context) (image.Point, error) {
+	if (p.StartRef == "") == (p.StartX == nil && p.StartY == nil) {
+		return image.Point{}, errors.New("say where the drag starts, either with start_ref or with start_x and start_y")
+	} else if p.StartRef == "" {
+		layout, err := p.tab.Layout(ctx)
+		if err != nil {
+			return image.Point{}, err
+		}
+		return viewportPoint(layout.Frame(), p.StartX, p.StartY)
+	}
+	start := *p
+	start.Ref, start.X, start.Y = p.StartRef, nil, nil
+	at, err := start.place(ctx)
+	if err == nil && start.tab != p.tab {
+		err = errors.New("the two ends of the drag are in different tabs")
+	}
+	return at.Point.Pixel(), err
 }
 
 func (p *plan) dragAlong(ctx context.Context, path []image.Point) error {
@@ -117,7 +136,9 @@ func (p *plan) dragAlong(ctx context.Context, path []image.Point) error {
 	})
 	p.target.Action = fmt.Sprintf("Drag %s to %s%s", p.label(from.Facts), p.label(to.Facts), p.heldWords())
 	// A press and a release on one element are a click on it, whatever lies between.
-	if from.Element == to.Element {
+	if from.Element != to.Element {
+		p.target.DropOn = p.secrets.hide(to.Facts.Name)
+	} else {
 		p.target.Action = "Press and release the mouse button on " + p.label(from.Facts) + p.heldWords()
 		p.activates(ctx, from.Facts)
 	}
@@ -137,6 +158,12 @@ func (p *plan) doDrag(ctx context.Context, out *report) error {
 	p.memory.pointer, p.untouched = &p.path[len(p.path)-1], p.target.Frame
 	// Only the press is checked, since a drag may rightly leave its frame.
 	return sendGuarded(ctx, *p.spot, false, func(check *page.Check) error {
-		return p.tab.Drag(ctx, p.spot.Element.Doc, points, p.held, func() error { return check.Finish(ctx) })
+		return p.tab.Drag(ctx, p.spot.Element.Doc, points, p.held, func() error {
+			err := check.Finish(ctx)
+			if err == nil && p.Duration > 0 {
+				p.tab.Pause(ctx, p.Length())
+			}
+			return err
+		})
 	})
 }

@@ -43,7 +43,7 @@ func (p *plan) clickOn(ctx context.Context, spot page.Spot, button page.Button, 
 	if _, plain := clicks[p.name]; plain && spot.Facts.Kind == "" {
 		p.noteUntouched(ctx, spot)
 	}
-	err := sendGuarded(ctx, spot, false, func(*page.Check) error { return p.tab.Click(ctx, spot.Point, button, times, held) })
+	err := sendGuarded(ctx, spot, false, func(*page.Check) error { return p.tab.Click(ctx, spot.Point, button, times, held, p.Length()) })
 	if mismatch, ok := errors.AsType[page.Mismatch](err); ok && mismatch.After == page.Pressed {
 		p.note("Once the button was pressed, something else came under the pointer, so its release was held back.")
 		return nil
@@ -87,7 +87,7 @@ func (p *plan) measureClick(ctx context.Context) error {
 		return err
 	}
 	p.aimAt(at, tool.Click)
-	p.target.Action = kind.verb + " " + p.label(at.Facts) + p.heldWords()
+	p.target.Action = kind.verb + " " + p.label(at.Facts) + p.HeldFor() + p.heldWords()
 	if kind.button != "right" {
 		p.activates(ctx, at.Facts)
 	}
@@ -102,7 +102,7 @@ func (p *plan) doClick(ctx context.Context, out *report) error {
 	if p.at.Facts.Disabled {
 		return fmt.Errorf("%s is disabled; do what the page asks for first, or wait", p.label(p.at.Facts))
 	}
-	out.say(kind.did + " " + p.did(p.at) + p.heldWords() + ".")
+	out.say(kind.did + " " + p.did(p.at) + p.HeldFor() + p.heldWords() + ".")
 	if p.at.Facts.Kind == page.Select {
 		out.say("Its list is drawn by the browser and shows in no screenshot; choose with " + prefix + "form_input.")
 	}

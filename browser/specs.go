@@ -132,17 +132,18 @@ func lookSpecs() []tool.Spec {
 
 func inputSpecs() []tool.Spec {
 	corner := func(name, description string) tool.Param {
-		return tool.Param{Name: name, Kind: tool.Integer, Required: true, Description: description}
+		return tool.Param{Name: name, Kind: tool.Integer, Description: description}
 	}
 	return []tool.Spec{
-		{Name: "left_click", Description: "Click an element or a point.", Params: placeParams(modifiersParam)},
-		{Name: "right_click", Description: "Click with the right mouse button.", Params: placeParams(modifiersParam)},
-		{Name: "middle_click", Description: "Click with the middle mouse button.", Params: placeParams(modifiersParam)},
-		{Name: "double_click", Description: "Double-click an element or a point.", Params: placeParams(modifiersParam)},
-		{Name: "triple_click", Description: "Triple-click, as to select a line.", Params: placeParams(modifiersParam)},
+		{Name: "left_click", Description: "Click an element or a point.", Params: placeParams(modifiersParam, toolarg.HoldParam)},
+		{Name: "right_click", Description: "Click with the right mouse button.", Params: placeParams(modifiersParam, toolarg.HoldParam)},
+		{Name: "middle_click", Description: "Click with the middle mouse button.", Params: placeParams(modifiersParam, toolarg.HoldParam)},
+		{Name: "double_click", Description: "Double-click an element or a point.", Params: placeParams(modifiersParam, toolarg.HoldParam)},
+		{Name: "triple_click", Description: "Triple-click, as to select a line.", Params: placeParams(modifiersParam, toolarg.HoldParam)},
 		{Name: "left_click_drag", Description: "Drag in a straight line, to an element or a point.", Params: placeParams(
-			corner("start_x", "Pixels from the screenshot's left edge to the start."),
-			corner("start_y", "Pixels from the screenshot's top edge to the start."), modifiersParam,
+			optional(word("start_ref", 40, "The element to drag.")),
+			corner("start_x", "Instead of start_ref: pixels from the screenshot's left edge to the start."),
+			corner("start_y", "Instead of start_ref: pixels from the screenshot's top edge to the start."), modifiersParam, toolarg.PauseParam,
 		)},
 		{Name: "left_mouse_down", Params: placeParams(), Description: "Begin a drag. Follow it with mouse_move and left_mouse_up. " +
 			"Nothing reaches the page until left_mouse_up, and any other action drops the drag."},

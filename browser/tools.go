@@ -66,7 +66,6 @@ type request struct {
 	toolarg.Args
 	TabID  string   `json:"tab_id"`
 	URL    string   `json:"url"`
-	Ref    string   `json:"ref"`
 	Value  string   `json:"value"`
 	Filter string   `json:"filter"`
 	Depth  int      `json:"depth"`

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image"
 	"reflect"
+	"strings"
 	"time"
 
 	"chaperone/agent/tool"
@@ -30,15 +31,23 @@ func (s *Set) Act(ctx context.Context, call tool.Call, target tool.Target, revea
 	if lookOnly {
 		return s.look(ctx, r)
 	}
-	seen, ok := target.Evidence.(*evidence)
-	if !ok || seen.set != s || !reflect.DeepEqual(seen.request, r) {
-		return tool.Result{}, errors.New("the target was not measured for this call; inspect the call first")
-	}
-	release, err := s.beginUse(ctx)
+	release, layout, err := s.beginCall(ctx)
 	if err != nil {
 		return tool.Result{}, err
 	}
 	defer release()
+	if e, ok := target.Evidence.(*windowEvidence); ok && e.set == s && r.name == "focus_window" {
+		return s.focusWindow(ctx, target, e, layout)
+	} else if e, ok := target.Evidence.(*launchEvidence); ok && e.set == s && r.name == "launch" {
+		return s.launch(ctx, e, layout)
+	} else if e, ok := target.Evidence.(*evidence); ok && e.set == s && reflect.DeepEqual(e.request, r) {
+		return s.sendInput(ctx, e, reveal)
+	}
+	return tool.Result{}, errors.New("the target was not measured for this call; inspect the call first")
+}
+
+func (s *Set) sendInput(ctx context.Context, seen *evidence, reveal tool.Reveal) (tool.Result, error) {
+	before, _ := s.listWindows(seen.layout) // A failure shows again in the check.
 	p, window := seen.plan, seen.spots[0].window
 	dragging, blanked := s.held != nil, s.secrets.fills(window)
 	s.held = nil
@@ -67,7 +76,16 @@ func (s *Set) Act(ctx context.Context, call tool.Call, target tool.Target, revea
 	if !blanked && s.secrets.fills(window) {
 		text += blankedNote
 	}
-	return tool.Result{Text: text, NoEffect: noEffect}, nil
+	out := report{lines: []string{text}}
+	if !p.heldBack && (!noEffect || seen.leadsToDialog()) {
+		s.tellEffect(ctx, &out, seen, before)
+	}
+	if noEffect && len(out.lines) > 1 {
+		out.lines[0], noEffect = strings.Replace(text, noEffectNote, "", 1), false
+	}
+	result := s.finish(ctx, out, seen.layout)
+	result.NoEffect = noEffect
+	return result, nil
 }
 
 func (s *Set) perform(ctx context.Context, seen *evidence, reveal tool.Reveal) (noEffect bool, err error) {
@@ -100,7 +118,12 @@ func (s *Set) perform(ctx context.Context, seen *evidence, reveal tool.Reveal) (
 	case p.chords != nil:
 		err = s.press(ctx, seen, now)
 	default:
-		err = s.typeText(ctx, seen, reveal)
+		if p.entry != nil {
+			err = s.enterField(ctx, seen, now)
+		}
+		if err == nil {
+			err = s.typeText(ctx, seen, reveal)
+		}
 	}
 	return err == nil && p.target.Gesture != tool.Move && s.staysAs(ctx, before), err
 }

@@ -4,6 +4,7 @@ import (
 	"image"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"chaperone/computer/screen"
@@ -21,6 +22,8 @@ type privateAreas struct {
 	parts map[image.Rectangle][]part
 	// viewed is where the windows were in the last View, which the user draws on.
 	viewed screen.Stack
+	// apps are the private applications, as [screen.FoldName] writes them.
+	apps []string
 }
 
 // A part is what a private area covered of a window, wherever that is now.
@@ -134,6 +137,33 @@ func (a *privateAreas) on(stack screen.Stack) []image.Rectangle {
 		}
 	}
 	return boxes
+}
+
+// visible returns what the areas leave of a window.
+func (a *privateAreas) visible(w screen.Window, stack screen.Stack) []image.Rectangle {
+	rest := []image.Rectangle{w.Area}
+	for _, box := range slices.Concat(a.on(stack), a.of(w)) {
+		rest = screen.Without(rest, box)
+	}
+	return rest
+}
+
+func (a *privateAreas) setApps(names []string) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.apps = nil
+	for _, name := range names {
+		a.apps = append(a.apps, screen.FoldName(name))
+	}
+}
+
+// hides reports whether an application with any of these names is private.
+func (a *privateAreas) hides(names ...string) bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return slices.ContainsFunc(names, func(name string) bool {
+		return name != "" && (slices.Contains(a.apps, screen.FoldName(name)) || slices.Contains(a.apps, screen.FoldName(name[strings.LastIndex(name, ".")+1:])))
+	})
 }
 
 // between returns all that can have been private at a moment between two lists of the windows.

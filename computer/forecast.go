@@ -73,15 +73,15 @@ func (o *forecaster) after(ctx context.Context, last *evidence, call tool.Call) 
 	if err != nil || lookOnly || !last.leavesScreen() {
 		return nil, errNoForecast
 	}
-	p, err := s.plan(r, layout)
+	p, err := s.plan(ctx, r, layout)
 	if err != nil {
 		return nil, err
 	}
 	next := &evidence{set: s, request: r, plan: p, layout: layout, picture: o.first.picture, forecast: true}
 	switch {
-	case p.clicks(screen.Left) && r.X != nil:
+	case p.clicks(screen.Left) && (r.X != nil || r.Ref != ""), p.entry != nil:
 		next.scene, err = o.click(ctx, p)
-	case !p.usesPointer() && p.hold == 0:
+	case !p.usesPointer() && p.hold == 0 && (r.Ref == "" || last.spots[0].element.ID == o.first.spots[0].element.ID):
 		next.scene, err = o.keys(ctx, p, last)
 	default:
 		err = errNoForecast
@@ -94,7 +94,7 @@ func (o *forecaster) after(ctx context.Context, last *evidence, call tool.Call) 
 
 // click measures a later click, if it lands on what the first frame shows.
 func (o *forecaster) click(ctx context.Context, p plan) (*scene, error) {
-	e, point := o.first, p.stroke.Path[0]
+	e, point := o.first, p.path()[0]
 	seen, err := e.set.measure(ctx, p, e.layout)
 	if err != nil {
 		return nil, err

@@ -13,7 +13,7 @@ func TestPlanOnAMonitorAtANegativeOriginAgreesWithItsMarker(t *testing.T) {
 	area := image.Rect(-2560, -300, 0, 1140)
 	layout := &tool.Frame{Size: tool.FrameSize(area.Size()), Area: area}
 	for _, aim := range []image.Point{{0, 0}, {412, 230}, {1365, 767}} {
-		p, err := new(Set).plan(request{name: "left_click", Args: toolarg.Args{X: &aim.X, Y: &aim.Y}}, layout)
+		p, err := new(Set).plan(t.Context(), request{name: "left_click", Args: toolarg.Args{X: &aim.X, Y: &aim.Y}}, layout)
 		if err != nil {
 			t.Fatal(err)
 		}

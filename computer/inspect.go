@@ -1,6 +1,7 @@
 package computer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"image"
@@ -28,23 +29,28 @@ func (s *Set) Inspect(ctx context.Context, call tool.Call) (tool.Target, error) 
 	if r.name == "wait" {
 		return inspectLook(r, nil)
 	}
-	release, err := s.beginUse(ctx)
+	release, layout, err := s.beginCall(ctx)
 	if err != nil {
 		return tool.Target{}, err
 	}
 	defer release()
-	layout, err := s.layout()
-	if err != nil {
-		return tool.Target{}, err
-	}
-	if lookOnly {
+	if s.inspected = ctx; lookOnly {
 		return inspectLook(r, layout)
 	}
-	p, err := s.plan(r, layout)
+	switch s.settle(ctx, layout.Area); r.name {
+	case "focus_window":
+		return s.inspectFocus(ctx, r, layout)
+	case "launch":
+		return s.inspectLaunch(ctx, r, layout)
+	}
+	return s.inspectInput(ctx, r, layout)
+}
+
+func (s *Set) inspectInput(ctx context.Context, r request, layout *tool.Frame) (tool.Target, error) {
+	p, err := s.plan(ctx, r, layout)
 	if err != nil {
 		return tool.Target{}, err
 	}
-	s.settle(ctx, layout.Area)
 	// Windows are measured first. One that arrives before the picture is taken
 	// then fails the check, where it would otherwise pass without being shown.
 	seen, err := s.measure(ctx, p, layout)
@@ -66,6 +72,10 @@ func (s *Set) Inspect(ctx context.Context, call tool.Call) (tool.Target, error) 
 
 	target, _ := e.describe()
 	target.Evidence = e
+	if at := seen.spots[0]; at.restart && !slices.Contains(s.restarts, at.window.PID) {
+		s.restarts = append(s.restarts, at.window.PID)
+		target.Warnings = append(target.Warnings, cmp.Or(target.App, "This application")+" will name its controls once you have closed it and started it again during this run.")
+	}
 	if target.Frame, err = tool.NewFrame(shown, layout.Area); err != nil {
 		return tool.Target{}, err
 	}
@@ -79,9 +89,9 @@ func (s *Set) Inspect(ctx context.Context, call tool.Call) (tool.Target, error) 
 func (e *evidence) describe() (t tool.Target, did string) {
 	s, at := e.set, e.spots[0]
 	t = e.plan.target
-	t.App, t.Role = s.shorten(at.window.App), at.element.Role
-	if main := s.shorten(e.stack.MainOf(at.window).App); main != t.App {
-		t.Within = main
+	t.App, t.Role = s.appOf(e.stack, at.window), at.element.Role
+	if own := s.shorten(at.window.App); own != t.App {
+		t.Program = own
 	}
 	if !e.isPrivate(titleBar(at.window)) {
 		t.Window = s.shorten(at.window.Title)
@@ -111,14 +121,19 @@ func (e *evidence) describe() (t tool.Target, did string) {
 		named, t.Role = screen.Element{}, ""
 	}
 	t.Name = e.nameOf(named)
-	t.Action, did = e.plan.wordsFor(t.Password).about(e.label(named))
+	words, label := e.plan.wordsFor(t.Password), e.label(named)
+	if t.Action, did = words.about(label); e.plan.ref != "" {
+		_, did = words.about(cmp.Or(label, named.Role, "what is at") + " [" + e.plan.ref + "]")
+	}
 	for i, touched := range e.spots {
 		t.Labels = append(t.Labels, touched.element.Labels...)
 		if name := touched.element.Name; (i > 0 || name != t.Name) && !touched.element.TakesText() {
 			t.Labels = append(t.Labels, name)
 		}
 		if label := e.label(touched.element); i > 0 && label != "" && touched.element.ID != at.element.ID {
-			t.Action += " to " + label
+			if t.Action, t.DropOn = t.Action+" to "+label, e.nameOf(touched.element); e.plan.ref != "" {
+				did += " to " + label
+			}
 		}
 	}
 	if t.Submit = e.nameOf(e.keyEffects.presses); t.Submit != "" {
@@ -163,7 +178,7 @@ func (e *evidence) warnings() []string {
 func (e *evidence) place() string {
 	switch w := e.spots[0].window; {
 	case w.App != "":
-		return " in " + plain.Line(e.set.shorten(w.App))
+		return " in " + e.set.quoteBare(e.set.appOf(e.stack, w))
 	case w.ID == 0 && e.plan.usesPointer():
 		return " on the desktop"
 	}
@@ -172,8 +187,10 @@ func (e *evidence) place() string {
 
 func (s *Set) shorten(name string) string { return plain.Clip(s.secrets.scrub(name), maxName) }
 
-func (s *Set) quote(text string) string {
-	return "'" + plain.Line(plain.Clip(s.secrets.scrub(text), quotedLength)) + "'"
+func (s *Set) quote(text string) string { return "'" + s.quoteBare(text) + "'" }
+
+func (s *Set) quoteBare(text string) string {
+	return fence.Blunt(plain.Line(plain.Clip(s.secrets.scrub(text), quotedLength)))
 }
 
 // nameOf withholds the name of an element that a private area may cover.

@@ -1,13 +1,16 @@
 package computer
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"chaperone/agent/tool"
+	"chaperone/computer/screen"
 	"chaperone/internal/toolarg"
 )
 
@@ -28,7 +31,7 @@ func (s *Set) pressInTurn(ctx context.Context, seen *evidence, now *scene) (sent
 	p, menus := seen.plan, now.stack.Menus()
 	opens := seen.spots[0].element.Opens || slices.ContainsFunc(p.chords, isMenuChord)
 	if p.hold > 0 || len(menus) == 0 && !opens && !s.private.exist() {
-		return s.driver.Press(ctx, p.chords, p.hold)
+		return s.driver.Press(ctx, p.sent, p.hold)
 	}
 	for i, chord := range p.chords {
 		m := menuMove{chord: chord, from: seen, pointer: s.pointer}
@@ -41,7 +44,7 @@ func (s *Set) pressInTurn(ctx context.Context, seen *evidence, now *scene) (sent
 		if m.focus, err = s.driver.Focus(); err != nil {
 			return i, err
 		}
-		if _, err := s.driver.Press(ctx, []tool.Chord{chord}, 0); err != nil {
+		if _, err := s.driver.Press(ctx, p.sent[i:i+1], 0); err != nil {
 			return i, err
 		}
 		menus = s.followChord(ctx, m, menus)
@@ -60,6 +63,23 @@ func (s *Set) guardKeys(ctx context.Context, rest plan, layout *tool.Frame) erro
 	}
 	s.driver.Drain(ctx)
 	_, err := s.measure(ctx, rest, layout)
+	return err
+}
+
+// enterField clicks the element that is to be typed into, and puts the caret after its text.
+func (s *Set) enterField(ctx context.Context, seen *evidence, now *scene) error {
+	at := seen.spots[0]
+	if err := s.stroke(ctx, screen.Stroke{Path: seen.plan.path(), Button: screen.Left, Clicks: 1}, now); err != nil {
+		return err
+	}
+	s.pointer = seen.plan.entry
+	s.driver.Drain(ctx)
+	if !screen.PollEvery(ctx, recoveryStep, readLimit, func() bool { return s.hasFocus(ctx, at.window, at.element.ID) }) {
+		return cmp.Or(ctx.Err(), errors.New("it was clicked but did not take the focus, so nothing was typed"))
+	} else if !at.element.TakesText() {
+		return nil
+	}
+	_, err := s.driver.Press(ctx, []tool.Chord{thisSystem.toEnd}, 0)
 	return err
 }
 

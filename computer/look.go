@@ -10,6 +10,7 @@ import (
 
 	"chaperone/agent/tool"
 	"chaperone/computer/screen"
+	"chaperone/internal/plain"
 	"chaperone/internal/toolarg"
 )
 
@@ -29,6 +30,12 @@ func inspectLook(r request, layout *tool.Frame) (tool.Target, error) {
 	case "zoom":
 		_, err := toolarg.Region(layout, r.Region)
 		return tool.Target{Action: "Zoom in", Box: image.Rect(r.Region[0], r.Region[1], r.Region[2], r.Region[3])}, err
+	case "list_windows":
+		return tool.Target{Action: "List the windows"}, nil
+	case "read_window":
+		return tool.Target{Action: "Read a window"}, nil
+	case "find":
+		return tool.Target{Action: "Find '" + plain.Line(plain.Clip(r.Query, quotedLength)) + "'"}, nil
 	case "wait":
 		return tool.Target{Action: "Wait " + toolarg.Count(r.Duration, "second", "seconds")}, nil
 	}
@@ -53,6 +60,14 @@ func (s *Set) look(ctx context.Context, r request) (tool.Result, error) {
 	}
 	area, text := layout.Area, fmt.Sprintf("Took a screenshot of %d×%d pixels.", layout.Size.X, layout.Size.Y)
 	switch r.name {
+	case "list_windows":
+		return s.tellWindows(layout)
+	case "read_window":
+		s.settle(ctx, layout.Area)
+		return s.readWindow(ctx, r, layout)
+	case "find":
+		s.settle(ctx, layout.Area)
+		return s.findByWords(ctx, r, layout)
 	case "cursor_position":
 		at := layout.FromSurface(s.position(layout))
 		return tool.Result{Text: "The pointer is at " + toolarg.Spell(at) + ".", Points: []image.Point{at}}, nil

@@ -1,6 +1,8 @@
 package computer
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"image"
@@ -13,8 +15,7 @@ import (
 	"chaperone/internal/toolarg"
 )
 
-// A plan is the input that an acting call stands for. Making one reads nothing
-// from the screen and changes nothing.
+// A plan is the input that an acting call stands for. Making one changes nothing.
 type plan struct {
 	// target has the gesture; Inspect adds what it measures.
 	target tool.Target
@@ -28,7 +29,21 @@ type plan struct {
 
 	// Otherwise there is the target's Text to type, or chords to press.
 	chords []tool.Chord
-	hold   time.Duration
+	// sent are the same chords, with the keypad's keys kept apart.
+	sent []tool.Chord
+	hold time.Duration
+	// entry, if set, is clicked before the typing.
+	entry *image.Point
+	// ref is the call's, if it has one.
+	ref string
+}
+
+// path returns the points that the pointer goes to.
+func (p plan) path() []image.Point {
+	if p.entry != nil {
+		return []image.Point{*p.entry}
+	}
+	return p.stroke.Path
 }
 
 func (p plan) usesPointer() bool { return len(p.stroke.Path) > 0 }
@@ -84,14 +99,25 @@ var wheelButtons = map[string]screen.Button{
 	"up": screen.WheelUp, "down": screen.WheelDown, "left": screen.WheelLeft, "right": screen.WheelRight,
 }
 
-func (s *Set) plan(r request, layout *tool.Frame) (plan, error) {
-	switch r.name {
-	case "type":
-		return s.planText(r)
-	case "key", "hold_key":
-		return planKeys(r)
+func (s *Set) plan(ctx context.Context, r request, layout *tool.Frame) (p plan, err error) {
+	a, err := s.aimsOf(ctx, r, layout)
+	switch {
+	case err != nil:
+	case r.name == "type":
+		p, err = s.planText(ctx, r, a.end)
+	case r.name == "key" || r.name == "hold_key":
+		p, err = planKeys(r)
+	default:
+		p, err = s.planStroke(r, a, layout)
 	}
-	path, err := s.path(r, layout)
+	if first := cmp.Or(a.start, a.end); first != nil && (a.start != nil || r.name != "left_click_drag") {
+		p.ref, p.words.where = first.ref, ""
+	}
+	return p, err
+}
+
+func (s *Set) planStroke(r request, a aims, layout *tool.Frame) (plan, error) {
+	path, err := s.path(r, a, layout)
 	if err != nil {
 		return plan{}, err
 	}
@@ -99,7 +125,7 @@ func (s *Set) plan(r request, layout *tool.Frame) (plan, error) {
 	if err != nil {
 		return plan{}, err
 	}
-	p := plan{stroke: screen.Stroke{Path: path, Modifiers: modifiers}}
+	p := plan{stroke: screen.Stroke{Path: path, Modifiers: modifiers, Hold: r.Length()}}
 	p.continues = s.held != nil && (r.name == "mouse_move" || r.name == "left_mouse_up")
 	for _, point := range path {
 		p.target.Path = append(p.target.Path, layout.FromSurface(point))
@@ -109,16 +135,26 @@ func (s *Set) plan(r request, layout *tool.Frame) (plan, error) {
 		p.target.Keys = []tool.Chord{modifiers}
 		p.words.tail = " with " + modifiers.String() + " held"
 	}
+	if p.target.Gesture == tool.Click {
+		p.words.tail = r.HeldFor() + p.words.tail
+	}
 	return p, nil
 }
 
 // path returns the points of the surface that a pointer call touches.
-func (s *Set) path(r request, layout *tool.Frame) ([]image.Point, error) {
+func (s *Set) path(r request, a aims, layout *tool.Frame) ([]image.Point, error) {
 	var path []image.Point
+	if (r.name == "left_click_drag" || r.name == "mouse_move") && a.end == nil && r.X == nil && r.Y == nil {
+		return nil, errors.New("say where the pointer goes, with a ref or with x and y")
+	}
 	switch r.name {
 	case "left_click_drag":
 		start, err := surfacePoint(layout, r.StartX, r.StartY)
-		if err != nil {
+		if a.start != nil {
+			start = a.start.at
+		} else if r.StartX == nil || r.StartY == nil {
+			return nil, errors.New("say where the drag starts, with start_ref or with start_x and start_y")
+		} else if err != nil {
 			return nil, err
 		}
 		path = append(path, start)
@@ -134,7 +170,9 @@ func (s *Set) path(r request, layout *tool.Frame) ([]image.Point, error) {
 		path = slices.Clone(s.held)
 	}
 	end := s.position(layout)
-	if r.X != nil || r.Y != nil {
+	if a.end != nil {
+		end = a.end.at
+	} else if r.X != nil || r.Y != nil {
 		var err error
 		if end, err = surfacePoint(layout, r.X, r.Y); err != nil {
 			return nil, err
@@ -184,7 +222,7 @@ func (p *plan) choose(r request) {
 	}
 }
 
-func (s *Set) planText(r request) (plan, error) {
+func (s *Set) planText(ctx context.Context, r request, into *aim) (plan, error) {
 	text, err := toolarg.Typeable(r.Text)
 	if err != nil {
 		return plan{}, err
@@ -193,6 +231,11 @@ func (s *Set) planText(r request) (plan, error) {
 	p := plan{
 		target: tool.Target{Gesture: tool.Type, Text: text},
 		words:  wording{action: "Type " + quoted, did: "Typed " + quoted, link: " into "},
+	}
+	if into != nil && !into.item.TakesText() && !into.item.InSheet && into.item.Role != screen.RoleTerminal {
+		return plan{}, fmt.Errorf("%s takes no text; give the ref of a field or a cell", into.ref)
+	} else if into != nil && !s.hasFocus(ctx, into.window, into.item.ID) {
+		p.entry = &into.at
 	}
 	if strings.Contains(text, "\n") {
 		p.target.Keys = append(p.target.Keys, tool.Chord{"enter"})
@@ -203,6 +246,15 @@ func (s *Set) planText(r request) (plan, error) {
 		p.target.Warnings = append(p.target.Warnings, "A tab presses Tab, which may move on to another field.")
 	}
 	return p, nil
+}
+
+// hasFocus reports whether keys would go to an element.
+func (s *Set) hasFocus(ctx context.Context, w screen.Window, id string) bool {
+	focus, _ := s.driver.Focus() // In doubt it has not.
+	ctx, cancel := context.WithTimeout(ctx, readLimit)
+	defer cancel()
+	element, _ := s.driver.FocusIn(ctx, w)
+	return focus.ID == w.ID && element.ID == id
 }
 
 func planKeys(r request) (plan, error) {
@@ -216,7 +268,8 @@ func planKeys(r request) (plan, error) {
 	}
 	words := strings.Join(names, ", then ")
 	p := plan{target: tool.Target{Gesture: tool.Press, Keys: chords}, chords: slices.Repeat(chords, max(1, r.Repeat))}
-	if r.name == "hold_key" {
+	sent, _ := tool.OnKeypad(r.Text) // The text has just been read.
+	if p.sent = slices.Repeat(sent, max(1, r.Repeat)); r.name == "hold_key" {
 		if len(chords) > 1 {
 			return plan{}, fmt.Errorf("only one key or chord can be held, not %d; join keys with + to hold them together", len(chords))
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image"
 	"image/draw"
+	"path/filepath"
 	"slices"
 
 	"chaperone/computer/screen"
@@ -33,7 +34,15 @@ func (s *Set) Protect(p Private) {
 		stack, _ = s.driver.Windows() // a display that fails this gives no frames either
 	}
 	s.private.set(areas, stack, s.scale())
-	s.driver.Hide(p.Apps)
+	// The driver goes by a window's class, and the user may give the name that a card shows.
+	s.private.setApps(p.Apps)
+	names := slices.Clone(p.Apps)
+	for _, app := range s.installed() {
+		if s.private.hides(app.Name) {
+			names = append(names, app.Class, app.ID, map[bool]string{true: filepath.Base(app.Args[0])}[len(app.Args) == 1])
+		}
+	}
+	s.driver.Hide(names)
 }
 
 // notePrivate finds what is private on the scene's screen, and in the windows

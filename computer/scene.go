@@ -22,8 +22,9 @@ type spot struct {
 	window  screen.Window
 	element screen.Element
 	// unread says that the application did not tell what is there.
-	unread bool
-	around surroundings
+	// With restart, it would once it is started again.
+	unread, restart bool
+	around          surroundings
 }
 
 // A scene is what a plan would touch at one moment.
@@ -45,10 +46,10 @@ type scene struct {
 
 // ends returns the first point of a plan's path and, for a drag, the last.
 func (p plan) ends() []image.Point {
-	if path := p.stroke.Path; len(path) > 1 {
+	if path := p.path(); len(path) > 1 {
 		return []image.Point{path[0], path[len(path)-1]}
 	}
-	return p.stroke.Path
+	return p.path()
 }
 
 // measure finds what a plan would touch, and fails if it may not touch that.
@@ -66,17 +67,17 @@ func (s *Set) findWindows(p plan, layout *tool.Frame) (*scene, error) {
 		return nil, err
 	}
 	seen := &scene{stack: stack}
-	if !p.usesPointer() {
+	if len(p.path()) == 0 {
 		focus, err := s.driver.Focus()
 		seen.spots = []spot{{window: focus}}
 		s.notePrivate(seen)
 		return seen, err
 	}
-	if at, blocked := stack.Blocks(p.stroke.Path); blocked {
+	if at, blocked := stack.Blocks(p.path()); blocked {
 		return nil, fmt.Errorf("at %s %w; work around the black rectangle, or ask the user to move that window",
 			toolarg.Spell(layout.FromSurface(at)), screen.ErrGuarded)
 	}
-	if at, private := s.privateOn(p.stroke.Path, stack); private {
+	if at, private := s.privateOn(p.path(), stack); private {
 		return nil, fmt.Errorf("%s is in a black rectangle: %w", toolarg.Spell(layout.FromSurface(at)), screen.ErrPrivate)
 	}
 	for _, end := range p.ends() {
@@ -92,10 +93,12 @@ func (s *Set) findElements(ctx context.Context, p plan, seen *scene) error {
 	for i, end := range p.ends() {
 		at := &seen.spots[i]
 		element, err := s.driver.ElementAt(reading, at.window, end)
-		at.element, at.unread = element, err != nil
+		at.element, at.unread, at.restart = element, err != nil, errors.Is(err, screen.ErrNeedsRestart)
 	}
 	if !p.usesPointer() {
-		s.findFocus(reading, seen)
+		if p.entry == nil {
+			s.findFocus(reading, seen)
+		}
 		seen.keyEffects = s.keyEffectsOf(reading, p, seen)
 		if err := seen.refusePrivateKeys(); err != nil {
 			return err
@@ -125,7 +128,7 @@ func (s *Set) findFocus(ctx context.Context, seen *scene) {
 		return
 	}
 	element, err := s.driver.FocusIn(ctx, at.window)
-	at.element, at.unread = element, err != nil
+	at.element, at.unread, at.restart = element, err != nil, errors.Is(err, screen.ErrNeedsRestart)
 }
 
 // inMenu reports whether the input goes to an open menu.

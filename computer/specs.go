@@ -28,9 +28,13 @@ func (s *Set) Specs() []tool.Spec {
 	text := func(limit float64, description string) tool.Param {
 		return tool.Param{Name: "text", Kind: tool.String, Required: true, Min: 1, Max: limit, Description: description}
 	}
-	click := func() []tool.Param {
-		return append(point("x", "y", ". Leave out x and y to stay where you last put the pointer.", false), modifiers)
+	word := func(name string, required bool, description string) tool.Param {
+		return tool.Param{Name: name, Kind: tool.String, Required: required, Max: toolarg.MaxKeyText, Description: description}
 	}
+	window := word("window", false, "Its id, or its application's name. Left out, the open menu or else the focused window.")
+	ref := word("ref", false, "An element's ref, such as ref_7, in place of x and y.")
+	place := append(point("x", "y", ". With no ref, x and y, it is where you last put the pointer.", false), ref, modifiers)
+	click := func() []tool.Param { return append(slices.Clip(place), toolarg.HoldParam) }
 
 	specs := []tool.Spec{
 		{Name: "screenshot", LookOnly: true, Description: "Take a screenshot. Every coordinate is a pixel of it."},
@@ -40,25 +44,39 @@ func (s *Set) Specs() []tool.Spec {
 			Description: "[x0, y0, x1, y1]: the top left and bottom right corners, in the screenshot's pixels.",
 		}}},
 		{Name: "wait", LookOnly: true, Description: "Wait, as for an application to start.", Params: []tool.Param{duration}},
+		{Name: "list_windows", LookOnly: true, Description: "List the windows on the screen, and say which has the focus."},
+		{Name: "read_window", LookOnly: true, Description: "List the elements that a window has in view, with their refs, in up to 8,000 characters.", Params: []tool.Param{
+			window,
+			{Name: "filter", Kind: tool.String, Enum: []string{"interactive", "all"}, Description: "Only the controls, or all, in up to 50,000."},
+			word("ref", false, "Read only this element, with its whole value, and what is inside it."),
+		}},
+		{Name: "find", LookOnly: true, Description: "Find up to 20 elements in view in a window, the best match first.", Params: []tool.Param{
+			word("query", true, "Words that the element or its row shows, and what it is, such as: Save button. For a sheet's cell, its name, such as B2."), window,
+		}},
+		{Name: "focus_window", Description: "Raise a window, and give it the focus.", Params: []tool.Param{word("window", true, "Its id, or its application's name.")}},
+		{Name: "launch", Description: "Start an installed application.", Params: []tool.Param{word("app", true, "Its name in the desktop's menu, such as LibreOffice Calc.")}},
 		{Name: "left_click", Description: "Click the left mouse button.", Params: click()},
 		{Name: "right_click", Description: "Click the right mouse button.", Params: click()},
 		{Name: "middle_click", Description: "Click the middle mouse button.", Params: click()},
 		{Name: "double_click", Description: "Double-click the left mouse button.", Params: click()},
 		{Name: "triple_click", Description: "Triple-click the left mouse button, as to select a line.", Params: click()},
-		{Name: "mouse_move", Description: "Move the pointer.", Params: point("x", "y", ".", true)},
+		{Name: "mouse_move", Description: "Move the pointer.", Params: append(point("x", "y", ".", false), ref)},
 		{Name: "left_mouse_down", Description: "Begin a drag where you last put the pointer. Follow it with mouse_move and " +
 			"left_mouse_up. Nothing happens on screen until left_mouse_up, and any other action drops the drag."},
 		{Name: "left_mouse_up", Description: "Perform the drag begun with left_mouse_down, and release the button."},
 		{
 			Name: "left_click_drag", Description: "Drag in a straight line with the left mouse button held.",
-			Params: append(slices.Concat(point("start_x", "start_y", " to the start.", true), point("x", "y", " to the end.", true)), modifiers),
+			Params: append(slices.Concat(point("start_x", "start_y", " to the start.", false), point("x", "y", " to the end.", false)),
+				word("start_ref", false, "The element to drag, in place of start_x and start_y."), word("ref", false, "The element to drop it on, in place of x and y."),
+				modifiers, toolarg.PauseParam),
 		},
-		{Name: "scroll", Description: "Turn the mouse wheel over a point.", Params: append(click(),
+		{Name: "scroll", Description: "Turn the mouse wheel over a point.", Params: append(slices.Clip(place),
 			tool.Param{Name: "direction", Kind: tool.String, Required: true, Enum: []string{"up", "down", "left", "right"}},
 			tool.Param{Name: "amount", Kind: tool.Integer, Min: 1, Max: toolarg.MaxNotches, Description: "Notches of the wheel; 3 if left out."},
 		)},
 		{Name: "type", Description: "Type text into the focused window.", Params: []tool.Param{
 			text(toolarg.MaxText, "Any text of up to 10,000 characters. A newline presses Enter, and a tab presses Tab."),
+			word("ref", false, "The field or cell, if not the one that has the focus. It is clicked first."),
 		}},
 		{Name: "key", Description: "Press keys in the focused window.", Params: []tool.Param{
 			text(toolarg.MaxKeyText, "A key or chord such as Return, Page_Down or ctrl+s, or several with spaces between them."),
@@ -78,6 +96,7 @@ func (s *Set) Specs() []tool.Spec {
 type request struct {
 	name string
 	toolarg.Args
+	Window, Filter, Query, App string
 }
 
 func (s *Set) read(call tool.Call) (r request, lookOnly bool, err error) {

@@ -12,6 +12,8 @@ type system struct {
 	guide string
 	// command is the modifier of the shortcuts that copy, paste and undo.
 	command string
+	// toEnd puts the caret after a field's text.
+	toEnd tool.Chord
 	// primary says that a middle click pastes the text last selected.
 	primary bool
 	// closesAtLeft says where a title bar has its close button.
@@ -23,11 +25,11 @@ var thisSystem = systemOf(runtime.GOOS)
 func systemOf(goos string) system {
 	switch goos {
 	case "darwin":
-		return system{guide: "The computer tools work a macOS desktop, where super is the Command key. ", command: "super", closesAtLeft: true}
+		return system{guide: "The computer tools work a macOS desktop, where super is the Command key. ", command: "super", toEnd: tool.Chord{"super", "down"}, closesAtLeft: true}
 	case "windows":
-		return system{guide: "The computer tools work a Windows desktop, where super is the Windows key. ", command: "ctrl"}
+		return system{guide: "The computer tools work a Windows desktop, where super is the Windows key. ", command: "ctrl", toEnd: tool.Chord{"ctrl", "end"}}
 	}
-	return system{guide: "The computer tools work a Linux desktop. ", command: "ctrl", primary: true}
+	return system{guide: "The computer tools work a Linux desktop. ", command: "ctrl", toEnd: tool.Chord{"ctrl", "end"}, primary: true}
 }
 
 // edits reports whether a chord works on the focused field alone.

@@ -3,8 +3,10 @@ package computer
 import (
 	"context"
 	"os/exec"
+	"sync"
 
 	"chaperone/agent/tool"
+	"chaperone/computer/internal/apps"
 	"chaperone/computer/screen"
 	"chaperone/computer/screen/native"
 	"chaperone/computer/screen/xvfb"
@@ -18,12 +20,14 @@ type Virtual struct {
 	options VirtualOptions
 }
 
-// VirtualOptions say which files a separate desktop has.
+// VirtualOptions say which files a separate desktop has, and what its tools give.
 type VirtualOptions struct {
 	// Home is its home folder. Left empty, it has one that ends with it.
 	Home string
 	// Shared are the full paths of the user's folders that it may read and change.
 	Shared []string
+	// AutoScreenshot attaches a screenshot to the result of each tool that acts.
+	AutoScreenshot bool
 }
 
 // StartVirtual starts a separate desktop with an empty home and no shared folder.
@@ -32,7 +36,7 @@ func StartVirtual(ctx context.Context) (*Virtual, error) { return VirtualOptions
 // Start starts a separate desktop, which lasts until Close or the end of this
 // process. The context bounds only the start.
 func (o VirtualOptions) Start(ctx context.Context) (*Virtual, error) {
-	desktop, err := xvfb.Start(ctx, xvfb.Options(o))
+	desktop, err := xvfb.Start(ctx, xvfb.Options{Home: o.Home, Shared: o.Shared})
 	if err != nil {
 		return nil, err
 	}
@@ -46,6 +50,7 @@ func (v *Virtual) Unconfined() error { return v.desktop.Unconfined }
 // Open returns the tools for one run. Closing them leaves the desktop up.
 func (v *Virtual) Open() (*Set, error) {
 	s := &Set{surface: tool.Virtual, monitor: 1, shared: v.options.Shared, unconfined: v.Unconfined() != nil}
+	s.menu, s.installed, s.start, s.autoScreenshot = v.desktop.Menu, sync.OnceValue(apps.Installed), v.Start, v.options.AutoScreenshot
 	if err := v.desktop.Use(func() (err error) {
 		s.driver, err = native.Open(screen.Options{
 			Display: v.desktop.Display, Authority: v.desktop.Authority, Bus: v.desktop.Bus, Private: true,

@@ -1,7 +1,6 @@
 package consent
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -40,12 +39,14 @@ func grantsFor(step agent.Step) (needed []Grant) {
 	case step.Verdict.Decision != agent.Pause || concern == agent.Risky || surface == "" || t.Foreign:
 		return nil
 	case t.Effect == tool.Open:
+	case t.Effect == tool.Launch:
+		need(Work, t.App)
 	case t.Write != nil:
 		need(t.Write.Kind, tool.SiteOf(t.Destination))
 	case doubtAbout(surface, t) != "" || concern == agent.Unknown && t.Name != "" && !visits:
 		return nil
 	case !surface.IsBrowser():
-		need(Work, cmp.Or(t.Within, t.App))
+		need(Work, t.App)
 	case t.Insecure:
 		need(Work, insecure+t.Site)
 	default:
@@ -67,7 +68,7 @@ func (g Grant) meets(needed Grant, t tool.Target) bool {
 	case !kind || g.Surface != needed.Surface:
 		return false
 	case !g.Surface.IsBrowser():
-		return g.Place == needed.Place || g.Place == t.App || g.Planned && namesApp(g.Place, needed.Place)
+		return g.Place == needed.Place || g.Place == t.Program || g.Planned && namesApp(g.Place, needed.Place)
 	case site != needed.Place && !strings.HasPrefix(g.Place, insecure):
 		return false
 	case g.Planned:

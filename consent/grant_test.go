@@ -79,7 +79,7 @@ func TestGrantForAnApplicationCoversWhatAskRiskyDoes(t *testing.T) {
 		"moving about":          {keys("ctrl+Home Down F2 Escape"), true},
 		"Save As":               {keys("ctrl+shift+s"), true},
 		"its menu item":         {click("menu item", "Save As..."), true},
-		"its dialog":            {func(t *tool.Target) { t.App, t.Within = "Soffice", t.App }, true},
+		"its dialog":            {func(t *tool.Target) { t.Program = "Soffice" }, true},
 		"saving":                {keys("ctrl+s"), false},
 		"a Save button":         {click("button", "Speichern"), false},
 		"Enter for Save":        {func(t *tool.Target) { t.Submit = "Save" }, false},

@@ -71,6 +71,10 @@ func (p Policy) risk(t tool.Target) string {
 	switch {
 	case t.Effect == tool.Upload:
 		return "it uploads a file"
+	case t.Effect == tool.Launch && t.Shell:
+		return "it can run a command"
+	case t.Effect == tool.Launch || t.Effect == tool.Raise:
+		return "" // an application may be called anything
 	case t.Effect == tool.RunScript:
 		return "it runs a script"
 	case t.Effect == tool.Resend:

@@ -90,7 +90,9 @@ func (s Secret) CheckValue() error {
 
 func (s Secret) belongs(surface tool.Surface, t tool.Target) bool {
 	if !surface.IsBrowser() {
-		return t.App != "" && slices.ContainsFunc(s.Apps, func(app string) bool { return strings.EqualFold(app, t.App) })
+		return t.App != "" && slices.ContainsFunc(s.Apps, func(app string) bool {
+			return strings.EqualFold(app, t.App) || app != "" && strings.EqualFold(app, t.Program)
+		})
 	}
 	return slices.ContainsFunc(s.Sites, func(site string) bool {
 		if parent, starred := strings.CutPrefix(site, "*."); starred {

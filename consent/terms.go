@@ -14,6 +14,8 @@ type Sharing struct {
 	Display int
 	// Wayland says that the screen is a Wayland desktop, where less can be promised.
 	Wayland bool
+	// SwitchesOnNames says that the desktop's accessibility service is off, and will be on for the run.
+	SwitchesOnNames bool
 	// Browser is tool.Browser or tool.UserBrowser if one is used.
 	Browser tool.Surface
 	// Recipient receives the frames. It is empty if they stay in the program.
@@ -55,6 +57,12 @@ func (h Sharing) Terms() *agent.Terms {
 	if h.Display > 0 {
 		terms.Title = "Let the agent use your screen?"
 		terms.Clauses = append(terms.Clauses, h.frames(), agent.Clause{Heading: "It can move the pointer and type as you", Detail: h.asks()})
+		if h.SwitchesOnNames {
+			terms.Clauses = append(terms.Clauses, agent.Clause{
+				Heading: "Your desktop's accessibility service is on for this run",
+				Detail:  "With it, applications name their buttons and fields. Nothing will speak, and it is switched off again at the end.",
+			})
+		}
 		if h.Wayland {
 			terms.Clauses = append(terms.Clauses, weaker)
 		}
@@ -113,7 +121,7 @@ func (h Sharing) frames() agent.Clause {
 	}
 	return agent.Clause{
 		Heading: fmt.Sprintf("Everything on %s is sent to %s", display, h.Recipient),
-		Detail:  "That includes other windows and notifications, each time the agent looks. It looks without asking.",
+		Detail:  "That includes notifications, other windows and the text in those that are covered, each time the agent looks. It looks without asking.",
 	}
 }
 

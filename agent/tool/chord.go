@@ -17,7 +17,14 @@ import (
 type Chord []string
 
 // ParseChord reads one chord, such as "Ctrl+Shift+S", in any case and order.
-func ParseChord(text string) (Chord, error) {
+func ParseChord(text string) (Chord, error) { return parseChord(text, byCanonicalName) }
+
+// A namer returns what to call a key, given its name as written and its canonical name.
+type namer func(written, key string) string
+
+func byCanonicalName(_, key string) string { return key }
+
+func parseChord(text string, call namer) (Chord, error) {
 	text = strings.TrimSpace(text)
 	if text == "" {
 		return nil, errors.New("no key is named; give one such as Return or ctrl+s")
@@ -33,7 +40,7 @@ func ParseChord(text string) (Chord, error) {
 			return nil, fmt.Errorf("unknown key %.40q in %.60q; use one character or a name such as "+
 				"Return, Tab, Escape, BackSpace, Page_Up, Left or F5, joined by + as in ctrl+s", name, text)
 		}
-		if !slices.Contains(chord, key) {
+		if key = call(strings.TrimSpace(name), key); !slices.Contains(chord, key) {
 			chord = append(chord, key)
 		}
 	}
@@ -42,7 +49,9 @@ func ParseChord(text string) (Chord, error) {
 }
 
 // ParseChords reads a sequence of chords with spaces between them.
-func ParseChords(text string) ([]Chord, error) {
+func ParseChords(text string) ([]Chord, error) { return parseChords(text, byCanonicalName) }
+
+func parseChords(text string, call namer) ([]Chord, error) {
 	var words []string
 	for _, word := range strings.Fields(text) {
 		// "ctrl + w" is one chord with stray spaces, not three keys.
@@ -57,7 +66,7 @@ func ParseChords(text string) ([]Chord, error) {
 	}
 	chords := make([]Chord, len(words))
 	for i, word := range words {
-		chord, err := ParseChord(word)
+		chord, err := parseChord(word, call)
 		if err != nil {
 			return nil, err
 		}

@@ -15,7 +15,7 @@ const (
 	OtherTraits                        // Traits
 	OtherState                         // State
 	Moved                              // Path, Box
-	OtherPlace                         // App, Within, Site
+	OtherPlace                         // App, Program, Site
 	OtherTitle                         // Window
 	OtherEffect                        // Effect, Destination, Submit, Write
 	OtherInput                         // what is sent, and the words for it
@@ -40,12 +40,12 @@ func Compare(shown, now Target) (changes Changes) {
 	note(OtherTraits, shown.Traits != now.Traits)
 	note(OtherState, shown.State != now.State)
 	note(Moved, shown.Box != now.Box || !slices.Equal(shown.Path, now.Path))
-	note(OtherPlace, shown.App != now.App || shown.Within != now.Within || shown.Site != now.Site)
+	note(OtherPlace, shown.App != now.App || shown.Program != now.Program || shown.Site != now.Site)
 	note(OtherTitle, shown.Window != now.Window)
 	note(OtherEffect, shown.Effect != now.Effect || shown.Destination != now.Destination || shown.Submit != now.Submit || shown.Write != now.Write)
 	note(OtherInput, shown.Action != now.Action || shown.Gesture != now.Gesture || shown.Direction != now.Direction ||
 		shown.Text != now.Text || shown.Icon != now.Icon || shown.Clipboard != now.Clipboard || shown.DeletesText != now.DeletesText || shown.Dismisses != now.Dismisses ||
-		shown.NeedsFile != now.NeedsFile ||
+		shown.NeedsFile != now.NeedsFile || shown.DropOn != now.DropOn ||
 		!slices.EqualFunc(shown.Keys, now.Keys, Chord.Equal) || !slices.Equal(shown.Labels, now.Labels))
 	note(NewHazard, now.Password && !shown.Password || now.Insecure && !shown.Insecure || now.Shell && !shown.Shell ||
 		now.Pastes && !shown.Pastes || now.Private && !shown.Private || now.Foreign && !shown.Foreign || now.Discards && !shown.Discards ||

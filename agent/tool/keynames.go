@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -65,4 +66,20 @@ func canonicalKey(name string) (string, bool) {
 func numbered(name, prefix string) (int, bool) {
 	n, err := strconv.Atoi(strings.TrimPrefix(name, prefix))
 	return n, err == nil && name == prefix+strconv.Itoa(n)
+}
+
+// Keypad begins the name of a key on the keypad, as in "kp1", "kp+" and "kpenter".
+const Keypad = "kp"
+
+var keypadKey = regexp.MustCompile(`(?i)^kp_?(\d|enter|add|subtract|multiply|divide|decimal)$`)
+
+// OnKeypad is [ParseChords] for those who send the keys. It keeps the keypad's
+// keys apart, which for any rule are the same as their twins.
+func OnKeypad(text string) ([]Chord, error) {
+	return parseChords(text, func(name, key string) string {
+		if keypadKey.MatchString(name) {
+			return Keypad + key
+		}
+		return key
+	})
 }

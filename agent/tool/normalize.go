@@ -145,9 +145,10 @@ func (p Param) list(raw json.RawMessage, of string, read func(json.RawMessage) (
 
 func readCall(raw json.RawMessage) (json.RawMessage, error) {
 	var call struct {
-		Name string          `json:"tool"`
-		Args json.RawMessage `json:"args,omitempty"`
-		Find *Locator        `json:"find,omitempty"`
+		Name      string          `json:"tool"`
+		Args      json.RawMessage `json:"args,omitempty"`
+		Find      *Locator        `json:"find,omitempty"`
+		FindStart *Locator        `json:"find_start,omitempty"`
 	}
 	decoder := json.NewDecoder(bytes.NewReader(raw))
 	decoder.DisallowUnknownFields()

@@ -37,12 +37,15 @@ type Target struct {
 	Name   string `json:"name,omitempty" scrub:"locator"`
 	App    string `json:"app,omitempty" scrub:"locator"`
 	Window string `json:"window,omitempty"`
-	// Within is the application whose dialog or menu the window is, if that is not App.
-	Within string `json:"within,omitempty" scrub:"locator"`
+	// Program is what the window itself calls its application, if that is not App.
+	// A saved grant or secret may have that name.
+	Program string `json:"program,omitempty" scrub:"locator"`
 
 	// Context is what stands around the element, and Drop what stands where a drag ends.
 	Context Context `json:"context,omitzero"`
 	Drop    Context `json:"drop,omitzero"`
+	// DropOn is the name of the element where a drag ends, if that is another.
+	DropOn string `json:"drop_on,omitempty" scrub:"locator"`
 	// Replaces is the text that Text would take the place of.
 	Replaces string `json:"replaces,omitempty"`
 
@@ -117,7 +120,7 @@ const (
 	Press  Gesture = "press"
 )
 
-// An Effect is what a browser call does that the policy has a rule for.
+// An Effect is what a call does that the policy has a rule for.
 type Effect string
 
 // The effects. Any other call has the empty Effect.
@@ -131,6 +134,8 @@ const (
 	CloseTab   Effect = "close_tab"
 	Upload     Effect = "upload"
 	RunScript  Effect = "script" // runs Text in the page
+	Launch     Effect = "launch" // starts the application App
+	Raise      Effect = "raise"  // gives a window the focus
 	Send       Effect = "send"   // a script's Write to Destination
 )
 
@@ -147,13 +152,13 @@ func SiteOf(address string) string {
 func (t Target) Place() string {
 	var parts []string
 	if t.App != "" {
-		parts = append(parts, "in "+cmp.Or(t.Within, t.App))
+		parts = append(parts, "in "+t.App)
 	}
 	if t.Site != "" && t.Effect != Open {
 		parts = append(parts, "on "+t.Site)
 	}
 	title := t.Window
-	if i := strings.LastIndex(title, " - "); i >= 0 && strings.EqualFold(title[i+len(" - "):], t.App) {
+	if i := strings.LastIndex(title, " - "); i >= 0 && (strings.EqualFold(title[i+len(" - "):], t.App) || strings.EqualFold(title[i+len(" - "):], t.Program)) {
 		title = title[:i]
 	}
 	if title != "" && !strings.EqualFold(title, t.App) {

@@ -42,6 +42,8 @@ type Call struct {
 	Args json.RawMessage `json:"args,omitempty"`
 	// Find, if set, names an element in place of the "ref" argument.
 	Find *Locator `json:"find,omitempty" scrub:"locator"`
+	// FindStart does the same for "start_ref".
+	FindStart *Locator `json:"find_start,omitempty" scrub:"locator"`
 	// Fault, if set, says why the call arrived unusable. Such a call never runs.
 	Fault string `json:"fault,omitempty"`
 	// Flag, if set, is why the model's provider wants the user to confirm the call.

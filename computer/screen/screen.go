@@ -47,7 +47,7 @@ type Driver interface {
 	// how many characters it sent. A newline is Enter.
 	Type(ctx context.Context, into Window, text string) (int, error)
 	// Press presses the chords in turn, each for the time given, and returns
-	// how many it sent.
+	// how many it sent. They may have the names of [tool.OnKeypad].
 	Press(ctx context.Context, chords []tool.Chord, hold time.Duration) (int, error)
 	// Drain gives applications a short while to read the input sent so far.
 	Drain(context.Context)
@@ -139,9 +139,14 @@ type Stroke struct {
 	Button    Button
 	Clicks    int
 	Modifiers tool.Chord
+	// Hold is how long the button stays down in each click, or before a drag moves.
+	Hold time.Duration
 	// On, if set, is the one window, in the one place, on which the button may first go down.
 	On *Window
 }
+
+// Pause returns how long a drag rests after its press. Lists take a quicker one for a new selection.
+func (s Stroke) Pause() time.Duration { return max(s.Hold, 120*time.Millisecond) }
 
 // Sleep waits for d, or returns the context's error as soon as it is done.
 func Sleep(ctx context.Context, d time.Duration) error {

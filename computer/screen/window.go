@@ -30,11 +30,13 @@ const (
 type Window struct {
 	ID    uint64
 	Owner Owner
-	// App is the application's name as people know it.
-	App   string
-	Title string
+	// App is the name that the window gives for its application, made readable from its Class if it has one.
+	App, Class string
+	Title      string
 	// Area includes the window's decorations, and Content does not.
 	Area, Content image.Rectangle
+	// Unshadowed is the Content of a window that draws its own shadow, without that.
+	Unshadowed image.Rectangle
 	// Input is the part of Area that takes pointer input.
 	Input []image.Rectangle
 	// PID is the process that the window claims to belong to, or 0.
@@ -51,6 +53,8 @@ type Window struct {
 	// Dialog marks a window that says that it belongs to another, and Parent is that one's ID if it is known.
 	Dialog bool
 	Parent uint64
+	// Bar marks a task bar or a dock.
+	Bar bool
 	// Popup marks a window that the window manager leaves alone, and Menu one
 	// of those that is an open menu or the list of a drop-down.
 	Popup, Menu bool

@@ -71,3 +71,27 @@ type shield struct {
 }
 
 func (s shield) Withdrawn(reason error) { s.run.onceStarted(func() { s.run.Abort(reason.Error()) })() }
+
+// mark keeps the marks on the user's screen in step with the card. The border
+// appears with the first call, and so after the consent.
+func (r *Run) mark(status agent.Status) {
+	if r.session.Options.Desktop != tool.Host || status.Steps == 0 {
+		return
+	}
+	var id string
+	var targets []tool.Target
+	if request := status.Pending; request != nil && request.Kind == agent.AskCalls && request.Steps[0].Spec.Surface == tool.Host && !status.TakenOver {
+		for _, step := range request.Steps {
+			id, targets = request.ID, append(targets, step.Target)
+		}
+	}
+	if r.marked != nil && *r.marked == id {
+		return
+	}
+	r.marked = &id
+	if r.desktop.Mark(targets...); len(targets) > 0 && targets[0].Frame != nil {
+		if at, covered := r.desktop.Covered(targets[0]); covered {
+			r.front.Uncover(at)
+		}
+	}
+}

@@ -79,11 +79,7 @@ type provider struct {
 	adapter model.Bounded
 }
 
-func (a *App) newProvider(settings config.Model, desktop tool.Surface) (*provider, error) {
-	if settings.TextOnly && desktop != "" {
-		return nil, Usagef("%s takes only text (model.text_only), and a desktop can be worked only by sight; "+
-			"use the browser, or choose a model that takes pictures", settings.Name)
-	}
+func (a *App) newProvider(settings config.Model) (*provider, error) {
 	key, ok := a.Key(settings)
 	if !ok && settings.NeedsKey() {
 		return nil, Usagef("%w, or try `chaperone demo`, which needs none", NoKeyError(settings))

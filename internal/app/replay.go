@@ -11,10 +11,13 @@ import (
 
 // ReplayOf returns the options and the task that play a run again, or says why it cannot be.
 func ReplayOf(run *history.Run, opts Options) (Options, string, error) {
-	if _, err := run.Script(); err != nil {
+	script, err := run.Script()
+	if err != nil {
 		return opts, "", &UsageError{err}
+	} else if script.Desktop != "" && strings.HasSuffix(run.Agent, demo.Name) {
+		return opts, "", Usagef("the desktop demo's window has closed; start the demo again instead")
 	}
-	opts.Browser, opts.Desktop, opts.Replay, opts.Demo = true, "", run, strings.HasSuffix(run.Agent, demo.Name)
+	opts.Browser, opts.Desktop, opts.Replay, opts.Demo = script.Browser, script.Desktop, run, strings.HasSuffix(run.Agent, demo.Name)
 	return opts, "Replay: " + strings.TrimPrefix(run.Task, "Replay: "), nil
 }
 

@@ -39,6 +39,8 @@ type Front interface {
 	// AwaitPlace returns once the Front's windows are where they stay while the
 	// agent has the user's screen.
 	AwaitPlace(context.Context)
+	// Uncover moves the Front's window away from a point of the user's screen. It must not block.
+	Uncover(image.Point)
 	// Aside is that of a [computer.Shield].
 	Aside(context.Context) (restore func(), err error)
 }
@@ -65,6 +67,9 @@ type Run struct {
 	tainted atomic.Bool
 	// sawHost says that the agent has had a frame of the user's screen.
 	sawHost atomic.Bool
+
+	// marked is the request whose steps are marked on the user's screen, once the border is there.
+	marked *string
 
 	userInput   host.PauseOnInput
 	signIn      signIn
@@ -107,6 +112,7 @@ func (r *Run) follow(e agent.Event) {
 			r.sawHost.Store(true)
 		}
 	}
+	r.mark(e.Status)
 	r.userInput.Follow(e)
 	select {
 	case r.changed <- struct{}{}:

@@ -33,6 +33,8 @@ type Session struct {
 
 	app      *App
 	settings atomic.Pointer[config.Settings]
+	// namesAreOff says that the run has to switch on the desktop's accessibility service.
+	namesAreOff bool
 	// reloadDue says that the user has left the settings screen since the last call.
 	reloadDue atomic.Bool
 
@@ -123,7 +125,7 @@ func (s *Session) chooseModel(a *App) (err error) {
 		if host := s.Settings().Model.Exposed(); host != "" {
 			s.Notes = append(s.Notes, "Your task, screenshots and any key travel unencrypted to "+host+". Use https unless that is on your own network.")
 		}
-		s.model, err = a.newProvider(s.Settings().Model, s.Options.Desktop)
+		s.model, err = a.newProvider(s.Settings().Model)
 	}
 	return err
 }

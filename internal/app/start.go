@@ -51,6 +51,7 @@ func (s *Session) Start(ctx context.Context, task Task, front Front) (_ *Run, er
 		session: s, front: front, record: journal.New(s.home.Runs), Grants: s.newGrants(),
 		started: make(chan struct{}), changed: make(chan struct{}, 1),
 	}
+	s.namesAreOff = s.Options.Desktop == tool.Host && !s.Options.Demo && native.NamesAreOff(ctx)
 	cfg := s.config(task, run.Grants)
 	defer func() {
 		close(run.started)
@@ -133,7 +134,7 @@ func (s *Session) openDesktop(ctx context.Context, shield computer.Shield) (*com
 	if s.Options.Desktop == tool.Host {
 		return computer.OpenHost(computer.Options{
 			Monitor: s.Settings().Computer.Display,
-			Shield:  shield,
+			Shield:  shield, SwitchOnNames: s.namesAreOff, AutoScreenshot: s.Settings().Computer.AutoScreenshot,
 			// A client's window is found as a terminal's is, and holds the controls too.
 			GuardTerminal: s.Options.Confirm == InTerminal || s.Options.Confirm == Elicit,
 		})
@@ -235,7 +236,7 @@ func (s *Session) terms(task Task, policy consent.Policy, grants []consent.Grant
 		sharing.Servers = s.attached.Servers()
 	}
 	if s.Options.Desktop == tool.Host {
-		sharing.Display, sharing.Wayland = s.Settings().Computer.Display, native.IsWayland()
+		sharing.Display, sharing.Wayland, sharing.SwitchesOnNames = s.Settings().Computer.Display, native.IsWayland(), s.namesAreOff
 	}
 	s.discloseReceiver(&sharing)
 	terms := sharing.Terms()

@@ -138,7 +138,7 @@ func (s *Session) chooseFolders(a *App) error {
 	for _, problem := range problems {
 		s.Notes = append(s.Notes, problem.Error()+".")
 	}
-	s.virtualFiles = computer.VirtualOptions{Home: s.home.Desktop, Shared: shared}
+	s.virtualFiles = computer.VirtualOptions{Home: s.home.Desktop, Shared: shared, AutoScreenshot: s.Settings().Computer.AutoScreenshot}
 	return nil
 }
 

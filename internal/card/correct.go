@@ -27,6 +27,7 @@ func Moved(step agent.Step, path []image.Point) *tool.Call {
 			args[prefix+"x"], args[prefix+"y"] = []byte(strconv.Itoa(p.X)), []byte(strconv.Itoa(p.Y))
 		}
 		delete(args, "ref")
+		delete(args, "start_ref")
 		if set("", path[len(path)-1]); len(path) > 1 {
 			set("start_", path[0])
 		}

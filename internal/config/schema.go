@@ -43,6 +43,7 @@ func (s *Settings) schema() field {
 			single("display", &s.Computer.Display, monitor),
 			value("refused_keys", &s.Computer.RefusedKeys, chords),
 			value("private_apps", &s.Computer.PrivateApps, applications),
+			single("auto_screenshot", &s.Computer.AutoScreenshot, boolean),
 			value("shared_dirs", &s.Computer.SharedDirs, folders),
 		}},
 		{key: "keys", check: s.Keys.check, fields: []field{

@@ -74,6 +74,8 @@ type Computer struct {
 	PrivateApps []string
 	// SharedDirs are the full paths of the folders that the separate desktop may open.
 	SharedDirs []string
+	// AutoScreenshot attaches a screenshot to the result of each desktop tool that acts.
+	AutoScreenshot bool
 }
 
 // Keys are the chords that work whichever window has the focus. They differ,

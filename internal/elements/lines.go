@@ -16,6 +16,8 @@ type Line[E Element] struct {
 	Role, Name, States string
 	InView             bool
 	Control, Password  bool
+	// Near has the words beside it, for [Search].
+	Near string `json:"-"`
 	// Score says how well it fits a search.
 	Score float64
 }

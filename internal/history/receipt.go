@@ -1,7 +1,6 @@
 package history
 
 import (
-	"cmp"
 	"fmt"
 	"net/http"
 	"slices"
@@ -114,7 +113,7 @@ func receiptOf(all []*Step) Receipt {
 			sent.add(step.inShort())
 		}
 		if works := t.Frame != nil && (t.Gesture != "" || t.Name != ""); works && step.started && step.By != agent.ByUser {
-			unasked.add(tool.Target{App: cmp.Or(t.Within, t.App), Site: t.Site}.Place())
+			unasked.add(tool.Target{App: t.App, Site: t.Site}.Place())
 		}
 	}
 	return slices.DeleteFunc(Receipt{

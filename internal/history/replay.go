@@ -76,8 +76,10 @@ func (r *Replay) Hook() agent.Hook {
 		if recorded != nil && !step.Spec.LookOnly {
 			then := *recorded.Target
 			then.Site, then.Destination, now.Destination = r.moved.Replace(then.Site), pageOf(r.moved.Replace(then.Destination)), pageOf(now.Destination)
-			if tool.Compare(then, now).Has(tool.Renamed|tool.OtherPlace|tool.OtherEffect) || step.Call.Find == nil && !now.Context.Has(recorded.contextKey()) {
-				return agent.Verdict{Decision: agent.Skip, Reason: "the page no longer fits: the record has " + recorded.Action() + " " + recorded.Place()}
+			// The run itself fills the row of a sheet's cell.
+			inPlace := step.Call.Find != nil || recorded.onDesktop() && then.Role == "cell" && then.Name != "" || now.Context.Has(recorded.contextKey())
+			if tool.Compare(then, now).Has(tool.Renamed|tool.OtherPlace|tool.OtherEffect) || !inPlace {
+				return agent.Verdict{Decision: agent.Skip, Reason: "what is there no longer fits: the record has " + recorded.Action() + " " + recorded.Place()}
 			}
 		}
 		return agent.Verdict{Decision: agent.Continue, Reason: "it is as in the record"}

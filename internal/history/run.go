@@ -47,8 +47,9 @@ type Step struct {
 	Said     string `json:"said,omitempty"`
 	Thinking string `json:"thinking,omitempty"`
 	// Call is as it was last corrected, and Target as it was last measured.
-	Call   tool.Call    `json:"call"`
-	Target *tool.Target `json:"target,omitempty"`
+	Call    tool.Call    `json:"call"`
+	Target  *tool.Target `json:"target,omitempty"`
+	Surface tool.Surface `json:"surface,omitempty"`
 	// Caller is the hook that made the call, if the agent did not.
 	Caller string `json:"caller,omitempty"`
 	// Notes tell of corrections, restores, failing hooks and the Writes.
@@ -83,7 +84,7 @@ func (r Runs) Open(id string) *Run {
 	for _, e := range entries {
 		switch step := byNumber[e.Step]; {
 		case e.Kind == agent.EntryCall && e.Call != nil:
-			step = &Step{Number: e.Step, Time: e.Time, Call: *e.Call, Caller: e.By, Before: run.After, Said: reply.Text, Thinking: reply.Thinking}
+			step = &Step{Number: e.Step, Time: e.Time, Call: *e.Call, Caller: e.By, Surface: e.Surface, Before: run.After, Said: reply.Text, Thinking: reply.Thinking}
 			if e.By != "" {
 				step.Notes = []string{"Called by " + who(e.By) + ", and not by the agent"}
 			}

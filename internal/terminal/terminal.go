@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"io"
 	"os"
 	"strings"
@@ -208,6 +209,8 @@ func (*front) ToggleFocus() {}
 func (*front) Refused(guard.Exception) {}
 
 func (*front) AwaitPlace(context.Context) {}
+
+func (*front) Uncover(image.Point) {}
 
 // Aside has no window to move.
 func (*front) Aside(context.Context) (func(), error) { return nil, nil }

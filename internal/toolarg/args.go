@@ -25,6 +25,8 @@ type Args struct {
 	Y         *int    `json:"y"`
 	StartX    *int    `json:"start_x"`
 	StartY    *int    `json:"start_y"`
+	Ref       string  `json:"ref"`
+	StartRef  string  `json:"start_ref"`
 	Modifiers string  `json:"modifiers"`
 	Direction string  `json:"direction"`
 	Amount    int     `json:"amount"`
@@ -32,6 +34,20 @@ type Args struct {
 	Repeat    int     `json:"repeat"`
 	Duration  float64 `json:"duration"`
 	Region    [4]int  `json:"region"`
+}
+
+// HoldParam is a click's argument for a long press, and PauseParam a drag's for one before it moves.
+var (
+	HoldParam  = tool.Param{Name: "duration", Kind: tool.Number, Max: MaxSeconds, Description: "Seconds to hold the button."}
+	PauseParam = tool.Param{Name: "duration", Kind: tool.Number, Max: MaxSeconds, Description: "Seconds to hold the button before moving."}
+)
+
+// HeldFor words how long a click holds its button, if it does.
+func (a Args) HeldFor() string {
+	if a.Duration == 0 {
+		return ""
+	}
+	return " for " + Count(a.Duration, "second", "seconds")
 }
 
 // Length returns the Duration, which is in seconds.

@@ -68,13 +68,15 @@ func readTurn(r *reader) (Turn, error) {
 func readCall(r *reader) (tool.Call, error) {
 	var call tool.Call
 	start, findAt := r.offset(), 0
-	err := r.object("a call", []string{"tool", "args", "find"}, func(key string) (err error) {
+	err := r.object("a call", []string{"tool", "args", "find", "find_start"}, func(key string) (err error) {
 		switch key {
 		case "tool":
 			call.Name, err = r.string(key)
 		case "find":
 			findAt = r.offset()
 			call.Find, err = readLocator(r)
+		case "find_start":
+			call.FindStart, err = readLocator(r)
 		default:
 			err = r.decoder.Decode(&call.Args)
 		}
@@ -90,8 +92,8 @@ func readCall(r *reader) (tool.Call, error) {
 	if err != nil || call.Find == nil {
 		return call, err
 	}
-	if !strings.HasPrefix(call.Name, "browser_") {
-		return call, r.mistake(findAt, `"find" works only with browser tools, not with %.40s; remove it`, call.Name)
+	if !strings.HasPrefix(call.Name, "browser_") && !strings.HasPrefix(call.Name, "computer_") {
+		return call, r.mistake(findAt, `"find" works only with browser and desktop tools, not with %.40s; remove it`, call.Name)
 	}
 	var args struct{ Ref *json.RawMessage }
 	if json.Unmarshal(call.Args, &args) == nil && args.Ref != nil {

@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -100,13 +101,16 @@ func (h *HeldButton) Drop() {
 	h.tab.letGo(h.button)
 }
 
-// Click presses and releases a button where the pointer is, so many times.
-func (t *Tab) Click(ctx context.Context, p Point, button Button, times int, held tool.Chord) error {
+// Click presses and releases a button where the pointer is, so many times, each after a time.
+func (t *Tab) Click(ctx context.Context, p Point, button Button, times int, held tool.Chord, hold time.Duration) error {
 	for count := 1; count <= times; count++ {
 		if err := ctx.Err(); err != nil {
 			return context.Cause(ctx)
 		}
 		down, err := t.HoldButton(ctx, p, button, count, held)
+		if err == nil && hold > 0 {
+			t.Pause(ctx, hold)
+		}
 		if err == nil {
 			err = down.send(ctx, proto.InputDispatchMouseEventTypeMouseReleased, p, 0)
 		}

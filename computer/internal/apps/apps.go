@@ -11,16 +11,23 @@ import (
 	"strings"
 
 	"github.com/adrg/xdg"
+
+	"chaperone/computer/screen"
 )
 
 // An App is an entry of the desktop's menu.
 type App struct {
-	Name string
-	Args []string
+	// ID is the name of its file, and Class that of its windows if it says so.
+	Name, ID, Class string
+	Args            []string
+	// Shell marks a terminal or a run-command box.
+	Shell bool
 	// Program is the file that it runs.
 	Program string
 	// OwnSandbox marks a Flatpak or a snap, which cannot start inside ours.
 	OwnSandbox bool
+	// otherNames are its name in other languages, as [screen.FoldName] writes them.
+	otherNames []string
 }
 
 // Installed reads the .desktop files. Of two with one name the first counts,
@@ -39,6 +46,7 @@ func Installed() []App {
 			}
 			seen[name] = true
 			if a, ok := offered(parseEntry(string(data))); ok {
+				a.ID = strings.TrimSuffix(filepath.Base(name), ".desktop")
 				apps = append(apps, a)
 			}
 		}
@@ -63,20 +71,31 @@ func parseEntry(text string) map[string]string {
 	return entry
 }
 
-// offered leaves out terminals, since input on this desktop runs unasked and a
-// terminal would make that any command, and Chaperone itself.
+// offered leaves out what has no window of its own, and Chaperone itself.
 func offered(entry map[string]string) (App, bool) {
-	a := App{Name: entry["Name"], Args: splitExec(entry["Exec"])}
+	a := App{Name: entry["Name"], Class: entry["StartupWMClass"], Args: splitExec(entry["Exec"])}
 	if entry["Type"] != "Application" || a.Name == "" || len(a.Args) == 0 ||
-		entry["NoDisplay"] == "true" || entry["Hidden"] == "true" || entry["OnlyShowIn"] != "" ||
-		entry["Terminal"] == "true" || strings.Contains(entry["Categories"], "TerminalEmulator") ||
+		entry["NoDisplay"] == "true" || entry["Hidden"] == "true" || !isForThisDesktop(entry["OnlyShowIn"]) || entry["Terminal"] == "true" ||
 		strings.EqualFold(a.Name, "Chaperone") || filepath.Base(a.Args[0]) == "chaperone" {
 		return App{}, false
 	}
+	for key, value := range entry {
+		if strings.HasPrefix(key, "Name[") {
+			a.otherNames = append(a.otherNames, screen.FoldName(value))
+		}
+	}
+	program := filepath.Base(a.Args[0])
+	a.Shell = strings.Contains(entry["Categories"], "TerminalEmulator") || screen.IsEmulator(program) || screen.IsRunBox(program, a.Name)
 	var err error
 	a.Program, err = exec.LookPath(cmp.Or(entry["TryExec"], a.Args[0]))
 	a.OwnSandbox = entry["X-Flatpak"] != "" || entry["X-SnapInstanceName"] != ""
 	return a, err == nil
+}
+
+func isForThisDesktop(only string) bool {
+	return only == "" || slices.ContainsFunc(strings.Split(os.Getenv("XDG_CURRENT_DESKTOP"), ":"), func(name string) bool {
+		return name != "" && slices.Contains(strings.Split(only, ";"), name)
+	})
 }
 
 // splitExec splits an Exec line into arguments, without the field codes such as

@@ -1,5 +1,5 @@
 // Package atspi reads what is in a window from the accessibility bus of a Linux
-// desktop. It only asks: it starts no service, and changes no setting.
+// desktop. Only [Reader.SwitchOnNames] starts a service or changes a setting.
 package atspi
 
 import (
@@ -28,10 +28,14 @@ const (
 type Reader struct {
 	locate   func(context.Context) string
 	appCache appCache
+	// met has the IDs of the windows that have been asked about.
+	met sync.Map
 
 	mu     sync.Mutex
 	conn   *dbus.Conn
 	closed bool
+	// switchOff is set while the service is on for our sake.
+	switchOff func()
 }
 
 // NewReader returns a Reader of the bus whose address locate gives, if any.
@@ -43,6 +47,10 @@ func (r *Reader) Close() {
 	defer r.mu.Unlock()
 	if r.closed = true; r.conn != nil {
 		_ = r.conn.Close()
+	}
+	if r.switchOff != nil {
+		r.switchOff()
+		r.switchOff = nil
 	}
 }
 
@@ -70,7 +78,7 @@ func Address(ctx context.Context, session string) string {
 func AddressOn(ctx context.Context, conn *dbus.Conn) (address string) {
 	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
 	defer cancel()
-	_ = conn.Object("org.a11y.Bus", "/org/a11y/bus").CallWithContext(ctx, "org.a11y.Bus.GetAddress", dbus.FlagNoAutoStart).Store(&address)
+	_ = conn.Object(launcher, launcherPath).CallWithContext(ctx, "org.a11y.Bus.GetAddress", dbus.FlagNoAutoStart).Store(&address)
 	return address
 }
 

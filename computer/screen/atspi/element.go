@@ -2,6 +2,7 @@ package atspi
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -27,7 +28,7 @@ func (n *node) control() *node {
 		if at.role == rolePopupMenu || at != n && (at.role == rolePageTab || at.role == roleMenu) {
 			break
 		}
-		if at.roleName() != "" {
+		if isPart := at.role == roleCell && at.parent != nil && at.parent.role == roleCell; at.roleName() != "" && !isPart {
 			return at
 		}
 	}
@@ -46,7 +47,7 @@ func (v *view) element(n *node) screen.Element {
 	control := n.control()
 	if control == nil {
 		if roleName := captions[n.role]; roleName != "" {
-			return screen.Element{ID: n.id(), Role: roleName, Name: v.name(n.ref), Box: v.box(n)}
+			return screen.Element{ID: n.id(), Role: roleName, Name: v.title(n), Box: v.box(n)}
 		}
 		return screen.Element{}
 	}
@@ -86,7 +87,7 @@ func (v *view) opensMenu(n *node) bool {
 
 func (v *view) nameField(e *screen.Element, field *node) {
 	attributes := call[map[string]string](v.query, field.ref, prefix+"Accessible.GetAttributes")
-	e.Name = cmp.Or(v.label(field), v.name(field.ref), strings.TrimSpace(attributes["placeholder-text"]))
+	e.Name = cmp.Or(v.label(field), v.title(field), strings.TrimSpace(attributes["placeholder-text"]))
 	if attributes["text-input-type"] == "search" || attributes["xml-roles"] == "searchbox" {
 		e.Role = screen.RoleSearchBox
 	}
@@ -94,7 +95,7 @@ func (v *view) nameField(e *screen.Element, field *node) {
 
 // nameControl also notes the words that a control shows, where they are not its name.
 func (v *view) nameControl(e *screen.Element, control *node) {
-	names := []string{v.name(control.ref), v.label(control)}
+	names := []string{v.title(control), v.label(control)}
 	if control.role == roleComboBox {
 		slices.Reverse(names) // Its name is often only its value.
 	}
@@ -115,6 +116,20 @@ func (v *view) nameControl(e *screen.Element, control *node) {
 			e.Labels = append(e.Labels, name)
 		}
 	}
+}
+
+var typeName = regexp.MustCompile(`^([A-Z][a-z]+){2,}$`)
+
+// title returns a node's name. In place of none, GTK 4 can give that of the widget's
+// type, and it says a button's label twice.
+func (v *view) title(n *node) string {
+	name := v.name(n.ref)
+	if n.toolkit != gtk4 || n.role == roleLabel {
+		return name
+	} else if half := name[:len(name)/2]; name == half+" "+half {
+		return half
+	}
+	return typeName.ReplaceAllString(name, "")
 }
 
 // label returns the text of the label that stands for a control.

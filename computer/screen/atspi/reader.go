@@ -18,7 +18,7 @@ func read[T any](ctx context.Context, r *Reader, w screen.Window, question func(
 	}
 	q := r.begin(ctx)
 	defer q.end()
-	v, err := q.view(w)
+	v, err := r.readyView(ctx, q, w)
 	if err != nil {
 		return none, err
 	}
@@ -83,11 +83,14 @@ func (v *view) leavesAt(n *node, p image.Point) []*node {
 	return leaves
 }
 
+func (v *view) refAt(n *node, p image.Point) ref {
+	p = p.Div(max(1, v.scale)).Sub(n.shift)
+	return call[ref](v.query, n.ref, prefix+"Component.GetAccessibleAtPoint", int32(p.X), int32(p.Y), n.coordinates())
+}
+
 func (v *view) hit(n *node, p image.Point) *node {
-	const onScreen = uint32(0)
-	p = p.Div(v.scale).Sub(n.shift)
 	for {
-		object := call[ref](v.query, n.ref, prefix+"Component.GetAccessibleAtPoint", int32(p.X), int32(p.Y), onScreen)
+		object := v.refAt(n, p)
 		child := v.node(object, n)
 		if child == nil || object == n.ref {
 			return n

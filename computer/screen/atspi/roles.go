@@ -8,7 +8,10 @@ type role uint32
 const (
 	roleCheckMenuItem role = 8
 	roleComboBox      role = 11
+	roleDirectoryPane role = 15
+	roleIcon          role = 26
 	roleLabel         role = 29
+	roleList          role = 31
 	roleListItem      role = 32
 	roleMenu          role = 33
 	roleMenuBar       role = 34
@@ -20,16 +23,22 @@ const (
 	roleRadioMenuItem role = 45
 	roleRootPane      role = 46
 	roleScrollBar     role = 48
+	roleScrollPane    role = 49
+	roleSeparator     role = 50
 	roleStatusBar     role = 54
 	roleTable         role = 55
 	roleCell          role = 56
 	roleTerminal      role = 60
 	roleToggleButton  role = 62
 	roleToolBar       role = 63
+	roleParagraph     role = 73
 	roleEntry         role = 79
+	roleSection       role = 85
 	roleSpreadsheet   role = 92
 	roleWebDocument   role = 95
+	roleStatic        role = 116
 	roleMenuButton    role = 129
+	roleSwitch        role = 130
 )
 
 // controls gives the name of each role that can be worked.
@@ -61,26 +70,45 @@ var controls = map[role]string{
 	88:                "link",
 	91:                "treeitem",
 	roleMenuButton:    screen.RoleButton,
+	roleSwitch:        "checkbox",
 }
 
 // captions gives the name of each role that only shows something. Any role in
 // neither table is a container.
-var captions = map[role]string{26: "icon", 27: "img", roleLabel: screen.RoleText, 83: "heading", 116: screen.RoleText}
+var captions = map[role]string{roleIcon: "icon", 27: "img", roleLabel: screen.RoleText, 83: "heading", roleStatic: screen.RoleText}
+
+// groups gives the name of each container that has a line of its own in an outline.
+var groups = map[role]string{
+	2: "alert", roleDirectoryPane: "list", 16: "dialog", 30: "list", roleList: "list", roleMenuBar: "menubar", roleTable: "table",
+	roleToolBar: "toolbar", 65: "tree", 66: "table", 94: "document", roleWebDocument: "document", 98: "list",
+}
+
+// A toolkit is the name that an application gives for what draws it.
+type toolkit string
+
+// GTK 3 writes its name in lower case.
+const gtk4, chromium, gecko toolkit = "GTK", "Chromium", "Gecko"
 
 // states is a set of AtspiStateType.
 type states uint64
 
 const (
-	stateActive    states = 1 << 1
-	stateChecked   states = 1 << 4
-	stateEditable  states = 1 << 7
-	stateFocusable states = 1 << 11
-	stateFocused   states = 1 << 12
-	stateModal     states = 1 << 16
-	stateMultiline states = 1 << 17
-	stateSelected  states = 1 << 23
-	stateSensitive states = 1 << 24
-	stateShowing   states = 1 << 25
+	stateActive     states = 1 << 1
+	stateBusy       states = 1 << 3
+	stateChecked    states = 1 << 4
+	stateEditable   states = 1 << 7
+	stateEnabled    states = 1 << 8
+	stateExpanded   states = 1 << 10
+	stateFocusable  states = 1 << 11
+	stateFocused    states = 1 << 12
+	stateModal      states = 1 << 16
+	stateMultiline  states = 1 << 17
+	statePressed    states = 1 << 20
+	stateSelectable states = 1 << 22
+	stateSelected   states = 1 << 23
+	stateSensitive  states = 1 << 24
+	stateShowing    states = 1 << 25
+	stateVisible    states = 1 << 30
 	// stateManages marks an object that makes its children on demand.
 	stateManages  states = 1 << 31
 	stateDefault  states = 1 << 39

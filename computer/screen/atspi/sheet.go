@@ -3,7 +3,6 @@ package atspi
 import (
 	"fmt"
 	"regexp"
-	"strconv"
 
 	"chaperone/computer/screen"
 )
@@ -34,15 +33,9 @@ func (v *view) cursorCell(sheet *node) *node {
 		if !n.is(stateEditable) || !n.liesIn(roleToolBar) || !v.offers(n, "Text") {
 			continue
 		}
-		if name := cellName.FindStringSubmatch(v.valueOf(n.ref)); name != nil {
-			row, _ := strconv.ParseInt(name[2], 10, 32)
-			var column int32
-			for _, letter := range name[1] {
-				column = 26*column + letter - 'A' + 1
-			}
-			if row >= 1 && int32(row) <= property[int32](v.query, sheet.ref, "Table", "NRows") && column <= property[int32](v.query, sheet.ref, "Table", "NColumns") {
-				guesses = append(guesses, call[ref](v.query, sheet.ref, prefix+"Table.GetAccessibleAt", int32(row)-1, column-1))
-			}
+		row, column, ok := position(v.valueOf(n.ref))
+		if ok && row < property[int32](v.query, sheet.ref, "Table", "NRows") && column < property[int32](v.query, sheet.ref, "Table", "NColumns") {
+			guesses = append(guesses, call[ref](v.query, sheet.ref, prefix+"Table.GetAccessibleAt", row, column))
 		}
 	}
 	if count := property[int32](v.query, sheet.ref, "Selection", "NSelectedChildren"); count > 0 {

@@ -27,7 +27,8 @@ type node struct {
 	// partial is set once its children have proved too many to list.
 	partial bool
 	// shift corrects the coordinates that it gives, in the toolkit's pixels.
-	shift image.Point
+	shift   image.Point
+	toolkit toolkit
 }
 
 func (n *node) is(s states) bool { return n.states&s != 0 }
@@ -41,15 +42,16 @@ func (q *query) node(object ref, parent *node) *node {
 		n.states = states(words[0]) | states(words[1])<<32
 	}
 	if parent != nil {
-		n.depth, n.shift = parent.depth+1, parent.shift
+		n.depth, n.shift, n.toolkit = parent.depth+1, parent.shift, parent.toolkit
 	}
-	if !n.is(stateShowing) || n.depth > maxDepth {
+	// GTK 4 lists only the children that it shows, and may say so of none.
+	if shown := n.is(stateShowing) || n.toolkit == gtk4 && n.is(stateVisible); !shown || n.depth > maxDepth {
 		return nil
 	}
 	n.role = role(call[uint32](q, object, prefix+"Accessible.GetRole"))
 	// Until its first click, LibreOffice does not know where its own part of a window lies.
 	if n.role == roleRootPane && parent != nil {
-		if own, holder := q.extents(object), q.extents(parent.ref); own.Size() == holder.Size() {
+		if own, holder := q.extents(n), q.extents(parent); own.Size() == holder.Size() {
 			n.shift = holder.Min.Sub(own.Min)
 		}
 	}
@@ -100,10 +102,18 @@ func (q *query) offers(n *node, iface string) bool {
 	return slices.Contains(call[[]string](q, n.ref, prefix+"Accessible.GetInterfaces"), prefix+iface)
 }
 
-// extents returns an object's box in the toolkit's own pixels.
-func (q *query) extents(object ref) image.Rectangle {
-	const onScreen = uint32(0)
-	e := call[struct{ X, Y, Width, Height int32 }](q, object, prefix+"Component.GetExtents", onScreen)
+// coordinates returns the AtspiCoordType that a node can answer in. GTK 4 does not know where its windows are.
+func (n *node) coordinates() uint32 {
+	const onScreen, inWindow = 0, 1
+	if n.toolkit == gtk4 {
+		return inWindow
+	}
+	return onScreen
+}
+
+// extents returns a node's box in the toolkit's own pixels, without its shift.
+func (q *query) extents(n *node) image.Rectangle {
+	e := call[struct{ X, Y, Width, Height int32 }](q, n.ref, prefix+"Component.GetExtents", n.coordinates())
 	if e.Width <= 0 || e.Height <= 0 {
 		return image.Rectangle{}
 	}
@@ -123,14 +133,28 @@ func (q *query) process(app ref) int {
 	return int(call[uint32](q, daemon, "org.freedesktop.DBus.GetConnectionUnixProcessID", app.Owner))
 }
 
-// toplevels returns the windows of a process. No other application is asked
-// anything, so one that hangs delays nothing, and a private one is not read.
-func (q *query) toplevels(pid int) []*node {
-	return slices.Concat(each(q.childRefs(registry), func(app ref) []*node {
-		if q.process(app) != pid {
-			return nil
+// applications returns those of a process. No other is asked anything, so one
+// that hangs delays nothing, and a private one is not read.
+func (q *query) applications(pid int) []ref {
+	apps := q.childRefs(registry)
+	pids := each(apps, q.process)
+	var own []ref
+	for i, app := range apps {
+		if pids[i] == pid {
+			own = append(own, app)
 		}
-		return q.nodes(q.childRefs(app), nil)
+	}
+	return own
+}
+
+// toplevels returns the windows of a process.
+func (q *query) toplevels(pid int) []*node {
+	return slices.Concat(each(q.applications(pid), func(app ref) []*node {
+		tops, name := q.nodes(q.childRefs(app), nil), property[string](q, app, "Application", "ToolkitName")
+		for _, top := range tops {
+			top.toolkit = toolkit(name)
+		}
+		return tops
 	})...)
 }
 
@@ -142,7 +166,7 @@ type view struct {
 	top   *node
 	items []*node
 	// scale is the number of screen pixels to one of the toolkit's. It is 0
-	// where the toolkit's coordinates are not the screen's, as in GTK 4.
+	// where the toolkit's coordinates cannot be turned into the screen's.
 	scale int
 }
 
@@ -165,7 +189,11 @@ func (q *query) view(w screen.Window) (*view, error) {
 func (v *view) findTop(tops []*node) {
 	best := 1
 	for _, top := range tops {
-		score, scale := 0, fit(v.extents(top.ref), v.window)
+		box := v.extents(top)
+		score, scale := 0, fit(box, v.window)
+		if top.toolkit == gtk4 {
+			scale, top.shift = fitBySize(box, v.window)
+		}
 		if scale > 0 {
 			score += 4
 		}
@@ -193,6 +221,18 @@ func fit(box image.Rectangle, w screen.Window) int {
 	return 0
 }
 
+// fitBySize is fit for a box that has no place, and also returns the shift that gives it one.
+func fitBySize(box image.Rectangle, w screen.Window) (scale int, shift image.Point) {
+	const widestBorder = 6 // What GTK draws around a window where it can have no shadow.
+	inside := cmp.Or(w.Unshadowed, w.Content)
+	for scale := 1; scale <= maxScale && !box.Empty() && !w.Unplaced; scale++ {
+		if spare := inside.Size().Div(scale).Sub(box.Size()); spare.X >= 0 && spare.X == spare.Y && spare.X <= 2*widestBorder {
+			return scale, inside.Min.Div(scale).Add(spare.Div(2)).Sub(box.Min)
+		}
+	}
+	return 0, image.Point{}
+}
+
 // findItems looks through the whole application, since a menu hangs under the
 // control that opened it, and not under the window that shows it.
 func (v *view) findItems(tops []*node) {
@@ -203,7 +243,7 @@ func (v *view) findItems(tops []*node) {
 			items = append(items, n)
 		}
 	}
-	boxes := each(items, func(n *node) image.Rectangle { return v.extents(n.ref) })
+	boxes := each(items, func(n *node) image.Rectangle { return v.extents(n) })
 	for v.scale = 1; v.scale <= maxScale; v.scale++ {
 		for i, item := range items {
 			// A menu that fills the window is the list itself, and no item of it.
@@ -224,5 +264,5 @@ func (v *view) box(n *node) image.Rectangle {
 	if v.scale == 0 {
 		return image.Rectangle{}
 	}
-	return scaled(v.extents(n.ref).Add(n.shift), v.scale).Intersect(v.window.Area)
+	return scaled(v.extents(n).Add(n.shift), v.scale).Intersect(v.window.Area)
 }

@@ -3,10 +3,13 @@
 package native
 
 import (
+	"context"
 	"image"
+	"runtime"
 
 	"chaperone/agent/tool"
 	"chaperone/computer/screen"
+	"chaperone/computer/screen/atspi"
 )
 
 // Open returns the driver of a desktop, or says why it cannot be controlled.
@@ -61,3 +64,7 @@ func Visible(window uintptr) bool { return visible(window) }
 // count. All calls come on one goroutine, and stop waits for one that is under
 // way, so active must not call it.
 func WatchUser(active func()) (stop func(), err error) { return watchUser(active) }
+
+// NamesAreOff reports whether the user's desktop has to be asked before its
+// applications name their controls; see [screen.Switcher]. It changes nothing.
+func NamesAreOff(ctx context.Context) bool { return runtime.GOOS == "linux" && atspi.IsOff(ctx) }

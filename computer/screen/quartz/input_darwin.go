@@ -204,6 +204,7 @@ func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
 		}
 		send(b.down, 1)
 		defer func() { send(b.up, 1) }()
+		_ = screen.Sleep(ctx, s.Pause()) // The loop reports a stop.
 		trace := screen.Trace(s.Path)
 		for i := 0; i < len(trace)+7 && ctx.Err() == nil; i += 8 {
 			at = trace[min(i, len(trace)-1)]
@@ -225,9 +226,10 @@ func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
 			continue
 		}
 		send(b.down, i+1)
+		_ = screen.Sleep(ctx, s.Hold) // The button goes up after a stop too.
 		send(b.up, i+1)
 	}
-	return nil
+	return ctx.Err()
 }
 
 // mayPress is mayPoint, and asks the system too where the press would go.

@@ -23,6 +23,8 @@ var namedKeys = map[string]uint16{
 	"home": 115, "end": 119, "pageup": 116, "pagedown": 121, "left": 123, "right": 124, "down": 125, "up": 126,
 	"f1": 122, "f2": 120, "f3": 99, "f4": 118, "f5": 96, "f6": 97, "f7": 98, "f8": 100, "f9": 101, "f10": 109,
 	"f11": 103, "f12": 111, "f13": 105, "f14": 107, "f15": 113, "f16": 106, "f17": 64, "f18": 79, "f19": 80, "f20": 90,
+	"kp0": 82, "kp1": 83, "kp2": 84, "kp3": 85, "kp4": 86, "kp5": 87, "kp6": 88, "kp7": 89, "kp8": 91, "kp9": 92,
+	"kp.": 65, "kp*": 67, "kp+": 69, "kp/": 75, "kpenter": 76, "kp-": 78,
 }
 
 // characterKeys bounds the codes of the keys that have characters.
@@ -43,6 +45,8 @@ func ownFlags(code uint16) uint64 {
 	switch {
 	case code >= namedKeys["left"]:
 		return numericPad | function
+	case code >= namedKeys["kp."] && code <= namedKeys["kp9"] && !slices.Contains([]uint16{namedKeys["f18"], namedKeys["f19"], namedKeys["f20"]}, code):
+		return numericPad
 	case code >= namedKeys["f17"] && code != namedKeys["menu"]:
 		return function
 	}

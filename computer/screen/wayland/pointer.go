@@ -116,8 +116,9 @@ func (d *Driver) press(ctx context.Context, s screen.Stroke) error {
 	}
 	return d.down("NotifyPointerButton", buttons[s.Button], func() error {
 		if len(s.Path) == 1 {
-			return nil
+			return screen.Sleep(ctx, s.Hold)
 		}
+		_ = screen.Sleep(ctx, s.Pause()) // The first move reports a stop.
 		return d.follow(ctx, s.Path)
 	})
 }

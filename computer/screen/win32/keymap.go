@@ -26,6 +26,8 @@ var namedKeys = map[string]key{
 	"backspace": 0x08, "tab": keyTab, "enter": keyEnter, "pause": 0x13, "capslock": 0x14, "escape": 0x1b, "space": 0x20,
 	"pageup": 0x21, "pagedown": 0x22, "end": 0x23, "home": 0x24, "left": 0x25, "up": 0x26, "right": 0x27, "down": 0x28,
 	"print": 0x2c, "insert": 0x2d, "delete": 0x2e, "menu": 0x5d, "numlock": 0x90, "scrolllock": 0x91,
+	"kp0": 0x60, "kp1": 0x61, "kp2": 0x62, "kp3": 0x63, "kp4": 0x64, "kp5": 0x65, "kp6": 0x66, "kp7": 0x67, "kp8": 0x68, "kp9": 0x69,
+	"kp*": 0x6a, "kp+": 0x6b, "kp-": 0x6d, "kp.": 0x6e, "kp/": 0x6f,
 }
 
 func (k key) within(first, last key) bool { return k >= first && k <= last }
@@ -78,7 +80,7 @@ func (l layout) keystroke(chord tool.Chord) (k keystroke, err error) {
 }
 
 func (l layout) find(name string) (code key, needs uint8, ok bool) {
-	if code, ok := namedKeys[name]; ok {
+	if code, ok := namedKeys[strings.Replace(name, "kpenter", "enter", 1)]; ok { // Both have one code.
 		return code, 0, true
 	}
 	r, size := utf8.DecodeRuneInString(name)

@@ -52,12 +52,12 @@ func (d *Driver) Point(ctx context.Context, s screen.Stroke) (err error) {
 		if err := d.pressAt(ctx, &h, s, on); err != nil {
 			return err
 		}
-		_ = screen.Sleep(ctx, eventInterval) // The next click reports a stop.
+		_ = screen.Sleep(ctx, max(eventInterval, s.Hold)) // The button goes up after a stop too.
 		if err := h.release(s.Button); err != nil {
 			return err
 		}
 	}
-	return nil
+	return ctx.Err()
 }
 
 // pressAt looks once more at what is under the pointer, and then presses.
@@ -88,6 +88,7 @@ func (d *Driver) drag(ctx context.Context, h *inputSender, s screen.Stroke) erro
 	if err := d.pressAt(ctx, h, s, s.On); err != nil {
 		return err
 	}
+	_ = screen.Sleep(ctx, s.Pause()) // windowAt reports a stop.
 	for i := 1; i < len(s.Path); i++ {
 		for part := range slices.Chunk(screen.Trace(s.Path[i-1:i+1]), dragStep) {
 			_ = screen.Sleep(ctx, eventInterval) // windowAt reports a stop.

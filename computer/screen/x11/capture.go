@@ -28,6 +28,7 @@ type capturer struct {
 	pixmap xproto.Pixmap // This id names one window's pixels at a time.
 	// repaints has one for each client window that was on screen at the last look.
 	repaints map[xproto.Window]*pendingRepaint
+	marks    []*mark
 }
 
 // openCapturer returns a capturer that hides the same windows as the given finder.

@@ -92,7 +92,9 @@ func (r *clickRelay) notePopup(id xproto.Window) {
 		return
 	}
 	w := r.identify(id)
-	w.popup = true
+	if w.popup = true; w.mark {
+		return
+	}
 	p := popupWindow{area: w.area, menu: r.describe(w).Menu}
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -128,6 +128,20 @@ func (d *Driver) Focus() (screen.Window, error) {
 	return d.describe(w), err
 }
 
+// Activate implements [screen.Activator].
+func (d *Driver) Activate(ctx context.Context, w screen.Window) error {
+	d.focus.hover.catchUp()
+	d.conn.TellManager(xproto.Window(w.ID), "_NET_ACTIVE_WINDOW", fromPager, xproto.TimeCurrentTime)
+	// A window that has a dialog open passes the focus on to that.
+	if !screen.Poll(ctx, managerTimeout, func() bool {
+		now, _ := d.focus.observe()
+		return now.frame != 0 && (uint64(now.client) == w.ID || uint64(d.conn.Number(now.client, "WM_TRANSIENT_FOR")) == w.ID)
+	}) {
+		return cmp.Or(ctx.Err(), errors.New("the desktop did not give it the focus"))
+	}
+	return nil
+}
+
 // Prepare implements [screen.Driver].
 func (d *Driver) Prepare(ctx context.Context) error {
 	if err := d.awaitUser(ctx); err != nil {

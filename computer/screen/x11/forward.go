@@ -33,10 +33,11 @@ func (d *Driver) ForwardInput(ctx context.Context, in tool.Input) error {
 }
 
 func (d *Driver) forwardKeys(ctx context.Context, in tool.Input) error {
-	k, err := d.openKeyboard(true)
+	k, err := d.openKeyboard()
 	if err != nil {
 		return err
 	}
+	k.relock = d.unlock(false)
 	defer k.close(ctx)
 	k.fromUser = true
 	if in.Kind == tool.TextInput {
@@ -86,7 +87,7 @@ func (d *Driver) forwardModifiers(chord tool.Chord) error {
 	if len(chord) == 0 {
 		return nil
 	}
-	k, err := d.openKeyboard(false)
+	k, err := d.openKeyboard()
 	if err != nil {
 		return err
 	}

@@ -45,9 +45,7 @@ type keyboard struct {
 	pressed [256]time.Time
 }
 
-// openKeyboard with unlock turns off Caps Lock and selects the first layout,
-// which is the state that the keymap describes.
-func (d *Driver) openKeyboard(unlock bool) (*keyboard, error) {
+func (d *Driver) openKeyboard() (*keyboard, error) {
 	d.cleaner.ensureStarted()
 	// The server reports the keymap of the device last used, and XTEST's can
 	// differ from the real keyboard's. Releasing a key that is up selects it
@@ -57,11 +55,7 @@ func (d *Driver) openKeyboard(unlock bool) (*keyboard, error) {
 	if err != nil {
 		return nil, err
 	}
-	k := &keyboard{Driver: d, keymap: keymap, spareKeys: findSpareKeys(keymap, d.conn.Setup.MinKeycode), relock: func() {}}
-	if unlock {
-		k.relock = d.unlock()
-	}
-	return k, nil
+	return &keyboard{Driver: d, keymap: keymap, spareKeys: findSpareKeys(keymap, d.conn.Setup.MinKeycode), relock: func() {}}, nil
 }
 
 func (k *keyboard) close(ctx context.Context) {
@@ -82,7 +76,7 @@ func (k *keyboard) keysFor(ctx context.Context, sym xproto.Keysym, upcoming []xp
 		}
 	}
 	k.spareKeys.use(code)
-	if !shifted {
+	if !shifted || xconn.IsOnKeypad(sym) { // There Num Lock chooses the level.
 		return []xproto.Keycode{code}, nil
 	}
 	shift, err := k.modifier("shift")

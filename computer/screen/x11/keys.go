@@ -18,12 +18,12 @@ const holdCheckInterval = 4 * time.Millisecond
 
 // Type implements [screen.Driver].
 func (d *Driver) Type(ctx context.Context, into screen.Window, text string) (int, error) {
-	k, err := d.openKeyboard(true)
+	k, err := d.openKeyboard()
 	if err != nil {
 		return 0, err
 	}
 	defer k.close(ctx)
-	k.only = &into
+	k.relock, k.only = d.unlock(false), &into
 	return k.enter(ctx, text)
 }
 
@@ -46,13 +46,15 @@ func (k *keyboard) enter(ctx context.Context, text string) (int, error) {
 
 // Press implements [screen.Driver].
 func (d *Driver) Press(ctx context.Context, chords []tool.Chord, hold time.Duration) (int, error) {
-	// Putting the locks back would undo a press of Caps Lock itself.
-	togglesCaps := slices.ContainsFunc(chords, func(c tool.Chord) bool { return slices.Contains(c, "capslock") })
-	k, err := d.openKeyboard(!togglesCaps)
+	k, err := d.openKeyboard()
 	if err != nil {
 		return 0, err
 	}
 	defer k.close(ctx)
+	// Putting the locks back would undo a press of one of them.
+	if keys := slices.Concat(chords...); !slices.Contains(keys, "capslock") && !slices.Contains(keys, "numlock") {
+		k.relock = d.unlock(slices.ContainsFunc(xconn.ChordKeysyms(keys), xconn.IsOnKeypad))
+	}
 
 	for pressed, chord := range chords {
 		modifiers, others, err := k.chordKeys(ctx, chord)
@@ -107,7 +109,7 @@ func (k *keyboard) hold(ctx context.Context, codes []xproto.Keycode, duration ti
 
 // holdModifiers holds keys for a gesture of the pointer.
 func (d *Driver) holdModifiers(ctx context.Context, chord tool.Chord) (release func(), err error) {
-	k, err := d.openKeyboard(false)
+	k, err := d.openKeyboard()
 	if err != nil {
 		return nil, err
 	}

@@ -52,10 +52,10 @@ func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
 	defer d.awaitDelivery(ctx)
 	button := d.physical(s.Button)
 	if len(s.Path) > 1 {
-		return d.drag(ctx, s.Path, s.On, button)
+		return d.drag(ctx, s, button)
 	}
 	for range s.Clicks {
-		if err := d.moveTo(ctx, s.Path[0], s.On, button, xproto.ButtonPress, xproto.ButtonRelease); err != nil {
+		if err := d.click(ctx, s, button); err != nil {
 			return err
 		}
 		// The first click may itself have opened a window.
@@ -65,12 +65,29 @@ func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
 	return nil
 }
 
-func (d *Driver) drag(ctx context.Context, path []image.Point, on *screen.Window, button byte) error {
-	d.cleaner.note(func(c *pendingUndo) { c.dragStart = &path[0] })
-	defer d.cleaner.note(func(c *pendingUndo) { c.dragStart = nil })
-	if err := d.moveTo(ctx, path[0], on, button, xproto.ButtonPress); err != nil {
+func (d *Driver) click(ctx context.Context, s screen.Stroke, button byte) error {
+	if s.Hold == 0 {
+		return d.moveTo(ctx, s.Path[0], s.On, button, xproto.ButtonPress, xproto.ButtonRelease)
+	}
+	if err := d.moveTo(ctx, s.Path[0], s.On, button, xproto.ButtonPress); err != nil {
 		return err
 	}
+	err := screen.Sleep(ctx, s.Hold)
+	// The user may have moved the mouse meanwhile.
+	if d.moveTo(context.WithoutCancel(ctx), s.Path[0], nil, button, xproto.ButtonRelease) != nil {
+		d.sendButton(xproto.ButtonRelease, button)
+	}
+	return errors.Join(err, d.conn.Sync())
+}
+
+func (d *Driver) drag(ctx context.Context, s screen.Stroke, button byte) error {
+	path := s.Path
+	d.cleaner.note(func(c *pendingUndo) { c.dragStart = &path[0] })
+	defer d.cleaner.note(func(c *pendingUndo) { c.dragStart = nil })
+	if err := d.moveTo(ctx, path[0], s.On, button, xproto.ButtonPress); err != nil {
+		return err
+	}
+	_ = screen.Sleep(ctx, s.Pause()) // The first move reports a stop.
 	err := d.dragAlong(ctx, path, button)
 	if err != nil {
 		// Anywhere else, the drop would be one that nobody has approved.
@@ -162,7 +179,7 @@ func (d *Driver) stepAside(ctx context.Context, path []image.Point) (restore fun
 	}
 	points := screen.Steps(path, dragSteps)
 	windows = slices.DeleteFunc(windows, func(w window) bool {
-		return w.owner != screen.Own || !slices.ContainsFunc(points, func(p image.Point) bool { return p.In(w.area) })
+		return w.owner != screen.Own || w.mark || !slices.ContainsFunc(points, func(p image.Point) bool { return p.In(w.area) })
 	})
 	if len(windows) == 0 {
 		return func() {}, nil

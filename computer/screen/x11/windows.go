@@ -26,6 +26,8 @@ type window struct {
 	pid           int
 	owner         screen.Owner
 	private       bool
+	// mark says that it is one of a [screen.Marker]'s, of any process.
+	mark bool
 	// popup and invisible are known only to stack and layers.
 	popup, invisible bool
 	// area includes the border; origin is the corner inside it.
@@ -85,7 +87,8 @@ func (f *windowFinder) identify(frame xproto.Window) window {
 	w := window{frame: frame, client: f.clientIn(frame)}
 	w.area = xconn.Rect(g.X, g.Y, g.Width+2*g.BorderWidth, g.Height+2*g.BorderWidth)
 	w.origin = w.area.Inset(int(g.BorderWidth)).Min
-	_, w.class, _ = strings.Cut(strings.TrimRight(f.conn.Text(w.client, "WM_CLASS"), "\x00"), "\x00")
+	instance, class, _ := strings.Cut(strings.TrimRight(f.conn.Text(w.client, "WM_CLASS"), "\x00"), "\x00")
+	w.class, w.mark = class, class == screen.Class && instance == markInstance
 
 	w.pid = int(f.conn.Number(w.client, "_NET_WM_PID"))
 	switch {
@@ -171,7 +174,9 @@ func (f *windowFinder) Windows() (screen.Stack, error) {
 	windows, err := f.layers()
 	var stack screen.Stack
 	for _, w := range slices.Backward(windows) {
-		stack = append(stack, f.describe(w))
+		if !w.mark {
+			stack = append(stack, f.describe(w))
+		}
 	}
 	return stack, err
 }
@@ -189,7 +194,12 @@ func (f *windowFinder) describe(w window) screen.Window {
 		described.List, described.Tooltip = f.conn.HasType(w.client, "COMBO"), f.conn.HasType(w.client, "TOOLTIP")
 	}
 	if !w.private {
-		described.App, described.Title = appName(w.class), f.conn.Title(w.client)
+		described.App, described.Class, described.Title = appName(w.class), w.class, f.conn.Title(w.client)
+		described.Bar = f.conn.HasType(w.client, "DOCK")
+		if shadow := f.conn.Numbers(w.client, "_GTK_FRAME_EXTENTS"); len(shadow) == 4 {
+			c := described.Content
+			described.Unshadowed = image.Rect(c.Min.X+int(shadow[0]), c.Min.Y+int(shadow[2]), c.Max.X-int(shadow[1]), c.Max.Y-int(shadow[3]))
+		}
 		described.Shell = screen.IsEmulator(w.class) || screen.IsRunBox(w.class, described.Title)
 		if parent := f.conn.Numbers(w.client, "WM_TRANSIENT_FOR"); len(parent) > 0 {
 			described.Parent = uint64(parent[0])

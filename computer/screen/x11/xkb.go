@@ -16,6 +16,7 @@ const (
 
 	xkbCoreKeyboard = 0x100
 	caseLocks       = xproto.ModMaskLock | xproto.ModMaskShift
+	numLock         = xproto.ModMask2
 )
 
 func xkbRequest(opcode, minor byte, size int, first uint16) []byte {
@@ -50,27 +51,32 @@ func useXKB(c *xconn.Conn) byte {
 	return opcode
 }
 
-// unlock turns off Caps Lock and selects the first layout until relock is called.
-func (d *Driver) unlock() (relock func()) {
+// unlock turns off Caps Lock and selects the first layout, which is the state that
+// the keymap describes, until relock is called. With keypad it turns Num Lock on.
+func (d *Driver) unlock(keypad bool) (relock func()) {
 	var modifiers, group byte
 	if d.xkb != 0 {
 		if state, err := roundTrip(d.conn, xkbRequest(d.xkb, xkbGetState, 8, xkbCoreKeyboard)); err == nil {
-			modifiers, group = state[11]&caseLocks, state[13]
+			modifiers, group = state[11]&(caseLocks|numLock), state[13]
 		}
 	}
-	if modifiers == 0 && group == 0 {
+	wanted := modifiers & numLock
+	if keypad {
+		wanted = numLock
+	}
+	if modifiers == wanted && group == 0 || d.xkb == 0 {
 		return func() {}
 	}
 	send := func(request []byte) { d.conn.X.NewRequest(request, d.conn.X.NewCookie(false, false)) }
 	restore := d.lockRequest(modifiers, group)
 	d.cleaner.note(func(c *pendingUndo) { c.locks = restore })
-	send(d.lockRequest(0, 0))
+	send(d.lockRequest(wanted, 0))
 	return func() { send(restore) }
 }
 
 func (d *Driver) lockRequest(modifiers, group byte) []byte {
 	const lockGroup = 1
 	request := xkbRequest(d.xkb, xkbLatchLockState, 16, xkbCoreKeyboard)
-	copy(request[6:], []byte{caseLocks, modifiers, lockGroup, group})
+	copy(request[6:], []byte{caseLocks | numLock, modifiers, lockGroup, group})
 	return request
 }

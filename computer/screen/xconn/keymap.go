@@ -14,7 +14,12 @@ import (
 const (
 	keysymF1      = 0xffbe
 	keysymUnicode = 0x01000000
+	// A key of the keypad has this keysym plus its character.
+	keysymKeypad = 0xff80
 )
+
+// IsOnKeypad reports whether a keysym is one of the keypad's.
+func IsOnKeypad(sym xproto.Keysym) bool { return sym >= keysymKeypad && sym < keysymF1 }
 
 // namedKeys gives the keysyms of each key name of a tool.Chord, the usual first.
 var namedKeys = map[string][]xproto.Keysym{
@@ -32,6 +37,9 @@ var namedKeys = map[string][]xproto.Keysym{
 func Keysyms(name string) []xproto.Keysym {
 	if syms, ok := namedKeys[name]; ok {
 		return syms
+	}
+	if key, ok := strings.CutPrefix(name, tool.Keypad); ok {
+		return []xproto.Keysym{keysymKeypad + Keysyms(key)[0]&0x7f}
 	}
 	if n, err := strconv.Atoi(strings.TrimPrefix(name, "f")); err == nil && name[0] == 'f' {
 		return []xproto.Keysym{keysymF1 + xproto.Keysym(n-1)}

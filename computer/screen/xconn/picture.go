@@ -3,6 +3,7 @@ package xconn
 import (
 	"fmt"
 	"image"
+	"slices"
 
 	"github.com/jezek/xgb/xproto"
 )
@@ -29,4 +30,18 @@ func (c *Conn) Picture(from xproto.Drawable, part image.Rectangle, alpha bool) (
 		}
 	}
 	return &image.RGBA{Pix: pixels, Stride: 4 * part.Dx(), Rect: part}, nil
+}
+
+// PutPicture draws a picture at a drawable's corner, which must have 24 bits.
+func (c *Conn) PutPicture(to xproto.Drawable, gc xproto.Gcontext, picture *image.RGBA) {
+	const depth, header = 24, 32
+	width, height := picture.Rect.Dx(), picture.Rect.Dy()
+	rows := max(1, (4*int(c.Setup.MaximumRequestLength)-header)/(4*width))
+	for y := 0; y < height; y += rows {
+		pixels := slices.Clone(picture.Pix[y*picture.Stride : min(y+rows, height)*picture.Stride])
+		for i := 0; i < len(pixels); i += 4 {
+			pixels[i], pixels[i+2] = pixels[i+2], pixels[i]
+		}
+		xproto.PutImage(c.X, xproto.ImageFormatZPixmap, to, gc, uint16(width), uint16(min(rows, height-y)), 0, int16(y), 0, depth, pixels)
+	}
 }

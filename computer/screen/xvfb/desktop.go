@@ -14,7 +14,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -165,14 +164,21 @@ func (d *Desktop) startBus(ctx context.Context, files layout) error {
 	return serve(nil)
 }
 
-func (d *Desktop) startManager() error {
-	entries := apps.Installed()
-	if d.sandbox != nil {
-		entries = slices.DeleteFunc(entries, func(a apps.App) bool { return a.OwnSandbox || !d.sandbox.shows(a.Program) })
+// Menu returns the applications that can be started here. It has no terminal, since
+// input on this desktop runs unasked and a terminal would make that any command.
+func (d *Desktop) Menu() (entries []apps.App) {
+	for _, a := range apps.Installed() {
+		if !a.Shell && (d.sandbox == nil || !a.OwnSandbox && d.sandbox.shows(a.Program)) {
+			entries = append(entries, a.OnSeparateDesktop())
+		}
 	}
+	return entries
+}
+
+func (d *Desktop) startManager() error {
 	config, menu := filepath.Join(d.runDir, "openbox.xml"), filepath.Join(d.runDir, "menu.xml")
 	if err := errors.Join(
-		os.WriteFile(menu, []byte(menuXML(entries)), 0o600),
+		os.WriteFile(menu, []byte(menuXML(d.Menu())), 0o600),
 		os.WriteFile(config, []byte(strings.Replace(openboxConfig, "MENU_FILE", escapeXML(menu), 1)), 0o600),
 	); err != nil {
 		return err

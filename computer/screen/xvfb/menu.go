@@ -3,17 +3,10 @@ package xvfb
 import (
 	"encoding/xml"
 	"fmt"
-	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 
 	"chaperone/computer/internal/apps"
 )
-
-// chromiumFamily matches the browsers that name a page's elements, password fields
-// among them, only with a switch. They would also take the desktop's end for a crash.
-var chromiumFamily = regexp.MustCompile(`^(chromium|google-chrome|microsoft-edge|brave|vivaldi|opera)\b`)
 
 func menuXML(entries []apps.App) string {
 	var menu strings.Builder
@@ -23,9 +16,6 @@ func menuXML(entries []apps.App) string {
 <separator label="Applications"/>
 `)
 	for _, a := range entries {
-		if chromiumFamily.MatchString(filepath.Base(a.Args[0])) {
-			a.Args = slices.Insert(a.Args, 1, "--force-renderer-accessibility", "--hide-crash-restore-bubble", "--no-first-run")
-		}
 		// Openbox splits a command as a shell would, and takes _ for a shortcut's mark.
 		quoted := make([]string, len(a.Args))
 		for i, arg := range a.Args {

@@ -23,6 +23,7 @@ type panel struct {
 	// requests go to the window system in order, off the main goroutine.
 	requests chan func(native.Panel)
 	hasFocus bool
+	monitor  image.Rectangle
 }
 
 // usesPanel is false under Wayland, which keeps no window on top or in one place.
@@ -52,6 +53,7 @@ func (ctl *controller) openPanel() {
 		monitor = ctl.session.Monitors[display-1]
 		height = min(height, float32(monitor.Dy())/s.Main.Canvas().Scale()-decorations)
 	}
+	p.monitor = monitor
 	ctl.showIn(p.window)
 	p.window.Resize(fyne.NewSize(kit.U(panelWidth), height))
 	s.hideMain()
@@ -75,6 +77,19 @@ func (ctl *controller) openPanel() {
 	}()
 }
 
+// Uncover implements [app.Front]. The panel goes to the side of the monitor that the point is not on.
+func (ctl *controller) Uncover(at image.Point) {
+	ctl.do(func() {
+		if p := ctl.panel; p != nil && at.In(p.monitor) {
+			side := p.monitor
+			if at.X > side.Min.X+side.Dx()/2 {
+				side.Max.X = side.Min.X + side.Dx()/2
+			}
+			p.ask(func(panel native.Panel) { panel.Dock(side) })
+		}
+	})
+}
+
 func (ctl *controller) closePanel() {
 	if p := ctl.panel; p != nil {
 		ctl.panel = nil
@@ -91,6 +106,10 @@ func (p *panel) setFocus(take bool, request func(native.Panel)) {
 		return
 	}
 	p.hasFocus = take
+	p.ask(request)
+}
+
+func (p *panel) ask(request func(native.Panel)) {
 	select {
 	case p.requests <- request:
 	default:

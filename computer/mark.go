@@ -1,0 +1,82 @@
+package computer
+
+import (
+	"image"
+	"slices"
+	"strconv"
+	"sync"
+
+	"chaperone/agent/tool"
+	"chaperone/computer/internal/marks"
+	"chaperone/computer/screen"
+	"chaperone/internal/toolarg"
+)
+
+// onScreen is what a Set has drawn on its monitor.
+type onScreen struct {
+	mu      sync.Mutex
+	monitor image.Rectangle
+	border  []*image.RGBA
+}
+
+var gestureWords = map[tool.Gesture]string{
+	tool.Click: "Click", tool.Move: "Point", tool.Drag: "Drag", tool.Scroll: "Scroll", tool.Type: "Type", tool.Press: "Keys",
+}
+
+// Mark draws a border around the user's monitor, and marks there what some of
+// this Set's Targets would touch, in place of the last ones. The border stays until
+// Close. Where the window system cannot keep marks out of frames, it does nothing.
+func (s *Set) Mark(targets ...tool.Target) {
+	marker, ok := s.driver.(screen.Marker)
+	layout, err := s.layout()
+	if !ok || err != nil || s.surface != tool.Host {
+		return
+	}
+	var all []marks.Mark
+	for i, t := range targets {
+		m := markOf(t, layout)
+		if len(targets) > 1 {
+			m.Label, m.Around = strconv.Itoa(i+1), nil
+		}
+		if !slices.ContainsFunc(all, func(other marks.Mark) bool { return other.Box == m.Box && m.Path == nil }) {
+			all = append(all, m)
+		}
+	}
+	s.drawn.mu.Lock()
+	defer s.drawn.mu.Unlock()
+	if s.drawn.monitor != layout.Area {
+		s.drawn.monitor, s.drawn.border = layout.Area, marks.Border(layout.Area, s.scale())
+	}
+	marker.SetMarks(append(slices.Clip(s.drawn.border), marks.Draw(all, layout.Area, s.scale())))
+}
+
+func markOf(t tool.Target, layout *tool.Frame) marks.Mark {
+	onSurface := func(box image.Rectangle) image.Rectangle {
+		return toolarg.Rescale(box, layout.Size, layout.Area.Size()).Add(layout.Area.Min)
+	}
+	m := marks.Mark{Box: onSurface(t.Box), Around: []image.Rectangle{onSurface(t.Context.Box), onSurface(t.Drop.Box)}, Label: gestureWords[t.Gesture]}
+	if m.Label == "" {
+		m.Label = "Here"
+	}
+	if t.ShowsPoint() || len(t.Path) > 1 {
+		for _, at := range t.Path {
+			m.Path = append(m.Path, layout.ToSurface(at))
+		}
+	}
+	return m
+}
+
+// Covered returns a point that a Target would touch and a window of this program hides, if there is one.
+func (s *Set) Covered(t tool.Target) (image.Point, bool) {
+	stack, _ := s.driver.Windows() // With none, nothing is covered.
+	points := t.Path
+	if len(points) == 0 && !t.Box.Empty() {
+		points = []image.Point{centre(t.Box)}
+	}
+	for _, p := range points {
+		if p = t.Frame.ToSurface(p); slices.ContainsFunc(stack, func(w screen.Window) bool { return w.Owner == screen.Own && p.In(w.Area) }) {
+			return p, true
+		}
+	}
+	return image.Point{}, false
+}

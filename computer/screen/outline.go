@@ -1,0 +1,53 @@
+package screen
+
+import (
+	"context"
+	"fmt"
+	"image"
+)
+
+// An Outliner is a Reader that can list all that a window has in view.
+type Outliner interface {
+	// Outline returns the Items in reading order. Its cost depends on the size of
+	// the window, and not on that of a list or a sheet in it.
+	Outline(ctx context.Context, w Window) ([]Item, error)
+}
+
+// An Item is a control, a label or a group of them.
+type Item struct {
+	Part
+	// Key is the same in a later Outline for the same control with the same name in
+	// the same row. A label has none.
+	Key   string
+	Depth int
+	// Row has the text of the other cells in a cell's row, and Extent covers them too.
+	Row    []string
+	Extent image.Rectangle
+	// Note says what a Group leaves out.
+	Note string
+
+	Group, Selected, Focused, Disabled, Expanded bool
+}
+
+// A Switcher is a Driver for a desktop whose applications may describe their
+// windows only once they are asked to.
+type Switcher interface {
+	// SwitchOnNames asks them, until the Driver is closed or its process ends.
+	SwitchOnNames(context.Context)
+}
+
+// ErrNeedsRestart reports an application that was started before SwitchOnNames, and did not follow it.
+var ErrNeedsRestart = fmt.Errorf("%w until it is started again", ErrUnreadable)
+
+// An Activator is a Driver that can raise a window and give it the focus.
+type Activator interface {
+	Activate(context.Context, Window) error
+}
+
+// A Marker is a Driver that can draw on the screen. What it draws is above all
+// windows, takes no input and no focus, and is in no capture and no Stack.
+type Marker interface {
+	// SetMarks replaces what is drawn with pictures, each at its bounds. A pixel is
+	// drawn if it is more than half opaque. It may be called at any time.
+	SetMarks(pictures []*image.RGBA)
+}
