@@ -63,7 +63,7 @@ type Set struct {
 	refs elements.Refs[handle]
 	told told
 	// numbered has the windows that the agent has been told of, in the order of their ids.
-	numbered []uint64
+	numbered []screen.Key
 	// restarts are the processes of which a card has said that they need a restart.
 	restarts []int
 	// inspected is the context of the last call, which ends with that call.

@@ -77,13 +77,13 @@ func (s *Set) list(out *report, heading string, lines []line, budget int) {
 }
 
 // told has each window's lines as they were when the agent last heard of it.
-type told map[uint64][]line
+type told map[screen.Key][]line
 
 func (t *told) note(w screen.Window, lines []line) {
 	if *t == nil {
 		*t = told{}
 	}
-	(*t)[w.ID] = lines
+	(*t)[w.Key()] = lines
 }
 
 // tellWindow lists a window, or says only which it is if it cannot be read.
@@ -108,7 +108,7 @@ func (s *Set) settleNow(ctx context.Context, layout *tool.Frame) {
 // tellChanges says which windows have come and gone since an earlier list, and what is new in the focused one.
 func (s *Set) tellChanges(ctx context.Context, out *report, before windowList, layout *tool.Frame) {
 	now, err := s.listWindows(layout)
-	if _, known := s.told[now.focus.ID]; err == nil && (known || len(now.without(before)) > 0) {
+	if _, known := s.told[now.focus.Key()]; err == nil && (known || len(now.without(before)) > 0) {
 		s.settleNow(ctx, layout)
 		now, err = s.listWindows(layout)
 	}
@@ -118,8 +118,8 @@ func (s *Set) tellChanges(ctx context.Context, out *report, before windowList, l
 	if closed := slices.DeleteFunc(before.without(now), func(w screen.Window) bool { return w.Menu }); len(closed) > 0 {
 		out.say(fmt.Sprintf("Window %d has closed.", s.numberOf(closed[0])))
 	}
-	maps.DeleteFunc(s.told, func(id uint64, _ []line) bool {
-		return !slices.ContainsFunc(now.windows, func(w screen.Window) bool { return w.ID == id })
+	maps.DeleteFunc(s.told, func(key screen.Key, _ []line) bool {
+		return !slices.ContainsFunc(now.windows, func(w screen.Window) bool { return w.Key() == key })
 	})
 	opened := now.without(before)
 	for _, w := range opened[:min(len(opened), 2)] {
@@ -145,7 +145,7 @@ func (s *Set) tellNews(ctx context.Context, out *report, l windowList, another b
 	if another {
 		heading = s.heading(l, l.focus)
 	}
-	if earlier, known := s.told[l.focus.ID]; known {
+	if earlier, known := s.told[l.focus.Key()]; known {
 		if o, err := s.outline(ctx, l.stack, l.focus, layout); err == nil {
 			lines := s.lines(o, maxShownValue)
 			added, _ = elements.Difference(earlier, lines)
@@ -161,7 +161,7 @@ func (s *Set) tellNews(ctx context.Context, out *report, l windowList, another b
 // tellEffect says what came of a step's input.
 func (s *Set) tellEffect(ctx context.Context, out *report, seen *evidence, before windowList) {
 	at := seen.spots[0]
-	if _, known := s.told[at.window.ID]; !known && seen.plan.target.Gesture == tool.Type && at.element.TakesText() && !seen.password() {
+	if _, known := s.told[at.window.Key()]; !known && seen.plan.target.Gesture == tool.Type && at.element.TakesText() && !seen.password() {
 		s.tellValue(ctx, out, seen)
 	}
 	if seen.leadsToDialog() {

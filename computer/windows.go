@@ -59,10 +59,10 @@ func (s *Set) titleOf(stack screen.Stack, w screen.Window) string {
 
 // numberOf returns the id by which the agent knows a window.
 func (s *Set) numberOf(w screen.Window) int {
-	if !slices.Contains(s.numbered, w.ID) {
-		s.numbered = append(s.numbered, w.ID)
+	if !slices.Contains(s.numbered, w.Key()) {
+		s.numbered = append(s.numbered, w.Key())
 	}
-	return slices.Index(s.numbered, w.ID) + 1
+	return slices.Index(s.numbered, w.Key()) + 1
 }
 
 // heading returns the line that stands for a window.
@@ -106,7 +106,7 @@ func (s *Set) choose(l windowList, wanted string) (screen.Window, error) {
 		},
 	}
 	if err == nil {
-		tests = []func(screen.Window) bool{func(w screen.Window) bool { return number == slices.Index(s.numbered, w.ID)+1 && number > 0 }}
+		tests = []func(screen.Window) bool{func(w screen.Window) bool { return number == slices.Index(s.numbered, w.Key())+1 && number > 0 }}
 	}
 	for _, fits := range tests {
 		if i := slices.IndexFunc(l.windows, func(w screen.Window) bool { return !w.Menu && fits(w) }); i >= 0 {

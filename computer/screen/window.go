@@ -69,6 +69,15 @@ type Window struct {
 	Unplaced bool
 }
 
+// A Key tells a window from a later one, which can be given the same ID.
+type Key struct {
+	ID  uint64
+	PID int
+}
+
+// Key returns the window's.
+func (w Window) Key() Key { return Key{w.ID, w.PID} }
+
 // Takes reports whether pointer input at p falls on the window.
 func (w Window) Takes(p image.Point) bool {
 	return p.In(w.Area) && slices.ContainsFunc(w.Input, p.In)

@@ -9,8 +9,10 @@ import (
 	"image/jpeg"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -93,6 +95,7 @@ func TestBenchDesktop(t *testing.T) {
 	showText(desk)
 	var plain *timing
 	t.Run("text", func(t *testing.T) { plain = timeScreenshots(t, b, desk, "wall-to-wall text") })
+	t.Run("reading", func(t *testing.T) { timeReading(t, b, plain) })
 	t.Run("panel", func(t *testing.T) {
 		s := seatAt(t, desk)
 		probe := s.probe()
@@ -178,4 +181,46 @@ func (s *seat) timeAnswers(c *client, tool, input string, delivered func() time.
 		}
 	}
 	return card, byKey, byMouse
+}
+
+// timeReading adds a row for reading each of four windows.
+func timeReading(t *testing.T, b scoreboard, plain *timing) {
+	desk := xtest.Start(t, 1280, 800)
+	home, _ := desk.OneSession()
+	c := newProgram(t, desk.Env()).serve("--on", "host", "--host-consent", "--confirm", "off")
+	read := func(what, want string) {
+		reading := &timing{}
+		xtest.Eventually(t, what, func() bool { return strings.Contains(textOf(<-c.begin("computer_read_window", `{}`)), want) })
+		for range rounds + 1 {
+			think()
+			reading.time(func() { c.call("computer_read_window", `{}`) })
+		}
+		b.row("read "+what, 1, reading, plain)
+	}
+	desk.Form("Order", "Name", "Street")
+	read("a small form", "Street")
+
+	var rows strings.Builder
+	for i := range 100_000 {
+		fmt.Fprintf(&rows, "%d,Item %[1]d,%d,%d.50\n", i, i%7, i%90)
+		if i < 2000 {
+			must(t, os.WriteFile(filepath.Join(home, fmt.Sprintf("file-%04d.txt", i)), nil, 0o600))
+		}
+	}
+	thunar := desk.Launch("thunar", home)
+	desk.Activate(desk.Await("Thunar"))
+	c.call("computer_key", `{"text": "ctrl+2"}`)
+	read("Thunar with 2,000 files", "file-0003.txt")
+	must(t, thunar.Signal(syscall.SIGSTOP))
+	hung := &timing{}
+	for range 3 {
+		hung.time(func() { <-c.begin("computer_read_window", `{}`) })
+	}
+	must(t, thunar.Kill())
+	b.row("read a hung application, against 1.5 s", 1, hung, &timing{who: "limit", times: slices.Repeat([]time.Duration{1500 * time.Millisecond}, 3)})
+
+	sheet := filepath.Join(home, "rows.csv")
+	must(t, os.WriteFile(sheet, []byte(rows.String()), 0o600))
+	desk.Activate(desk.Calc("--infilter=CSV:44,34,76", sheet))
+	read("Calc with 100,000 rows", "B9 Item 8")
 }

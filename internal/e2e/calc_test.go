@@ -37,8 +37,9 @@ func figuresIn(path string) string {
 	}
 	defer sheet.Close()
 	content, _ := fs.ReadFile(sheet, "content.xml")
+	workbook, _ := fs.ReadFile(sheet, "xl/worksheets/sheet1.xml")
 	var figures []string
-	for _, match := range regexp.MustCompile(`office:value="([^"]*)"`).FindAllStringSubmatch(string(content), -1) {
+	for _, match := range regexp.MustCompile(`(?:office:value="|<v>|<f[^>]*>)([^"<]*)`).FindAllStringSubmatch(string(content)+string(workbook), -1) {
 		figures = append(figures, match[1])
 	}
 	return strings.Join(figures, " ")

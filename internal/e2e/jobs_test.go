@@ -3,13 +3,17 @@
 package e2e
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"chaperone/agent"
 	"chaperone/internal/testkit/browsertest"
 	"chaperone/internal/testkit/xtest"
 )
@@ -104,4 +108,87 @@ func calcJob(t *testing.T) (cards []string) {
 	do(`key {"text": "Return"}`)
 	xtest.Eventually(t, "the saved sheet", func() bool { return figuresIn(file) == "12.5 7 1250 3 4 5" })
 	return a.cards
+}
+
+// byName writes a script's call on an element, which is given as its role and its name.
+func byName(tool, element, args string) string {
+	role, name, _ := strings.Cut(element, " ")
+	return fmt.Sprintf(`"tool": "computer_%s", "find": {"role": %q, "name": %q}, "args": %s`, tool, role, name, args)
+}
+
+func plainCall(tool, args string) string { return fmt.Sprintf(`"tool": %q, "args": %s`, tool, args) }
+
+// playOnHost plays a script in the terminal with a yes to every card, and returns the cards.
+func playOnHost(t *testing.T, desk *xtest.Desktop, calls ...string) (p *program, cards []string) {
+	p = newProgram(t, desk.Env())
+	p.do(strings.Repeat("y\n", 30), 0, "run", "--on", "host", "--host-consent", "--confirm", "terminal", "--script", p.browserScript(calls...))
+	for _, e := range p.entries(agent.EntryResult) {
+		if e.Result.IsError {
+			t.Errorf("step %d: %.400s", e.Step, e.Result.Text)
+		}
+	}
+	cards = (&attended{seat: &seat{program: p}}).answers()
+	for i, card := range cards {
+		t.Logf("card %d, %s", i+1, card)
+	}
+	return p, cards
+}
+
+func TestJobInCalcNeedsNoScreenshotAndNoCoordinate(t *testing.T) {
+	desk := xtest.Start(t, 1280, 800)
+	home, isOn := desk.OneSession()
+	file := filepath.Join(home, "totals.xlsx")
+	playOnHost(t, desk,
+		plainCall("propose_plan", `{"goal": "Add up the totals", "steps": ["Enter them", "Save as totals.xlsx"], "apps": ["LibreOffice Calc"]}`),
+		plainCall("computer_launch", `{"app": "LibreOffice Calc"}`),
+		byName("type", "cell B2", `{"text": "12.5\n7\n1250\n"}`),
+		byName("type", "cell B6", `{"text": "=SUM(B2:B4)\n"}`),
+		byName("left_click", "menu File", `{}`), byName("left_click", "menuitem Save As...", `{}`),
+		byName("triple_click", "textbox Name", `{}`), plainCall("computer_type", fmt.Sprintf(`{"text": %q}`, file)),
+		byName("left_click", "button Save", `{}`), byName("left_click", "button Use Excel", `{}`))
+	xtest.Eventually(t, "the saved sheet", func() bool { return figuresIn(file) == "12.5 7 1250 SUM(B2:B4) 1269.5" })
+	if isOn() {
+		t.Error("accessibility was left on")
+	}
+}
+
+func TestJobInThunarNeedsNoScreenshotAndNoCoordinateAndIsReplayed(t *testing.T) {
+	desk := xtest.Start(t, 1280, 800)
+	home, _ := desk.OneSession()
+	folder := filepath.Join(home, "Papers")
+	prepare := func() {
+		must(t, errors.Join(os.RemoveAll(filepath.Join(folder, "Bills")), os.MkdirAll(folder, 0o700)))
+		for _, name := range []string{"gas.txt", "poem.txt", "rent.txt"} {
+			must(t, os.WriteFile(filepath.Join(folder, name), []byte(name), 0o600))
+		}
+	}
+	isDone := func() bool {
+		found, _ := fs.Glob(os.DirFS(folder), "*/*")
+		rent, _ := os.ReadFile(filepath.Join(folder, "Bills", "rent-2026.txt"))
+		return slices.Equal(found, []string{"Bills/gas.txt", "Bills/rent-2026.txt"}) && string(rent) == "rent.txt"
+	}
+	prepare()
+	desk.Launch("thunar", folder)
+	desk.Activate(desk.Await("Papers"))
+	move := func(name string) string {
+		return byName("left_click_drag", "cell Bills", `{}`) + fmt.Sprintf(`, "find_start": {"role": "cell", "name": %q}`, name)
+	}
+	p, cards := playOnHost(t, desk,
+		plainCall("propose_plan", `{"goal": "File gas.txt and rent.txt under Bills", "apps": ["Thunar"],
+			"steps": ["Make the folder Bills", "Move gas.txt and rent.txt there", "Rename rent.txt to rent-2026.txt"]}`),
+		byName("left_click", "menu View", `{}`), byName("left_click", "menuitem List View", `{}`),
+		byName("left_click", "menu File", `{}`), byName("left_click", "menuitem Create Folder...", `{}`),
+		plainCall("computer_type", `{"text": "Bills"}`), byName("left_click", "button Create", `{}`),
+		move("gas.txt"), move("rent.txt"), byName("double_click", "cell Bills", `{}`),
+		byName("right_click", "cell rent.txt", `{}`), byName("left_click", "menuitem Rename...", `{}`),
+		plainCall("computer_type", `{"text": "rent-2026"}`), byName("left_click", "button Rename", `{}`),
+		byName("left_click", "button Back", `{}`))
+	xtest.Eventually(t, "the moved files", isDone)
+	if len(cards) > 3 {
+		t.Errorf("the job took the cards %q", cards)
+	}
+
+	prepare()
+	p.do("", 0, "runs", "replay", "last", "--confirm", "off", "--host-consent")
+	xtest.Eventually(t, "the files, moved again", isDone)
 }

@@ -36,7 +36,7 @@ func (l Line[E]) Format(longest int, ref func(E) string) string {
 	if l.States != "" {
 		text += " " + l.States
 	}
-	return text
+	return strings.ReplaceAll(text, `\u00a0`, " ")
 }
 
 // Fit chooses the lines that stay within a budget, and how long a name may be.

@@ -28,7 +28,7 @@ const (
 type Reader struct {
 	locate   func(context.Context) string
 	appCache appCache
-	// met has the IDs of the windows that have been asked about.
+	// met has the keys of the windows that have been asked about.
 	met sync.Map
 
 	mu     sync.Mutex

@@ -88,6 +88,9 @@ func (v *view) opensMenu(n *node) bool {
 func (v *view) nameField(e *screen.Element, field *node) {
 	attributes := call[map[string]string](v.query, field.ref, prefix+"Accessible.GetAttributes")
 	e.Name = cmp.Or(v.label(field), v.title(field), strings.TrimSpace(attributes["placeholder-text"]))
+	if field.toolkit == gecko || field.toolkit == chromium { // There a label's name has the text of the field inside it.
+		e.Name = cmp.Or(v.name(field.ref), strings.TrimSpace(attributes["placeholder-text"]))
+	}
 	if attributes["text-input-type"] == "search" || attributes["xml-roles"] == "searchbox" {
 		e.Role = screen.RoleSearchBox
 	}
@@ -100,14 +103,14 @@ func (v *view) nameControl(e *screen.Element, control *node) {
 		slices.Reverse(names) // Its name is often only its value.
 	}
 	if control.role != rolePageTab && !e.Opens {
-		for _, part := range v.walk(v.children(control), func(n *node) bool { return n.roleName() == "" }) {
+		for _, part := range v.walk(v.children(control), func(n *node) bool { return n.roleName() == "" || n.role == roleCell && n.toolkit == gtk4 }) {
 			if captions[part.role] == screen.RoleText || part.role == roleCell {
-				names = append(names, v.name(part.ref))
+				names = append(names, v.title(part))
 			}
 		}
 	}
 	if e.Role == screen.RoleButton && names[0] == "" {
-		names = append(names, strings.TrimSpace(property[string](v.query, control.ref, "Accessible", "Description")))
+		names = append(names, control.cleaned(strings.TrimSpace(property[string](v.query, control.ref, "Accessible", "Description"))))
 	}
 	for _, name := range names {
 		if e.Name == "" {
@@ -122,8 +125,9 @@ var typeName = regexp.MustCompile(`^([A-Z][a-z]+){2,}$`)
 
 // title returns a node's name. In place of none, GTK 4 can give that of the widget's
 // type, and it says a button's label twice.
-func (v *view) title(n *node) string {
-	name := v.name(n.ref)
+func (v *view) title(n *node) string { return n.cleaned(v.name(n.ref)) }
+
+func (n *node) cleaned(name string) string {
 	if n.toolkit != gtk4 || n.role == roleLabel {
 		return name
 	} else if half := name[:len(name)/2]; name == half+" "+half {
@@ -140,7 +144,7 @@ func (v *view) label(n *node) string {
 	}
 	for _, r := range call[[]relation](v.query, n.ref, prefix+"Accessible.GetRelationSet") {
 		if r.Kind == labelledBy && len(r.Targets) > 0 {
-			return strings.TrimRight(v.name(r.Targets[0]), ":： ")
+			return strings.TrimRight(n.cleaned(v.name(r.Targets[0])), ":： ")
 		}
 	}
 	return ""

@@ -93,7 +93,7 @@ func (n *node) isControl() bool {
 
 // holdsOwnText reports whether a container's words are in no child, as in a page in Firefox.
 func (n *node) holdsOwnText() bool {
-	return n.toolkit == gecko && n.liesIn(roleWebDocument) && slices.Contains([]role{roleParagraph, roleSection, roleListItem, roleCell}, n.role)
+	return n.toolkit == gecko && n.liesIn(roleWebDocument) && slices.Contains([]role{roleLabel, roleParagraph, roleSection, roleListItem, roleCell}, n.role)
 }
 
 // words lists a label, a heading or a paragraph, with the links and fields in it.
@@ -125,6 +125,9 @@ func (v *view) item(n *node, box image.Rectangle) screen.Item {
 		item.Element = screen.Element{ID: n.id(), Role: roleName, Name: v.title(n), Checked: n.is(stateChecked | statePressed)}
 	}
 	switch {
+	case n.role == roleCell && n.toolkit == gtk4: // Each is a widget, and in a grid a file of its own.
+		item.Element = v.element(n)
+		item.ID = map[bool]string{true: n.id(), false: n.parent.id()}[n.parent.role == roleTable]
 	case n.role == roleCell:
 		item.ID, item.Name = n.parent.id(), cmp.Or(item.Name, v.cellWords(n.ref))
 	case n.role == roleTerminal:
@@ -171,6 +174,8 @@ func (v *view) group(n *node, roleName string, box image.Rectangle) []screen.Ite
 		return nil
 	case n.is(stateManages) || n.partial:
 		own.Note = v.leftOut(n, inner)
+	case n.scrolls:
+		own.Note = "more are out of view"
 	case n.role == roleList && n.liesIn(roleWebDocument):
 		return inner
 	}

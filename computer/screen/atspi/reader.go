@@ -1,9 +1,11 @@
 package atspi
 
 import (
+	"cmp"
 	"context"
 	"image"
 	"slices"
+	"time"
 
 	"chaperone/computer/screen"
 )
@@ -88,11 +90,32 @@ func (v *view) refAt(n *node, p image.Point) ref {
 	return call[ref](v.query, n.ref, prefix+"Component.GetAccessibleAtPoint", int32(p.X), int32(p.Y), n.coordinates())
 }
 
+// chromiumLag is how long Chromium takes to ask a page what is at a point. Until then it guesses.
+const chromiumLag = 25 * time.Millisecond
+
+// descendant returns the node of an object that lies at any depth in another.
+func (v *view) descendant(object ref, outer *node, depth int) *node {
+	parent := outer
+	if outer.toolkit == chromium && depth < maxDepth { // Its hit test gives the innermost at once.
+		if above := property[ref](v.query, object, "Accessible", "Parent"); above != outer.ref && above.exists() {
+			parent = cmp.Or(v.descendant(above, outer, depth+1), outer)
+		}
+	}
+	return v.node(object, parent)
+}
+
 func (v *view) hit(n *node, p image.Point) *node {
+	if n.toolkit == chromium {
+		v.refAt(n, p)
+		_ = screen.Sleep(v.ctx, chromiumLag) // The next question reports a stop.
+	}
 	for {
 		object := v.refAt(n, p)
-		child := v.node(object, n)
-		if child == nil || object == n.ref {
+		if object == n.ref {
+			return n
+		}
+		child := v.descendant(object, n, 0)
+		if child == nil {
 			return n
 		}
 		n = child

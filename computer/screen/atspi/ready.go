@@ -18,7 +18,7 @@ const readyTime, readyStep = 1100 * time.Millisecond, 40 * time.Millisecond
 // readyView is [query.view], but waits once for a window that has only just opened,
 // and for a browser, which describes nothing until it is asked to.
 func (r *Reader) readyView(ctx context.Context, q *query, w screen.Window) (v *view, err error) {
-	if _, met := r.met.LoadOrStore(w.ID, true); met {
+	if _, met := r.met.LoadOrStore(w.Key(), true); met {
 		v, err = q.view(w)
 	} else {
 		screen.PollEvery(ctx, readyStep, readyTime, func() bool {

@@ -8,7 +8,7 @@ type role uint32
 const (
 	roleCheckMenuItem role = 8
 	roleComboBox      role = 11
-	roleDirectoryPane role = 15
+	roleDirectoryPane role = 17
 	roleIcon          role = 26
 	roleLabel         role = 29
 	roleList          role = 31

@@ -62,6 +62,8 @@ func (r *Reader) SwitchOnNames(ctx context.Context) {
 		_ = session.Close()
 		return
 	}
+	// Qt 5 finds the bus only if that has announced itself on the display.
+	_ = session.Object(launcher, launcherPath).CallWithContext(ctx, launcher+".GetAddress", 0).Err // A failure shows below.
 	guard := exec.Command("/bin/sh", "-c", offScript)
 	guard.Env, guard.Dir = []string{"PATH=" + os.Getenv("PATH") + ":/usr/bin:/bin", "DBUS_SESSION_BUS_ADDRESS=" + address}, "/"
 	input, err := guard.StdinPipe()

@@ -12,9 +12,10 @@ import (
 const (
 	// maxChildren is the most that are listed. A spreadsheet has billions, and
 	// would hang over making them.
-	maxChildren = 400
-	maxDepth    = 60
-	maxScale    = 3
+	maxChildren  = 400
+	manyChildren = 60
+	maxDepth     = 60
+	maxScale     = 3
 )
 
 // A node is an object that is on screen.
@@ -26,6 +27,8 @@ type node struct {
 	states states
 	// partial is set once its children have proved too many to list.
 	partial bool
+	// scrolls is set once some of its children have proved to be out of view.
+	scrolls bool
 	// shift corrects the coordinates that it gives, in the toolkit's pixels.
 	shift   image.Point
 	toolkit toolkit
@@ -69,10 +72,26 @@ func (q *query) children(n *node) []*node {
 		return nil
 	}
 	count := property[int32](q, n.ref, "Accessible", "ChildCount")
+	if n.toolkit == gtk4 && count > manyChildren && count <= 5*maxChildren {
+		return q.nodes(q.inView(n), n)
+	}
 	if n.partial = count < 0 || count > maxChildren; n.partial || count == 0 {
 		return nil
 	}
 	return q.nodes(q.childRefs(n.ref), n)
+}
+
+// inView returns the children of a list in GTK 4 that lie within it. It keeps
+// some hundreds of widgets ready, and cannot say which is at a point.
+func (q *query) inView(list *node) (shown []ref) {
+	all, area := q.childRefs(list.ref), q.extents(list)
+	for i, box := range each(all, func(child ref) image.Rectangle { return q.extents(&node{ref: child, toolkit: gtk4}) }) {
+		if box.Overlaps(area) {
+			shown = append(shown, all[i])
+		}
+	}
+	list.scrolls = len(shown) < len(all)
+	return shown
 }
 
 // walk returns the nodes and all beneath those that enter accepts, level by level.

@@ -46,7 +46,7 @@ func gnome(t *testing.T, scale int) screentest.Fixture {
 			return nil
 		},
 		Skip: map[string]string{
-			"WindowUnderPoint": unplaced, "CoveredClick": unplaced, "ElementNames": unplaced,
+			"WindowUnderPoint": unplaced, "CoveredClick": unplaced, "ElementNames": unplaced, "Outline": unplaced, "Activate": unplaced, "Marks": unplaced,
 			"FocusReturn": shielded, "OwnWindow": shielded, "OwnWindowLeftOut": shielded,
 			"GuardedWindow": "another Chaperone's window stops all looking and input instead, which internal/e2e tests",
 			"GlobalKeys":    unwatched, "UserWatch": unwatched, "WaitsForUser": unwatched,

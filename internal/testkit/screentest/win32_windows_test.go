@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image"
 	"io"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -47,6 +48,10 @@ func TestWindowsDriverConforms(t *testing.T) {
 			"OwnWindowLeftOut": "Wine lacks SetWindowDisplayAffinity, so our window is black",
 		}
 	}
+	const unbuilt = "the driver does not have it"
+	skipped := map[string]string{"Outline": unbuilt, "Activate": unbuilt, "Marks": unbuilt}
+	maps.Copy(skipped, fixture.Skip)
+	fixture.Skip = skipped
 	screentest.Run(t, fixture)
 }
 

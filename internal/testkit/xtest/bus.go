@@ -48,3 +48,20 @@ func (d *Desktop) Accessibility() {
 	Must(d.t, bus.Object("org.a11y.Bus", "/org/a11y/bus").Call("org.a11y.Bus.GetAddress", 0).Err)
 	Eventually(d.t, "the accessibility bus", func() bool { return d.Conn.Text(d.Conn.Root, "AT_SPI_BUS") != "" })
 }
+
+// OneSession gives all that is started afterwards one home and one session bus, with
+// accessibility installed and off, as on most desktops. isOn asks whether it is on.
+func (d *Desktop) OneSession() (home string, isOn func() bool) {
+	d.t.Helper()
+	d.env = slices.DeleteFunc(d.env, func(entry string) bool { return entry == "NO_AT_BRIDGE=1" })
+	home = ShortTempDir(d.t)
+	env, bus := SessionBus(d.t, home, append(d.Env(), "GSETTINGS_BACKEND=memory", "GTK_USE_PORTAL=0", "SAL_USE_VCLPLUGIN=gtk3")...)
+	d.env = env
+	prepareCalc(d.t, filepath.Join(home, ".config", "libreoffice", "4"))
+	isOn = func() (on bool) {
+		Must(d.t, bus.Object("org.a11y.Bus", "/org/a11y/bus").StoreProperty("org.a11y.Status.IsEnabled", &on))
+		return on
+	}
+	isOn() // A desktop starts the service with the session.
+	return home, isOn
+}

@@ -3,6 +3,7 @@ package xtest
 import (
 	"os"
 	"path/filepath"
+	"testing"
 )
 
 const calcSettings = `<oor:items xmlns:oor="http://openoffice.org/2001/registry">
@@ -11,14 +12,20 @@ const calcSettings = `<oor:items xmlns:oor="http://openoffice.org/2001/registry"
 <item oor:path="/org.openoffice.Setup/Product"><prop oor:name="ooSetupLastVersion"><value>99.9</value></prop></item>
 </oor:items>`
 
-// Calc opens an empty spreadsheet in LibreOffice, with a new profile.
-func (d *Desktop) Calc() Window {
+func prepareCalc(t testing.TB, profile string) {
+	Must(t, os.MkdirAll(filepath.Join(profile, "user"), 0o700))
+	Must(t, os.WriteFile(filepath.Join(profile, "user", "registrymodifications.xcu"), []byte(calcSettings), 0o600))
+}
+
+// Calc opens a spreadsheet in LibreOffice, with a new profile. With no arguments it is an empty one.
+func (d *Desktop) Calc(args ...string) Window {
 	d.t.Helper()
 	profile := d.t.TempDir()
-	Must(d.t, os.Mkdir(filepath.Join(profile, "user"), 0o700))
-	Must(d.t, os.WriteFile(filepath.Join(profile, "user", "registrymodifications.xcu"), []byte(calcSettings), 0o600))
-	d.Launch("env", "SAL_USE_VCLPLUGIN=gtk3", "LC_ALL=C.UTF-8", "GSETTINGS_BACKEND=memory", "GIO_USE_VFS=local",
-		"soffice", "--calc", "--norestore", "--nologo", "-env:UserInstallation=file://"+profile)
+	prepareCalc(d.t, profile)
+	d.Launch("env", append([]string{
+		"SAL_USE_VCLPLUGIN=gtk3", "LC_ALL=C.UTF-8", "GSETTINGS_BACKEND=memory", "GIO_USE_VFS=local",
+		"soffice", "--calc", "--norestore", "--nologo", "-env:UserInstallation=file://" + profile,
+	}, args...)...)
 	return d.Await("LibreOffice Calc")
 }
 
