@@ -3,9 +3,9 @@
 package computer_test
 
 import (
+	"errors"
 	"fmt"
 	"image"
-	"image/png"
 	"io"
 	"math/rand/v2"
 	"net/http"
@@ -18,6 +18,7 @@ import (
 	"testing"
 	"time"
 
+	"chaperone/agent/tool"
 	"chaperone/computer"
 	"chaperone/computer/screen"
 	"chaperone/internal/testkit/xtest"
@@ -158,8 +159,14 @@ func TestTrialOfNames(t *testing.T) {
 			r.do("list_windows", `{}`)
 			s, named := open(r, home), 0
 			for n := range clicks {
-				click := r.inspect("left_click", at(s.point(n)))
-				if _, err := click.try(t.Context()); err != nil || click.Name == "" {
+				place := at(s.point(n))
+				click := r.inspect("left_click", place)
+				_, err := click.try(t.Context())
+				if errors.Is(err, tool.ErrChanged) { // The window was still being laid out.
+					click = r.inspect("left_click", place)
+					_, err = click.try(t.Context())
+				}
+				if err != nil || click.Name == "" {
 					t.Logf("click %d at %v has the name %q: %v", n+1, click.Path, click.Name, err)
 					continue
 				}
@@ -174,12 +181,6 @@ func TestTrialOfNames(t *testing.T) {
 			if t.Logf("%d of %d named", named, clicks); named < clicks*95/100 {
 				t.Fail()
 			}
-			if t.Failed() {
-				f, _ := os.Create("/tmp/me/shots/" + name[:5] + ".png")
-				png.Encode(f, d.Screenshot())
-				f.Close()
-				t.Logf("%.2500s", r.do("read_window", `{}`).Text)
-			} // DEBUG
 		})
 	}
 }

@@ -66,6 +66,8 @@ func (p Policy) flagged(step agent.Step) string {
 
 var programFile = regexp.MustCompile(`(?i)//[^/]+/[^?#]*\.(exe|msi|msix|dmg|pkg|deb|rpm|appimage|apk|bat|scr)($|[?#])`)
 
+var fileName = regexp.MustCompile(`(?i)\S\.(txt|md|pdf|csv|docx?|xlsx?|pptx?|od[tsp]|jpe?g|png|gif|zip|mp[34]|html?|json)$`)
+
 // risk says why a call is risky, or returns "". It is a heuristic.
 func (p Policy) risk(t tool.Target) string {
 	switch {
@@ -92,7 +94,8 @@ func (p Policy) risk(t tool.Target) string {
 	if !takesText(t) { // what a text field is called says what to write in it, not what happens
 		labels = append(labels, t.Name)
 	}
-	if t.Gesture == tool.Drag && t.Role != "button" && t.Role != "slider" { // what is moved may be called anything
+	// What is moved may be called anything, and so may a file in an application's list.
+	if t.Gesture == tool.Drag && t.Role != "button" && t.Role != "slider" || t.Role == "cell" && t.App != "" && fileName.MatchString(t.Name) {
 		labels = slices.DeleteFunc(labels, func(label string) bool { return label == t.Name })
 	}
 	for _, label := range labels {

@@ -55,6 +55,8 @@ func TestRiskComesFromIconsPagesAndForms(t *testing.T) {
 	}{
 		{tool.Target{Role: "button", Icon: "fa fa trash"}, "deleting"},
 		{tool.Target{Role: "button", Name: "🗑️"}, "deleting"},
+		{tool.Target{Role: "cell", Name: "pay slip.pdf", App: "Files"}, ""},
+		{tool.Target{Role: "cell", Name: "Delete", App: "Files"}, "deleting"},
 		{tool.Target{Role: "button", Name: "×", Context: row}, "deleting"},
 		{tool.Target{Role: "button", Name: "✎", Icon: "post menu", Context: row}, ""},
 		{tool.Target{Role: "button", Name: "Continue", Context: page("/checkout/review")}, "purchase"},

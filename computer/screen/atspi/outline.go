@@ -58,8 +58,8 @@ func (v *view) itemsOf(n *node, clip image.Rectangle) []screen.Item {
 	switch {
 	case n.role == roleScrollBar || n.role == roleSeparator:
 		return nil
-	case n.role == roleSpreadsheet:
-		group = ""
+	case n.role == roleSpreadsheet: // It says that it takes text, as its cells do.
+		isControl = false
 	case !isControl && caption == "" && group == "" && n.role != roleScrollPane && n.role != roleStatusBar && !n.holdsOwnText():
 		return v.itemsIn(n, clip)
 	}
@@ -91,9 +91,9 @@ func (n *node) isControl() bool {
 	return n.roleName() != "" || n.role == roleIcon && n.is(stateSelectable)
 }
 
-// holdsOwnText reports whether a container's words are in no child, as in a page in Firefox.
+// holdsOwnText reports whether a container's words are in no child, as in a read-only text or a page in Firefox.
 func (n *node) holdsOwnText() bool {
-	return n.toolkit == gecko && n.liesIn(roleWebDocument) && slices.Contains([]role{roleLabel, roleParagraph, roleSection, roleListItem, roleCell}, n.role)
+	return n.role == roleText || n.toolkit == gecko && n.liesIn(roleWebDocument) && slices.Contains([]role{roleLabel, roleParagraph, roleSection, roleListItem, roleCell}, n.role)
 }
 
 // words lists a label, a heading or a paragraph, with the links and fields in it.

@@ -29,6 +29,7 @@ const (
 	roleTable         role = 55
 	roleCell          role = 56
 	roleTerminal      role = 60
+	roleText          role = 61
 	roleToggleButton  role = 62
 	roleToolBar       role = 63
 	roleParagraph     role = 73

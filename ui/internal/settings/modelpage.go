@@ -66,7 +66,7 @@ func (v *view) addModelPage() {
 	m.pictures = f.menu("model.text_only", "Pictures", strconv.FormatBool(saved.TextOnly), option{"false", "It takes them"}, option{"true", "It takes text only"})
 	m.grid = f.menu("model.coordinates", "Coordinates", saved.Coordinates, option{"", "As its name suggests"}, option{"pixels", "Pixels"}, option{"grid", "A grid of 0 to 1000"})
 	m.chatOnly = sideBySide(
-		labelled("Pictures", "Without them it can only use the browser.", m.pictures),
+		labelled("Pictures", "Without them it can use only what has a name.", m.pictures),
 		labelled("Coordinates", "Try the other if its clicks miss.", m.grid),
 		labelled("Context length", "In tokens. A long task is summarised to fit.", m.context))
 
