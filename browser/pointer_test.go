@@ -223,3 +223,15 @@ func TestRefOfAContainerClicksNothingInsideIt(t *testing.T) {
 	r.has(r.refused("left_click", "ref", r.ref("Tools")), "clickable 'Delete'")
 	r.wantHeard()
 }
+
+func TestButtonIsHeldAndADragByRefsPausesBeforeItMoves(t *testing.T) {
+	r := newRig(t)
+	r.open(`<button>Card</button><button style="margin-left:300px">Done</button><script>let down, moved
+		onmousedown = (e) => { down = e.timeStamp; moved = 0 }; onmousemove = (e) => { moved ||= e.timeStamp }
+		onmouseup = (e) => tell(e.target.textContent, (moved || e.timeStamp) - down >= 300)</script>`)
+	card, done := r.ref("Card"), r.ref("Done")
+	r.has(r.do("left_click", "ref", card, "duration", 0.3), "for 0.3 seconds")
+	r.wantHeard("Card true")
+	r.do("left_click_drag", "start_ref", card, "ref", done, "duration", 0.3)
+	r.wantHeard("Done true")
+}
