@@ -230,7 +230,7 @@ func TestButtonIsHeldAndADragByRefsPausesBeforeItMoves(t *testing.T) {
 		onmousedown = (e) => { down = e.timeStamp; moved = 0 }; onmousemove = (e) => { moved ||= e.timeStamp }
 		onmouseup = (e) => tell(e.target.textContent, (moved || e.timeStamp) - down >= 300)</script>`)
 	card, done := r.ref("Card"), r.ref("Done")
-	r.has(r.do("left_click", "ref", card, "duration", 0.3), "for 0.3 seconds")
+	r.has(r.do("left_click", "ref", card, "duration", 0.3).Text, "for 0.3 seconds")
 	r.wantHeard("Card true")
 	r.do("left_click_drag", "start_ref", card, "ref", done, "duration", 0.3)
 	r.wantHeard("Done true")

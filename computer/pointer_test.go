@@ -197,7 +197,7 @@ func TestBadArgumentsGetAnErrorThatSaysWhatToChange(t *testing.T) {
 		{"wait", `{"duration":-1}`, "from 0 to 100"},
 		{"zoom", `{"region":[50,50,10,10]}`, "x0 < x1"},
 		{"zoom", `{"region":[0,0,641,10]}`, "≤ 640"},
-		{"launch", `{}`, "no desktop tool"},
+		{"reboot", `{}`, "no desktop tool"},
 	} {
 		_, err := r.tryInspect(c.name, c.args)
 		errorSays(t, err, c.want)

@@ -18,7 +18,7 @@ import (
 	"chaperone/internal/testkit/xtest"
 )
 
-func TestSpecsAreTheSeventeenTools(t *testing.T) {
+func TestSpecsSayWhichToolsOnlyLook(t *testing.T) {
 	t.Parallel()
 	r, _ := newRig(t)
 	var looking, acting []string
@@ -30,8 +30,8 @@ func TestSpecsAreTheSeventeenTools(t *testing.T) {
 			acting = append(acting, name)
 		}
 	}
-	equal(t, "look-only", fmt.Sprint(looking), "[screenshot cursor_position zoom wait]")
-	equal(t, "acting", fmt.Sprint(acting), "[left_click right_click middle_click double_click triple_click mouse_move "+
+	equal(t, "look-only", fmt.Sprint(looking), "[screenshot cursor_position zoom wait list_windows read_window find]")
+	equal(t, "acting", fmt.Sprint(acting), "[focus_window launch left_click right_click middle_click double_click triple_click mouse_move "+
 		"left_mouse_down left_mouse_up left_click_drag scroll type key hold_key]")
 }
 

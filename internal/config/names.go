@@ -74,7 +74,7 @@ func toolNames() []string {
 		"read_console read_network hover scroll_to form_input pdf download file_upload javascript_exec run_script") {
 		names = append(names, "browser_"+name)
 	}
-	for name := range strings.FieldsSeq(shared + "cursor_position") {
+	for name := range strings.FieldsSeq(shared + "cursor_position list_windows read_window find focus_window launch") {
 		names = append(names, "computer_"+name)
 	}
 	return names

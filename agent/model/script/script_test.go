@@ -115,7 +115,7 @@ func TestMistakeIsNamedWithItsLineAndCause(t *testing.T) {
 		{turns(`{"say": 5}`), `:2: "say" must be text`},
 		{turns(`"hello"`), ":2: a turn must be an object"},
 		{turns("{\"calls\": [\n{\"args\": {}}]}"), ":3: this call names no tool"},
-		{turns(`{"calls": {"tool": "computer_key",` + "\n" + `"find": {"name": "a"}}}`), `:3: "find" works only with browser tools`},
+		{turns(`{"calls": {"tool": "propose_plan",` + "\n" + `"find": {"name": "a"}}}`), `:3: "find" works only with browser and desktop tools`},
 		{turns(`{"calls": {"tool": "browser_type", "find": {"name": "a"}, "args": {"ref": "ref_1"}}}`), `:2: "find" takes the place of`},
 		{turns(`{"calls": {"tool": "browser_type", "find": {}}}`), `:2: "find" names no element`},
 		{turns(`{"calls": {"tool": "browser_type", "find": "Send"}}`), `:2: "find" must be an object`},

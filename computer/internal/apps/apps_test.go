@@ -10,7 +10,7 @@ import (
 	"github.com/adrg/xdg"
 )
 
-func TestMenuOffersInstalledApplicationsButNoTerminalAndNoChaperone(t *testing.T) {
+func TestInstalledApplicationsAreListedWithTerminalsMarkedAndNoChaperone(t *testing.T) {
 	user, system := t.TempDir(), t.TempDir()
 	t.Setenv("XDG_DATA_HOME", user)
 	t.Setenv("XDG_DATA_DIRS", system)
@@ -35,9 +35,9 @@ func TestMenuOffersInstalledApplicationsButNoTerminalAndNoChaperone(t *testing.T
 	write(user, "Removed", "Hidden=true")
 	var got []string
 	for _, a := range Installed() {
-		got = append(got, fmt.Sprint(a.Name, a.Args))
+		got = append(got, fmt.Sprint(a.Name, a.Args, a.Shell))
 	}
-	if !slices.Equal(got, []string{"calculator[sh]", "Writer[sh]"}) {
+	if !slices.Equal(got, []string{"calculator[sh] false", "Console[sh] true", "Writer[sh] false"}) {
 		t.Errorf("got %s", got)
 	}
 }
