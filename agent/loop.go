@@ -39,9 +39,7 @@ func (r *Run) runModel() (err error) {
 		conversation.System = systemPrompt(time.Now(), r.cfg.Tools, r.Secrets(), r.scrub(r.cfg.Instructions), textOnly(r.cfg.Model))
 	}
 	if textOnly(r.cfg.Model) {
-		if l.specs, err = withoutPictures(r.specs); err != nil {
-			return err
-		}
+		l.specs = withoutPictures(r.specs)
 	}
 	if l.budget, err = budgetOf(r.cfg.Model, conversation.System, l.specs); err != nil {
 		return err

@@ -3,7 +3,6 @@ package agent
 import (
 	"cmp"
 	_ "embed"
-	"errors"
 	"fmt"
 	"runtime"
 	"slices"
@@ -45,11 +44,8 @@ func systemPrompt(now time.Time, sets []tool.Set, secrets Secrets, instructions 
 }
 
 // withoutPictures returns the tools for a model that takes only text.
-func withoutPictures(specs []tool.Spec) ([]tool.Spec, error) {
-	if slices.ContainsFunc(specs, func(s tool.Spec) bool { return s.Surface == tool.Host || s.Surface == tool.Virtual }) {
-		return nil, errors.New("the model takes only text, and a desktop can be worked only by sight; use the browser, or another model")
-	}
+func withoutPictures(specs []tool.Spec) []tool.Spec {
 	return slices.DeleteFunc(slices.Clone(specs), func(s tool.Spec) bool {
-		return s.Name == "browser_screenshot" || s.Name == "browser_zoom"
-	}), nil
+		return slices.Contains([]string{"browser_screenshot", "browser_zoom", "computer_screenshot", "computer_zoom"}, s.Name)
+	})
 }

@@ -155,9 +155,6 @@ func TestTextOnlyModelGetsNoPictureAndNoDesktop(t *testing.T) {
 	modeltest.Each(t, func(t *testing.T, api modeltest.API) {
 		r := newRig(t, api, says(does("browser_screenshot", "{}")))
 		r.model = limited{r.model, model.Limits{Tokens: 32_000, Bytes: 1 << 20}}
-		if _, err := r.try(); !strings.Contains(fmt.Sprint(err), "use the browser") || len(r.requests) > 0 {
-			t.Fatalf("on a desktop: %v", err)
-		}
 		r.surface = tool.Browser
 		r.finish()
 		r.wantResults(1, "you take only text")

@@ -151,7 +151,7 @@ func SiteOf(address string) string {
 // Place says where the action lands, as in "in Mousepad · notes.txt · at 212, 188".
 func (t Target) Place() string {
 	var parts []string
-	if t.App != "" {
+	if t.App != "" && t.Effect != Launch {
 		parts = append(parts, "in "+t.App)
 	}
 	if t.Site != "" && t.Effect != Open {

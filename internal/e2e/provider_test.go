@@ -97,9 +97,6 @@ func TestProviderPlacesTheShopsOrder(t *testing.T) {
 		if got := fmt.Sprint(shop.Orders()); got != "[{1001 Ada Lovelace 12 Sample Street Whole beans [{House blend 1 €12.00}] €12.00}]" {
 			t.Errorf("the shop has %s", got)
 		}
-		if options != "" {
-			wantIn(t, p.do("", 2, "run", "--on", "virtual", "--confirm", "off", "type"), "takes only text", "use the browser")
-		}
 	})
 }
 

@@ -129,7 +129,7 @@ func TestScriptHasWhatWasDoneByNameAndRefusesWhatHasNone(t *testing.T) {
 	}
 	for cause, change := range map[string][]string{
 		"step 4 (Click link 'Receipt') has a target with no name": {`"name":"Receipt"`, `"name":""`},
-		"is not in the browser":                                   {"browser_type", "computer_type"},
+		"is neither in the browser":                               {"browser_type", "computer_type"},
 		"only a finished run":                                     {`"fate":"finished"`, `"fate":"failed"`},
 	} {
 		_, err := variant(t, history.Runs(t.TempDir()), sample, strings.NewReplacer(change...).Replace).Script()

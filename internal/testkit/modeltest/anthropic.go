@@ -59,7 +59,7 @@ func toAnthropic(in Reply) anthropictest.Reply {
 // native writes a call as a member of Anthropic's toolsets takes it.
 func native(call Call) anthropictest.Call {
 	toolset, member, _ := strings.Cut(call.Name, "_")
-	if toolset != "computer" && toolset != "browser" {
+	if toolset != "computer" && toolset != "browser" || member == "read_window" {
 		return anthropictest.Tool(call.Name, call.Arguments)
 	}
 	var args map[string]json.RawMessage
