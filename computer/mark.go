@@ -42,12 +42,21 @@ func (s *Set) Mark(targets ...tool.Target) {
 			all = append(all, m)
 		}
 	}
+	var panels []image.Rectangle
+	stack, _ := s.driver.Windows() // With none, nothing is kept clear.
+	for _, w := range stack {
+		// The panel grows with its card, and one that hides an element is about to move.
+		column := image.Rect(w.Area.Min.X, layout.Area.Min.Y, w.Area.Max.X, layout.Area.Max.Y)
+		if w.Owner == screen.Own && !slices.ContainsFunc(all, func(m marks.Mark) bool { return centre(m.Box).In(column) }) {
+			panels = append(panels, column)
+		}
+	}
 	s.drawn.mu.Lock()
 	defer s.drawn.mu.Unlock()
 	if s.drawn.monitor != layout.Area {
 		s.drawn.monitor, s.drawn.border = layout.Area, marks.Border(layout.Area, s.scale())
 	}
-	marker.SetMarks(append(slices.Clip(s.drawn.border), marks.Draw(all, layout.Area, s.scale())))
+	marker.SetMarks(append(slices.Clip(s.drawn.border), marks.Draw(all, layout.Area, panels, s.scale())))
 }
 
 func markOf(t tool.Target, layout *tool.Frame) marks.Mark {

@@ -161,7 +161,7 @@ func (t Target) Place() string {
 	if i := strings.LastIndex(title, " - "); i >= 0 && (strings.EqualFold(title[i+len(" - "):], t.App) || strings.EqualFold(title[i+len(" - "):], t.Program)) {
 		title = title[:i]
 	}
-	if title != "" && !strings.EqualFold(title, t.App) {
+	if title != "" && !strings.EqualFold(title, t.App) && !strings.EqualFold(title, t.Program) {
 		// A long title is mostly a path, whose end says the most.
 		const longest = 32
 		if runes := []rune(title); len(runes) > longest {

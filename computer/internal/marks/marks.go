@@ -7,6 +7,7 @@ import (
 	"image/color"
 	"image/draw"
 	"math"
+	"slices"
 
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/gofont/gobold"
@@ -42,10 +43,13 @@ type Mark struct {
 type pen struct {
 	*image.RGBA
 	scale int
+	// panels are the areas that are kept clear of labels and dashes.
+	panels []image.Rectangle
 }
 
-// Draw returns one picture of the marks, or nil if none is on the monitor.
-func Draw(all []Mark, monitor image.Rectangle, scale int) *image.RGBA {
+// Draw returns one picture of the marks, or nil if none is on the monitor. Only an
+// element's own ring may cross the panels, which are the program's own windows.
+func Draw(all []Mark, monitor image.Rectangle, panels []image.Rectangle, scale int) *image.RGBA {
 	const margin = 110
 	var area image.Rectangle
 	for _, m := range all {
@@ -54,7 +58,7 @@ func Draw(all []Mark, monitor image.Rectangle, scale int) *image.RGBA {
 	if !area.Overlaps(monitor) {
 		return nil
 	}
-	p := pen{image.NewRGBA(area.Inset(-margin * scale).Intersect(monitor)), scale}
+	p := pen{image.NewRGBA(area.Inset(-margin * scale).Intersect(monitor)), scale, panels}
 	for _, m := range all {
 		p.mark(m)
 	}
@@ -127,13 +131,15 @@ func (p pen) dashes(box image.Rectangle) {
 	for _, side := range screen.Without([]image.Rectangle{box}, box.Inset(2*p.scale)) {
 		for y := side.Min.Y; y < side.Max.Y; y++ {
 			for x := side.Min.X; x < side.Max.X; x++ {
-				if along := map[bool]int{true: x - side.Min.X, false: y - side.Min.Y}[side.Dx() > side.Dy()]; along%(2*dash) < dash+dash/3 {
+				if along := map[bool]int{true: x - side.Min.X, false: y - side.Min.Y}[side.Dx() > side.Dy()]; along%(2*dash) < dash+dash/3 && p.isClear(image.Rect(x, y, x+1, y+1)) {
 					p.Set(x, y, amber)
 				}
 			}
 		}
 	}
 }
+
+func (p pen) isClear(box image.Rectangle) bool { return !slices.ContainsFunc(p.panels, box.Overlaps) }
 
 // label writes a mark's word beside it, outside what it marks.
 func (p pen) label(m Mark) {
@@ -146,7 +152,7 @@ func (p pen) label(m Mark) {
 		level = m.Path[0].Y - size.Y/2
 	}
 	for _, corner := range []image.Point{{X: marked.Max.X + 12*s, Y: level}, {X: marked.Min.X - 12*s - size.X, Y: level}, {X: marked.Min.X, Y: marked.Min.Y - 10*s - size.Y}} {
-		if box := (image.Rectangle{Min: corner, Max: corner.Add(size)}); box.In(p.Rect) && !marked.Empty() {
+		if box := (image.Rectangle{Min: corner, Max: corner.Add(size)}); box.In(p.Rect) && p.isClear(box) && !marked.Empty() {
 			p.fill(box, size.Y/2, -size.Y, s, color.Black)
 			p.fill(box, size.Y/2, -size.Y, 0, amber)
 			(&font.Drawer{Dst: p, Src: image.Black, Face: face, Dot: fixed.P(corner.X+8*s, corner.Y+15*s)}).DrawString(m.Label)
