@@ -38,6 +38,9 @@ func (s *Set) aimsOf(ctx context.Context, r request, layout *tool.Frame) (a aims
 	if r.Ref != "" && err == nil {
 		a.end, err = s.aimAt(ctx, r.Ref, layout)
 	}
+	if a.end != nil && a.end.item.Group && strings.HasSuffix(r.name, "_click") {
+		return a, fmt.Errorf("%s only holds other elements; give the ref of one of those, or x and y", a.end.ref)
+	}
 	return a, err
 }
 

@@ -178,3 +178,68 @@ func TestMarksAreOnTheScreenAndInNoFrameAndCloseNoMenu(t *testing.T) {
 		})
 	}
 }
+
+const gtkOrders = `import gi
+gi.require_version("Gtk", "3.0")
+from gi.repository import Gtk
+window, grid, names = Gtk.Window(title="Orders"), Gtk.Grid(), ["Ada", "Bo", "Cy", "Di"]
+labels = [Gtk.Label(label=name) for name in names[:2]]
+def remove(_, row):
+    del names[row]
+    for label, name in zip(labels, names): label.set_text(name)
+for row, label in enumerate(labels):
+    button = Gtk.Button(label="Remove"); button.connect("clicked", remove, row)
+    grid.attach(label, 0, row, 1, 1); grid.attach(button, 1, row, 1, 1)
+entry, show, size = Gtk.Entry(text="canary-word", visibility=False), Gtk.Button(label="Show"), Gtk.ComboBoxText()
+show.connect("clicked", lambda _: entry.set_visibility(True))
+for option in ("Small", "Large"): size.append_text(option)
+size.set_active(0)
+for column, widget in enumerate((entry, show, size)): grid.attach(widget, column, 2, 1, 1)
+window.add(grid); window.show_all(); Gtk.main()`
+
+func TestRefOfAReusedRowIsStaleAndAShownPasswordStaysUnread(t *testing.T) {
+	r := namedRig(t)
+	r.Application("Orders", "/usr/bin/python3", "-c", gtkOrders)
+	window := r.read(`row="Bo"`)
+	removes := regexp.MustCompile(`"Remove" \[(ref_\d+)`).FindAllStringSubmatch(window, -1)
+	says(t, r.do("left_click", byRef(removes[0][1])).Text, `row="Cy"`)
+	_, err := r.tryInspect("left_click", byRef(removes[1][1]))
+	errorSays(t, err, "no longer what it was")
+
+	shown := r.do("left_click", byRef(r.refIn(window, `button "Show"`))).Text + r.read("password filled")
+	equal(t, "that the password is read", strings.Contains(shown, "canary"), false)
+	list := r.do("left_click", byRef(r.refIn(window, `combobox "Small"`))).Text
+	says(t, r.do("left_click", byRef(r.refIn(list, `menuitem "Large"`))).Text, `combobox "Large"`)
+}
+
+const qtOptions = `from PyQt5.QtWidgets import *
+app, window, group = QApplication([]), QWidget(windowTitle="Options"), QGroupBox("Paper")
+size, layout = QComboBox(), QVBoxLayout(group)
+QVBoxLayout(window).addWidget(group)
+size.addItems(["Letter", "Legal"])
+layout.addWidget(size); layout.addWidget(QLineEdit("12")); window.show(); app.exec()`
+
+func TestQtsListIsChosenFromAndItsGroupBoxNamesNoField(t *testing.T) {
+	r := namedRig(t)
+	r.Application("Options", "/usr/bin/python3", "-c", qtOptions)
+	window := r.read(`value="12"`)
+	equal(t, "that the field has the group's name", strings.Contains(window, `textbox "Paper"`), false)
+	list := r.do("left_click", byRef(r.refIn(window, `combobox "Letter"`))).Text
+	says(t, r.do("left_click", byRef(r.refIn(list, `option "Legal"`))).Text, `combobox "Legal"`)
+}
+
+func TestLongTextGivesWhatIsInView(t *testing.T) {
+	r, file := namedRig(t), filepath.Join(t.TempDir(), "long.txt")
+	var lines strings.Builder
+	for i := range 2000 {
+		fmt.Fprintf(&lines, "This is line %d.\n", i)
+	}
+	must(t, os.WriteFile(file, []byte(lines.String()), 0o600))
+	r.Mousepad(file)
+	editor := r.refIn(r.read("line 3."), "textbox")
+	r.do("key", text("ctrl+End"))
+	says(t, r.read("line 1995."), "are in view")
+	says(t, r.do("read_window", byRef(editor)).Text, "line 1995.")
+	equal(t, "that a line in view is missed", strings.Contains(r.do("find", `{"query": "line 1995"}`).Text, "Nothing has"), false)
+	says(t, r.do("find", `{"query": "line 700"}`).Text, "Nothing has all of those words")
+}

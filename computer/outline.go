@@ -1,6 +1,7 @@
 package computer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -65,11 +66,35 @@ func (s *Set) outline(ctx context.Context, stack screen.Stack, w screen.Window, 
 		case hidden:
 			item.Name = ""
 		case item.Password || item.Value != "" && s.secrets.wasIn(w, item.ID):
-			item.Password, item.Selection = true, ""
+			item.Password, item.Selection, item.Shown = true, "", ""
 		}
 		o.items = append(o.items, item)
 	}
+	o.tellTwinsApart()
 	return o, err
+}
+
+// tellTwinsApart makes the words beside a control part of what it is, if another row has
+// one of its name. A list may keep its controls, and write other records into its rows.
+func (o outline) tellTwinsApart() {
+	items := slices.Clone(o.items)
+	for i, item := range items {
+		isTwin := func(other screen.Item) bool {
+			return other.Role == item.Role && other.Name == item.Name && other.Key != "" && !inLine(other.Box, item.Box)
+		}
+		if item.Key == "" || item.Group || item.InBar || item.Role == screen.RoleCell || item.TakesText() || !slices.ContainsFunc(items, isTwin) {
+			continue
+		}
+		var row []string
+		for _, other := range items {
+			if (other.Key == "" || other.Role == "link") && other.Name != item.Name && inLine(other.Box, item.Box) {
+				row = append(row, other.Name)
+			}
+		}
+		if o.items[i].Key += "\x00" + strings.Join(row, "\x00"); item.Row == nil {
+			o.items[i].Row = row
+		}
+	}
 }
 
 // whyUnread words the failure to read a window.
@@ -108,6 +133,9 @@ func (s *Set) lineOf(o outline, item screen.Item, longest int) line {
 	case item.Role == screen.RoleTerminal: // Its end is the news.
 		text := []rune(s.secrets.scrub(item.Value))
 		quoted("value", string(text[max(0, len(text)-longest):]))
+	case item.Shown != "" && len(item.Value) > longest:
+		longest *= 4 // A screenful is more than a field's value.
+		quoted("value", item.Shown)
 	case item.Value != item.Name || item.TakesText():
 		quoted("value", item.Value)
 	}
@@ -168,8 +196,11 @@ func (o outline) beside(item screen.Item) []string {
 		return item.Row
 	}
 	words := slices.Clone(item.Row)
+	if item.Multiline {
+		return append(words, cmp.Or(item.Shown, item.Value))
+	}
 	for _, other := range o.items {
-		if other.Key == "" && inLine(other.Box, item.Box) {
+		if other.Key == "" && inLine(other.Box, item.Box) && !slices.Contains(words, other.Name) {
 			words = append(words, strings.TrimRight(other.Name, ":： "))
 		}
 	}

@@ -35,7 +35,7 @@ func (s *Set) readWindow(ctx context.Context, r request, layout *tool.Frame) (to
 			return tool.Result{}, err
 		}
 		out.say("Read " + s.refs.Of(o.handleOf(o.items[index])) + ".")
-		s.list(&out, s.heading(l, o.window), filtered(s.lines(o.within(index), viewBudget-maxName), r.Filter), viewBudget)
+		s.list(&out, s.heading(l, o.window), filtered(s.lines(o.within(index), wholeBudget/4), r.Filter), wholeBudget)
 		return out.result(), nil
 	}
 	l, windows, err := s.windowsFor(r.Window, layout)
@@ -78,13 +78,11 @@ func (s *Set) findByWords(ctx context.Context, r request, layout *tool.Frame) (t
 	if lines == nil && err != nil {
 		return tool.Result{}, whyUnread(err)
 	}
-	matches := elements.Search(lines, r.Query, maxMatches)
+	matches, whole := elements.Search(lines, r.Query, maxMatches)
 	var out report
 	out.say(fmt.Sprintf("Found %s for %s.", toolarg.Count(len(matches), "match", "matches"), s.quote(r.Query)))
-	if len(matches) == 0 {
-		out.say("Only what is in view is searched. Try words that the window itself shows, scroll, or open a menu.")
-	} else {
-		s.list(&out, "", matches, viewBudget)
+	if s.list(&out, "", matches, viewBudget); !whole {
+		out.say("Nothing has all of those words. Only what is in view is searched: try words that the window itself shows, scroll, or open a menu.")
 	}
 	return out.result(), nil
 }

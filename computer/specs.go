@@ -48,7 +48,7 @@ func (s *Set) Specs() []tool.Spec {
 		{Name: "read_window", LookOnly: true, Description: "List the elements that a window has in view, with their refs, in up to 8,000 characters.", Params: []tool.Param{
 			window,
 			{Name: "filter", Kind: tool.String, Enum: []string{"interactive", "all"}, Description: "Only the controls, or all, in up to 50,000."},
-			word("ref", false, "Read only this element, with its whole value, and what is inside it."),
+			word("ref", false, "Read only this element, with more of its value, and what is inside it."),
 		}},
 		{Name: "find", LookOnly: true, Description: "Find up to 20 elements in view in a window, the best match first.", Params: []tool.Param{
 			word("query", true, "Words that the element or its row shows, and what it is, such as: Save button. For a sheet's cell, its name, such as B2."), window,

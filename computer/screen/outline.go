@@ -23,7 +23,9 @@ type Item struct {
 	// Row has the text of the other cells in a cell's row, and Extent covers them too.
 	Row    []string
 	Extent image.Rectangle
-	// Note says what a Group leaves out.
+	// Shown is the part of a long Value that is in view.
+	Shown string
+	// Note says what a Group, or Shown, leaves out.
 	Note string
 
 	Group, Selected, Focused, Disabled, Expanded bool

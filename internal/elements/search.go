@@ -24,9 +24,9 @@ var (
 
 func wordsOf(text string) []string { return word.FindAllString(strings.ToLower(text), -1) }
 
-// Search returns the lines that fit a description in plain words, the best first.
+// Search returns the lines that fit a description in plain words, the best first, and whether any has all its words.
 // It is for a surface that gives all its lines; a page ranks its own.
-func Search[E Element](lines []Line[E], query string, limit int) (matches []Line[E]) {
+func Search[E Element](lines []Line[E], query string, limit int) (matches []Line[E], whole bool) {
 	terms := wordsOf(query)
 	if kept := slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return slices.Contains(fillers, term) }); len(kept) > 0 {
 		terms = kept
@@ -40,6 +40,7 @@ func Search[E Element](lines []Line[E], query string, limit int) (matches []Line
 	phrase := " " + strings.Join(wordsOf(query), " ") + " "
 	for _, l := range lines {
 		name, near, fits := wordsOf(l.Name), wordsOf(l.Near), false
+		lacksNone := true
 		for _, term := range terms {
 			ofRole := namesRole(l.Role, term)
 			switch {
@@ -47,6 +48,8 @@ func Search[E Element](lines []Line[E], query string, limit int) (matches []Line
 				l.Score, fits = l.Score+3, true
 			case slices.Contains(near, term), (len(term) > 3 || term[0] > 0x7f) && strings.Contains(strings.ToLower(l.Name), term):
 				l.Score, fits = l.Score+1.5, true
+			default:
+				lacksNone = lacksNone && ofRole
 			}
 			if ofRole {
 				l.Score, fits = l.Score+2, fits || onlyRoles
@@ -59,7 +62,7 @@ func Search[E Element](lines []Line[E], query string, limit int) (matches []Line
 			l.Score++
 		}
 		if fits {
-			matches = append(matches, l)
+			matches, whole = append(matches, l), whole || lacksNone
 		}
 	}
 	slices.SortStableFunc(matches, func(a, b Line[E]) int { return cmp.Compare(b.Score, a.Score) })
@@ -70,5 +73,5 @@ func Search[E Element](lines []Line[E], query string, limit int) (matches []Line
 			matches[i].States = strings.TrimSpace(m.States + " near=" + strconv.Quote(plain.Clip(m.Near, 80)))
 		}
 	}
-	return matches
+	return matches, whole
 }

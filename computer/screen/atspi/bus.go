@@ -30,6 +30,8 @@ type Reader struct {
 	appCache appCache
 	// met has the keys of the windows that have been asked about.
 	met sync.Map
+	// passwords has the ids of the fields that were ever for one. "Show password" makes them plain.
+	passwords sync.Map
 
 	mu     sync.Mutex
 	conn   *dbus.Conn
@@ -122,11 +124,13 @@ type query struct {
 	ctx    context.Context
 	end    context.CancelFunc
 	asking chan struct{}
+	// passwords is the Reader's.
+	passwords *sync.Map
 }
 
 // begin returns a query even if there is no bus. Its err is then [screen.ErrUnreadable].
 func (r *Reader) begin(ctx context.Context) *query {
-	q := &query{conn: r.connection(ctx), asking: make(chan struct{}, maxAsking)}
+	q := &query{conn: r.connection(ctx), asking: make(chan struct{}, maxAsking), passwords: &r.passwords}
 	q.ctx, q.end = context.WithCancel(ctx)
 	return q
 }

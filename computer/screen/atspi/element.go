@@ -53,7 +53,7 @@ func (v *view) element(n *node) screen.Element {
 	}
 	e := screen.Element{
 		ID: control.id(), Role: control.roleName(), Box: v.box(control),
-		Password: control.role == rolePassword, Multiline: control.is(stateMultiline), Checked: control.is(stateChecked),
+		Password: v.isPassword(control), Multiline: control.is(stateMultiline), Checked: control.is(stateChecked),
 		Focusable: control.is(stateFocusable) && control.is(stateSensitive), Toggles: control.role == roleToggleButton,
 		Opens: v.opensMenu(control),
 	}
@@ -73,6 +73,14 @@ func (v *view) element(n *node) screen.Element {
 	return e
 }
 
+func (q *query) isPassword(n *node) bool {
+	if n.role == rolePassword {
+		q.passwords.Store(n.id(), true)
+	}
+	_, ever := q.passwords.Load(n.id())
+	return ever
+}
+
 func (v *view) opensMenu(n *node) bool {
 	switch {
 	case n.role == roleMenu, n.role == roleComboBox, n.role == roleMenuButton, n.is(stateHasPopup):
@@ -87,7 +95,10 @@ func (v *view) opensMenu(n *node) bool {
 
 func (v *view) nameField(e *screen.Element, field *node) {
 	attributes := call[map[string]string](v.query, field.ref, prefix+"Accessible.GetAttributes")
-	e.Name = cmp.Or(v.label(field), v.title(field), strings.TrimSpace(attributes["placeholder-text"]))
+	e.Name = cmp.Or(v.label(field), v.ownTitle(field), strings.TrimSpace(attributes["placeholder-text"]))
+	if e.Name == "" && field.parent != nil && field.parent.role == roleComboBox {
+		e.Name = v.label(field.parent)
+	}
 	if field.toolkit == gecko || field.toolkit == chromium { // There a label's name has the text of the field inside it.
 		e.Name = cmp.Or(v.name(field.ref), strings.TrimSpace(attributes["placeholder-text"]))
 	}
@@ -127,6 +138,15 @@ var typeName = regexp.MustCompile(`^([A-Z][a-z]+){2,}$`)
 // type, and it says a button's label twice.
 func (v *view) title(n *node) string { return n.cleaned(v.name(n.ref)) }
 
+// ownTitle is title, without the name of its group box that Qt gives to a field with none.
+func (v *view) ownTitle(n *node) string {
+	title := v.title(n)
+	if title != "" && n.parent != nil && n.parent.role != roleComboBox && title == v.title(n.parent) {
+		return ""
+	}
+	return title
+}
+
 func (n *node) cleaned(name string) string {
 	if n.toolkit != gtk4 || n.role == roleLabel {
 		return name
@@ -143,7 +163,8 @@ func (v *view) label(n *node) string {
 		Targets []ref
 	}
 	for _, r := range call[[]relation](v.query, n.ref, prefix+"Accessible.GetRelationSet") {
-		if r.Kind == labelledBy && len(r.Targets) > 0 {
+		// Qt has a group box label all that is in it.
+		if r.Targets = slices.DeleteFunc(r.Targets, func(target ref) bool { return n.parent != nil && target == n.parent.ref }); r.Kind == labelledBy && len(r.Targets) > 0 {
 			return strings.TrimRight(n.cleaned(v.name(r.Targets[0])), ":： ")
 		}
 	}

@@ -3,6 +3,7 @@ package atspi
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"image"
 	"slices"
 	"strings"
@@ -136,9 +137,32 @@ func (v *view) item(n *node, box image.Rectangle) screen.Item {
 	case item.Name == "":
 		item.Part = v.part(n)
 	}
+	if len(item.Value) > longText && item.Multiline && !item.Password && n.role != roleTerminal {
+		item.Shown, item.Note = v.textInView(n, box)
+	}
 	item.Box, item.InBar = box, n.liesIn(roleToolBar)
 	item.Key = item.ID + "\x00" + item.Role + "\x00" + item.Name
 	return item
+}
+
+// longText is the length from which an editor may not have all its text in view.
+const longText = 1000
+
+// textInView returns the part of an editor's text that lies in a box, if that is not all.
+func (v *view) textInView(n *node, box image.Rectangle) (text, note string) {
+	const inset = 8
+	offsetAt := func(p image.Point) int32 {
+		p = p.Div(max(1, v.scale)).Sub(n.shift)
+		return call[int32](v.query, n.ref, prefix+"Text.GetOffsetAtPoint", int32(p.X), int32(p.Y), n.coordinates())
+	}
+	count, start, end := property[int32](v.query, n.ref, "Text", "CharacterCount"), offsetAt(box.Inset(inset).Min), offsetAt(box.Inset(inset).Max)
+	if end <= start { // It lies past the text's end.
+		end = count
+	}
+	if start < 0 || start == 0 && end == count {
+		return "", ""
+	}
+	return v.textOf(n.ref, start, end), fmt.Sprintf("characters %d to %d of %d are in view", start, end, count)
 }
 
 // withInnerControls adds the buttons in a list's row, and the field in a combo box.
@@ -155,6 +179,9 @@ func (v *view) withInnerControls(n *node, own screen.Item, box image.Rectangle) 
 		case own.Role == screen.RoleButton: // GTK 4 puts a menu's button inside another.
 			return []screen.Item{inner}
 		default:
+			if n.role == roleComboBox && inner.Box.Max.X < box.Max.X {
+				items[0].Box.Min.X = inner.Box.Max.X // Only its arrow opens it.
+			}
 			// A long list uses one row's widgets for another as it scrolls.
 			inner.Key, inner.Depth = own.Key+inner.Key, inner.Depth+1
 			items = append(items, inner)

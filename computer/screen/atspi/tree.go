@@ -256,9 +256,11 @@ func fitBySize(box image.Rectangle, w screen.Window) (scale int, shift image.Poi
 // control that opened it, and not under the window that shows it.
 func (v *view) findItems(tops []*node) {
 	var items []*node
-	for _, n := range slices.Backward(v.walk(tops, outsideTables)) {
+	all := v.walk(tops, outsideTables)
+	for _, n := range slices.Backward(all) {
 		isItem := n.role == roleListItem || n.role == roleMenu || controls[n.role] == screen.RoleMenuItem
-		if isItem && n.parent != nil && n.parent.role != roleMenuBar {
+		twice := slices.ContainsFunc(items, func(other *node) bool { return other.ref == n.ref }) // GTK 3 has a drop-down list in two places.
+		if isItem && !twice && n.parent != nil && n.parent.role != roleMenuBar {
 			items = append(items, n)
 		}
 	}
@@ -274,6 +276,20 @@ func (v *view) findItems(tops []*node) {
 		}
 		if v.items != nil {
 			return
+		}
+	}
+	v.findRows(slices.DeleteFunc(all, outsideTables))
+}
+
+// findRows is for a drop-down that is a long list, as in Qt and LibreOffice. That list fills the window.
+func (v *view) findRows(lists []*node) {
+	area := v.window.Area
+	for _, list := range lists {
+		for v.scale = 1; v.scale <= maxScale; v.scale++ {
+			if box := scaled(v.extents(list), v.scale); box.In(area.Inset(-v.scale)) && 4*box.Dx() > 3*area.Dx() && 2*box.Dy() > area.Dy() {
+				v.items = slices.DeleteFunc(v.children(list), func(row *node) bool { return v.box(row).Empty() })
+				return
+			}
 		}
 	}
 }
