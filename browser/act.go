@@ -29,7 +29,7 @@ func (s *Set) Act(ctx context.Context, call tool.Call, target tool.Target, revea
 	defer s.hold()()
 	s.gate.await(ctx)
 	p.reveal, s.memory.inspected = reveal, nil
-	limit, caller := s.options.Timeout+r.Length(), ctx
+	limit, caller := s.options.Timeout+r.Length()+p.pauses.total(), ctx
 	ctx, cancel := tool.WithTimeout(ctx, limit)
 	defer cancel()
 	// Time is kept back to say how things stand, however long the page takes.
@@ -45,6 +45,9 @@ func (s *Set) Act(ctx context.Context, call tool.Call, target tool.Target, revea
 	defer p.endWatch()
 	if err = p.perform(doing, out); err == nil {
 		return out.finish(ctx), caller.Err()
+	}
+	if caller.Err() != nil {
+		p.tab.Abandon()
 	}
 	s.gate.await(ctx)
 	out.lines = nil
@@ -82,6 +85,7 @@ func (p *plan) perform(ctx context.Context, out *report) error {
 	for settling := p.tab == tab; settling; settling = p.gate.await(ctx) {
 		p.action.Settle(ctx, in)
 	}
+	out.readBack(ctx)
 	return nil
 }
 

@@ -3,6 +3,7 @@ package browser_test
 import (
 	"context"
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -87,6 +88,18 @@ func (r *rig) ref(name string) string {
 	ref, err := r.set.Find(r.Context(), tool.Call{Find: &tool.Locator{Name: name}})
 	must(r, err)
 	return ref
+}
+
+// refIn returns the ref on the first line of a result that has some words.
+func (r *rig) refIn(text, words string) string {
+	r.Helper()
+	for line := range strings.Lines(text) {
+		if ref := regexp.MustCompile(`ref_\d+`).FindString(line); ref != "" && strings.Contains(line, words) {
+			return ref
+		}
+	}
+	r.Fatalf("no line with a ref has %q in:\n%s", words, text)
+	return ""
 }
 
 func (r *rig) click(name string) tool.Result {

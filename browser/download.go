@@ -65,13 +65,14 @@ func (p *plan) downloadURL(ctx context.Context, out *report) error {
 	if err := out.permit(p.url); err != nil {
 		return err
 	}
-	return p.inHiddenTab(ctx, func(tab *page.Tab) error {
-		download, err := tab.Fetch(ctx, p.url.String(), p.referrer)
-		if err != nil {
-			return out.loadFailure(p.url, err)
-		}
-		path, err := out.keep(download)
-		out.saved("Downloaded "+p.shownURL(p.url.String())+" to", path)
-		return err
-	})
+	download, err := p.browser.Fetch(ctx, p.url.String(), p.referrer)
+	if err != nil {
+		return out.loadFailure(p.url, err)
+	} else if !download.Done {
+		out.say("Began to download " + p.shownURL(p.url.String()) + ".")
+		return nil
+	}
+	path, err := out.keep(download)
+	out.saved("Downloaded "+p.shownURL(p.url.String())+" to", path)
+	return err
 }

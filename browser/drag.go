@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"image"
 	"slices"
+	"time"
 
 	"chaperone/agent/tool"
 	"chaperone/browser/internal/page"
+	"chaperone/internal/toolarg"
 )
 
 const (
@@ -21,6 +23,21 @@ type heldDrag struct {
 	tab   *page.Tab
 	start page.Element
 	path  []image.Point
+	pauses
+}
+
+// pauses are how long a drag holds still, after the press and before the release.
+type pauses struct{ first, last time.Duration }
+
+func (p pauses) total() time.Duration { return p.first + p.last }
+
+// wait makes a call to wait part of the drag.
+func (h *heldDrag) wait(d time.Duration) {
+	if d = min(d, toolarg.MaxSeconds*time.Second-h.total()); len(h.path) == 1 {
+		h.first += d
+	} else {
+		h.last += d
+	}
 }
 
 func (h *heldDrag) extend(point image.Point) error {
@@ -43,7 +60,7 @@ func (p *plan) measureMouseDown(ctx context.Context) error {
 
 func (p *plan) doMouseDown(_ context.Context, out *report) error {
 	point := p.spot.Point.Pixel()
-	p.memory.held, p.memory.pointer = &heldDrag{p.tab, p.spot.Element, []image.Point{point}}, &point
+	p.memory.held, p.memory.pointer = &heldDrag{tab: p.tab, start: p.spot.Element, path: []image.Point{point}}, &point
 	out.say("Began a drag on " + p.did(p.at) + ".")
 	out.say(heldBackNote)
 	return nil
@@ -63,7 +80,9 @@ func (p *plan) measureMouseUp(ctx context.Context) error {
 	if p.spot.Element != held.start {
 		return errors.New("the page has moved since the drag was begun; begin it again, with both ends in view")
 	}
-	p.keepsDrag = true
+	if p.keepsDrag, p.pauses = true, held.pauses; p.pauses.total() > 0 {
+		p.target.Action += toolarg.Args{Duration: p.pauses.total().Seconds()}.HeldFor()
+	}
 	return nil
 }
 
@@ -158,10 +177,10 @@ func (p *plan) doDrag(ctx context.Context, out *report) error {
 	p.memory.pointer, p.untouched = &p.path[len(p.path)-1], p.target.Frame
 	// Only the press is checked, since a drag may rightly leave its frame.
 	return sendGuarded(ctx, *p.spot, false, func(check *page.Check) error {
-		return p.tab.Drag(ctx, p.spot.Element.Doc, points, p.held, func() error {
+		return p.tab.Drag(ctx, p.spot.Element.Doc, points, p.held, p.pauses.last, func() error {
 			err := check.Finish(ctx)
-			if err == nil && p.Duration > 0 {
-				p.tab.Pause(ctx, p.Length())
+			if err == nil {
+				p.tab.Pause(ctx, p.Length()+p.pauses.first)
 			}
 			return err
 		})

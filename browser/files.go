@@ -119,7 +119,7 @@ func (r *report) tellDownloads(ctx context.Context) {
 			r.say("The download of " + name + " failed, or was too large.")
 		case !download.Done:
 			r.memory.downloading = true
-			r.say("The download of " + name + " has not finished; use " + prefix + "wait to hear how it ends.")
+			r.say("The download of " + name + " has not finished: " + progress(download) + "; use " + prefix + "wait to hear how it ends.")
 		case download.Path == "":
 			r.say("Downloaded " + name + " to the user's own downloads folder.")
 		default:
@@ -134,6 +134,13 @@ func (r *report) tellDownloads(ctx context.Context) {
 		r.say("A page began more downloads than it may, so " + toolarg.Count(n, "was", "were") +
 			" refused. If the task needs those files, get each with " + prefix + "download.")
 	}
+}
+
+func progress(d page.Download) string {
+	if d.Size < d.Received || d.Size == 0 { // a compressed file may declare less
+		return fmt.Sprintf("%.1f MB so far", float64(d.Received)/1e6)
+	}
+	return fmt.Sprintf("%.1f of %.1f MB so far", float64(d.Received)/1e6, float64(d.Size)/1e6)
 }
 
 // pageName is what a file made of the page is called.

@@ -66,7 +66,8 @@ func (p *plan) locate(ctx context.Context, wanted tool.Locator) (ref string, err
 		if p.tab, err = p.chooseTab(ctx); err != nil {
 			return false, err
 		}
-		reading, err := p.outline(ctx, p.tab, page.Element{}, page.Addressed)
+		reading, err := p.tab.Addressed(ctx, wanted.Name+" "+wanted.In)
+		p.secrets.addPasswords(reading.Passwords...)
 		for i, line := range reading.Lines { // a recorded name has no password either
 			reading.Lines[i].Name = p.secrets.hide(line.Name)
 		}

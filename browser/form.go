@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -84,6 +85,9 @@ func (p *plan) measureFill(ctx context.Context, field page.Spot, value string) e
 	if !field.Facts.Multiline && strings.Contains(value, "\n") {
 		return fmt.Errorf("%s holds one line; leave out the newline, and press Enter with %skey if you mean to", p.label(field.Facts), prefix)
 	}
+	if err := p.suits(field.Facts, value); err != nil {
+		return err
+	}
 	if err := p.onField(ctx, field); err != nil {
 		return err
 	}
@@ -101,30 +105,18 @@ func (p *plan) doFill(ctx context.Context, out *report) error {
 	if p.target.Password {
 		p.secrets.addPasswords(revealed)
 	}
-	if err := p.enter(ctx, true); err != nil {
+	suggests := p.spot.Facts.Role == "combobox" && revealed != ""
+	if err := p.enter(ctx, out, true, suggests); err != nil {
 		return err
 	}
-	// Editors keep a selection of their own, which follows the page's a moment later.
-	if p.spot.Facts.Multiline {
-		if _, err := p.spot.Element.Doc.AwaitDraw(ctx); err != nil {
-			return err
-		}
-	}
-	err = sendGuarded(ctx, *p.spot, true, func(*page.Check) error {
-		if revealed == "" {
-			return p.tab.Press(ctx, tool.Chord{"backspace"}, 0)
-		}
-		if revealed != p.text {
-			return p.spot.Element.EnterSecret(ctx, revealed)
-		}
-		return p.tab.Insert(ctx, revealed)
-	})
-	if err != nil || p.spot.Facts.Role != "combobox" || revealed == "" {
+	out.wanted = &wanted{text: revealed}
+	if err := p.fill(ctx, out, revealed); err != nil || !suggests {
 		return err
 	}
 	out.partial = true
 	chosen, _, err := p.choose(ctx, p.spot.Element, revealed, false)
 	if chosen {
+		out.wanted = nil
 		out.say("Chose the option of that name.")
 	}
 	return err
@@ -158,6 +150,7 @@ func (p *plan) doToggle(ctx context.Context, out *report) error {
 		return nil
 	}
 	out.say(p.what + "ed " + p.cited(p.at.Spot) + ".")
+	out.wanted = &wanted{}
 	return p.clickOn(ctx, *p.spot, page.Left, 1, nil)
 }
 
@@ -203,6 +196,7 @@ func (p *plan) doAssign(ctx context.Context, out *report) error {
 	case !now.OK:
 		return p.refuseValue(p.spot.Facts, now)
 	}
+	out.wanted = &wanted{text: cmp.Or(now.Wanted, revealed)}
 	// A select that opens a page may be gone before it answers.
 	if _, err = p.spot.Element.Assign(ctx, revealed, false); answered(err) || p.spot.Element.Doc.Gone() {
 		return nil

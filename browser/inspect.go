@@ -60,6 +60,10 @@ func (p *plan) measure(ctx context.Context) (still bool, err error) {
 	if err := handlers[p.name].measure(p, ctx); err != nil {
 		return false, err
 	}
+	// The page in its place is the browser's own, and going past its warning is for the user to decide.
+	if info := p.tab.Info(); info.Failure != "" && p.spot != nil && !p.lookOnly {
+		return false, errors.New("the page did not load: " + p.whyNot(info.URL, info.Failure))
+	}
 	if err := p.measureContext(ctx); err != nil {
 		return false, err
 	}

@@ -73,13 +73,43 @@ func (p *plan) field(ctx context.Context) (page.Spot, error) {
 	return e.Field(ctx)
 }
 
-// enter gives the Target's field the focus.
-func (p *plan) enter(ctx context.Context, selectAll bool) error {
-	took, err := p.spot.Element.Enter(ctx, selectAll)
+// enter gives the Target's field the focus. With click it first clicks one that
+// lacks the focus, as a person would, since many a list opens only then.
+func (p *plan) enter(ctx context.Context, out *report, selectAll, click bool) (err error) {
+	if click {
+		if click, err = p.clickField(ctx, out); err != nil {
+			return err
+		}
+	}
+	took, err := p.spot.Element.Enter(ctx, selectAll, click)
 	if err == nil && !took {
 		return fmt.Errorf("%s did not take the focus; close what lies over it, or click it and type with no ref", p.label(p.spot.Facts))
 	}
 	return err
+}
+
+// clickField clicks the Target's field, unless that would do more than give it the focus.
+func (p *plan) clickField(ctx context.Context, out *report) (clicked bool, err error) {
+	field := *p.spot
+	if field.Facts.Kind != page.TextField || field.Facts.Code || field.Facts.Link != "" {
+		return false, nil
+	}
+	if now, err := field.Element.Holding(ctx); err != nil || now.Focused {
+		return false, err
+	}
+	at, err := field.Element.AimInPlace(ctx)
+	if err != nil || at.Obstacle != "" || at.Element != field.Element {
+		return false, err
+	}
+	if err := p.clickOn(ctx, at, page.Left, 1, nil); err != nil {
+		return false, err
+	}
+	focus, err := p.tab.Focus(ctx)
+	if err == nil && focus.Element != field.Element && focus.Facts.Kind == page.TextField {
+		out.partial = true
+		err = fmt.Errorf("a click on %s moved the focus to %s, and nothing was typed; give that ref", p.label(field.Facts), p.cited(focus))
+	}
+	return true, err
 }
 
 // expect adds to the Target what keys will do.
@@ -142,7 +172,10 @@ func (p *plan) send(ctx context.Context, out *report, chords []tool.Chord, press
 		if err == nil && sent < len(chords) {
 			err = p.tab.Err()
 		}
-		if _, mismatch := errors.AsType[page.Mismatch](err); err != nil && (sent == 0 || mismatch && sent == 1 && !out.partial) {
+		if held, mismatch := errors.AsType[page.Mismatch](err); held.After == page.KeyDown && len(chords) == 1 {
+			out.partial = true
+			return fmt.Errorf("the key went down, and the page may have acted on that. What else it would do was held back, as %w; look before you press it again", err)
+		} else if err != nil && held.After == "" && (sent == 0 || mismatch && sent == 1 && !out.partial) {
 			return err
 		} else if err != nil {
 			// A count would give away the length of a secret.
@@ -171,6 +204,10 @@ func (p *plan) measureTypeText(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	own, _, _ := strings.Cut(strings.ReplaceAll(text, "\t", "\n"), "\n")
+	if err := p.suits(p.spot.Facts, own); err != nil {
+		return err
+	}
 	if err := p.expect(ctx, toolarg.Chords(text)); err != nil {
 		return err
 	}
@@ -196,12 +233,15 @@ func (p *plan) doTypeText(ctx context.Context, out *report) error {
 		return err
 	}
 	if p.Ref != "" {
-		if err := p.enter(ctx, false); err != nil {
+		if err := p.enter(ctx, out, false, true); err != nil {
 			return err
 		}
 	}
 	if revealed == p.text { // a secret is blanked, so the picture would not tell
 		p.untouched = p.target.Frame
+	}
+	if !strings.ContainsAny(revealed, "\n\t") && p.spot.Facts.Kind != "" && !p.spot.Facts.Shell {
+		out.wanted = &wanted{text: revealed, added: true}
 	}
 	runes, secret := []rune(revealed), secretStarts(p.text, revealed)
 	return p.send(ctx, out, toolarg.Chords(revealed), func(spot page.Spot, from int) (int, error) {

@@ -39,7 +39,13 @@ func (s *Set) hold() (release func()) {
 		if s.calls--; s.calls == 0 && s.options.IdleTimeout > 0 && !s.closed {
 			var timer *time.Timer
 			timer = time.AfterFunc(s.options.IdleTimeout, func() {
-				_ = s.stop(idleNote, func() bool { return s.idle == timer }) // nobody is there to tell
+				_ = s.stop(idleNote, func() bool { // nobody is there to tell
+					if s.idle == timer && s.browser.Downloading() {
+						timer.Reset(s.options.IdleTimeout)
+						return false
+					}
+					return s.idle == timer
+				})
 			})
 			s.idle = timer
 		}

@@ -3,6 +3,7 @@ package browser
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"slices"
@@ -14,7 +15,10 @@ import (
 	"chaperone/internal/toolarg"
 )
 
-const maxLogLine = 500
+const (
+	maxLogLine = 500
+	isPDF      = "The page is a PDF; read it with " + prefix + "get_page_text."
+)
 
 func (p *plan) measureReadPage(context.Context) (err error) {
 	if p.Ref != "" {
@@ -51,12 +55,18 @@ func (p *plan) doReadPage(ctx context.Context, out *report) error {
 		lines = slices.DeleteFunc(lines, func(l page.Line) bool { return l.Depth >= p.Depth })
 	}
 	out.say("Read " + p.what + ".")
-	if isBlank(p.tab) && total == 0 {
+	if reading.PDF {
+		out.say(isPDF)
+		return nil
+	} else if isBlank(p.tab) && total == 0 {
 		out.say("The tab is blank; open a page with " + prefix + "navigate.")
 		return nil
 	}
 	out.list(p.heading(p.tab.Info()), lines, budget,
 		fmt.Sprintf("scroll, give a ref, or use %sfind or %[1]sget_page_text", prefix))
+	if reading.Partial {
+		out.say("The page is too large to be listed whole, so its long lists are given from the view on; " + prefix + "find searches all of them.")
+	}
 	if len(lines) < total {
 		out.say(fmt.Sprintf("Left out: %s that lie deeper.", toolarg.Count(total-len(lines), "line", "lines")))
 	}
@@ -78,7 +88,9 @@ func (p *plan) doFind(ctx context.Context, out *report) error {
 	}
 	p.secrets.addPasswords(found.Passwords...)
 	out.say(fmt.Sprintf("Found %s for %s.", toolarg.Count(len(found.Lines), "match", "matches"), quoteAsIs(p.Query)))
-	if len(found.Lines) == 0 {
+	if found.PDF {
+		out.say(isPDF)
+	} else if len(found.Lines) == 0 {
 		out.say("Try words that the page itself shows, or use " + prefix + "read_page.")
 	} else {
 		out.list("", found.Lines, textBudget, "ask more narrowly")
@@ -89,7 +101,9 @@ func (p *plan) doFind(ctx context.Context, out *report) error {
 // readText returns a page's text, with its passwords taken out before it is cut anywhere.
 func (s *Set) readText(ctx context.Context, tab *page.Tab) ([]rune, error) {
 	text, err := tab.Text(ctx)
-	s.secrets.addPasswords(text.Passwords...)
+	if s.secrets.addPasswords(text.Passwords...); text.PDF && text.Text == "" {
+		err = errors.New("the page is a PDF with no text, as a scan is; look at it in screenshots")
+	}
 	return []rune(s.secrets.hide(text.Text)), err
 }
 

@@ -59,15 +59,25 @@ func (p *plan) mayRead(tab *page.Tab) error {
 // whyNot words the browser's name for a failure to load.
 func (p *plan) whyNot(address, failure string) string {
 	if u, err := guard.Parse(address); err == nil && p.browser.Chrome().Unreachable(u) != nil {
-		return p.browser.Chrome().Unreachable(u).Error()
+		return p.browser.Chrome().Unreachable(u).Error() + "; check the address, or try again later"
 	}
-	if failure == blockedByGuard {
+	switch {
+	case failure == blockedByGuard:
 		return "the guard refused it"
+	case failure == page.NeedsSignIn:
+		return needsSignIn
+	case strings.HasPrefix(failure, "net::ERR_CERT_"):
+		return "the site's certificate cannot be trusted (" + plain.Line(failure) + "), so it may not be who it claims to be. " +
+			"Trying again will not help; tell the user, who can take over the browser and decide"
 	}
-	return "the browser reports " + plain.Line(failure)
+	return "the browser reports " + plain.Line(failure) + "; check the address, or try again later"
 }
 
-const blockedByGuard = "net::ERR_BLOCKED_BY_CLIENT"
+const (
+	blockedByGuard = "net::ERR_BLOCKED_BY_CLIENT"
+	needsSignIn    = "the site asks for a user name and a password in the browser's own dialog, which no tool reaches; " +
+		"ask the user to take over the browser and sign in"
+)
 
 // loadFailure says why an address did not open.
 func (r *report) loadFailure(u *url.URL, err error) error {
@@ -83,7 +93,7 @@ func (r *report) loadFailure(u *url.URL, err error) error {
 	if failure == blockedByGuard && len(reasons) > 0 {
 		return fmt.Errorf("the guard refused the address, or one that it redirects to: %s", reasons[len(reasons)-1])
 	}
-	return fmt.Errorf("%s; check the address, or try again later", r.whyNot(u.String(), string(failure)))
+	return errors.New(r.whyNot(u.String(), string(failure)))
 }
 
 // load opens an address in a tab other than the one that Act watches, and waits for it.
@@ -237,16 +247,6 @@ func (p *plan) doNewTab(ctx context.Context, out *report) error {
 	return out.load(ctx, p.tab, p.url)
 }
 
-// inHiddenTab calls use with a tab that is closed afterwards.
-func (p *plan) inHiddenTab(ctx context.Context, use func(*page.Tab) error) error {
-	tab, err := p.browser.NewTab(ctx, true)
-	if err != nil {
-		return err
-	}
-	defer tab.Close(context.WithoutCancel(ctx))
-	return use(tab)
-}
-
 func (p *plan) measureFetch(ctx context.Context) error {
 	return p.opens(ctx, "Fetch a page from", p.URL)
 }
@@ -255,25 +255,28 @@ func (p *plan) doFetch(ctx context.Context, out *report) error {
 	if err := out.permit(p.url); err != nil {
 		return err
 	}
-	return p.inHiddenTab(ctx, func(tab *page.Tab) error {
-		if err := out.load(ctx, tab, p.url); err != nil {
-			return err
-		}
-		text, err := p.readText(ctx, tab)
-		if errors.Is(err, page.ErrDialog) {
-			return fmt.Errorf("the page opens a dialog; open it with %snavigate instead", prefix)
-		} else if err != nil {
-			return err
-		}
-		out.say("Fetched " + p.shownURL(p.url.String()) + ".")
-		if status := tab.Info().Status; status >= 400 {
-			out.say(fmt.Sprintf("The server answered with status %d.", status))
-		}
-		out.cite(p.heading(tab.Info()) + "\n" + string(text[:min(len(text), textBudget)]))
-		if len(text) > textBudget {
-			out.say(fmt.Sprintf("Left out: %d of %d characters; open the page, and use %sget_page_text with offset %d.",
-				len(text)-textBudget, len(text), prefix, textBudget))
-		}
-		return nil
-	})
+	tab, err := p.browser.NewTab(ctx, true)
+	if err != nil {
+		return err
+	}
+	defer tab.Close(context.WithoutCancel(ctx))
+	if err := out.load(ctx, tab, p.url); err != nil {
+		return err
+	}
+	text, err := p.readText(ctx, tab)
+	if errors.Is(err, page.ErrDialog) {
+		return fmt.Errorf("the page opens a dialog; open it with %snavigate instead", prefix)
+	} else if err != nil {
+		return err
+	}
+	out.say("Fetched " + p.shownURL(p.url.String()) + ".")
+	if status := tab.Info().Status; status >= 400 {
+		out.say(fmt.Sprintf("The server answered with status %d.", status))
+	}
+	out.cite(p.heading(tab.Info()) + "\n" + string(text[:min(len(text), textBudget)]))
+	if len(text) > textBudget {
+		out.say(fmt.Sprintf("Left out: %d of %d characters; open the page, and use %sget_page_text with offset %d.",
+			len(text)-textBudget, len(text), prefix, textBudget))
+	}
+	return nil
 }

@@ -47,6 +47,8 @@ func (p *plan) clickPoint(ctx context.Context, e page.Element) (page.Spot, error
 		return spot, fmt.Errorf("%s cannot be scrolled into view; open whatever holds it first", p.label(spot.Facts))
 	case spot.Obstacle == page.Covered:
 		return spot, fmt.Errorf("%s is covered by %s; close that first", p.label(spot.Facts), p.coverOf(spot))
+	case spot.Obstacle == page.Filled:
+		return spot, fmt.Errorf("%s is filled by %s; give the ref of what is in it", p.label(spot.Facts), p.coverOf(spot))
 	}
 	return spot, nil
 }

@@ -19,8 +19,9 @@ type pointerPlan struct {
 	// at is where the pointer acts, and dropAt where a drag ends.
 	at, dropAt place
 	// path is where the pointer goes, in the viewport.
-	path []image.Point
-	held tool.Chord
+	path   []image.Point
+	held   tool.Chord
+	pauses pauses
 	// keepsDrag marks input that leaves a held-back drag in place.
 	keepsDrag bool
 }

@@ -29,6 +29,8 @@ type report struct {
 	before  page.Reading
 	// partial says that some input has arrived, so a failure is not "nothing was done".
 	partial bool
+	// wanted, if set, is what the Target's field should hold once the page is at rest.
+	wanted *wanted
 	// same says that the page reads as it did before.
 	same bool
 	// all lists the user's tabs too.
@@ -62,6 +64,7 @@ func (r *report) finish(ctx context.Context) tool.Result {
 	if r.watch != "" || tab != r.tab && !r.pageless {
 		r.tellPage(ctx, tab)
 	}
+	r.tellMessages(tab.TakeMessages())
 	if dialog := tab.Info().Dialog; dialog != nil {
 		r.result.Untrusted = true
 		r.say(fmt.Sprintf("A dialog is open, and the page waits until you answer it with %sdialog. It is %s", prefix, r.describeDialog(dialog)))
@@ -99,8 +102,26 @@ func (r *report) tellNotices(tab *page.Tab) {
 	if notices.Program {
 		r.say("The page tried to start another program, as a mailto: or tel: link does, which was refused.")
 	}
+	if notices.Print {
+		r.say("The page asked for the browser's print dialog, which no tool reaches, so nothing was printed. " + prefix + "pdf saves the page for the user.")
+	}
 	if notices.Chooser {
 		r.say("It asks for a file. Give one with " + prefix + "file_upload, on the same ref.")
+	}
+}
+
+// tellMessages gives the page's messages that the result does not have in any case.
+func (r *report) tellMessages(messages []string) {
+	told, untold := strings.Join(r.lines, "\n"), []string(nil)
+	for _, message := range messages {
+		message = r.secrets.hide(message)
+		if slices.ContainsFunc(strings.FieldsFunc(message, isSeparator), func(word string) bool { return !strings.Contains(told, word) }) {
+			told, untold = told+"\n"+message, append(untold, plain.Clip(message, maxLogLine))
+		}
+	}
+	if untold != nil {
+		r.say("Since the last result, the page has also shown:")
+		r.cite(strings.Join(untold, "\n"))
 	}
 }
 
@@ -131,8 +152,10 @@ func (r *report) tellPage(ctx context.Context, tab *page.Tab) {
 	case info.Failure != "":
 		r.say("The page did not load: " + r.whyNot(info.URL, info.Failure) + ".")
 		r.cite("Address: " + r.shownURL(info.URL))
+	case info.Challenge != nil:
+		r.say("The page did not load: " + needsSignIn + ".")
 	case after.PDF:
-		r.say("The page is a PDF, which cannot be read as text; take a screenshot, or save it with " + prefix + "download.")
+		r.say(isPDF)
 	case fresh:
 		if info.Status >= 400 {
 			r.say(fmt.Sprintf("The server answered with status %d.", info.Status))

@@ -33,8 +33,10 @@ type takeOver struct {
 	tab   *page.Tab
 	known []*page.Tab
 	// picture is the latest of tab.
-	picture    *tool.Frame
-	overlay    *overlay
+	picture *tool.Frame
+	overlay *overlay
+	// challenge is the last that the user was asked about.
+	challenge  *page.Challenge
 	inputState inputState
 }
 

@@ -56,8 +56,10 @@ func (l *takeOver) updateOverlay(ctx context.Context) error {
 		l.closeOverlay(ctx)
 	}
 	tab, dialog := l.tab, l.tab.Info().Dialog
-	if l.overlay != nil || dialog == nil || !l.browser.Headless() {
+	if l.overlay != nil || !l.browser.Headless() {
 		return nil
+	} else if dialog == nil {
+		return l.offerSignIn(ctx)
 	}
 	q := page.Question{
 		Title:     cmp.Or(tool.SiteOf(dialog.URL), "The page") + " says",
@@ -70,6 +72,33 @@ func (l *takeOver) updateOverlay(ctx context.Context) error {
 	return l.showOverlay(ctx, q, overlay{
 		stands: func() bool { return tab.Info().Dialog == dialog },
 		answer: func(ctx context.Context, reply page.Reply) error { return tab.Answer(ctx, reply.Accepted, reply.Text) },
+	})
+}
+
+// offerSignIn puts up an overlay, once, for a page whose server asks for a password.
+func (l *takeOver) offerSignIn(ctx context.Context) error {
+	tab, challenge := l.tab, l.tab.Info().Challenge
+	if challenge == nil || challenge == l.challenge {
+		return nil
+	}
+	l.challenge = challenge
+	q := page.Question{Title: "Sign in to " + tool.SiteOf(challenge.URL), Message: "The agent does not see what you enter here.", Text: new(""), SignIn: true, Refusable: true}
+	if unencrypted(challenge.URL) {
+		q.Message += " The connection to this site is not encrypted."
+	}
+	return l.showOverlay(ctx, q, overlay{
+		stands: func() bool { return tab.Info().Challenge == challenge },
+		answer: func(ctx context.Context, reply page.Reply) error {
+			if !reply.Accepted {
+				return nil
+			}
+			l.set.secrets.addPasswords(reply.Password)
+			err := tab.SignIn(ctx, challenge, reply.Text, reply.Password)
+			if _, shown := errors.AsType[page.LoadError](err); shown {
+				return nil // after a wrong password the question comes again
+			}
+			return err
+		},
 	})
 }
 

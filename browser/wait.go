@@ -47,6 +47,10 @@ func (p *plan) doWait(ctx context.Context, out *report) error {
 			p.what = "less than " + p.what
 		}
 		out.say("Waited " + p.what + ".")
+		if held := p.memory.held; held != nil {
+			held.wait(p.Length())
+			out.say("The drag will hold still for as long. " + heldBackNote)
+		}
 		return ctx.Err()
 	}
 	simplify := func(text string) string { return strings.ToLower(strings.Join(strings.Fields(text), " ")) }

@@ -59,6 +59,8 @@ func commandLine(options Options, p *profile, webProxy, socketProxy string) []st
 	if !options.Headed {
 		// Only the proxy needs to look names up. A window would warn about this switch.
 		args = append(args, "--headless", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
+		// With no screen it would tell pages that there is no mouse, and they would have no hover menus.
+		args = append(args, "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
 	}
 	return append(guardedArgs(append(args, options.Args...), p, webProxy, socketProxy), debuggingArg, "about:blank")
 }

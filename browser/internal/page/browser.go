@@ -180,7 +180,7 @@ func (b *Browser) create(ctx context.Context, request proto.TargetCreateTarget, 
 
 // track returns the Tab of a target, or nil if it is no tab. It needs mu.
 func (b *Browser) track(info *proto.TargetTargetInfo) *Tab {
-	if info.Type != proto.TargetTargetInfoTypePage || info.Subtype != "" {
+	if info.Type != proto.TargetTargetInfoTypePage || info.Subtype != "" || isPrintDialog(info.URL) {
 		return nil
 	}
 	if t := b.tab(info.TargetID); t != nil {

@@ -19,15 +19,17 @@ type Mismatch struct {
 
 func (m Mismatch) Error() string { return m.Reason }
 
-// Progress is how far a click got.
+// Progress is how far a click or a key got.
 type Progress string
 
-// The ways in which a click can go through in part.
+// The ways in which input can go through in part.
 const (
 	// Pressed means that the release was held back from what had come under the pointer, such as a menu.
 	Pressed Progress = "press"
 	// Clicked means that one click of several went through.
 	Clicked Progress = "click"
+	// KeyDown means that the element heard a key go down, and what else that key would do was held back.
+	KeyDown Progress = "key"
 )
 
 // ErrUnheard means that input was sent, and the element did not get it.

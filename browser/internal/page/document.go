@@ -26,7 +26,7 @@ var scripts embed.FS
 var script = sync.OnceValue(func() string {
 	var b strings.Builder
 	b.WriteString("if (!Object.hasOwn(globalThis, 'chaperone')) (() => {\n'use strict';\n")
-	for _, name := range []string{"dom", "roles", "outline", "find", "measure", "fields", "context", "content", "watch", "secrets", "sheet", "markup", "main"} {
+	for _, name := range strings.Fields("dom roles hints tables lists editors outline find measure fields context content watch messages pdf secrets sheet markup main") {
 		source, _ := scripts.ReadFile("script/" + name + ".js") // embedded
 		b.Write(source)
 	}
@@ -159,7 +159,9 @@ func (d *Doc) evaluate(l caller, request proto.RuntimeEvaluate) (*proto.RuntimeR
 		return nil, ErrBusy
 	} else if ok {
 		// The news that the document is gone may be a little behind the refusal.
-		d.tab.browser.await(l.ctx, 100*time.Millisecond, d.Gone)
+		if !d.tab.browser.await(l.ctx, 100*time.Millisecond, d.Gone) && d.tab.Info().Hung {
+			return nil, ErrBusy // it was our own script that had to be stopped
+		}
 		return nil, ErrStale
 	} else if err != nil {
 		return nil, err

@@ -2,17 +2,10 @@ package page
 
 import (
 	"context"
-	"encoding/base64"
 	"errors"
-	"fmt"
-	"io"
-	"mime"
-	"net/url"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -31,11 +24,15 @@ type Download struct {
 	// own browser, which keeps its downloads.
 	Path           string
 	Done, Canceled bool
+	// Received and Size are in bytes. The Size is 0 if the server has not told it.
+	Received, Size int64
 	// Unwatched says that it began while the user had taken over.
 	Unwatched bool
 
 	guid string
 }
+
+func (d *Download) ended() bool { return d.Done || d.Canceled }
 
 // How many downloads pages may begin after a page is opened, and after input to one.
 const (
@@ -102,7 +99,8 @@ func (b *Browser) downloadProgressed(e *proto.BrowserDownloadProgress) {
 		}
 		return
 	}
-	switch d := b.downloads[i]; {
+	d := b.downloads[i]
+	switch d.Received, d.Size = int64(e.ReceivedBytes), int64(e.TotalBytes); {
 	case e.State == proto.BrowserDownloadProgressStateCanceled:
 		d.Canceled = true
 	case e.State == proto.BrowserDownloadProgressStateCompleted:
@@ -125,121 +123,19 @@ func (t *Tab) AwaitDownload(ctx context.Context) bool {
 // TakeDownloads waits up to a limit for the downloads to end, and returns them.
 // One that has not ended is returned again next time.
 func (b *Browser) TakeDownloads(ctx context.Context, limit time.Duration) (all []Download) {
-	ended := func(d *Download) bool { return d.Done || d.Canceled }
 	b.await(ctx, limit, func() bool {
-		return !slices.ContainsFunc(b.downloads, func(d *Download) bool { return !ended(d) && !d.Unwatched })
+		return !slices.ContainsFunc(b.downloads, func(d *Download) bool { return !d.ended() && !d.Unwatched })
 	})
 	b.update(func() {
 		for _, d := range b.downloads {
 			all = append(all, *d)
 		}
-		b.downloads = slices.DeleteFunc(b.downloads, ended)
+		b.downloads = slices.DeleteFunc(b.downloads, (*Download).ended)
 	})
 	return all
 }
 
-// Fetch saves whatever an address gives, using up a hidden tab. It goes there
-// as to a page, so that the guard and the cookies apply as they do to one.
-func (t *Tab) Fetch(ctx context.Context, address, referrer string) (Download, error) {
-	l, paused := t.on(Patiently(ctx)), make(chan *proto.FetchRequestPaused, 1)
-	t.browser.update(func() { t.paused = paused })
-	pattern := &proto.FetchRequestPattern{ResourceType: proto.NetworkResourceTypeDocument, RequestStage: proto.FetchRequestStageResponse}
-	if err := (proto.FetchEnable{Patterns: []*proto.FetchRequestPattern{pattern}}).Call(l); err != nil {
-		return Download{}, err
-	}
-	ended := make(chan error, 1)
-	go func() { ended <- t.Navigate(ctx, address, referrer) }()
-	for {
-		select {
-		case err := <-ended:
-			if err == nil {
-				err = errors.New("the address gave no file")
-			}
-			return Download{}, err
-		case e := <-paused:
-			switch status := e.ResponseStatusCode; {
-			case status == nil || *status/100 == 3:
-				if err := (proto.FetchContinueRequest{RequestID: e.RequestID}).Call(l); err != nil {
-					return Download{}, err
-				}
-			case *status >= 400:
-				return Download{}, fmt.Errorf("the server answered with status %d; check the address", *status)
-			default:
-				body, err := proto.FetchTakeResponseBodyAsStream{RequestID: e.RequestID}.Call(l)
-				if err != nil {
-					return Download{}, err
-				}
-				return t.browser.stage(l, body.Stream, suggestedName(e))
-			}
-		}
-	}
-}
-
-func suggestedName(e *proto.FetchRequestPaused) string {
-	var name, extension string
-	if u, err := url.Parse(e.Request.URL); err == nil {
-		name = strings.Trim(path.Base(u.Path), "/.")
-	}
-	for _, header := range e.ResponseHeaders {
-		kind, params, _ := mime.ParseMediaType(header.Value) // a malformed header suggests nothing
-		switch strings.ToLower(header.Name) {
-		case "content-disposition":
-			if params["filename"] != "" {
-				return params["filename"]
-			}
-		case "content-type":
-			extension = map[string]string{
-				"application/pdf": ".pdf", "application/json": ".json", "application/zip": ".zip", "text/html": ".html",
-				"text/csv": ".csv", "text/plain": ".txt", "image/png": ".png", "image/jpeg": ".jpg",
-			}[kind]
-		}
-	}
-	if name == "" {
-		name = "download"
-	}
-	if path.Ext(name) == "" {
-		name += extension
-	}
-	return name
-}
-
-// PDF prints the page.
-func (t *Tab) PDF(ctx context.Context) (Download, error) {
-	l := t.on(Patiently(ctx))
-	printed, err := proto.PagePrintToPDF{PrintBackground: true, TransferMode: proto.PagePrintToPDFTransferModeReturnAsStream}.Call(l)
-	if err != nil {
-		return Download{}, err
-	}
-	return t.browser.stage(l, printed.Stream, "")
-}
-
-// stage writes a stream to a file among the downloads.
-func (b *Browser) stage(l caller, stream proto.IOStreamHandle, name string) (Download, error) {
-	defer proto.IOClose{Handle: stream}.Call(l) //nolint:errcheck // it goes with the tab anyway
-	file, err := os.CreateTemp(b.staging, "")
-	if err != nil {
-		return Download{}, err
-	}
-	if err := errors.Join(copyStream(file, l, stream), file.Close()); err != nil {
-		return Download{}, errors.Join(err, os.Remove(file.Name()))
-	}
-	return Download{Name: name, Path: file.Name(), Done: true}, nil
-}
-
-func copyStream(to io.Writer, l caller, stream proto.IOStreamHandle) error {
-	for size := int64(0); size <= MaxDownload; {
-		chunk, err := proto.IORead{Handle: stream, Size: new(1 << 20)}.Call(l)
-		if err != nil {
-			return err
-		}
-		var data io.Reader = strings.NewReader(chunk.Data)
-		if chunk.Base64Encoded {
-			data = base64.NewDecoder(base64.StdEncoding, data)
-		}
-		n, err := io.Copy(to, data)
-		if size += n; err != nil || chunk.EOF {
-			return err
-		}
-	}
-	return errTooLarge
+// Downloading reports whether any file is still arriving.
+func (b *Browser) Downloading() bool {
+	return locked(b, func() bool { return slices.ContainsFunc(b.downloads, func(d *Download) bool { return !d.ended() }) })
 }

@@ -129,9 +129,10 @@ func (t *Tab) handleFrames(m *rod.Message) {
 	when(m, func(*proto.RuntimeExecutionContextsCleared) { t.dropDocs(inSession) })
 	when(m, func(e *proto.RuntimeBindingCalled) {
 		var signal struct {
-			Serial                     int
-			Arrived, Download, Program bool
-			Mismatch                   Mismatch
+			Serial                            int
+			Arrived, Download, Program, Print bool
+			Messages                          []string
+			Mismatch                          Mismatch
 		}
 		if e.Name != bindingName || json.Unmarshal([]byte(e.Payload), &signal) != nil {
 			return
@@ -141,6 +142,10 @@ func (t *Tab) handleFrames(m *rod.Message) {
 			t.downloadDue = deadlineIn(3 * time.Second)
 		case signal.Program:
 			t.notices.Program, t.requestDue = true, deadline{}
+		case signal.Print:
+			t.notePrint()
+		case signal.Messages != nil:
+			t.noteMessages(signal.Messages)
 		case signal.Arrived:
 			t.arrived, t.mismatch = signal.Serial, cmp.Or(t.mismatch, signal.Mismatch)
 		default:
@@ -202,9 +207,12 @@ func (t *Tab) handlePage(m *rod.Message) {
 			return
 		}
 		t.info.URL = cmp.Or(e.Frame.UnreachableURL, e.Frame.URL+e.Frame.URLFragment)
-		t.info.Status, t.info.Failure, t.posted = 0, "", false
+		t.info.Status, t.info.Failure, t.info.Challenge, t.posted = 0, "", nil, false
 		if r := t.pageRequest; r != nil && string(r.id) == string(e.Frame.LoaderID) {
 			t.info.Status, t.info.Failure, t.posted = r.Status, r.Failure, r.Method == "POST"
+			if r.challenged || r.Failure == NeedsSignIn {
+				t.info.Challenge = &Challenge{URL: t.info.URL}
+			}
 		}
 		t.leavingBy, t.info.Hung = "", false
 		clear(t.inFlight)
@@ -222,6 +230,12 @@ func (t *Tab) handlePage(m *rod.Message) {
 		t.notices.Chooser, t.chooser = true, &chooser{m.SessionID, e.BackendNodeID, e.Mode == proto.PageFileChooserOpenedModeSelectMultiple}
 	})
 	when(m, func(e *proto.InputDragIntercepted) { t.dragged = e.Data })
+	when(m, func(e *proto.FetchAuthRequired) {
+		select {
+		case t.challenges <- e:
+		default:
+		}
+	})
 	when(m, func(e *proto.FetchRequestPaused) {
 		select {
 		case t.paused <- e:

@@ -8,12 +8,44 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 )
 
-// Enter gives a field the focus, and reports whether it took it.
-func (e Element) Enter(ctx context.Context, selectAll bool) (bool, error) {
+// Enter gives a field the focus, and reports whether it took it. clicked says
+// that its caret is only where a click of ours put it.
+func (e Element) Enter(ctx context.Context, selectAll, clicked bool) (bool, error) {
 	return call[bool](ctx, e.Doc, "enter", struct {
 		ID        int  `json:"id"`
 		SelectAll bool `json:"selectAll"`
-	}{e.ID, selectAll})
+		Clicked   bool `json:"clicked"`
+	}{e.ID, selectAll, clicked})
+}
+
+// A Holding is what a field has.
+type Holding struct {
+	Value            string
+	Checked, Focused bool
+	// Hidden says that the value is a password or a secret.
+	Hidden bool
+}
+
+// Holding reads a field.
+func (e Element) Holding(ctx context.Context) (Holding, error) {
+	return call[Holding](ctx, e.Doc, "holding", idArgs{e.ID})
+}
+
+type exchangeArgs struct {
+	ID   int    `json:"id"`
+	Type string `json:"type"`
+	Text string `json:"text"`
+}
+
+// Paste replaces a code editor's selection, and reports whether the editor took the text. It leaves the clipboard alone.
+func (e Element) Paste(ctx context.Context, text string) (bool, error) {
+	pasted, err := call[*string](ctx, e.Doc, "exchange", exchangeArgs{e.ID, "paste", text})
+	return pasted != nil, err
+}
+
+// Copy returns a code editor's selection, or nil if it gives none. It leaves the clipboard alone.
+func (e Element) Copy(ctx context.Context) (*string, error) {
+	return call[*string](ctx, e.Doc, "exchange", exchangeArgs{ID: e.ID, Type: "copy"})
 }
 
 // markUsed has the browser count what a script of ours enters as a user's input.

@@ -55,6 +55,9 @@ type Facts struct {
 	Checked   bool   `json:"checked"`
 	Multiple  bool   `json:"multiple"`
 	Expanded  bool   `json:"expanded"`
+	// Number marks a field that drops what is no part of a number, and Code that of a code editor.
+	Number bool `json:"number"`
+	Code   bool `json:"code"`
 	// Shell marks a terminal, and Icon names the picture on a control with no words.
 	Shell bool   `json:"shell"`
 	Icon  string `json:"icon"`
@@ -75,6 +78,8 @@ const (
 	Hidden  Obstacle = "hidden"
 	Outside Obstacle = "outside"
 	Covered Obstacle = "covered"
+	// Filled means that other controls within it take every click.
+	Filled Obstacle = "filled"
 )
 
 // A Spot is an element as measured, in the coordinates of the tab's viewport.

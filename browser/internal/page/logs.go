@@ -3,6 +3,7 @@ package page
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -40,10 +41,13 @@ type Request struct {
 	started time.Time
 	// unprompted marks one from a script that no traced step set going.
 	unprompted bool
+	// challenged marks one whose answer asks for a user name and a password.
+	challenged bool
 }
 
 type logs struct {
 	console  []string
+	messages []string
 	requests []*Request
 }
 
@@ -84,6 +88,22 @@ func (t *Tab) handleConsole(m *rod.Message) {
 func (t *Tab) log(millis proto.RuntimeTimestamp, line string) {
 	if !t.browser.unwatched(time.UnixMicro(int64(millis * 1000))) {
 		t.console = keepLast(t.console, t.loggable(line))
+	}
+}
+
+// TakeMessages returns the toasts, alerts and the like that have appeared since it was last called.
+func (t *Tab) TakeMessages() (messages []string) {
+	t.browser.update(func() { messages, t.messages = t.messages, nil })
+	return messages
+}
+
+// noteMessages keeps the last few that a page has shown. It needs mu.
+func (t *Tab) noteMessages(messages []string) {
+	const most = 8
+	for _, message := range messages {
+		if kept := t.messages; !t.browser.takenOver && !slices.Contains(kept, message) {
+			t.messages = append(kept[max(0, len(kept)-most+1):], message)
+		}
 	}
 }
 
@@ -138,7 +158,7 @@ func (t *Tab) handleNetwork(m *rod.Message) {
 	})
 	when(m, func(e *proto.NetworkResponseReceived) {
 		if r := t.inFlight[e.RequestID]; r != nil {
-			r.Status = e.Response.Status
+			r.Status, r.challenged = e.Response.Status, challenges(e.Response)
 			if e.Response.MIMEType == "text/event-stream" {
 				delete(t.inFlight, r.id) // it is not meant to end
 			}

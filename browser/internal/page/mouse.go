@@ -130,8 +130,8 @@ func (t *Tab) letGo(button Button) {
 }
 
 // Drag holds the left button from the first point of a path to the last. It
-// asks proceed after the press, and goes no further if that fails.
-func (t *Tab) Drag(ctx context.Context, in *Doc, path []Point, held tool.Chord, proceed func() error) (err error) {
+// asks proceed after the press, and goes no further if that fails. It lingers before the release.
+func (t *Tab) Drag(ctx context.Context, in *Doc, path []Point, held tool.Chord, linger time.Duration, proceed func() error) (err error) {
 	// The system's own drag would follow the real mouse, so the browser hands it to us.
 	l := t.on(ctx)
 	t.browser.update(func() { t.dragged = nil })
@@ -154,16 +154,19 @@ func (t *Tab) Drag(ctx context.Context, in *Doc, path []Point, held tool.Chord, 
 		return proto.InputDispatchDragEvent{Type: kind, X: p.X, Y: p.Y, Data: data, Modifiers: modifierBits(held)}.Call(l)
 	}
 	move := func(p Point) error {
-		if data != nil {
-			return drag(proto.InputDispatchDragEventTypeDragOver, p)
+		begun, err := data != nil, error(nil)
+		if begun {
+			err = drag(proto.InputDispatchDragEventTypeDragOver, p)
+		} else {
+			err = left(proto.InputDispatchMouseEventTypeMouseMoved, p, 1)
 		}
-		if err := left(proto.InputDispatchMouseEventTypeMouseMoved, p, 1); err != nil {
+		if err != nil {
 			return err
 		}
 		if _, err := in.AwaitDraw(ctx); err != nil && !errors.Is(err, ErrStale) {
 			return err
 		}
-		if data = locked(t.browser, func() *proto.InputDragData { return t.dragged }); data != nil {
+		if data = locked(t.browser, func() *proto.InputDragData { return t.dragged }); data != nil && !begun {
 			return drag(proto.InputDispatchDragEventTypeDragEnter, p)
 		}
 		return nil
@@ -180,6 +183,11 @@ func (t *Tab) Drag(ctx context.Context, in *Doc, path []Point, held tool.Chord, 
 			from, to := path[i-1], path[i]
 			err = move(Point{from.X + (to.X-from.X)*step/steps, from.Y + (to.Y-from.Y)*step/steps})
 		}
+	}
+	// Boards and sorted lists look for what is under the pointer only now and then, and ignore it while their items slide.
+	if err == nil && len(path) > 1 {
+		t.Pause(ctx, max(linger, 150*time.Millisecond))
+		err = move(end)
 	}
 	if err == nil && data != nil {
 		if err = drag(proto.InputDispatchDragEventTypeDragOver, end); err == nil {

@@ -17,6 +17,8 @@ type Question struct {
 	Message string `json:"message"`
 	// Text, if set, is what a text field begins with.
 	Text *string `json:"text"`
+	// SignIn makes that field the one for a user name, and adds one for a password.
+	SignIn bool `json:"signIn"`
 	// Refusable adds Cancel to OK.
 	Refusable bool `json:"refusable"`
 
@@ -37,8 +39,8 @@ type Option struct {
 type Reply struct {
 	Accepted bool
 	// Text is that of the field, and Option the ID of the line that was chosen.
-	Text   string
-	Option int
+	Text, Password string
+	Option         int
 }
 
 // ShowOverlay draws a Question in a hidden tab, which the caller shows to the user,

@@ -38,6 +38,10 @@ type Reading struct {
 	// Passwords are the values of its password fields, to be kept out of results.
 	Passwords []string
 	Title     string
+	// Partial says that the page is too large, and only a part of it was read.
+	Partial bool
+	// Messages are those that have just appeared. See [Tab.TakeMessages].
+	Messages []string
 	// PDF marks a document that the browser draws itself, and that has no lines.
 	PDF bool
 	// Above and Below are the pixels of the page that are scrolled out of view.
@@ -51,15 +55,14 @@ type Scope string
 const (
 	InView Scope = "view"
 	Whole  Scope = "page"
-	// Addressed is Whole, with an Element for text and headings too.
-	Addressed Scope = "addressed"
 	// Quick is the whole of a small page, and what is in view of a large one.
 	Quick Scope = "auto"
 )
 
 type outlineArgs struct {
-	Root  int   `json:"root"`
-	Scope Scope `json:"scope"`
+	Root  int    `json:"root"`
+	Scope Scope  `json:"scope"`
+	Query string `json:"query"`
 }
 
 // onMain reads the top document, and the next one if that is just being left.
@@ -97,6 +100,16 @@ func (t *Tab) Read(ctx context.Context, root Element, scope Scope) (Reading, err
 	return reading, err
 }
 
+// Addressed outlines the whole page, with an Element for text and headings too.
+// Of a huge page's lists it has the rows that hold most of some words.
+func (t *Tab) Addressed(ctx context.Context, words string) (Reading, error) {
+	frames := maxFrames
+	outline := func(ctx context.Context, d *Doc) (Reading, error) {
+		return call[Reading](ctx, d, "outline", outlineArgs{Scope: "addressed", Query: words})
+	}
+	return onMain(ctx, t, func(d *Doc) (Reading, error) { return d.read(ctx, outline, &frames) })
+}
+
 // Find returns the elements that best match a description, the best first.
 func (t *Tab) Find(ctx context.Context, query string, limit int) (Reading, error) {
 	frames := maxFrames
@@ -119,6 +132,9 @@ func (t *Tab) Find(ctx context.Context, query string, limit int) (Reading, error
 func (d *Doc) read(ctx context.Context, one func(context.Context, *Doc) (Reading, error), frames *int) (Reading, error) {
 	d.noteListeners(ctx)
 	reading, err := one(ctx, d)
+	if len(reading.Messages) > 0 {
+		d.tab.browser.update(func() { d.tab.noteMessages(reading.Messages) })
+	}
 	reading.Doc, reading.Lines = d, make([]Line, 0, len(reading.Own))
 	for _, line := range reading.Own {
 		if line.ID != 0 {
@@ -130,6 +146,8 @@ func (d *Doc) read(ctx context.Context, one func(context.Context, *Doc) (Reading
 			return err
 		}) {
 			line.States = "not read"
+		} else if inner.PDF {
+			line.States = "shows a PDF, which is in the page's text"
 		}
 		reading.Lines = append(reading.Lines, line.Line)
 		for _, l := range inner.Lines {
@@ -156,6 +174,7 @@ func (e Element) inFrame(ctx context.Context, budget *int, read func(context.Con
 type Text struct {
 	Text      string
 	Passwords []string
+	PDF       bool
 }
 
 // Text returns the text of the page and its frames.
@@ -171,7 +190,11 @@ func (d *Doc) text(ctx context.Context, frames *int) (Text, error) {
 			Frame int
 		}
 		Passwords []string
+		PDF       bool
 	}](ctx, d, "pageText", struct{}{})
+	if reply.PDF {
+		return d.pdfText(ctx)
+	}
 	var all strings.Builder
 	for _, piece := range reply.Pieces {
 		all.WriteString(piece.Text)
@@ -184,7 +207,19 @@ func (d *Doc) text(ctx context.Context, frames *int) (Text, error) {
 			})
 		}
 	}
-	return Text{strings.TrimSpace(all.String()), reply.Passwords}, err
+	return Text{Text: strings.TrimSpace(all.String()), Passwords: reply.Passwords}, err
+}
+
+// pdfText asks the browser's viewer until it has loaded the document.
+func (d *Doc) pdfText(ctx context.Context) (Text, error) {
+	for limit := deadlineIn(d.tab.browser.options.SilenceLimit); limit.pending(); d.tab.Pause(ctx, 50*time.Millisecond) {
+		if text, err := call[*string](ctx, d, "pdfText", struct{}{}); err != nil {
+			return Text{}, err
+		} else if text != nil {
+			return Text{Text: strings.TrimSpace(strings.ReplaceAll(*text, "\r\n", "\n")), PDF: true}, nil
+		}
+	}
+	return Text{}, errors.New("the page is a PDF that the browser has not opened, as when it is damaged or needs a password; take a screenshot")
 }
 
 // Evaluate runs a script in the page's own world, and returns its value as text.

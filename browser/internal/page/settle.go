@@ -28,6 +28,8 @@ func (d deadline) pending() bool          { return d.left() > 0 }
 type activity struct {
 	// acting says that what the page does now is the agent's doing.
 	acting bool
+	// printing says that the page is being printed to a file, with no dialog.
+	printing bool
 	// traced says that TraceCauses is in force.
 	traced   bool
 	inFlight map[proto.NetworkRequestID]*Request

@@ -34,6 +34,8 @@ type Info struct {
 	Status int
 	// Failure is the browser's name for why the page did not load.
 	Failure string
+	// Challenge is set if the page's server asks for a user name and a password.
+	Challenge *Challenge
 	// Hung says that a script of this page has had to be stopped.
 	Hung bool
 }
@@ -53,6 +55,8 @@ type Notices struct {
 	Chooser bool
 	// Program says that an address for another program was kept from opening.
 	Program bool
+	// Print says that the page asked to be printed.
+	Print bool
 }
 
 // A Tab is one tab or popup. Only a claimed one can be worked.
@@ -81,8 +85,9 @@ type Tab struct {
 
 	activity
 	logs
-	// paused takes the responses of a tab that only downloads.
-	paused chan *proto.FetchRequestPaused
+	// paused and challenges take the events of a tab that downloads or signs in.
+	paused     chan *proto.FetchRequestPaused
+	challenges chan *proto.FetchAuthRequired
 	// leaveFirst is set by [Doc.LeaveBeforeClosing].
 	leaveFirst *Doc
 }

@@ -20,15 +20,20 @@ function isDialog(el) {
   return tokensOf(el).some((token) => /modal|dialog|popup|confirm/.test(token)) && /fixed|absolute/.test(getComputedStyle(el).position);
 }
 
+const [elementBefore, elementAfter] = [getter(Element, 'previousElementSibling'), getter(Element, 'nextElementSibling')];
+
 /** Returns the siblings near an element that are built like it. @param {Element} el */
 function siblingsLike(el) {
-  const parent = parentNodeOf(el);
-  const all = parent ? [...childNodesOf(parent)].filter((node) => node instanceof Element) : [];
-  const at = all.indexOf(el);
+  /** @param {(el: Element) => ?Element} step */
+  const three = (step) => {
+    const found = [];
+    for (let other = step(el); other && found.length < 3; other = step(other)) found.push(other);
+    return found;
+  };
   const classes = (attr(el, 'class') ?? '').split(/\s+/);
   /** @param {Element} other */
   const alike = (other) => (attr(other, 'class') ?? '').split(/\s+/).some((name) => classes.includes(name));
-  return all.slice(Math.max(0, at - 3), at + 4).filter((other) => other !== el && tagOf(other) === tagOf(el) && (is(el, rowSelector) || alike(other)));
+  return [...three(elementBefore), ...three(elementAfter)].filter((other) => tagOf(other) === tagOf(el) && (is(el, rowSelector) || alike(other)));
 }
 
 /** Reports whether a row's neighbour has a control like the one in it. @param {Element} row @param {Element} el */

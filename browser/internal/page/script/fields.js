@@ -4,6 +4,7 @@
 function field({ id }) {
   let el = element(id);
   if (el instanceof HTMLLabelElement && el.control) el = el.control;
+  el = codeFieldOf(el) ?? el;
   if (!isField(el) && !isEditor(el) && !(el instanceof HTMLSelectElement) && !toggleRoles.has(declaredRole(el))) {
     const within = [...(rootOf(el) ?? el).querySelectorAll('input:not([type=hidden],[aria-hidden=true]),textarea,select,[contenteditable]')];
     if (within.length === 1) el = within[0];
@@ -12,18 +13,26 @@ function field({ id }) {
 }
 
 /**
- * Gives a field the focus. One that had it keeps its caret.
- * @param {{id: number, selectAll: boolean}} options
+ * Gives a field the focus. One that had it keeps its caret, unless that is only where a click of ours put it.
+ * @param {{id: number, selectAll: boolean, clicked: boolean}} options
  */
-function enter({ id, selectAll }) {
+function enter({ id, selectAll, clicked }) {
   const el = element(id);
   const had = focused() === el && document.hasFocus();
   if (!had) el.focus({ preventScroll: true });
   if (focused() !== el) return false;
+  if (codeEditorOf(el)) return true; // which keeps a selection of its own
   if (selectAll && isField(el)) el.select();
   else if (selectAll) getSelection().selectAllChildren(el);
-  else if (!had) getSelection().modify('move', 'forward', 'documentboundary');
+  else if (!had || clicked) getSelection().modify('move', 'forward', 'documentboundary');
   return true;
+}
+
+/** Returns what a field has, as Go's Holding. @param {{id: number}} options */
+function holding({ id }) {
+  const el = element(id);
+  const role = roleOf(el);
+  return { value: valueOf(el, role), checked: isChecked(el), focused: focused() === el, hidden: isPassword(el) || concealed.has(el) };
 }
 
 /** @param {Element} el */

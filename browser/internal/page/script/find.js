@@ -5,7 +5,7 @@ const fillers = wordSet('a an the of for to in on at with and or that this which
 /** The words that people use for each role. */
 const roleWords = new Map(Object.entries({
   button: 'button btn submit icon',
-  clickable: 'button btn icon clickable card item',
+  clickable: 'button btn icon clickable card item cell',
   link: 'link anchor hyperlink',
   textbox: 'textbox input field box bar textarea editor',
   searchbox: 'searchbox search textbox input field box bar',
@@ -26,8 +26,9 @@ const roleWords = new Map(Object.entries({
   navigation: 'navigation nav menu',
   iframe: 'iframe frame',
   table: 'table',
+  grid: 'grid table',
   form: 'form',
-  text: 'text label message paragraph',
+  text: 'text label message paragraph cell',
 }).map(([role, words]) => [role, wordSet(words)]));
 const anyRoleWord = new Set([...roleWords.values()].flatMap((words) => [...words]));
 
@@ -57,9 +58,20 @@ function contextOf({ el, name }, large) {
       break;
     }
     const text = contentOf(outer, el);
-    if (text && text !== name && /\p{L}{2}/u.test(text)) return clip(text, 200);
+    if (attr(outer, 'role') === 'row' || (text && text !== name && /\p{L}{2}/u.test(text))) return clip(text, 200);
   }
   return '';
+}
+
+/** Returns the words of the widest thing around an element that could still be its row. @param {Element} el @param {Map<Element, ?string>} read */
+function rowWords(el, read) {
+  let words = '';
+  for (let outer = el.parentElement, n = 0; outer && n < 5; outer = parentNodeOf(outer), n++) {
+    if (!read.has(outer)) read.set(outer, outer instanceof Element && childNodesOf(outer).length < 100 && rawTextOf(outer).length <= 1500 ? plainWords(outer) : null);
+    if (read.get(outer) === null) break;
+    words = read.get(outer);
+  }
+  return words;
 }
 
 /** @param {{query: string, limit: number}} options */
@@ -69,12 +81,14 @@ function find({ query, limit }) {
   const terms = [...new Set((kept.length ? kept : all).map(stem))];
   const subject = terms.filter((word) => !anyRoleWord.has(word));
   const phrase = ` ${all.join(' ')} `;
-  const items = walk(reachable(), false);
+  const items = walk(reachable(), false, { cells: true, thin: rowsWith(query) });
 
   const scored = [];
   for (const item of items) {
     const control = controlRoles.has(item.role);
-    const name = fold(item.name);
+    const cell = attr(item.el, 'role') === 'gridcell';
+    item.hints = control || cell ? hintsOf(item.el, item.role, item.name) : '';
+    const name = fold(`${item.name} ${item.hints.replace(/\w+="/g, ' ')}`);
     const hints = control || item.role === 'heading'
       ? fold(['placeholder', 'title', 'name', 'id', 'type', 'href'].map((key) => attr(item.el, key) ?? '').join(' '))
       : '';
@@ -91,30 +105,38 @@ function find({ query, limit }) {
     const own = wordsOf(item.name);
     if (own.length && phrase.includes(` ${own.join(' ')} `)) score += 1 + Math.min(own.length, 3) / 2;
     score += (control ? 1 : 0) + (item.inView ? 0.2 : 0) - Math.min(own.length, 40) / 40;
-    scored.push({ item, score, missing });
+    scored.push({ item, score, missing, placed: control || cell });
   }
 
-  // Nearby text is dear to read, so only the likeliest get it.
+  // The text that is shown nearby is dear to read, so only those get it whose markup makes them likely.
   const byScore = (a, b) => b.score - a.score;
-  const likely = scored.sort(byScore).slice(0, 300);
+  const read = new Map();
+  for (const match of scored) {
+    const around = scored.length > 300 && match.placed && match.missing.length ? rowWords(match.item.el, read) : '';
+    match.hope = match.score + 1.5 * match.missing.filter((word) => around.includes(` ${word} `)).length;
+  }
+  const likely = scored.sort((a, b) => b.hope - a.hope).slice(0, 300);
   const large = new Set();
-  const near = (match) => (match.near ??= controlRoles.has(match.item.role) ? contextOf(match.item, large) : '');
+  const near = (match) => (match.near ??= match.placed ? contextOf(match.item, large) : '');
   for (const match of likely) {
     const nearby = match.missing.filter((word) => strength(fold(near(match)), word) === 1);
-    match.score += 1.5 * nearby.length;
+    match.score += 1.5 * nearby.length + (subject.length > 1 && nearby.length === match.missing.length ? 2 : 0);
     match.relevant = !subject.length || match.missing.length - nearby.length < subject.length;
   }
   const best = likely.filter((match) => match.relevant).sort(byScore).slice(0, limit);
-  const twins = ({ item }) => !item.name || best.some((other) => other.item !== item && other.item.name === item.name && other.item.role === item.role);
+  const twins = ({ item }) => !item.name || attr(item.el, 'role') === 'gridcell' || best.some((other) => other.item !== item && other.item.name === item.name && other.item.role === item.role);
   return {
     lines: [
       ...best.map((match) => {
         const line = { ...lineOf(match.item, true), name: clip(match.item.name, 200), depth: 0, frame: false, score: match.score };
+        if (!line.control) line.states ||= match.item.hints;
         if (twins(match) && near(match)) line.states = `${line.states} near=${JSON.stringify(clip(match.near, 80))}`.trim();
         return line;
       }),
       ...items.filter((item) => isFrame(item.el)).map((item) => lineOf(item)),
     ],
+    pdf: isPDF(),
+    messages: watchMessages(),
     passwords: passwordsIn(document.querySelectorAll('input')),
   };
 }

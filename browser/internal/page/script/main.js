@@ -1,9 +1,9 @@
 // What Go may call.
 
 const calls = {
-  outline, pageText, find, markup,
+  outline, pageText, pdfText, find, markup,
   aim, at, focus, frameView, tabStops, context,
-  field, enter, assign, offered, scrollAround,
+  field, enter, holding, exchange, assign, offered, scrollAround,
   isAdjustable: ({ id }) => adjustable(element(id)) !== null,
   confide, shownText, boxesOf,
   pose, reply, listOptions, chooseOption,

@@ -26,6 +26,7 @@ function actionable(hit) {
   let clickable = null;
   for (const el of lineage(hit)) {
     if (el instanceof HTMLLabelElement && el.control) return el.control;
+    if (codeFieldOf(el)) return codeFieldOf(el);
     const role = roleOf(el);
     // A styled part of a real control is not a control of its own.
     if (role === 'clickable') clickable ??= el;
@@ -55,6 +56,8 @@ function factsOf(el) {
     checked: kind === 'toggle' && isChecked(el),
     expanded: attr(el, 'aria-expanded') === 'true' || (kind === 'select' && CSS.supports('selector(:open)') && is(el, ':open')),
     multiple: el.multiple === true,
+    number: el instanceof HTMLInputElement && el.type === 'number',
+    code: codeEditorOf(el) !== null,
     link: linkOf(el),
     shell: nearest(el, (e) => is(e, terminalSelector)) !== null && (isField(el) || !controlRoles.has(role)),
   };
@@ -80,6 +83,7 @@ function factsOf(el) {
 function surfacesOf(el) {
   const roomy = (e) => rendered(e) && rectOf(e).width > 4 && rectOf(e).height > 4;
   const labels = isField(el) || el instanceof HTMLSelectElement ? [...(el.labels ?? [])].filter(roomy) : [];
+  if (codeEditorOf(el)) return [codeEditorOf(el)];
   if (roomy(el)) return [el, ...labels];
   if (declaredRole(el) === 'combobox' && rendered(el)) return [nearest(el, roomy) ?? el];
   // An element that has only floating children has no size of its own.
@@ -110,12 +114,20 @@ function coverOf(hit, el) {
   return { role: role || 'an element', name: clip((role && nameOf(cover, role)) || labelOf(cover) || contentOf(cover), 80) };
 }
 
+/** Returns the link or button that has all the words of a menu's or a list's item, or else the element. @param {Element} el */
+function workedPart(el) {
+  const role = roleOf(el);
+  if (!/^(menuitem|tab|option|treeitem|clickable)$/.test(role)) return el;
+  const parts = [...Element.prototype.querySelectorAll.call(el, 'a[href],button')].slice(0, 5);
+  return parts.find((part) => rendered(part) && nameOf(part, roleOf(part)) && nameOf(part, roleOf(part)) === nameOf(el, role)) ?? el;
+}
+
 /**
  * Finds a point at which a click reaches an element.
  * @param {{id: number, align: ''|ScrollLogicalPosition}} options align scrolls first
  */
 function aim({ id, align }) {
-  const el = element(id);
+  const el = workedPart(element(id));
   const surfaces = surfacesOf(el);
   const facts = factsOf(el);
   if (!surfaces.length) return { id, facts, obstacle: 'hidden' };
@@ -139,7 +151,8 @@ function aim({ id, align }) {
       }
     }
   }
-  return { id, facts, box: plainBox(rectOf(surfaces[0])), obstacle: cover ? 'covered' : 'outside', cover: cover ? coverOf(cover, el) : undefined };
+  const obstacle = !cover ? 'outside' : holds(el, cover) ? 'filled' : 'covered';
+  return { id, facts, box: plainBox(rectOf(surfaces[0])), obstacle, cover: cover ? coverOf(cover, el) : undefined };
 }
 
 /** @param {Element} el @param {Point} [point] */

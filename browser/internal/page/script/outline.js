@@ -28,24 +28,35 @@ function isHidden(el, display) {
   return display !== 'contents' && !Element.prototype.checkVisibility.call(el);
 }
 
-/** Lists what is under root, in reading order. @param {Element} root @param {boolean} onlyInView @returns {Item[]} */
-function walk(root, onlyInView) {
+/**
+ * Lists what is under root, in reading order. The list is marked as partial if the page is too large to be read whole.
+ * @param {Element} root @param {boolean} onlyInView
+ * @param {{cells?: boolean, thin?: Thinner}} [options] cells keeps a grid's cells apart, so that each can be given a ref
+ * @returns {Item[] & {partial?: boolean}}
+ */
+function walk(root, onlyInView, { cells = false, thin } = {}) {
   const items = [];
+  const deadline = performance.now() + 5000;
+  if (thin && !isHuge()) thin = undefined;
   const holders = onlyInView ? holdersOfFloats() : null;
   let run = null;
   const endRun = () => {
     if (run && (run.name = tidy(run.name).replace(/^\| | \|$/g, '')) && /[\p{L}\p{N}\p{S}]/u.test(run.name.replaceAll('|', ''))) items.push(run);
     run = null;
   };
+  const write = (text, el, depth, inView) => {
+    if (run) run.name += text;
+    else if (text.trim()) run = { el, depth, role: 'text', name: text, inView: inView() };
+  };
 
-  // muted says that the text here is unseen, or already part of a name.
-  const visit = (el, depth, view, muted) => {
+  // muted says that the text here is unseen, or already part of a name. flat says that it is in a short cell.
+  const visit = (el, depth, view, muted, flat) => {
     // A long page has tens of thousands of elements, so each style is read once, and a box only if it is needed.
     const style = getComputedStyle(el);
     const { display } = style;
     if (isHidden(el, display) || (el !== root && (attr(el, 'aria-hidden') === 'true' || attr(el, 'inert') !== null))) return;
     const inline = display === 'inline'; // which no floating element is
-    if (!inline && /^(fixed|absolute)$/.test(style.position)) view = viewport();
+    if (!inline && /^(fixed|absolute)$/.test(style.position) && !flat && !is(el, '[role=row],[role=gridcell]')) view = viewport();
     const tag = tagOf(el);
     const seenIn = view;
     let box = null;
@@ -60,10 +71,12 @@ function walk(root, onlyInView) {
     }
     if (tag.includes('-') || (firstChildOf(el) === null && sized())) suspect(el);
 
-    const cell = display === 'table-cell';
-    const block = tag === 'br' || !(cell || display.startsWith('inline') || display === 'contents');
+    const marks = !inline && isCell(el, display) ? cellMarks(el) : null;
+    const apart = cells && attr(el, 'role') === 'gridcell';
+    const block = apart || attr(el, 'role') === 'row' || (!flat && (tag === 'br' || !(marks || display.startsWith('inline') || display === 'contents')));
     if (block) endRun();
-    else if (run && !inline) run.name += cell ? ' | ' : ' ';
+    else if (run && (!inline || tag === 'br')) run.name += marks ? ' | ' : ' ';
+    if (marks && !apart && !muted) write(marks.before, el, depth, inView);
 
     const visible = style.visibility === 'visible';
     // Out of view, transparent text is mostly waiting to fade in as it is scrolled to.
@@ -73,6 +86,8 @@ function walk(root, onlyInView) {
       muted = true;
       if (!rendered(el.control)) subject = el.control; // a styled label stands in for it
     }
+    const code = tag === 'div' || tag === 'pre' ? codeFieldOf(el) : null;
+    subject = code ?? subject;
     const role = visible ? roleOf(subject, subject === el ? style : undefined) : '';
     const group = groupRoles.has(role);
     let item = null;
@@ -85,23 +100,38 @@ function walk(root, onlyInView) {
       // A long name was cut, so the text is given as well.
       muted ||= namedByContent.has(role) && name.length < 200;
     }
-    if (isField(el) || el instanceof HTMLSelectElement || isFrame(el) || (item && isEditor(el))) return;
+    if (isField(el) || el instanceof HTMLSelectElement || isFrame(el) || code || (item && isEditor(el))) return;
 
     const inner = item ? depth + 1 : depth;
-    for (const node of childrenOf(el)) {
+    const first = items.length;
+    let children = childrenInOrder(el);
+    if (thin && children.length > longList) {
+      const all = [...children];
+      children = thin(all);
+      items.partial ||= children.length < all.length;
+    }
+    for (const node of children) {
       if (node instanceof Element) {
-        visit(node, inner, view, muted);
+        if (children.length > 20 && performance.now() > deadline) return void (items.partial = true);
+        visit(node, inner, view, muted, marks ? marks.short : flat);
       } else if (node instanceof Text && visible && !muted && role !== 'combobox') {
         const tall = onlyInView && (rect().top < view.top || rect().bottom > view.bottom || !sized());
         if (tall && node.data.trim() && !overlaps(textRect(node), view)) continue;
-        if (run) run.name += node.data;
-        else if (node.data.trim()) run = { el, depth: inner, role: 'text', name: node.data, inView: inView() };
+        write(node.data, el, inner, inView);
       }
     }
+    if (marks && !item && !muted) write(marks.after, el, inner, inView);
+    if (apart && run && items.length === first) run.el = el;
     if (block || item) endRun();
     if (group && items.at(-1) === item) items.pop();
   };
-  if (root) visit(root, 0, viewport(), false);
+  forgetTables();
+  labelIndex = new Map();
+  try {
+    if (root && !isPDF()) visit(root, 0, viewport(), false, false);
+  } finally {
+    labelIndex = null;
+  }
   endRun();
   return items;
 }
@@ -115,7 +145,7 @@ function lineOf({ el, depth, role, name, inView }, addressed = false) {
     depth, role, name, inView, control,
     frame: isFrame(el),
     password: isPassword(el),
-    states: control ? statesOf(el, role) : '',
+    states: control ? `${statesOf(el, role)} ${hintsOf(el, role, name)}`.trim() : /grid|table/.test(role) ? undrawnRows(el) : '',
   };
 }
 
@@ -123,18 +153,22 @@ function lineOf({ el, depth, role, name, inView }, addressed = false) {
 const passwordsIn = (fields) => [...fields].filter(isPassword).map((el) => el.value).filter(Boolean);
 
 /**
- * @param {{root: number, scope: 'view'|'page'|'addressed'|'auto'}} options With 'auto', a
- * page that would be slow to read whole is read only where it is in view.
+ * @param {{root: number, scope: 'view'|'page'|'addressed'|'auto', query: string}} options With 'auto', a
+ * page that would be slow to read whole is read only where it is in view. query has the words of what is looked for.
  */
-function outline({ root, scope }) {
+function outline({ root, scope, query }) {
   const large = () => document.getElementsByTagName('*').length > 2500;
-  const items = walk(root ? element(root) : reachable(), scope === 'view' || (scope === 'auto' && large()));
+  const onlyInView = scope === 'view' || (scope === 'auto' && large());
+  const thin = onlyInView ? undefined : query ? rowsWith(query) : rowsFromView;
+  const items = walk(root ? element(root) : reachable(), onlyInView, { cells: scope === 'addressed', thin });
   const scroller = document.scrollingElement;
   return {
     lines: items.map((item) => lineOf(item, scope === 'addressed')),
     passwords: passwordsIn(new Set([...items.map((item) => item.el), ...document.querySelectorAll('input')])),
+    partial: items.partial,
+    messages: watchMessages(),
     title: document.title,
-    pdf: document.contentType === 'application/pdf',
+    pdf: isPDF(),
     above: Math.round(scrollY),
     below: scroller ? Math.max(0, Math.round(scroller.scrollHeight - scroller.clientHeight - scrollY)) : 0,
   };
@@ -148,7 +182,10 @@ function pageText() {
   const space = (kind) => {
     if (gap !== '\n' && (kind !== ' ' || !gap)) gap = kind;
   };
-  const visit = (el) => {
+  const write = (words) => {
+    if (words) [text, gap] = [text + gap + words, ''];
+  };
+  const visit = (el, flat) => {
     const style = getComputedStyle(el);
     if (isHidden(el, style.display) || isField(el) || concealed.has(el)) return;
     if (isFrame(el)) {
@@ -159,21 +196,27 @@ function pageText() {
     const tag = tagOf(el);
     if (tag.includes('-') || (tag === 'div' && childNodesOf(el).length === 0)) suspect(el);
     const inline = tag !== 'br' && (style.display.startsWith('inline') || style.display === 'contents');
-    const cell = style.display === 'table-cell';
-    if (!inline) space(cell ? ' | ' : '\n');
-    for (const node of childrenOf(el)) {
-      if (node instanceof Element) visit(node);
+    const marks = style.display !== 'inline' && isCell(el, style.display) ? cellMarks(el) : null;
+    const edge = attr(el, 'role') === 'row' ? '\n' : inline || marks ? '' : flat ? ' ' : '\n';
+    if (marks || edge) space(marks ? ' | ' : edge);
+    if (codeFieldOf(el)) return write(drawnCode(el)), space('\n');
+    if (is(el, gridSelector) && undrawnRows(el)) write(`(This grid ${undrawnRows(el)}.)`), space('\n');
+    write(marks?.before);
+    for (const node of childrenInOrder(el)) {
+      if (node instanceof Element) visit(node, marks ? marks.short : flat);
       if (!(node instanceof Text) || style.visibility !== 'visible') continue;
       const verbatim = style.whiteSpaceCollapse !== 'collapse';
       if (!verbatim && /^\s/.test(node.data)) space(' ');
       const words = verbatim ? node.data : tidy(node.data);
       if (!words) continue;
-      text += gap + words;
+      write(words);
       gap = !verbatim && /\s$/.test(node.data) ? ' ' : '';
     }
-    if (!inline && !cell) space('\n');
+    write(marks?.after);
+    if (edge) space(edge);
   };
   const root = document.body ?? document.documentElement;
-  if (root) visit(root);
-  return { pieces: [...pieces, { text }], passwords: passwordsIn(document.querySelectorAll('input')) };
+  forgetTables();
+  if (root && !isPDF()) visit(root, false);
+  return { pdf: isPDF(), pieces: [...pieces, { text }], passwords: passwordsIn(document.querySelectorAll('input')) };
 }

@@ -8,7 +8,7 @@ const controlRoles = wordSet(
 );
 const groupRoles = wordSet(
   'dialog alertdialog alert status form search navigation main banner contentinfo complementary ' +
-    'group radiogroup menu menubar tablist tabpanel tree toolbar table grid',
+    'group radiogroup menu menubar tablist tabpanel tree toolbar table grid treegrid',
 );
 const namedByContent = wordSet(
   'button link checkbox radio switch option tab menuitem menuitemcheckbox menuitemradio treeitem clickable heading',
@@ -100,11 +100,23 @@ function contentOf(el, except = null) {
   return tidy(text);
 }
 
+/** The labels of each control, for each root, while many are named. An element's own list searches the whole document. */
+let labelIndex = null;
+
+/** @param {Element} el @returns {Element[]} */
+function labelsOf(el) {
+  if (!is(el, 'input,textarea,select,button,output,meter,progress') && !tagOf(el).includes('-')) return [];
+  if (!labelIndex) return [...(el.labels ?? [])];
+  const root = el.getRootNode();
+  if (!labelIndex.has(root)) labelIndex.set(root, Map.groupBy(root.querySelectorAll('label'), (label) => label.control));
+  return labelIndex.get(root).get(el) ?? [];
+}
+
 /** @param {Element} el */
 function labelOf(el) {
   const labellers = (attr(el, 'aria-labelledby') ?? '').split(/\s+/).map((id) => id && el.getRootNode().getElementById(id));
   const others = labellers.filter((other) => other && (other !== el || namedByContent.has(declaredRole(el))));
-  const labels = el instanceof HTMLFormElement ? [] : [...(el.labels ?? [])];
+  const labels = labelsOf(el);
   return (
     tidy(others.map((other) => attr(other, 'aria-label') || contentOf(other)).join(' ')) ||
     tidy(attr(el, 'aria-label')) ||
@@ -198,16 +210,23 @@ const isDisabled = (el) => is(el, ':disabled') || nearest(el, (e) => attr(e, 'ar
 /** @type {(el: Element) => boolean} */
 const isChecked = (el) => (el instanceof HTMLInputElement ? el.checked : attr(el, 'aria-checked') === 'true');
 
+/** Reports whether a person could not change a select or a date, which a script still can. @param {Element} el */
+function isLocked(el) {
+  const deaf = el.tabIndex < 0 && getComputedStyle(el).pointerEvents === 'none' && rectOf(el).width > 4 && getComputedStyle(el).opacity !== '0';
+  const fixed = attr(el, 'aria-readonly') === 'true' || (el.readOnly === true && el.type !== 'range' && el.type !== 'color');
+  return deaf || fixed || !holds(reachable(), el) || nearest(el, (e) => attr(e, 'inert') !== null) !== null;
+}
+
 /** Says how an element takes a value: the Kind of Facts. @param {Element} el @param {string} role */
 function kindOf(el, role) {
-  if (el instanceof HTMLSelectElement) return 'select';
+  if (el instanceof HTMLSelectElement) return isLocked(el) ? '' : 'select';
   if (toggleRoles.has(role)) return 'toggle';
   if (el instanceof HTMLInputElement) {
     if (el.type === 'file') return 'file';
-    if (valueTypes.has(el.type)) return 'value';
+    if (valueTypes.has(el.type)) return isLocked(el) ? '' : 'value';
     if (inputRoles.has(el.type) && el.type !== 'number' && el.type !== 'search') return '';
   }
-  if (isField(el) ? !el.readOnly && attr(el, 'aria-readonly') !== 'true' : el.isContentEditable === true) return 'text';
+  if (isField(el) ? !el.readOnly && attr(el, 'aria-readonly') !== 'true' : el.isContentEditable === true || el.editContext) return 'text';
   return role === 'combobox' || role === 'listbox' || attr(el, 'aria-haspopup') === 'listbox' ? 'list' : '';
 }
 
@@ -216,6 +235,7 @@ function valueOf(el, role) {
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(', ');
   if (el instanceof HTMLInputElement && el.type === 'file') return [...el.files].map((file) => file.name).join(', ');
   if (namedByContent.has(role)) return '';
+  if (codeEditorOf(el)) return drawnCode(codeEditorOf(el));
   if (isField(el)) return el.value;
   if (isEditor(el)) return el.innerText.trim();
   return attr(el, 'aria-valuetext') ?? attr(el, 'aria-valuenow') ?? (role === 'combobox' ? contentOf(el) : '');

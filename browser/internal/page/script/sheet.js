@@ -2,7 +2,7 @@
 // pose and reply run in a blank tab of ours, never in a site's page.
 
 /** @typedef {{id: number, label: string, selected: boolean, disabled: boolean}} Option */
-/** @typedef {{accepted: boolean, text?: string, option?: number}} Reply */
+/** @typedef {{accepted: boolean, text?: string, password?: string, option?: number}} Reply */
 
 /** @type {?Reply} */
 let replied = null;
@@ -15,19 +15,20 @@ function draw(parent, tag, style, properties) {
   return parent.appendChild(el);
 }
 
-/** @param {{title: string, message: string, text: ?string, refusable: boolean}} question */
-function drawDialog({ title, message, text, refusable }) {
-  const box = draw(document.body, 'div', `position: fixed; top: 0; left: calc(50% - 240px); width: 480px; height: 240px; padding: 20px;
+/** @param {{title: string, message: string, text: ?string, signIn: boolean, refusable: boolean}} question */
+function drawDialog({ title, message, text, signIn, refusable }) {
+  const box = draw(document.body, 'div', `position: fixed; top: 0; left: calc(50% - 240px); width: 480px; height: ${signIn ? 280 : 240}px; padding: 20px;
     display: flex; flex-direction: column; gap: 12px; background: white; border-radius: 0 0 8px 8px; box-shadow: 0 0 0 100vmax #0006`);
   draw(box, 'div', 'font-weight: bold; overflow-wrap: anywhere', { textContent: title });
   draw(box, 'div', 'flex: 1; overflow: auto; white-space: pre-wrap; overflow-wrap: anywhere', { textContent: message });
-  const input = text === null ? null : draw(box, 'input', 'padding: 6px', { value: text });
-  const accept = () => (replied = { accepted: true, text: input?.value });
+  const input = text === null ? null : draw(box, 'input', 'padding: 6px', { value: text, placeholder: signIn ? 'User name' : '' });
+  const password = signIn ? draw(box, 'input', 'padding: 6px', { type: 'password', placeholder: 'Password' }) : null;
+  const accept = () => (replied = { accepted: true, text: input?.value, password: password?.value });
   const row = draw(box, 'div', 'display: flex; justify-content: end; gap: 10px');
   const button = (textContent, onclick) => draw(row, 'button', 'width: 90px; height: 34px', { textContent, onclick });
   if (refusable) button('Cancel', () => (replied = { accepted: false }));
   const ok = button('OK', accept);
-  input?.addEventListener('keydown', (event) => event.key === 'Enter' && accept());
+  for (const field of [input, password]) field?.addEventListener('keydown', (event) => event.key === 'Enter' && accept());
   (input ?? ok).focus();
   input?.select();
 }

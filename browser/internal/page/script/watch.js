@@ -46,7 +46,7 @@ function pointerFault(event) {
 function activationFault(worked) {
   const { el, facts } = expected;
   const now = factsOf(worked);
-  if (worked !== el && now.kind !== 'text') return now.role === 'page' ? '' : 'another element has the keyboard focus';
+  if (worked !== el && now.kind !== 'text') return !controlRoles.has(declaredRole(worked)) && !now.link && !isFrame(worked) ? '' : 'another element has the keyboard focus';
   return now.link !== facts.link || (now.form ?? '') !== facts.form ? 'the element leads somewhere else once pressed' : '';
 }
 
@@ -59,14 +59,16 @@ function keyFault(event) {
   if (now === el) return !met || event.key === 'Enter' ? difference(el, facts) : '';
   // Pages pass the focus along a row of boxes, as for a code or a card number.
   const next = factsOf(now);
-  const flows = served && event.key !== 'Enter' && next.kind === 'text' && facts.kind === 'text' && next.password === facts.password;
+  // A sheet opens a cell's editor as the first key goes down, and that key's character lands there.
+  const opened = met && event.isTrusted && event.type === 'beforeinput' && facts.kind === '';
+  const flows = (opened || (served && facts.kind === 'text')) && event.key !== 'Enter' && next.kind === 'text' && next.password === facts.password;
   if (flows && concealed.has(el)) concealed.add(now);
   return flows ? '' : 'another element has the keyboard focus';
 }
 
 /** Notes that input has arrived, and what is wrong with it, if anything. @param {string} fault @param {Event} [event] */
 function arrive(fault, event) {
-  const after = expected.el && expected.met ? { pointerdown: 'click', pointerup: 'press' }[event?.type] : undefined;
+  const after = expected.el && expected.met ? { pointerdown: 'click', pointerup: 'press', keypress: 'key', beforeinput: 'key' }[event?.type] : undefined;
   if (fault || !expected.met) signal({ serial: expected.serial, arrived: true, mismatch: fault ? { reason: fault, after } : undefined });
   expected.met = true;
   expected.broken = fault !== '';
@@ -105,10 +107,14 @@ function noteNavigation(event) {
   signal({ program: true });
 }
 
+/** @param {Event} event */
+const notePrint = (event) => event.isTrusted && signal({ print: true });
+
 // Added before the page's own listeners, and again later since document.open drops them.
 function listen() {
   const types = 'pointerdown mousedown pointerup mouseup click auxclick dblclick contextmenu keydown keypress keyup beforeinput';
   for (const type of types.split(' ')) addEventListener(type, inspectEvent, true);
+  addEventListener('beforeprint', notePrint);
   addEventListener('scroll', stir, { capture: true, passive: true });
   globalThis.navigation?.addEventListener?.('navigate', noteNavigation);
 }
