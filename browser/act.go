@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"reflect"
+	"slices"
 	"strings"
 	"time"
 
@@ -40,6 +41,9 @@ func (s *Set) Act(ctx context.Context, call tool.Call, target tool.Target, revea
 	if s.memory.held != nil && !p.keepsDrag && (!p.lookOnly || p.target.Gesture != "") {
 		s.memory.held = nil
 		s.note("The drag begun with " + prefix + "left_mouse_down was dropped, and none of it was sent.")
+	}
+	if slices.Contains([]string{"read_page", "get_page_text", "screenshot"}, p.name) {
+		s.memory.shown = page.Reading{}
 	}
 	p.allowDownloads()
 	defer p.endWatch()

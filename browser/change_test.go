@@ -86,7 +86,8 @@ func TestEnterIsHeldBackIfItsOwnListenerRedirectsIt(t *testing.T) {
 	} {
 		r := rigOn(t, web.shared)
 		r.open(stage + "<script>" + trap + "</script>")
-		r.wantChanged(r.inspect("key", "text", "Enter"))
+		r.has(r.refused("key", "text", "Enter"), "the key went down", "held back")
+		r.wantHeard()
 	}
 }
 
@@ -96,7 +97,8 @@ func TestPressMayOpenAMenuButItsReleaseReachesNothingElse(t *testing.T) {
 		<script>b.onmousedown = () => ` + overlay + `; j.onkeydown = () => i.focus()</script>`)
 	r.click("Open")
 	r.wantHeard("menu")
-	r.wantChanged(r.inspect("type", "ref", r.ref("Other"), "text", "xy"))
+	r.has(r.refused("type", "ref", r.ref("Other"), "text", "xy"), "another element has the keyboard focus")
+	equal(t, "the field that took the focus", r.value("i.value"), "")
 	r.has(r.click("Save").Text, "its release was held back")
 	r.wantHeard()
 }

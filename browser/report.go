@@ -147,6 +147,7 @@ func (r *report) tellPage(ctx context.Context, tab *page.Tab) {
 		return
 	}
 	moved := info.URL != r.address || tab != r.tab
+	defer r.tellEarlierChanges(after)
 	switch {
 	case isBlank(tab) && len(after.Lines) == 0:
 	case info.Failure != "":
@@ -194,6 +195,22 @@ func (r *report) tellChanges(after page.Reading, moved bool, info page.Info) {
 		return
 	}
 	r.list(heading, added, changeBudget, "read the page with "+prefix+"read_page")
+}
+
+// tellEarlierChanges lists what came into view by itself between the last result and
+// this call, as what a page's timer brings does.
+func (r *report) tellEarlierChanges(after page.Reading) {
+	last := r.memory.shown
+	if r.memory.shown = after; last.Doc != after.Doc || r.before.Doc != after.Doc || last.Above != r.before.Above {
+		return
+	}
+	inView := slices.DeleteFunc(slices.Clone(r.before.Lines), func(l page.Line) bool { return !l.InView })
+	came, _ := elements.Difference(last.Lines, inView)
+	gone, _ := elements.Difference(after.Lines, came)
+	if came, _ = elements.Difference(gone, came); len(came) > 0 {
+		r.say("Before this call, these had come or changed:")
+		r.list("", came, changeBudget/2, "read the page with "+prefix+"read_page")
+	}
 }
 
 func (s *Set) heading(info page.Info) string {

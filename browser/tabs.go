@@ -31,6 +31,8 @@ type memory struct {
 	held    *heldDrag
 	// inspected is the context of a call that has been inspected and not acted on.
 	inspected context.Context
+	// shown is the page as the last result left it, unless the agent has looked since.
+	shown page.Reading
 	// downloading says that the last result told of a download that had not ended.
 	downloading bool
 }

@@ -82,7 +82,7 @@ func (l *takeOver) begin(ctx context.Context) error {
 	b.BeginTakeOver()
 	l.set.gate.handOver()
 	l.browser, l.tab, l.known, l.picture, l.overlay, l.inputState = b, tab, b.Tabs(), tab.LastFrame(), nil, inputState{}
-	l.set.memory.held, l.set.memory.pointer = nil, nil
+	l.set.memory.held, l.set.memory.pointer, l.set.memory.shown = nil, nil, page.Reading{}
 	return nil
 }
 

@@ -96,7 +96,7 @@ func TestKeysThatMoveTheFocusAsASheetsDoAreToldTruly(t *testing.T) {
 
 func TestMessagesBetweenCallsAreInTheNextResultOnce(t *testing.T) {
 	r := newRig(t)
-	r.open(obedient + `<button onclick="toast.textContent = 'Copied'">Copy</button><p id=problem role=alert></p><div id=toast class=Toast-root></div>
+	r.open(obedient + `<button onclick="toast.textContent = 'Copied'">Copy</button><p id=problem></p><div id=toast class=Toast-root></div>
 		<div id=aloud aria-live=polite style="width: 1px; height: 1px; overflow: hidden"></div>`)
 	r.meanwhile(`problem.textContent = 'The name is taken'; toast.textContent = 'Connection lost'; aloud.textContent = 'Press space';` +
 		`setTimeout(() => { toast.textContent = ''; tell('gone') }, 1000)`)
@@ -134,4 +134,13 @@ func TestItemThatItsLinkFillsIsClickedAsThatLink(t *testing.T) {
 	equal(t, "the destination", click.Destination, r.url("page#bills"))
 	r.has(click.approve().Text, "page#bills")
 	r.has(r.refused("left_click", "ref", r.refIn(text, `menuitem "Both"`)), "is filled by button")
+}
+
+func TestSelectedRowThatReadsOtherwiseUnderThePointerIsNoChange(t *testing.T) {
+	r := newRig(t)
+	r.open(`<style>.size, li:hover .date { display: none } li:hover .size { display: inline }</style><button onclick="tell('reply')">Reply</button>
+		<ul><li onclick="className = 'selected'"><a href=#>Lunch?</a> <span class=date>3 May</span><span class=size>2 KB</span><li><a href=#>Other</a></ul>`)
+	r.click("Lunch?")
+	r.click("Reply")
+	r.wantHeard("reply")
 }

@@ -78,7 +78,7 @@ func (r watchedReader) Read(p []byte) (int, error) {
 func describe(spec tool.Spec) *mcp.Tool {
 	return &mcp.Tool{
 		Name: spec.Name, Description: spec.Description, InputSchema: spec.Schema(),
-		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: spec.LookOnly, DestructiveHint: new(!spec.LookOnly), OpenWorldHint: new(true)},
+		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: spec.LookOnly}, // any other counts as destructive by default
 	}
 }
 

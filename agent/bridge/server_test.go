@@ -39,7 +39,7 @@ func TestToolsAndResultsCrossOnNewAndOldProtocols(t *testing.T) {
 		if err != nil || len(list.Tools) != 2 {
 			t.Fatalf("%v, %v", list, err)
 		}
-		if look, press := list.Tools[0].Annotations, list.Tools[1].Annotations; !look.ReadOnlyHint || press.ReadOnlyHint || !*press.DestructiveHint {
+		if look, press := list.Tools[0].Annotations, list.Tools[1].Annotations; !look.ReadOnlyHint || press.ReadOnlyHint || press.DestructiveHint != nil {
 			t.Errorf("annotations: %+v, %+v", look, press)
 		}
 		// Arguments are the agent's to judge, so that a bad call is recorded too.

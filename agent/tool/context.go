@@ -139,6 +139,15 @@ func (c Context) SurvivesHover(now Context) bool {
 			hovered.Words = append(hovered.Words, word)
 		}
 	}
+	// A mail's row may show its size under the pointer, and its date otherwise.
+	stillSelected := func(row string) bool {
+		return slices.ContainsFunc(now.Selected, func(other string) bool {
+			return Context{Words: strings.Split(row, wordSeparator), Measured: c.Measured}.SurvivesHover(Context{Words: strings.Split(other, wordSeparator), Measured: now.Measured})
+		})
+	}
+	if len(c.Selected) == len(now.Selected) && !slices.ContainsFunc(c.Selected, func(row string) bool { return !stillSelected(row) }) {
+		hovered.Selected = c.Selected
+	}
 	for _, field := range now.Fields {
 		if slices.ContainsFunc(c.Fields, func(had Field) bool { return had.ID == field.ID }) {
 			hovered.Fields = append(hovered.Fields, field)

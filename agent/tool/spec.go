@@ -51,7 +51,7 @@ const (
 
 var intentParam = Param{
 	Name:        "intent",
-	Description: "One short sentence for the user: what this step is for.",
+	Description: "Why, in a sentence for the user.",
 	Kind:        String,
 	Max:         2000,
 }

@@ -117,7 +117,7 @@ func Controls[E Element](lines []Line[E]) (kept []Line[E]) {
 	return kept
 }
 
-// Named returns the lines with a name: exactly that, else in any case, else holding it.
+// Named returns the lines with a name: exactly that, else in any case, else holding it, else of the same words.
 // With an empty role, any will do.
 func Named[E Element](lines []Line[E], role, name string) (matches []Line[E]) {
 	name = strings.Join(strings.Fields(name), " ")
@@ -125,6 +125,7 @@ func Named[E Element](lines []Line[E], role, name string) (matches []Line[E]) {
 		func(have string) bool { return have == name },
 		func(have string) bool { return strings.EqualFold(have, name) },
 		func(have string) bool { return strings.Contains(strings.ToLower(have), strings.ToLower(name)) },
+		func(have string) bool { return slices.Equal(distinctWords(have), distinctWords(name)) && have != "" },
 	} {
 		for _, line := range lines {
 			twice := slices.ContainsFunc(matches, func(m Line[E]) bool { return m.Element == line.Element })
@@ -140,4 +141,8 @@ func Named[E Element](lines []Line[E], role, name string) (matches []Line[E]) {
 		}
 	}
 	return matches
+}
+
+func distinctWords(text string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(strings.Fields(text))))
 }

@@ -43,4 +43,6 @@ func (t *Tab) closePrintDialog() {
 	}
 }
 
-func isPrintDialog(address string) bool { return address == "chrome://print/" || address == "edge://print/" }
+func isPrintDialog(address string) bool {
+	return address == "chrome://print/" || address == "edge://print/"
+}

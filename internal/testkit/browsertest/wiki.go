@@ -4,10 +4,7 @@ import (
 	"crypto/sha1"
 	"fmt"
 	"io/fs"
-	"net"
-	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"testing"
 
@@ -30,26 +27,12 @@ func StartWiki(t testing.TB) *Wiki {
 	for _, name := range []string{"attic", "cache", "index", "locks", "log", "media", "media_attic", "media_meta", "meta", "pages", "tmp"} {
 		xtest.Must(t, os.Mkdir(filepath.Join(w.dir, name), 0o700))
 	}
-	w.write("first.php", "<?php define('DOKU_CONF', __DIR__ . '/');")
 	w.write("local.php", wikiSettings+"$conf['useacl'] = 0;")
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	xtest.Must(t, err)
-	w.Host = listener.Addr().String()
-	xtest.Must(t, listener.Close())
-	cmd := exec.Command("php", "-d", "auto_prepend_file="+filepath.Join(w.dir, "first.php"), "-d", "session.save_path="+filepath.Join(w.dir, "tmp"),
-		"-d", "opcache.enable=0", "-S", w.Host, "-t", "/usr/share/dokuwiki")
-	cmd.Env = []string{"HOME=" + w.dir}
-	xtest.Spawn(t, cmd)
-	xtest.Eventually(t, "DokuWiki", func() bool {
-		response, err := http.Get(w.URL("start"))
-		return err == nil && response.Body.Close() == nil && response.StatusCode == http.StatusOK
-	})
+	w.Host = servePHP(t, w.dir, "/usr/share/dokuwiki", "define('DOKU_CONF', __DIR__ . '/');")
 	return w
 }
 
-func (w *Wiki) write(name, text string) {
-	xtest.Must(w.t, os.WriteFile(filepath.Join(w.dir, name), []byte(text), 0o600))
-}
+func (w *Wiki) write(name, text string) { write(w.t, w.dir, name, text) }
 
 // RequireSignIn leaves all but reading to one user.
 func (w *Wiki) RequireSignIn(user, password string) {

@@ -119,8 +119,8 @@ function totalsBeside(el) {
 /** @param {Element} row */
 const isSelected = (row) => is(row, '[aria-selected=true],.selected,.is-selected,[class*="-selected"]') || inside(row, 'input[type=checkbox]:checked,[role=checkbox][aria-checked=true]') !== null;
 
-/** Returns the text of each selected row. @param {Element} el @param {Element} [own] the row that it is in */
-function selectedRows(el, own) {
+/** Returns the text of each selected row. @param {Element} el @param {Element|undefined} own the row that it is in @param {boolean} unseen */
+function selectedRows(el, own, unseen) {
   /** @type {Set<Element>} */
   const rows = new Set();
   const marks = document.querySelectorAll(`:is(${rowSelector}):is([aria-selected=true],.selected,.is-selected,[class*="-selected"]),input[type=checkbox]:checked,[role=checkbox][aria-checked=true]`);
@@ -131,7 +131,7 @@ function selectedRows(el, own) {
   }
   if (own && rows.size === 1 && rows.has(own)) return [];
   // The order of a list is no part of what is selected in it.
-  return [...rows].map((row) => wordsIn(wholeRow(row), row, { limit: 200 }).words.join(' · ')).filter(Boolean).sort();
+  return [...rows].map((row) => wordsIn(wholeRow(row), row, { limit: 200, unseen }).words.join(' · ')).filter(Boolean).sort();
 }
 
 /** Returns the selected text, and for keys where the caret is. @param {Element} el @param {boolean} keys */

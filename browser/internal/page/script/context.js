@@ -210,7 +210,7 @@ function context({ id, reach, keys, again, unseen }) {
     title: titles.join(' › '),
     words: [...words.filter((word) => !labels.has(withoutColon(word))), ...totals.filter((total) => !said.includes(total))],
     fields,
-    selected: full && (!listed || isSelected(parts[0])) ? selectedRows(anchor, parts[0]) : [],
+    selected: full && (!listed || isSelected(parts[0])) ? selectedRows(anchor, parts[0], unseen) : [],
     ...(keys || (full && !listed) ? selectionFor(el, keys) : {}),
     page: document.title,
     address: routeOf(),

@@ -129,7 +129,7 @@ function find({ query, limit }) {
     lines: [
       ...best.map((match) => {
         const line = { ...lineOf(match.item, true), name: clip(match.item.name, 200), depth: 0, frame: false, score: match.score };
-        if (!line.control) line.states ||= match.item.hints;
+        if (!line.control) line.states = match.item.hints || line.states;
         if (twins(match) && near(match)) line.states = `${line.states} near=${JSON.stringify(clip(match.near, 80))}`.trim();
         return line;
       }),

@@ -29,7 +29,15 @@ function hintOf(el) {
 /** Returns what follows a control's states. @param {Element} el @param {string} role @param {string} name */
 function hintsOf(el, role, name) {
   const nameless = !/[\p{L}\p{N}\p{S}]/u.test(name);
-  const column = nameless || attr(el, 'role') === 'gridcell' ? columnOf(el) : '';
-  const hints = { shows: wordsUnderLabel(el, role, name), column, hint: nameless && role !== 'text' && !(column && !namedByContent.has(role)) ? hintOf(el) : '' };
+  const column = nameless || is(el, 'td,[role=gridcell]') ? columnOf(el) : '';
+  const hints = { shows: wordsUnderLabel(el, role, name), column, hint: nameless && role !== 'text' && !(column && (!namedByContent.has(role) || is(el, 'td,[role=gridcell]'))) ? hintOf(el) : '' };
   return Object.entries(hints).flatMap(([key, words]) => (words ? `${key}=${JSON.stringify(words)}` : [])).join(' ');
+}
+
+/** Returns what follows a line that is no control's: a grid's true size, or where a part of a row begins. @param {Element} el @param {string} role */
+function placeOf(el, role) {
+  if (/grid|table/.test(role)) return undrawnRows(el);
+  const cell = role === 'text' ? el.closest('td,[role=gridcell],[role=cell]') : null;
+  const column = cell?.previousElementSibling && cell.parentElement && !tableAround(cell)?.below.has(cell) ? columnOf(cell) : '';
+  return column && `from column=${JSON.stringify(column)}`;
 }

@@ -16,7 +16,7 @@ function newMessages() {
     const seen = el instanceof HTMLElement && rawTextOf(el).length < 1000 && el.checkVisibility({ visibilityProperty: true, opacityProperty: true });
     const text = seen && rectOf(el).width > 4 && rectOf(el).right > 0 && !inside(el, '[contenteditable]') ? tidy(el.innerText) : '';
     const gist = text.replace(/\d+/g, '0');
-    if (text && gist !== lastSaid.get(el)) texts.push(text);
+    if (text && gist !== lastSaid.get(el) && !/^.{0,30}(…|\.\.\.)$/.test(text)) texts.push(text); // "Loading…" is no news
     lastSaid.set(el, gist);
   }
   return texts;

@@ -3,6 +3,7 @@
 /**
  * @typedef {object} Item
  * @property {Element} el
+ * @property {Element} [part] the link or button that a click on it works
  * @property {number} depth
  * @property {string} role 'text' for running text
  * @property {string} name
@@ -41,7 +42,7 @@ function walk(root, onlyInView, { cells = false, thin } = {}) {
   const holders = onlyInView ? holdersOfFloats() : null;
   let run = null;
   const endRun = () => {
-    if (run && (run.name = tidy(run.name).replace(/^\| | \|$/g, '')) && /[\p{L}\p{N}\p{S}]/u.test(run.name.replaceAll('|', ''))) items.push(run);
+    if (run && (run.name = tidy(run.name).replace(/^\| | \|$/g, '')) && /[\p{L}\p{N}\p{S}]/u.test(run.name.replaceAll('|', '').replaceAll(cells ? '|' : emptyCell, ''))) items.push(run);
     run = null;
   };
   const write = (text, el, depth, inView) => {
@@ -93,7 +94,10 @@ function walk(root, onlyInView, { cells = false, thin } = {}) {
     let item = null;
     if (role && (group || !onlyInView || inView())) {
       const name = nameOf(subject, role);
-      if (role !== 'img' || (name && !muted)) {
+      const last = items.at(-1);
+      if (!cells && last?.name === name && last.depth === depth - 1 && workedPart(last.el) === el) {
+        last.part = el; // one line does for both
+      } else if (role === 'img' ? name && !muted : name || role !== 'menuitem' || inside(el, 'svg,img,i')) {
         endRun();
         items.push((item = { el: subject, depth, role, name, inView: inView() }));
       }
@@ -124,6 +128,7 @@ function walk(root, onlyInView, { cells = false, thin } = {}) {
     if (apart && run && items.length === first) run.el = el;
     if (block || item) endRun();
     if (group && items.at(-1) === item) items.pop();
+    else if (!cells && !item?.name && /^(form|table|group)$/.test(role) && items.at(-2) === item) items.splice(-2, 2, { ...items.at(-1), depth });
   };
   forgetTables();
   labelIndex = new Map();
@@ -137,7 +142,7 @@ function walk(root, onlyInView, { cells = false, thin } = {}) {
 }
 
 /** @param {Item} item @param {boolean} [addressed] whether text and headings get an id too */
-function lineOf({ el, depth, role, name, inView }, addressed = false) {
+function lineOf({ el, part, depth, role, name, inView }, addressed = false) {
   const control = controlRoles.has(role);
   const passive = role === 'text' || role === 'heading' || role === 'img';
   return {
@@ -145,7 +150,7 @@ function lineOf({ el, depth, role, name, inView }, addressed = false) {
     depth, role, name, inView, control,
     frame: isFrame(el),
     password: isPassword(el),
-    states: control ? `${statesOf(el, role)} ${hintsOf(el, role, name)}`.trim() : /grid|table/.test(role) ? undrawnRows(el) : '',
+    states: control ? [statesOf(el, role), part && statesOf(part, role), hintsOf(el, role, name)].filter(Boolean).join(' ') : placeOf(el, role),
   };
 }
 

@@ -91,7 +91,8 @@ function contentOf(el, except = null) {
       const gap = style.display === 'inline' && tagOf(node) !== 'br' ? '' : ' ';
       const label = attr(node, 'aria-label') || attr(node, 'alt') || (tagOf(node) === 'svg' && inside(node, 'title')?.textContent);
       text += gap;
-      if (label) text += ` ${label} `;
+      // An icon often has the words beside it as its own.
+      if (label) text += node instanceof HTMLImageElement && ` ${tidy(rawTextOf(parent))} `.includes(` ${tidy(label)} `) ? ' ' : ` ${label} `;
       else add(node);
       text += gap;
     }
@@ -120,7 +121,7 @@ function labelOf(el) {
   return (
     tidy(others.map((other) => attr(other, 'aria-label') || contentOf(other)).join(' ')) ||
     tidy(attr(el, 'aria-label')) ||
-    tidy(labels.map((label) => contentOf(label, el)).join(' '))
+    tidy([...new Set(labels.map((label) => contentOf(label, el)))].join(' '))
   );
 }
 
@@ -253,7 +254,7 @@ function statesOf(el, role) {
     add(`value=${JSON.stringify(clip(value, 300))}`, value);
   }
   if (el instanceof HTMLSelectElement) {
-    const shown = [...el.options].slice(0, 25).map((option) => clip(option.label, 60));
+    const shown = [...el.options].slice(0, el.length > 25 ? 8 : 25).map((option) => clip(option.label, 60));
     add(`options=${JSON.stringify(shown)}`, true);
     add(`and ${el.length - shown.length} more`, el.length > shown.length);
   }
