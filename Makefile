@@ -4,7 +4,7 @@ MCP_CLIENT := internal/e2e/testdata/mcpclient
 WIDGETS := browser/testdata/widgets
 PEERS := internal/e2e/testdata/peers
 
-.PHONY: build demo test trial jobs risk bench soak fuzz live lint dist check-deb check-wayland check-windows
+.PHONY: build demo test trial jobs tasks risk bench soak fuzz live lint dist check-deb check-wayland check-windows
 
 build:
 	@.ci/packages build
@@ -39,6 +39,12 @@ jobs:
 	@$(MAKE) --no-print-directory build
 	go test -count 1 -tags trial -timeout 15m -v -run '^TestJob' ./internal/e2e
 
+# Everyday tasks in real web applications and widgets, proved by their own data.
+tasks:
+	@.ci/packages $@
+	@$(MAKE) --no-print-directory build $(WIDGETS)/node_modules
+	go test -count 1 -tags trial -timeout 15m -v -run '^TestTasks' ./internal/e2e
+
 # How often a click is asked about, on the labelled clicks in the folder DATA.
 risk:
 	@.ci/packages test
@@ -47,7 +53,7 @@ risk:
 # Chaperone's speed beside that of other tools. It wants an otherwise idle machine.
 bench:
 	@.ci/packages $@
-	@$(MAKE) --no-print-directory build $(PEERS)/node_modules
+	@$(MAKE) --no-print-directory build $(PEERS)/node_modules $(WIDGETS)/node_modules
 	go test -count 1 -tags bench -timeout 40m -v -run '^TestBench' ./internal/e2e
 
 # Long runs, and faults in mid-run.

@@ -16,8 +16,11 @@ import (
 	"chaperone/internal/toolarg"
 )
 
-// optionsLimit is how long a custom select may take to show its options.
-const optionsLimit = 2 * time.Second
+// How long a custom select may take to show its options, and a field to suggest the one that was typed.
+const (
+	optionsLimit     = 2 * time.Second
+	suggestionsLimit = 600 * time.Millisecond
+)
 
 // A formPlan is the part of a [plan] that form_input and file_upload fill in.
 type formPlan struct {
@@ -109,12 +112,24 @@ func (p *plan) doFill(ctx context.Context, out *report) error {
 	if err := p.enter(ctx, out, true, suggests); err != nil {
 		return err
 	}
-	out.wanted = &wanted{text: revealed}
-	if err := p.fill(ctx, out, revealed); err != nil || !suggests {
-		return err
+	// A list that has the option already would only open again, once it has caught up with the keys.
+	var chosen bool
+	if suggests {
+		p.action.Settle(ctx, p.spot.Element.Doc)
+		if now, _ := p.spot.Element.Describe(ctx); now.Facts.Expanded { // what follows fails likewise
+			chosen, _, err = p.choose(ctx, p.spot.Element, revealed, 0)
+		}
 	}
-	out.partial = true
-	chosen, _, err := p.choose(ctx, p.spot.Element, revealed, false)
+	if err == nil && !chosen {
+		out.wanted = &wanted{text: revealed}
+		if err = p.fill(ctx, out, revealed); err == nil && suggests {
+			out.partial = true
+			chosen, _, err = p.choose(ctx, p.spot.Element, revealed, suggestionsLimit)
+			if answered(err) || errors.Is(err, page.ErrStale) {
+				err = nil
+			}
+		}
+	}
 	if chosen {
 		out.wanted = nil
 		out.say("Chose the option of that name.")
@@ -238,7 +253,7 @@ func (p *plan) doPick(ctx context.Context, out *report) error {
 	if err != nil {
 		return err
 	}
-	chosen, options, err := p.choose(ctx, p.formField.Element, revealed, true)
+	chosen, options, err := p.choose(ctx, p.formField.Element, revealed, optionsLimit)
 	if chosen || err != nil {
 		return err
 	}
@@ -250,26 +265,19 @@ func (p *plan) doPick(ctx context.Context, out *report) error {
 		quoteAsIs(p.text), p.wrap(plain.Clip(strings.Join(lines, "\n"), changeBudget)))
 }
 
-// choose clicks the option with a label, once a list shows it. Unless the list
-// is sure to come, it waits only for what the page is busy with.
-func (p *plan) choose(ctx context.Context, list page.Element, label string, sure bool) (chosen bool, options []page.Line, err error) {
+// choose clicks the option with a label, if a list shows it within a time.
+func (p *plan) choose(ctx context.Context, list page.Element, label string, limit time.Duration) (chosen bool, options []page.Line, err error) {
 	p.action.Settle(ctx, list.Doc)
-	_, err = p.waitUntil(ctx, optionsLimit, func() (done bool, err error) {
+	i := -1
+	_, err = p.waitUntil(ctx, limit, func() (done bool, err error) {
 		options, err = list.Offered(ctx)
-		return len(options) > 0 || !sure, err
-	})
-	if err != nil {
-		if !sure && (answered(err) || errors.Is(err, page.ErrStale)) {
-			err = nil
+		if i = slices.IndexFunc(options, func(option page.Line) bool { return option.Name == label }); i < 0 {
+			i = slices.IndexFunc(options, func(option page.Line) bool { return strings.EqualFold(option.Name, strings.TrimSpace(label)) })
 		}
-		return false, nil, err
-	}
-	i := slices.IndexFunc(options, func(option page.Line) bool { return option.Name == label })
-	if i < 0 {
-		i = slices.IndexFunc(options, func(option page.Line) bool { return strings.EqualFold(option.Name, strings.TrimSpace(label)) })
-	}
-	if i < 0 {
-		return false, options, nil
+		return i >= 0 || len(options) > 0 && limit == optionsLimit, err
+	})
+	if err != nil || i < 0 {
+		return false, options, err
 	}
 	spot, err := p.clickPoint(ctx, options[i].Element)
 	if err != nil {

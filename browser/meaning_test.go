@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -100,4 +101,19 @@ func TestPDFIsReadAsText(t *testing.T) {
 	r.do("navigate", "url", r.url("bill.pdf"))
 	r.has(r.do("get_page_text").Text, "Three lamps", "Pay 129 EUR")
 	r.has(r.do("fetch_webpage_rendered", "url", r.url("bill.pdf")).Text, "Pay 129 EUR")
+}
+
+func TestItemsOfAListThatListensForThemHaveRefsAndTheirNewOrderIsTold(t *testing.T) {
+	r := newRig(t)
+	r.open(`<h2>Queue</h2><ul id=list><li>Ada<li>Bo<li>Cy<li>Di</ul><script>list.addEventListener('click', (e) => list.prepend(e.target))</script>`)
+	text := r.click("Cy").Text
+	if names := regexp.MustCompile(`"(\w+)"`).FindAllString(text, -1); strings.Join(names, " ") != `"Queue" "Cy" "Ada" "Bo"` {
+		t.Errorf("the result is %s", text)
+	}
+}
+
+func TestIconThatRepeatsItsLinksWordsIsSaidOnceAndIsStillFoundByBoth(t *testing.T) {
+	r := newRig(t)
+	r.has(r.open(`<a href=#x><img alt=Export width=9 height=9> Export</a>`).Text, `link "Export"`)
+	equal(t, "the ref", r.ref("Export Export"), r.ref("Export"))
 }

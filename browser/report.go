@@ -182,7 +182,12 @@ func (r *report) tellChanges(after page.Reading, moved bool, info page.Info) {
 		r.say(position(after))
 	}
 	added, removed := elements.Difference(r.before.Lines, after.Lines)
+	reordered := elements.Reordered(r.before.Lines, after.Lines)
 	switch {
+	case len(reordered) > 0:
+		r.say("New, changed or in a new order:")
+		elsewhere, _ := elements.Difference(reordered, added)
+		added = slices.Concat(elsewhere, reordered)
 	case len(added) > 0:
 		r.say("New or changed:")
 	case moved:

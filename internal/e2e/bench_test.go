@@ -58,9 +58,6 @@ func (b scoreboard) row(work string, target float64, ours *timing, others ...*ti
 
 func metIf(met bool) string { return map[bool]string{true: "met", false: "MISSED"}[met] }
 
-// think stands for a model's turn, in which the last step's work dies down.
-func think() { time.Sleep(250 * time.Millisecond) }
-
 // peer starts one of the servers of testdata/peers.
 func peer(t *testing.T, env []string, name string, args ...string) *client {
 	path, err := filepath.Abs(filepath.Join("testdata/peers/node_modules/.bin", name))

@@ -48,11 +48,13 @@ func startSites(t *testing.T) *sites {
 	return s
 }
 
-// reset puts back what the tasks change in the wiki, the database and the widgets.
+// reset puts back what commonTasks change.
 func (s *sites) reset() {
 	s.wiki.SetPage("start", "====== House ======\nSee [[heating]].\n")
 	s.wiki.SetPage("heating", "====== Heating ======\n===== Boiler =====\nIt is serviced in May.\n===== Oil =====\nThe tank takes 900 litres.\n")
-	s.database.Query(`CREATE OR REPLACE TABLE shop.teas (id INT PRIMARY KEY, name VARCHAR(40), note VARCHAR(40), price DECIMAL(6, 2));
+	s.wiki.RemovePage("garden")
+	s.mail.ClearContacts()
+	s.database.Query(`DROP TABLE IF EXISTS shop.leaves; CREATE OR REPLACE TABLE shop.teas (id INT PRIMARY KEY, name VARCHAR(40), note VARCHAR(40), price DECIMAL(6, 2));
 		INSERT INTO shop.teas VALUES (1, 'Assam', '', 4.50), (2, 'Sencha', 'new', 6.00), (3, 'Rooibos', '', 3.80)`)
 	s.saved.Store(new(""))
 }

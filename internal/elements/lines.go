@@ -79,23 +79,51 @@ func Fit[E Element](lines []Line[E], budget int, size func(Line[E], int) int) (k
 	return kept, longest
 }
 
+type identity[E Element] struct {
+	element            E
+	role, name, states string
+}
+
+func (l Line[E]) identity() identity[E] { return identity[E]{l.Element, l.Role, l.Name, l.States} }
+
+func tally[E Element](lines []Line[E]) map[identity[E]]int {
+	counts := map[identity[E]]int{}
+	for _, l := range lines {
+		counts[l.identity()]++
+	}
+	return counts
+}
+
+// Reordered returns the stretch in which lines have changed places, with the line before it.
+// It goes by those that are there once, before and after.
+func Reordered[E Element](before, after []Line[E]) []Line[E] {
+	had, has := tally(before), tally(after)
+	isKept := func(l Line[E]) bool { return had[l.identity()] == 1 && has[l.identity()] == 1 }
+	was := slices.DeleteFunc(slices.Clone(before), func(l Line[E]) bool { return !isKept(l) })
+	first, last := -1, -1
+	for i, l := range after {
+		if !isKept(l) {
+			continue
+		} else if l.identity() != was[0].identity() {
+			if last = i; first < 0 {
+				first = i
+			}
+		}
+		was = was[1:]
+	}
+	return after[max(0, first-1) : last+1]
+}
+
 // Difference returns the lines that are new or changed, and counts those that are gone.
 func Difference[E Element](before, after []Line[E]) (added []Line[E], removed int) {
-	type identity struct {
-		element            E
-		role, name, states string
-	}
-	had := map[identity]int{}
-	for _, l := range before {
-		had[identity{l.Element, l.Role, l.Name, l.States}]++
-	}
+	had := tally(before)
 	// depths holds the depth of each new line around the present one.
 	var depths []int
 	for _, l := range after {
 		for len(depths) > 0 && depths[len(depths)-1] >= l.Depth {
 			depths = depths[:len(depths)-1]
 		}
-		if id := (identity{l.Element, l.Role, l.Name, l.States}); had[id] > 0 {
+		if id := l.identity(); had[id] > 0 {
 			had[id]--
 			continue
 		}

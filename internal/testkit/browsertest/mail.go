@@ -94,6 +94,14 @@ func (m *Mailbox) Folder(name string) (messages []string) {
 
 // Contacts returns the address book, with a line for each name and address.
 func (m *Mailbox) Contacts() string {
-	const list = `foreach ((new PDO('sqlite:' . $argv[1]))->query('SELECT name, email FROM contacts WHERE del = 0') as $c) echo "$c[0] <$c[1]>\n";`
-	return strings.TrimSpace(output(m.t, "php", "-r", list, filepath.Join(m.dir, "roundcube.db")))
+	return m.query(`SELECT name || ' <' || email || '>' FROM contacts WHERE del = 0`)
+}
+
+// ClearContacts empties the address book.
+func (m *Mailbox) ClearContacts() { m.query("DELETE FROM contacts") }
+
+// query does nothing until Roundcube has made its database, at the first request.
+func (m *Mailbox) query(sql string) string {
+	const run = `if (file_exists($argv[1])) foreach ((new PDO('sqlite:' . $argv[1]))->query($argv[2]) as $row) echo "$row[0]\n";`
+	return strings.TrimSpace(output(m.t, "php", "-r", run, filepath.Join(m.dir, "roundcube.db"), sql))
 }

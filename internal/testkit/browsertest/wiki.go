@@ -67,3 +67,6 @@ func (w *Wiki) Page(name string) string {
 	text, _ := os.ReadFile(filepath.Join(w.dir, "pages", name+".txt"))
 	return string(text)
 }
+
+// RemovePage deletes a page's source, if there is one.
+func (w *Wiki) RemovePage(name string) { _ = os.Remove(filepath.Join(w.dir, "pages", name+".txt")) }

@@ -97,7 +97,7 @@ function walk(root, onlyInView, { cells = false, thin } = {}) {
       const last = items.at(-1);
       if (!cells && last?.name === name && last.depth === depth - 1 && workedPart(last.el) === el) {
         last.part = el; // one line does for both
-      } else if (role === 'img' ? name && !muted : name || role !== 'menuitem' || inside(el, 'svg,img,i')) {
+      } else if (role === 'img' ? name && !muted : name || !isBare(el, role)) {
         endRun();
         items.push((item = { el: subject, depth, role, name, inView: inView() }));
       }

@@ -52,6 +52,13 @@ function declaredRole(el) {
   return given === 'presentation' && tag === 'table' ? '' : (tagRoles.get(tag) ?? '');
 }
 
+/** Reports whether an element listens on behalf of its items, as a board's column does. @param {?Node} el */
+function delegates(el) {
+  if (!listening.has(el) || el instanceof HTMLFormElement || el === document.body || !el.firstElementChild) return false;
+  const [first, last] = [el.firstElementChild, el.lastElementChild];
+  return is(el, 'ul,ol') || (first !== last && tagOf(first) === 'div' && attr(first, 'class') !== null && attr(first, 'class') === attr(last, 'class'));
+}
+
 /** Reports whether an element with no role seems to take clicks. @param {Element} el @param {CSSStyleDeclaration} style */
 function seemsClickable(el, style) {
   if (el === document.body || el === document.documentElement) return false;
@@ -63,7 +70,7 @@ function seemsClickable(el, style) {
     if (!parent || getComputedStyle(parent).cursor !== cursor) return true;
   }
   // A listener on something large only delegates, and a tab stop there only scrolls.
-  const hinted = listening.has(el) || attr(el, 'onclick') !== null || attr(el, 'tabindex') === '0';
+  const hinted = (listening.has(el) && !delegates(el)) || delegates(parentNodeOf(el)) || attr(el, 'onclick') !== null || attr(el, 'tabindex') === '0' || (attr(el, 'tabindex') !== null && is(el, 'span[aria-label]'));
   if (!hinted || rawTextOf(el).length > 300 || inside(el, `${controlSelector},[role]`)) return false;
   // One with no size only traps the focus, and a label only passes it on.
   const labels = attr(el, 'id') && el.getRootNode().querySelector(`[aria-labelledby~="${CSS.escape(attr(el, 'id'))}"]`);
@@ -170,9 +177,12 @@ function nameOf(el, role) {
     if (role === 'dialog' || role === 'alertdialog') return inside(el, 'h1,h2,h3,h4')?.innerText;
     return attr(el, 'alt');
   };
-  const hint = () => attr(el, 'title') || attr(el, 'placeholder') || attr(el, 'aria-placeholder') || attr(el, 'data-placeholder');
+  // A title may only name an access key.
+  const hint = () => attr(el, 'title')?.replace(/^\s*\[.\]\s*$/, '') || attr(el, 'placeholder') || attr(el, 'aria-placeholder') || attr(el, 'data-placeholder');
   const nearby = () => {
     if (toggleRoles.has(role)) return clip(tidy(el.nextSibling?.textContent), 60) || textBefore(el);
+    if (role === 'clickable' && is(el, 'td,[role=gridcell]') && !inside(el, 'img,svg,i')) return emptyCell;
+    if (role === 'clickable' && is(el, 'ul,ol')) return textBefore(el);
     return controlRoles.has(role) && !namedByContent.has(role) ? looseLabel(el) || textBefore(el) : '';
   };
   return clip(labelOf(el) || tidy(own()) || tidy(hint()) || nearby(), 200);
@@ -238,7 +248,9 @@ function valueOf(el, role) {
   if (namedByContent.has(role)) return '';
   if (codeEditorOf(el)) return drawnCode(codeEditorOf(el));
   if (isField(el)) return el.value;
-  if (isEditor(el)) return el.innerText.trim();
+  // innerText would put an empty line between paragraphs.
+  const paragraphs = isEditor(el) && [...el.childNodes].every((node) => node instanceof HTMLElement && !getComputedStyle(node).display.startsWith('inline'));
+  if (isEditor(el)) return (paragraphs ? [...el.children].map((p) => p.innerText.replace(/\n$/, '')).join('\n') : el.innerText).trim();
   return attr(el, 'aria-valuetext') ?? attr(el, 'aria-valuenow') ?? (role === 'combobox' ? contentOf(el) : '');
 }
 
