@@ -37,6 +37,10 @@ func (r *Run) perform(ctx context.Context, call tool.Call, turn *turnState) tool
 		}
 	}
 	step, invalid := r.validate(call, turn.origin)
+	if invalid != nil {
+		call = r.abridged(call)
+		step.Call = call
+	}
 	w := activeStep{Step: step}
 	r.update(func() {
 		r.status.Steps++

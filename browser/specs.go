@@ -142,8 +142,10 @@ func inputSpecs() []tool.Spec {
 		{Name: "middle_click", Description: "Middle-click.", Params: clickParams},
 		{Name: "double_click", Description: "Double-click.", Params: clickParams},
 		{Name: "triple_click", Description: "Triple-click.", Params: clickParams},
-		{Name: "left_click_drag", Description: "Drag from the start to ref, or to x and y. duration is a pause before moving.",
-			Params: slices.Concat(clickParams, params(optional(word("start_ref", 40, "")), pixel("start_x"), pixel("start_y")))},
+		{
+			Name: "left_click_drag", Description: "Drag from the start to ref, or to x and y. duration is a pause before moving.",
+			Params: slices.Concat(clickParams, params(optional(word("start_ref", 40, "")), pixel("start_x"), pixel("start_y"))),
+		},
 		{Name: "left_mouse_down", Description: "Begin a drag, of mouse_move and wait. Nothing is sent until left_mouse_up.", Params: placeParams()},
 		{Name: "left_mouse_up", Description: "Perform that drag.", Params: placeParams()},
 		{Name: "type", Description: "Type after what a field holds; with no ref, where the focus is. A newline is Enter.", Params: params(

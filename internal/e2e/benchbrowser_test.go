@@ -49,10 +49,8 @@ func benchSite(t *testing.T) (host string, clicks *tally) {
 // A contender is a server, with its tools and the formats of their arguments.
 type contender struct {
 	*client
-	name              string
-	open, look, click [2]string
-	// button finds the counter's button in a look.
-	button string
+	dialect
+	name string
 
 	clicked, opened, looked timing
 }
@@ -61,9 +59,32 @@ func (c *contender) do(tool [2]string, args ...any) string {
 	return c.call(tool[0], fmt.Sprintf(tool[1], args...))
 }
 
-func browserContenders(t *testing.T, host string) []*contender {
+// Both peers advise one call for a form, and a new snapshot after a page has changed.
+var (
+	playwrightDialect = dialect{
+		open:  [2]string{"browser_navigate", `{"url": %q}`},
+		look:  [2]string{"browser_snapshot", `{}`},
+		click: [2]string{"browser_click", `{"target": %q}`},
+		wait:  [2]string{"browser_wait_for", `{"text": %q}`},
+		field: [2]string{"", `{"target": %q, "name": "a field", "type": "textbox", "value": %q}`},
+		form:  [2]string{"browser_fill_form", `{"fields": [%s]}`},
+		// A name that comes from a link's picture stands only there.
+		line: `(?:%[1]s %[2]s ?(?:\[\w+\] )*\[ref=(\w+)|%[1]s \[ref=(\w+).*\n.*/url.*\n *- img %[2]s)`,
+	}
+	devtoolsDialect = dialect{
+		open:  [2]string{"navigate_page", `{"url": %q}`},
+		look:  [2]string{"take_snapshot", `{}`},
+		click: [2]string{"click", `{"uid": %q}`},
+		wait:  [2]string{"wait_for", `{"text": [%q]}`},
+		field: [2]string{"", `{"uid": %q, "value": %q}`},
+		form:  [2]string{"fill_form", `{"elements": [%s]}`},
+		line:  `uid=(\w+) %s ?%s(?: [^"]|\n)`,
+	}
+)
+
+func browserContenders(t *testing.T, hosts ...string) []*contender {
 	p := newProgram(t, nil)
-	p.write("config.yaml", browserSettings(t, "", host))
+	p.write("config.yaml", browserSettings(t, "", hosts...))
 	chromium, err := exec.LookPath("chromium")
 	must(t, err)
 	args := browsertest.ConfinedArgs(t)
@@ -73,24 +94,44 @@ func browserContenders(t *testing.T, host string) []*contender {
 	for _, arg := range args {
 		devtools = append(devtools, "--chromeArg="+arg)
 	}
-	return []*contender{{
-		client: p.serve("--confirm", "off"), name: "Chaperone", button: `"Add one" \[?(ref_\d+)`,
-		open:  [2]string{"browser_navigate", `{"url": %q}`},
-		look:  [2]string{"browser_read_page", `{}`},
-		click: [2]string{"browser_left_click", `{"ref": %q}`},
-	}, {
-		client: peer(t, slices.Clone(p.env), "playwright-mcp", "--headless", "--isolated", "--viewport-size=1280x800", "--executable-path", chromium,
-			"--config", p.write("playwright.json", fmt.Sprintf(`{"browser": {"launchOptions": {"args": %s}}}`, quoted))),
-		name: "playwright", button: `"Add one"[^\n]*\[ref=(\w+)`,
-		open:  [2]string{"browser_navigate", `{"url": %q}`},
-		look:  [2]string{"browser_snapshot", `{}`},
-		click: [2]string{"browser_click", `{"target": %q}`},
-	}, {
-		client: peer(t, slices.Clone(p.env), "chrome-devtools-mcp", devtools...), name: "devtools", button: `uid=(\w+) button "Add one"`,
-		open:  [2]string{"navigate_page", `{"url": %q}`},
-		look:  [2]string{"take_snapshot", `{}`},
-		click: [2]string{"click", `{"uid": %q}`},
-	}}
+	playwright := peer(t, slices.Clone(p.env), "playwright-mcp", "--headless", "--isolated", "--viewport-size=1280x800", "--executable-path", chromium,
+		"--config", p.write("playwright.json", fmt.Sprintf(`{"browser": {"launchOptions": {"args": %s}}}`, quoted)))
+	return []*contender{
+		{client: p.serve("--confirm", "off"), name: "Chaperone", dialect: ourDialect},
+		{client: playwright, name: "playwright", dialect: playwrightDialect},
+		{client: peer(t, slices.Clone(p.env), "chrome-devtools-mcp", devtools...), name: "devtools", dialect: devtoolsDialect},
+	}
+}
+
+// TestBenchTasks plays commonTasks in fresh browsers, and sums up each round.
+func TestBenchTasks(t *testing.T) {
+	const rounds = 3
+	s, spent, read := startSites(t), make([]timing, 3), make([]int, 3)
+	var listed int
+	for range rounds + 1 {
+		t.Run("round", func(t *testing.T) {
+			for i, c := range browserContenders(t, s.hosts()...) {
+				s.reset()
+				c.do(c.open, "http://"+s.widgets+"/board.html") // the browser's start is no part of a task
+				w := &worker{client: c.client, dialect: c.dialect}
+				for _, task := range commonTasks {
+					task.play(t, w, s)
+				}
+				c.do(c.open, "about:blank")
+				spent[i].who, read[i] = c.name, w.read
+				if spent[i].add(w.spent); i == 0 {
+					listed = browserToolsSize(c.client)
+				}
+			}
+		})
+	}
+	if t.Failed() {
+		return
+	}
+	b, ratio := newScoreboard(t), float64(read[0])/float64(min(read[1], read[2]))
+	b.row("five tasks, time in tools", 0.4, &spent[0], &spent[1], &spent[2])
+	fmt.Fprintf(b, "characters read\t%d\tplaywright %d  devtools %d\t%.2f\t0.25\t%s\n", read[0], read[1], read[2], ratio, metIf(ratio <= 0.25))
+	fmt.Fprintf(b, "the browser's tool list\t%d\t\t\t15000\t%s\n", listed, metIf(listed <= 15000))
 }
 
 func TestBenchBrowser(t *testing.T) {
@@ -100,7 +141,7 @@ func TestBenchBrowser(t *testing.T) {
 	for range rounds + 1 {
 		for _, c := range all {
 			c.do(c.open, site+"/counter")
-			button := c.pick(c.do(c.look), c.button)
+			button := c.pick(c.do(c.look), fmt.Sprintf(c.line, "button", `"Add one"`))
 			think()
 			c.clicked.time(func() { c.do(c.click, button) })
 			c.pick(c.do(c.look), "(Clicks: 1)")
@@ -127,8 +168,8 @@ func TestBenchBrowser(t *testing.T) {
 		c.clicked.who, c.opened.who, c.looked.who = c.name, c.name, c.name
 	}
 	b := newScoreboard(t)
-	b.row("click a button", 0.33, &ours.clicked, &all[1].clicked, &all[2].clicked)
-	b.row("open json.html", 1, &ours.opened, &all[1].opened, &all[2].opened)
+	b.row("click a button", 0.25, &ours.clicked, &all[1].clicked, &all[2].clicked)
+	b.row("open json.html", 0.75, &ours.opened, &all[1].opened, &all[2].opened)
 	b.row("first look at stdtypes.html", 0.2, &ours.looked, &all[1].looked, &all[2].looked)
 	fmt.Fprintf(b, "its characters\t%d\tplaywright %d  devtools %d\t\t8000\t%s\n",
 		sizes[ours.name], sizes["playwright"], sizes["devtools"], metIf(sizes[ours.name] <= 8000))

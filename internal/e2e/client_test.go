@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"os/exec"
 	"regexp"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -84,4 +86,15 @@ func (c *client) pick(text, pattern string) string {
 		c.t.Fatalf("%q is not in: %.2000s", pattern, text)
 	}
 	return found[1]
+}
+
+// browserToolsSize returns the characters of the browser's tools in a server's list.
+func browserToolsSize(c *client) int {
+	list, err := c.session.ListTools(c.t.Context(), nil)
+	must(c.t, err)
+	encoded, err := json.Marshal(slices.DeleteFunc(list.Tools, func(tool *mcp.Tool) bool {
+		return !strings.HasPrefix(tool.Name, "browser_") && !strings.HasPrefix(tool.Name, "fetch_")
+	}))
+	must(c.t, err)
+	return len(encoded)
 }

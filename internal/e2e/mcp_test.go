@@ -91,3 +91,21 @@ func TestServedDesktopNeedsConsentAgainAfterStopOrAClosedWindow(t *testing.T) {
 		t.Errorf("the window got %+v", presses)
 	}
 }
+
+func TestBrowsersToolsAreListedInFewCharacters(t *testing.T) {
+	t.Parallel()
+	if size := browserToolsSize(newProgram(t, nil).serve("--confirm", "off")); size < 5_000 || size > 15_000 {
+		t.Errorf("the list has %d characters", size)
+	}
+}
+
+func TestRefusedHugeArgumentIsRecordedAsItsBeginningAndSize(t *testing.T) {
+	t.Parallel()
+	p := newProgram(t, nil)
+	c := p.serve("--confirm", "off")
+	wantIn(t, textOf(<-c.begin("browser_find", `{"query": "It begins so`+strings.Repeat("o", 15_000_000)+`"}`)), "must have 1 to 500 characters")
+	args := string(p.entries(agent.EntryCall)[0].Call.Args)
+	if wantIn(t, args, "It begins sooo", "(15000014 bytes in all)"); len(args) > 1000 {
+		t.Errorf("%d bytes were recorded", len(args))
+	}
+}

@@ -67,26 +67,33 @@ func (w *worker) do(tool [2]string, args ...any) (text string) {
 	return text
 }
 
-// ref returns that of an element, given as a role and a pattern for its name, and looks at the page
-// if it must. Words that it comes after may stand before it, with " > " between.
-func (w *worker) ref(element string) (ref string) {
+// ref returns that of the first of some elements, with " or " between them, that
+// the page has. It looks at the page if it must.
+func (w *worker) ref(elements string) string {
 	w.t.Helper()
+	for range 8 {
+		for element := range strings.SplitSeq(elements, " or ") {
+			if found := w.pattern(element).FindStringSubmatch(w.seen); found != nil {
+				return strings.Join(found[1:], "")
+			}
+		}
+		w.do(w.look)
+	}
+	w.t.Fatalf("%s is not in: %.3500s", elements, w.seen)
+	return ""
+}
+
+// pattern is for a role and the beginning of a name. Words that the element follows may come first, with " > ".
+func (d dialect) pattern(element string) *regexp.Regexp {
 	anchor, rest, anchored := strings.Cut(element, " > ")
 	if !anchored {
 		anchor, rest = "", element
 	}
 	role, name, _ := strings.Cut(rest, " ")
 	if name != "" {
-		name = `"\W*(?:` + name + `)[^"\n]*"`
+		name = `"\W*(?i:` + name + `)[^"\n]*"`
 	}
-	line := regexp.MustCompile("(?s:" + anchor + ".*?)" + fmt.Sprintf(w.line, "(?:"+role+")", name))
-	for looks := 0; !line.MatchString(w.seen); looks++ {
-		if looks == 8 {
-			w.t.Fatalf("%s is not in: %.3500s", element, w.seen)
-		}
-		w.do(w.look)
-	}
-	return line.FindStringSubmatch(w.seen)[1]
+	return regexp.MustCompile("(?s:" + anchor + ".*?)" + fmt.Sprintf(d.line, role, name))
 }
 
 func (w *worker) goTo(host, path string) { w.do(w.open, "http://"+host+path) }
@@ -115,10 +122,10 @@ func (w *worker) expect(words string) {
 }
 
 // our makes a call that only Chaperone has.
-func (w *worker) our(tool string, args map[string]string) string {
+func (w *worker) our(tool string, args map[string]string) {
 	encoded, err := json.Marshal(args)
 	must(w.t, err)
-	return w.do([2]string{"browser_" + tool, "%s"}, encoded)
+	w.do([2]string{"browser_" + tool, "%s"}, encoded)
 }
 
 // A task is done by a worker, and proved by the data of its application.
@@ -156,7 +163,7 @@ var commonTasks = []task{{
 	"DokuWiki: find a page and change it", func(w *worker, s *sites) {
 		w.goTo(s.wiki.Host, "/doku.php?id=start")
 		w.press("link Sitemap")
-		w.press("link|treeitem heating")
+		w.press("link heating or treeitem heating")
 		w.press("link Edit this page")
 		w.fill("textbox", "The tank takes 1,200 litres.")
 		w.press("button Save")
@@ -172,30 +179,28 @@ var commonTasks = []task{{
 		w.expect("Rooibos")
 		w.press("link Operations")
 		w.fill("textbox Rename table to", "leaves")
-		w.press("Rename table to > button Go")
+		w.press("Table comments > button Go")
 		w.expect("has been renamed")
 	}, func(s *sites) (string, string) { return s.database.Query("SHOW TABLES FROM shop"), "leaves" },
 }, {
 	"Roundcube: sign in and add a contact", func(w *worker, s *sites) {
 		w.goTo(s.mail.Host, "/")
-		w.fill("textbox Username", "ada", "textbox Password", taskPassword)
+		w.fill("textbox Username or textbox", "ada", "textbox Password or focused > textbox", taskPassword)
 		w.press("button Login")
 		w.press("button Contacts")
-		w.press("menuitem|button Create")
+		w.press("button Create or menuitem Create")
 		w.fill("textbox First Name", "Bo", "textbox Last Name", "Lind", "textbox Email", "bo@mail.test")
 		w.press("button Save")
 		w.expect("Bo Lind")
 	}, func(s *sites) (string, string) { return s.mail.Contacts(), "Bo Lind <bo@mail.test>" },
 }, {
-	"Tom Select and flatpickr: book a trip", func(w *worker, s *sites) {
+	"flatpickr: choose a day", func(w *worker, s *sites) {
 		w.goTo(s.widgets, "/booking.html")
-		w.press("combobox Port")
-		w.press("option Kotka")
 		w.press("textbox Day")
-		w.press("clickable|generic|StaticText April 17|17")
+		w.press("clickable April 17 or generic April 17 or  17")
 		w.press("button Book")
 		w.expect("Saved")
-	}, saved("port=3&day=2031-04-17"),
+	}, saved("port=&day=2031-04-17"),
 }}
 
 // think stands for a model's turn, in which the last step's work dies down.

@@ -28,7 +28,7 @@ const messageWatch = new MutationObserver(lookSoon);
 function lookSoon() {
   // In the user's own browser the script outlasts the run.
   if (performance.now() > watchedUntil) return messageWatch.disconnect();
-  messagesDue ||= setTimeout(() => {
+  messagesDue ||= window.setTimeout(() => {
     const messages = newMessages();
     messagesDue = 0;
     if (messages.length) signal({ messages });
