@@ -4,7 +4,7 @@ MCP_CLIENT := internal/e2e/testdata/mcpclient
 WIDGETS := browser/testdata/widgets
 PEERS := internal/e2e/testdata/peers
 
-.PHONY: build demo test trial jobs tasks risk bench soak fuzz live lint dist check-deb check-wayland check-windows
+.PHONY: build demo test trial jobs tasks servers risk bench soak fuzz live lint dist check-deb check-wayland check-windows
 
 build:
 	@.ci/packages build
@@ -44,6 +44,18 @@ tasks:
 	@.ci/packages $@
 	@$(MAKE) --no-print-directory build $(WIDGETS)/node_modules
 	go test -count 1 -tags trial -timeout 15m -v -run '^TestTasks' ./internal/e2e
+
+# The real llama.cpp and Ollama, with a tiny model that the test writes. They come by micromamba.
+servers: bin/llama.cpp bin/ollama
+	@.ci/packages test
+	@$(MAKE) --no-print-directory build
+	go test -count 1 -tags trial -timeout 15m -v -run '^TestRealServer' ./internal/e2e
+
+bin/llama.cpp:
+	micromamba create -q -y -p "$(abspath $@)" -c conda-forge 'llama.cpp=9222=cpu*'
+
+bin/ollama:
+	micromamba create -q -y -p "$(abspath $@)" -c conda-forge 'ollama=0.24.0=cpu*'
 
 # How often a click is asked about, on the labelled clicks in the folder DATA.
 risk:

@@ -47,6 +47,8 @@ type Status struct {
 	Pending *Request
 	// Deadline is when silence stops the run. It is zero if no time is running.
 	Deadline time.Time
+	// RetryAt is when the model is asked again, while its rate limit or overload is waited out.
+	RetryAt time.Time
 
 	Thinking, Paused, Ended bool
 	// TakenOver says that the user has the surface, and TakesInput that [Run.ForwardInput] reaches it.

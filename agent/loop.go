@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"chaperone/agent/model"
@@ -35,6 +36,9 @@ type modelLoop struct {
 func (r *Run) runModel() (err error) {
 	conversation := &r.outcome.Conversation
 	l := &modelLoop{run: r, conversation: conversation, specs: r.specs}
+	if err := r.examineModel(); err != nil {
+		return err
+	}
 	if conversation.System == "" {
 		conversation.System = systemPrompt(time.Now(), r.cfg.Tools, r.Secrets(), r.scrub(r.cfg.Instructions), textOnly(r.cfg.Model))
 	}
@@ -105,7 +109,7 @@ func (l *modelLoop) runTurns() error {
 		switch {
 		case len(reply.Message.Calls) > 0:
 			idle = 0
-			from := origin{said: reply.Message.Text, output: reply.Message.Text, thinking: reply.Message.Thinking}
+			from := origin{said: saidIn(reply.Message), output: reply.Message.Text, thinking: reply.Message.Thinking}
 			results, err := r.submit(r.ctx, untilTakeOver, from, r.callsOf(reply)).Wait()
 			conversation.Messages = append(conversation.Messages, model.Message{Role: model.User, Results: l.budget.fit(results)})
 			if err != nil && !errors.Is(err, errTakenOver) {
@@ -123,6 +127,15 @@ func (l *modelLoop) runTurns() error {
 		}
 	}
 	return fmt.Errorf("the model replied %d times without finishing or acting; try a smaller task", maxIdleReplies)
+}
+
+// saidIn returns what a message says of its calls. Claude's sentence before a native call can come as thinking.
+func saidIn(message model.Message) string {
+	const sentence = 300
+	if strings.TrimSpace(message.Text) == "" && len(message.Thinking) <= sentence {
+		return message.Thinking
+	}
+	return message.Text
 }
 
 // callsOf returns a reply's calls. None of them runs if they may be incomplete.
@@ -150,22 +163,12 @@ func (l *modelLoop) askModel(messages []model.Message, kind EntryKind) (model.Re
 		return model.Reply{}, err
 	}
 	l.sent = max(l.sent, len(messages))
-	for {
+	for waits := new(modelWaits); ; {
 		reply, err := r.respond(model.Request{System: l.conversation.System, Tools: l.specs, Messages: messages}, kind)
-		failure, retryable := errors.AsType[*model.Error](err)
-		if !retryable || tooLarge(reply, err) && l.canRestart() {
+		if err == nil || tooLarge(reply, err) && l.canRestart() {
 			return reply, err
 		}
-		_ = r.record(Entry{Kind: EntryNote, By: "model", Text: failure.Error()}) // a failure stops the run
-		answer, err := r.ask(r.ctx, Request{Kind: AskRetry, Failure: failure})
-		if err != nil {
-			return model.Reply{}, err
-		}
-		_ = r.record(answerEntry(AskRetry, answer))
-		if answer.Choice != Yes {
-			return model.Reply{}, failure
-		}
-		if err := r.proceed(r.ctx); err != nil {
+		if err := r.mayRetry(err, waits); err != nil {
 			return model.Reply{}, err
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"time"
 
 	"chaperone/agent/tool"
 )
@@ -109,6 +110,9 @@ type Error struct {
 	// Message says what happened, and Remedy what to do. Both are sentences.
 	Message, Remedy string
 	Err             error
+	// Passing marks a rate limit or an overload that is worth waiting out, and Wait is how long the server asks for, if it says.
+	Passing bool
+	Wait    time.Duration
 }
 
 func (e *Error) Error() string { return e.Message + " " + e.Remedy }
@@ -133,6 +137,13 @@ const (
 type Bounded interface {
 	Model
 	Limits() Limits
+}
+
+// An Examined model asks its server what it can do, before a run's first request.
+type Examined interface {
+	Model
+	// Examine returns what the user should know, if anything, or an *Error if no task could work.
+	Examine(context.Context) (note string, err error)
 }
 
 // Limits bound one request.

@@ -15,7 +15,7 @@ import (
 
 // Normalize checks arguments against the Spec and returns them in one
 // canonical form, so that the policy, the user and the tool all read the same
-// call. Numbers and booleans written as strings are read, and null counts as
+// call. Numbers and booleans written as strings are read, and null and fillers count as
 // left out. Nothing is clamped. An error says what the caller should change.
 // With an InputSchema, any object is accepted and its values are kept.
 func (s Spec) Normalize(args json.RawMessage) (json.RawMessage, error) {
@@ -33,7 +33,7 @@ func (s Spec) Normalize(args json.RawMessage) (json.RawMessage, error) {
 	for _, p := range s.params() {
 		names = append(names, p.Name)
 		raw, ok := given[p.Name]
-		if !ok {
+		if !ok || p.isFiller(given) {
 			if p.Required {
 				return nil, fmt.Errorf("%s needs the argument %q", s.Name, p.Name)
 			}
@@ -51,6 +51,21 @@ func (s Spec) Normalize(args json.RawMessage) (json.RawMessage, error) {
 		}
 	}
 	return json.Marshal(out)
+}
+
+// isFiller reports whether an optional argument is only there because some models give
+// all of them: an empty string, a 0 that it cannot be, or a point of 0, 0 beside a ref.
+func (p Param) isFiller(given map[string]json.RawMessage) bool {
+	if p.Required {
+		return false
+	}
+	value := string(given[p.Name])
+	end, isAxis := strings.CutSuffix(p.Name, "x")
+	if !isAxis {
+		end, isAxis = strings.CutSuffix(p.Name, "y")
+	}
+	besideRef := isAxis && len(given[end+"ref"]) > len(`""`) && string(given[end+"x"]) == "0" && string(given[end+"y"]) == "0"
+	return value == `""` && (p.Kind != String || p.Enum != nil || p.Min > 0) || value == "0" && (p.Min > 0 || besideRef)
 }
 
 // canonical writes an object with each key once, at every depth: of two, the

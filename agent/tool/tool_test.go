@@ -126,3 +126,19 @@ func TestPlaceKeepsTheCoordinatesInSight(t *testing.T) {
 		}
 	}
 }
+
+func TestOptionalArgumentsThatAModelOnlyFilledInAreLeftOut(t *testing.T) {
+	spec := tool.Spec{Name: "scroll", Params: []tool.Param{
+		{Name: "ref", Kind: tool.String}, {Name: "x", Kind: tool.Integer}, {Name: "y", Kind: tool.Integer},
+		{Name: "amount", Kind: tool.Integer, Min: 1, Max: 9}, {Name: "filter", Kind: tool.String, Enum: []string{"all"}},
+	}}
+	for given, want := range map[string]string{
+		`{"ref":"ref_1","x":0,"y":0,"amount":0,"filter":""}`: `{"ref":"ref_1"}`,
+		`{"ref":"","x":0,"y":0,"amount":""}`:                 `{"ref":"","x":0,"y":0}`,
+		`{"ref":"ref_1","x":0,"y":7}`:                        `{"ref":"ref_1","x":0,"y":7}`,
+	} {
+		if got, err := spec.Normalize([]byte(given)); string(got) != want || err != nil {
+			t.Errorf("%s gives %s, %v", given, got, err)
+		}
+	}
+}

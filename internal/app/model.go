@@ -62,18 +62,19 @@ func adapterFor(m config.Model, key string) adapter {
 	}
 	switch m.Provider {
 	case "anthropic":
-		return anthropic.New(anthropic.Options{Name: m.Name, BaseURL: m.BaseURL, APIKey: key})
+		return anthropic.New(anthropic.Options{Name: m.Name, BaseURL: m.BaseURL, APIKey: key, Effort: m.Effort, Workspace: m.Workspace})
 	case "openai":
-		return openai.New(openai.Options{Name: m.Name, BaseURL: m.BaseURL, APIKey: key})
+		return openai.New(openai.Options{Name: m.Name, BaseURL: m.BaseURL, APIKey: key, Effort: m.Effort})
 	}
-	return chat.New(chat.Options{Name: m.Name, BaseURL: m.BaseURL, APIKey: key})
+	return chat.New(chat.Options{Name: m.Name, BaseURL: m.BaseURL, APIKey: key, Effort: m.Effort})
 }
 
 // provider is the model of the settings, with the key that is current at each
 // request, so that Retry uses a key that the user has just corrected.
 type provider struct {
-	app      *App
-	settings config.Model
+	app *App
+	// given are the user's settings, and settings those with what the server has said.
+	given, settings config.Model
 
 	key     string
 	adapter model.Bounded
@@ -84,7 +85,7 @@ func (a *App) newProvider(settings config.Model) (*provider, error) {
 	if !ok && settings.NeedsKey() {
 		return nil, Usagef("%w, or try `chaperone demo`, which needs none", NoKeyError(settings))
 	}
-	p := &provider{app: a, settings: settings}
+	p := &provider{app: a, given: settings, settings: settings}
 	p.use(key)
 	return p, nil
 }
@@ -133,6 +134,10 @@ func (p *provider) Respond(ctx context.Context, request model.Request) (model.Re
 func (a *App) TryModel(ctx context.Context, m config.Model, key string) error {
 	if strings.TrimSpace(m.Name) == "" {
 		return &model.Error{Problem: model.Rejected, Message: "No model is named.", Remedy: "Choose one, or type its name."}
+	}
+	m, _, err := examined(ctx, m, a.keyOr(m, key))
+	if err != nil {
+		return err
 	}
 	request := model.Request{
 		Tools: []tool.Spec{{Name: "confirm", Description: "Confirm that the connection works."}},

@@ -24,6 +24,10 @@ type Model struct {
 	Coordinates string
 	// Context is how many tokens the model holds, or zero for the usual number.
 	Context int
+	// Effort is how hard the model thinks, or empty for the provider's choice.
+	Effort string
+	// Workspace is Anthropic's id of one, for a key that needs it.
+	Workspace string
 }
 
 // NeedsKey reports whether the server is known to refuse a request without a key.
@@ -76,6 +80,8 @@ func (m *Model) schema() field {
 		single("text_only", &m.TextOnly, boolean),
 		single("coordinates", &m.Coordinates, oneOf("pixels", "grid")),
 		single("context", &m.Context, limit("token")),
+		single("effort", &m.Effort, oneOf("none", "minimal", "low", "medium", "high", "xhigh", "max")),
+		single("workspace", &m.Workspace, workspaceID),
 	}}
 }
 
@@ -85,6 +91,13 @@ func modelName(name string) (string, error) {
 		name = lower
 	}
 	return name, nil
+}
+
+func workspaceID(s string) (string, error) {
+	if !regexp.MustCompile(`^[\w-]*$`).MatchString(s) {
+		return "", errors.New("must be a workspace's id, such as wrkspc_01AB, and not its name")
+	}
+	return s, nil
 }
 
 func baseURL(s string) (string, error) {

@@ -23,9 +23,20 @@ var prices = map[string]Price{
 	"claude-opus-5-5":   {Input: 4, CacheWrite: 5, CacheRead: 0.20, Output: 20},
 	"claude-sonnet-5-5": {Input: 2, CacheWrite: 2.50, CacheRead: 0.10, Output: 10},
 	"claude-haiku-5-5":  {Input: 0.10, CacheWrite: 0.125, CacheRead: 0.01, Output: 0.50, LongFactor: 5},
+
+	"claude-fable-5-1":  {Input: 10, CacheWrite: 12.50, CacheRead: 0.25, Output: 50},
+	"claude-mythos-5-1": {Input: 10, CacheWrite: 12.50, CacheRead: 0.25, Output: 50},
+	"claude-fable-5":    usual(10), "claude-mythos-5": usual(10),
+	"claude-opus-5": usual(5), "claude-opus-4-8": usual(5), "claude-opus-4-7": usual(5), "claude-opus-4-6": usual(5), "claude-opus-4-5": usual(5),
+	"claude-sonnet-5": usual(2), "claude-sonnet-4-6": usual(3), "claude-haiku-4-5": usual(1),
 }
 
-// highPrice stands in for one that is not known. It is nearly twice the highest above.
+// usual returns the price of an earlier Claude model, which follows from that of its input.
+func usual(input float64) Price {
+	return Price{Input: input, CacheWrite: 1.25 * input, CacheRead: input / 10, Output: 5 * input}
+}
+
+// highPrice stands in for one that is not known. It is half as much again as the highest above.
 var highPrice = Price{Input: 15, CacheWrite: 18.75, CacheRead: 1.50, Output: 75}
 
 // Free reports whether no token costs anything.

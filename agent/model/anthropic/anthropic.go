@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"net/http"
 	"regexp"
 	"strings"
@@ -26,6 +27,10 @@ type Options struct {
 	APIKey string
 	// BaseURL defaults to https://api.anthropic.com.
 	BaseURL string
+	// Effort, if set, is how hard the model thinks, such as low or high.
+	Effort string
+	// Workspace is the id that some keys need beside them.
+	Workspace string
 	// Timeout is the longest silence to wait out, before a reply or within
 	// one. It defaults to 90 seconds.
 	Timeout time.Duration
@@ -35,6 +40,9 @@ type Options struct {
 type Model struct {
 	service  service.Service
 	messages sdk.MessageService
+	effort   string
+	// header goes with every request.
+	header http.Header
 }
 
 // New returns a model. It sends nothing; Respond reports any fault in the options.
@@ -47,7 +55,10 @@ func New(options Options) *Model {
 		BaseURL: strings.TrimSuffix(base, "/v1") + "/",
 		Key:     strings.TrimSpace(options.APIKey),
 		Timeout: cmp.Or(max(options.Timeout, 0), 90*time.Second),
-	}.HomedAt("api.anthropic.com")}
+	}.HomedAt("api.anthropic.com"), effort: options.Effort, header: http.Header{}}
+	if options.Workspace != "" {
+		m.header.Set("Anthropic-Workspace-Id", options.Workspace)
+	}
 	m.messages = sdk.NewClient(
 		option.WithoutEnvironmentDefaults(),
 		option.WithoutOpenTelemetry(),
@@ -72,7 +83,9 @@ func (m *Model) Limits() model.Limits {
 
 // Models returns the names of the server's models.
 func (m *Model) Models(ctx context.Context) ([]string, error) {
-	return m.service.Models(ctx, "v1/models?limit=1000", http.Header{"X-Api-Key": {m.service.Key}, "Anthropic-Version": {"2023-06-01"}})
+	header := http.Header{"X-Api-Key": {m.service.Key}, "Anthropic-Version": {"2023-06-01"}}
+	maps.Copy(header, m.header)
+	return m.service.Models(ctx, "v1/models?limit=1000", header)
 }
 
 // Respond streams the model's next message. A failure before the reply begins
@@ -83,7 +96,7 @@ func (m *Model) Respond(ctx context.Context, req model.Request) (model.Reply, er
 	}
 	ctx, watchdog := m.service.Watch(ctx)
 	defer watchdog.Close()
-	stream := m.messages.NewStreaming(ctx, m.params(req), through(watchdog))
+	stream := m.messages.NewStreaming(ctx, m.params(req), m.through(watchdog))
 	defer stream.Close()
 
 	reply, err := readReply(stream, req.OnText)
@@ -102,6 +115,7 @@ func (m *Model) params(req model.Request) sdk.MessageNewParams {
 		Tools:     declare(req.Tools, generation >= firstToolset),
 		Messages:  history(req.Messages),
 	}
+	params.OutputConfig.Effort = sdk.OutputConfigEffort(m.effort)
 	if !blank(req.System) {
 		// Tools come before the system prompt, so this one mark caches both.
 		params.System = []sdk.TextBlockParam{{Text: req.System, CacheControl: sdk.NewCacheControlEphemeralParam()}}
@@ -120,8 +134,9 @@ var versioned = regexp.MustCompile(`claude-[a-z]+-(\d\d?)(?:[-.](\d\d?))?\b`)
 func blank(text string) bool { return strings.TrimSpace(text) == "" }
 
 // through sends the SDK's attempts through a watchdog, and keeps its retries short.
-func through(watchdog *service.Watchdog) option.RequestOption {
+func (m *Model) through(watchdog *service.Watchdog) option.RequestOption {
 	return option.WithMiddleware(func(req *http.Request, send option.MiddlewareNext) (*http.Response, error) {
+		maps.Copy(req.Header, m.header)
 		res, err := watchdog.Attempt(req, send)
 		if err != nil {
 			return res, err

@@ -23,6 +23,8 @@ type Options struct {
 	BaseURL string
 	// APIKey is empty for a server that needs none.
 	APIKey string
+	// Effort, if set, is how hard the model thinks, such as low or high.
+	Effort string
 	// Timeout is the longest silence to wait out. It defaults to five minutes,
 	// as a local server first has to load the model.
 	Timeout time.Duration
@@ -31,6 +33,7 @@ type Options struct {
 // A Model is one model on one server. It is safe for concurrent use.
 type Model struct {
 	service service.Service
+	effort  string
 }
 
 // New returns a model. It sends nothing; Respond reports any fault in the options.
@@ -41,7 +44,7 @@ func New(options Options) *Model {
 		BaseURL: service.Base(options.BaseURL, endpoint),
 		Key:     strings.TrimSpace(options.APIKey),
 		Timeout: cmp.Or(max(options.Timeout, 0), 5*time.Minute),
-	}}
+	}, options.Effort}
 }
 
 // Info returns the model's name and the host of its base URL.
@@ -49,7 +52,7 @@ func (m *Model) Info() model.Info {
 	return model.Info{Name: m.service.Model, Recipient: m.service.Host()}
 }
 
-// Limits suits a local model. The API has no way to ask for the real ones.
+// Limits suits a local model. See [Model.Abilities] for the real ones.
 func (m *Model) Limits() model.Limits {
 	return model.Limits{Tokens: 32_000, Images: 50, Bytes: 20_000_000}
 }
@@ -59,7 +62,7 @@ func (m *Model) Models(ctx context.Context) ([]string, error) {
 	return m.service.Models(ctx, "/models", m.service.Bearer())
 }
 
-// A request has no output limit: servers disagree on its name, and some refuse
+// A request mostly has no output limit: servers disagree on its name, and some refuse
 // one that is larger than what is left of the context.
 type request struct {
 	Model         string        `json:"model"`
@@ -69,6 +72,9 @@ type request struct {
 	StreamOptions struct {
 		IncludeUsage bool `json:"include_usage"`
 	} `json:"stream_options"`
+	Effort       string          `json:"reasoning_effort,omitempty"`
+	MaxTokens    int             `json:"max_tokens,omitempty"`
+	CacheControl json.RawMessage `json:"cache_control,omitempty"`
 }
 
 type declaration struct {
@@ -83,13 +89,14 @@ type declaration struct {
 // Respond streams the model's next message. A failure before the reply begins
 // is retried twice, within a few seconds; OnText never gets a piece twice.
 func (m *Model) Respond(ctx context.Context, req model.Request) (model.Reply, error) {
-	out := request{Model: m.service.Model, Messages: history(req.System, req.Messages), Stream: true}
+	out := request{Model: m.service.Model, Messages: history(req.System, req.Messages), Stream: true, Effort: m.effort}
 	out.StreamOptions.IncludeUsage = true
 	for _, spec := range req.Tools {
 		d := declaration{Type: "function"}
 		d.Function.Name, d.Function.Description, d.Function.Parameters = spec.Name, spec.Description, spec.Schema()
 		out.Tools = append(out.Tools, d)
 	}
+	out.suit(m.service.Host())
 	body, err := json.Marshal(out)
 	if err != nil {
 		return model.Reply{}, err

@@ -24,6 +24,8 @@ type Options struct {
 	APIKey string
 	// BaseURL defaults to https://api.openai.com/v1.
 	BaseURL string
+	// Effort, if set, is how hard the model thinks, such as low or high.
+	Effort string
 	// Timeout is the longest silence to wait out. It defaults to five minutes,
 	// as nothing is sent while the model reasons.
 	Timeout time.Duration
@@ -32,6 +34,7 @@ type Options struct {
 // A Model is one of OpenAI's models. It is safe for concurrent use.
 type Model struct {
 	service service.Service
+	effort  string
 }
 
 // New returns a model. It sends nothing; Respond reports any fault in the options.
@@ -42,7 +45,7 @@ func New(options Options) *Model {
 		BaseURL: service.Base(cmp.Or(options.BaseURL, "https://api.openai.com"), endpoint),
 		Key:     strings.TrimSpace(options.APIKey),
 		Timeout: cmp.Or(max(options.Timeout, 0), 5*time.Minute),
-	}.HomedAt("api.openai.com")}
+	}.HomedAt("api.openai.com"), options.Effort}
 }
 
 // Info returns the model's name and the host of its base URL.
@@ -67,6 +70,9 @@ type request struct {
 	Input        []item     `json:"input"`
 	Include      []string   `json:"include,omitempty"`
 	Stream       bool       `json:"stream"`
+	Reasoning    struct {
+		Effort string `json:"effort"`
+	} `json:"reasoning,omitzero"`
 	// Store defaults to true, which keeps every screenshot for 30 days.
 	Store bool `json:"store"`
 }
@@ -89,6 +95,7 @@ func (m *Model) Respond(ctx context.Context, req model.Request) (model.Reply, er
 		detail = "original" // any scaling would shift every coordinate
 	}
 	out := request{Model: m.service.Model, Instructions: req.System, Input: history(req.Messages, detail), Stream: true}
+	out.Reasoning.Effort = m.effort
 	if generation == 0 || generation >= firstReasoning {
 		out.Include = []string{"reasoning.encrypted_content"}
 	}

@@ -37,6 +37,8 @@ func (ctl *controller) doing() string {
 		return "Paused, as you used the mouse or keyboard"
 	case ctl.status.Paused:
 		return "Paused"
+	case !ctl.status.RetryAt.IsZero():
+		return "The model is busy. Trying again in " + max(0, time.Until(ctl.status.RetryAt)).Round(time.Second).String() + "…"
 	case ctl.run == nil:
 		return "Starting…"
 	case current != nil:
@@ -94,13 +96,19 @@ func formatCount(n int64) string {
 
 // tick keeps the countdown going. No timer runs while there is none.
 func (v *view) tick() {
-	deadline := v.ctl.status.Deadline
-	if deadline.IsZero() {
+	status := v.ctl.status
+	left := max(0, time.Until(status.Deadline))
+	text, lasts := countdown(left)
+	if status.Deadline.IsZero() {
+		text = ""
+	}
+	if !status.RetryAt.IsZero() && v.ctl.ending == nil {
+		left, lasts = max(0, time.Until(status.RetryAt)), time.Second
+		v.doing.Set(v.ctl.doing())
+	} else if status.Deadline.IsZero() {
 		v.countdown.Set("")
 		return
 	}
-	left := max(0, time.Until(deadline))
-	text, lasts := countdown(left)
 	if v.countdown.Set(text); v.ticks == nil && left > 0 || v.ticks != nil && v.ticks.Stop() {
 		v.ticks = time.AfterFunc(lasts+time.Millisecond, func() {
 			v.ctl.do(func() {

@@ -154,7 +154,7 @@ func (t *transcript) add(event decodedEvent) {
 		t.say("Note", "The conversation has grown long, so the agent goes on from its notes.")
 	case agent.EntryNote:
 		t.draft = ""
-		t.say("Problem", e.Text)
+		t.say("Note", e.Text)
 	case agent.EntryWrite:
 		t.addWrite(*e)
 	case agent.EntryAnswer:

@@ -123,12 +123,12 @@ func (v *view) addClientsPage() {
 		place.Options = place.Options[:2]
 	}
 	client, lines := widget.NewSelect(nil, nil), kit.Layers()
-	for _, setup := range mcpsetup.For(places[0]) {
+	for _, setup := range mcpsetup.For("--on", places[0]) {
 		client.Options = append(client.Options, setup.Client)
 	}
 	place.Selected, client.Selected = place.Options[0], client.Options[0]
 	show := func(string) {
-		setup := mcpsetup.For(places[place.SelectedIndex()])[client.SelectedIndex()]
+		setup := mcpsetup.For("--on", places[place.SelectedIndex()])[client.SelectedIndex()]
 		kit.Fill(lines, kit.Column(4,
 			kit.Row(8, kit.Grow(1, kit.Wrapped(setup.Where, kit.Body)), kit.CopyButton("Copy", setup.Text)),
 			kit.Box(kit.Inset, kit.Wrapped(setup.Text, kit.Code))))

@@ -54,6 +54,7 @@ type view struct {
 	places, hint     *fyne.Container
 	model            *widget.Select
 	task             *kit.Field
+	watchDemo        *kit.Button
 	// noHost says why the user's screen cannot be used, if it cannot.
 	noHost  error
 	needKey bool
@@ -86,6 +87,7 @@ func (s *Screen) Show(problem error) {
 		v.report(nil)
 	}
 	v.task.OnSubmitted = func(string) { v.start() }
+	v.watchDemo = kit.NewButton("Watch the demo", kit.Plain, v.demo)
 	v.model = widget.NewSelect(nil, func(name string) { s.draft.model = name })
 
 	v.virtualAbout, v.sharingAbout = kit.Wrapped("", kit.Caption), kit.Wrapped("", kit.Caption)
@@ -104,7 +106,7 @@ func (s *Screen) Show(problem error) {
 			kit.Label("What should the agent do?", kit.Strong), v.task,
 			v.places, v.hint,
 			kit.Row(10, kit.Label("Model", kit.Quiet), kit.Sized(230, 0, v.model), kit.Grow(1),
-				kit.NewButton("Watch the demo", kit.Plain, v.demo), kit.Sized(110, 0, kit.NewButton("Start", kit.Primary, v.start))))),
+				v.watchDemo, kit.Sized(110, 0, kit.NewButton("Start", kit.Primary, v.start))))),
 		kit.Grow(1.4)))))
 	v.root, s.shown = page, v
 	v.describeSandbox()

@@ -63,6 +63,10 @@ func (s Service) explainBreak(err error, res *http.Response) *model.Error {
 	case errors.Is(err, errSilent):
 		return failure(model.Slow, fmt.Sprintf("%s sent nothing for %s.", host, inWords(s.Timeout)),
 			"It may be busy; try again.")
+	case errors.Is(err, errEndless):
+		return failure(model.Slow, fmt.Sprintf("%s had not finished its reply after %s.", host, inWords(longestReply*s.Timeout)), "It may be stuck; try again.")
+	case errors.Is(err, errTooLarge):
+		return failure(model.Rejected, "The reply of "+host+" is too large.", "Try again, or choose another model.")
 	case untrusted:
 		return failure(model.Unreachable, "The certificate of "+host+" is not trusted, so nothing was sent.",
 			"Check this computer's clock and any proxy, then try again.")

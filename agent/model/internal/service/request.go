@@ -63,6 +63,16 @@ func (s Service) Models(ctx context.Context, path string, header http.Header) (n
 	return slices.Compact(names), err
 }
 
+// Ask reads what a server says of itself, at a path from its root. With a body it posts.
+func Ask[Answer any](ctx context.Context, s Service, path string, body []byte) (answer Answer, err error) {
+	method := http.MethodGet
+	if s.BaseURL = strings.TrimSuffix(s.BaseURL, "/v1"); body != nil {
+		method = http.MethodPost
+	}
+	err = s.exchange(ctx, method, path, s.Bearer(), body, func(data io.Reader) error { return json.NewDecoder(data).Decode(&answer) })
+	return answer, err
+}
+
 func (s Service) exchange(ctx context.Context, method, path string, header http.Header, body []byte, read func(io.Reader) error) error {
 	if err := s.Check(); err != nil {
 		return err

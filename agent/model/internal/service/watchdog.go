@@ -9,19 +9,26 @@ import (
 	"time"
 )
 
-// The user has a Retry button, which is better than a window that seems stuck.
+// The agent waits out what takes longer, with a countdown.
 const (
 	MaxRetries   = 2
 	maxRetryWait = 2 * time.Second
 )
 
-var errSilent = errors.New("no data arrived in time")
+// longestReply is in Timeouts. It ends a stream that only says that it is alive.
+const longestReply = 10
+
+var (
+	errSilent   = errors.New("no data arrived in time")
+	errEndless  = errors.New("the reply did not end in time")
+	errTooLarge = errors.New("the reply is too large")
+)
 
 // A Watchdog watches over the HTTP attempts of one request.
 type Watchdog struct {
 	service         Service
 	caller, watched context.Context
-	silence         *time.Timer
+	silence, limit  *time.Timer
 	cancel          context.CancelCauseFunc
 	// response is that of the latest attempt, if it got one.
 	response *http.Response
@@ -34,12 +41,14 @@ func (s Service) Watch(ctx context.Context) (context.Context, *Watchdog) {
 	l.watched, l.cancel = context.WithCancelCause(ctx)
 	l.silence = time.AfterFunc(s.Timeout, func() { l.cancel(errSilent) })
 	l.silence.Stop()
+	l.limit = time.AfterFunc(longestReply*s.Timeout, func() { l.cancel(errEndless) })
 	return l.watched, l
 }
 
 // Close ends the watch and the request.
 func (l *Watchdog) Close() {
 	l.silence.Stop()
+	l.limit.Stop()
 	l.cancel(nil)
 }
 
@@ -53,7 +62,7 @@ func (l *Watchdog) Attempt(req *http.Request, send func(*http.Request) (*http.Re
 	l.silence.Stop()
 	l.response = res
 	if err == nil {
-		res.Body = download{res.Body, io.LimitReader(res.Body, maxAnswer), l}
+		res.Body = download{res.Body, &io.LimitedReader{R: res.Body, N: maxAnswer}, l}
 	}
 	return res, err
 }
@@ -61,7 +70,6 @@ func (l *Watchdog) Attempt(req *http.Request, send func(*http.Request) (*http.Re
 // Final reports a response that must not be retried unasked.
 func Final(res *http.Response) bool {
 	wait, told := retryAfter(res.Header)
-	// A 429 with no time is a spending cap, which a retry does not lift.
 	return wait > maxRetryWait || !told && res.StatusCode == http.StatusTooManyRequests || res.StatusCode < 400
 }
 
@@ -90,12 +98,16 @@ func (u upload) Read(p []byte) (int, error) {
 // A download runs the clock only while it waits for the server.
 type download struct {
 	io.Closer
-	body     io.Reader
+	body     *io.LimitedReader
 	watchdog *Watchdog
 }
 
 func (d download) Read(p []byte) (int, error) {
 	d.watchdog.silence.Reset(d.watchdog.service.Timeout)
 	defer d.watchdog.silence.Stop()
-	return d.body.Read(p)
+	n, err := d.body.Read(p)
+	if d.body.N < 1<<20 { // A library's own limit on a line would end it first, in other words.
+		d.watchdog.cancel(errTooLarge)
+	}
+	return n, err
 }

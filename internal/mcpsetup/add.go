@@ -1,0 +1,137 @@
+package mcpsetup
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"regexp"
+	"strings"
+
+	"github.com/tailscale/hujson"
+
+	"chaperone/internal/store"
+)
+
+// Named returns the set-up of a client, whose name may be written as claude-code or gemini.
+func Named(all []Setup, name string) (Setup, error) {
+	var names []string
+	for _, s := range all {
+		names = append(names, strings.TrimSuffix(strings.ReplaceAll(strings.ToLower(s.Client), " ", "-"), "-cli"))
+		if strings.EqualFold(name, s.Client) || strings.EqualFold(name, names[len(names)-1]) {
+			return s, nil
+		}
+	}
+	return Setup{}, fmt.Errorf("%.40q is no client that is known; use %s", name, strings.Join(names, ", "))
+}
+
+// Change returns what Add would put into the File, and what of Chaperone's is there now.
+func (s Setup) Change() (added, replaced string, err error) {
+	_, replaced, err = s.edited()
+	if s.section == "" {
+		return s.Text, replaced, err
+	}
+	return `    "chaperone": ` + s.entry, replaced, err
+}
+
+// Add puts Chaperone into the client's settings, which need not exist. All else in them stays, comments included.
+func (s Setup) Add() error {
+	return store.Rewrite(s.File, func() ([]byte, error) {
+		text, _, err := s.edited()
+		return text, err
+	})
+}
+
+func (s Setup) edited() (text []byte, replaced string, err error) {
+	old, err := os.ReadFile(s.File)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, "", err
+	}
+	const byteOrderMark = "\ufeff"
+	old, marked := bytes.CutPrefix(old, []byte(byteOrderMark))
+	if bytes.Contains(old, []byte("\r\n")) {
+		s.Text, s.entry = strings.ReplaceAll(s.Text, "\n", "\r\n")+"\r", strings.ReplaceAll(s.entry, "\n", "\r\n")
+	}
+	if s.section == "" {
+		text, replaced, err = s.inTOML(old)
+	} else {
+		text, replaced, err = s.inJSON(old)
+	}
+	if err != nil {
+		return nil, "", fmt.Errorf("%s was left alone, as it cannot be read: %w", s.File, err)
+	} else if marked {
+		text = append([]byte(byteOrderMark), text...)
+	}
+	return text, replaced, nil
+}
+
+func (s Setup) inJSON(old []byte) (text []byte, replaced string, err error) {
+	if len(bytes.TrimSpace(old)) == 0 {
+		old = []byte("{\n}\n")
+	}
+	root, err := hujson.Parse(old)
+	if err != nil {
+		return nil, "", err
+	}
+	section, err := member(&root, s.section, "\n  ", "{\n  }")
+	if err != nil {
+		return nil, "", err
+	}
+	if had := section.Find("/chaperone"); had != nil {
+		replaced = had.String()
+	}
+	entry, err := member(section, "chaperone", "\n    ", "{}")
+	if err == nil {
+		fresh, _ := hujson.Parse([]byte(s.entry)) // it was just encoded
+		entry.Value = fresh.Value
+	}
+	return root.Pack(), replaced, err
+}
+
+// member returns an object's member of a name, which it adds in first place if it is not there.
+func member(parent *hujson.Value, name, indent, empty string) (*hujson.Value, error) {
+	object, ok := parent.Value.(*hujson.Object)
+	if !ok {
+		return nil, fmt.Errorf("there is no object to hold %q", name)
+	} else if found := parent.Find("/" + name); found != nil {
+		return found, nil
+	}
+	value, _ := hujson.Parse([]byte(" " + empty)) // it is a constant
+	added := hujson.ObjectMember{Name: hujson.Value{BeforeExtra: hujson.Extra(indent), Value: hujson.String(name)}, Value: value}
+	object.Members = append([]hujson.ObjectMember{added}, object.Members...)
+	return &object.Members[0].Value, nil
+}
+
+var (
+	tomlTable = regexp.MustCompile(`^\s*\[\[?[\w"'. /\\:@~-]+\]\]?\s*(#.*)?\s*$`)
+	ourTable  = regexp.MustCompile(`^\s*\[\s*mcp_servers\s*\.\s*["']?chaperone["']?\s*[.\]]`)
+	// A server that is written inline cannot be given a table too.
+	inlineServer = regexp.MustCompile(`(?m)^\s*(mcp_servers\s*=|(mcp_servers\.)?"?chaperone"?\s*[.=])`)
+)
+
+func (s Setup) inTOML(old []byte) (text []byte, replaced string, err error) {
+	if inlineServer.Match(old) || bytes.IndexByte(old, 0) >= 0 {
+		return nil, "", errors.New("it is not UTF-8, or lists its servers inline")
+	}
+	ours := false
+	for line := range bytes.Lines(old) {
+		if tomlTable.Match(line) {
+			ours = ourTable.Match(line)
+		}
+		if trimmed := bytes.TrimSpace(line); !ours || len(trimmed) == 0 || trimmed[0] == '#' {
+			text = append(text, line...)
+			continue
+		} else if replaced == "" {
+			text = append(text, s.Text+"\n"...)
+		}
+		replaced += string(line)
+	}
+	if replaced == "" && len(text) > 0 {
+		text = append(text, '\n')
+	}
+	if replaced == "" {
+		text = append(text, s.Text+"\n"...)
+	}
+	return text, replaced, nil
+}
