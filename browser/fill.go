@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"regexp"
 	"runtime"
+	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -23,8 +25,11 @@ type wanted struct {
 }
 
 var (
-	numberText = regexp.MustCompile(`^[-+]?\d*\.?\d*([eE][-+]?\d*)?$`)
-	dateText   = regexp.MustCompile(`^\s*\d{4}-`)
+	numberText       = regexp.MustCompile(`^[-+]?\d*\.?\d*([eE][-+]?\d*)?$`)
+	signedOrFraction = regexp.MustCompile(`^(-\d+|-?\d*[.,]\d+)$`)
+	notOfFigure      = regexp.MustCompile(`[^\d.,-]`)
+	groupsOfThree    = regexp.MustCompile(`^-?\d*([.,]\d{3})*$`)
+	dateText         = regexp.MustCompile(`^\s*\d{4}-`)
 )
 
 // suits refuses a text that a field would turn into another value without a word.
@@ -124,8 +129,24 @@ func isSeparator(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(
 
 // resembles reports whether a value has a text's letters and digits, as it does when a page only lays them out.
 func resembles(value, text string) bool {
+	if signedOrFraction.MatchString(text) {
+		return slices.ContainsFunc(readings(value), func(n float64) bool { return slices.Contains(readings(text), n) })
+	}
 	bare := func(s string) string { return strings.ToLower(strings.Join(strings.FieldsFunc(s, isSeparator), "")) }
 	return strings.Contains(bare(value), bare(text)) && (text != "" || bare(value) == "")
+}
+
+// readings returns what a figure comes to with a decimal point, and with a decimal comma.
+func readings(figure string) (numbers []float64) {
+	figure = notOfFigure.ReplaceAllString(strings.ReplaceAll(figure, "−", "-"), "")
+	for _, marks := range []string{".,", ",."} {
+		if whole, fraction, _ := strings.Cut(figure, marks[:1]); groupsOfThree.MatchString(whole) {
+			if n, err := strconv.ParseFloat(strings.ReplaceAll(whole, marks[1:], "")+"."+fraction, 64); err == nil {
+				numbers = append(numbers, n)
+			}
+		}
+	}
+	return numbers
 }
 
 // readBack says what the Target's field holds, if that is not what it was given.

@@ -76,7 +76,7 @@ func (p *plan) sets(value string) {
 	if p.target.Password && value != "" {
 		p.what = " to a password"
 	}
-	if facts := p.spot.Facts; facts.Role == "combobox" || facts.Kind == page.Select || facts.Kind == page.CustomList {
+	if facts := p.spot.Facts; facts.Suggests || facts.Kind == page.Select || facts.Kind == page.CustomList {
 		p.addLabels(value) // it is an option, which may be a command
 	}
 	p.target.Action, p.target.Text = "Set "+p.label(p.spot.Facts)+p.what, value
@@ -108,7 +108,7 @@ func (p *plan) doFill(ctx context.Context, out *report) error {
 	if p.target.Password {
 		p.secrets.addPasswords(revealed)
 	}
-	suggests := p.spot.Facts.Role == "combobox" && revealed != ""
+	suggests := p.spot.Facts.Suggests && revealed != ""
 	if err := p.enter(ctx, out, true, suggests); err != nil {
 		return err
 	}
@@ -160,7 +160,7 @@ func (p *plan) measureToggle(ctx context.Context, field page.Spot, value string)
 }
 
 func (p *plan) doToggle(ctx context.Context, out *report) error {
-	if p.at.Facts.Checked == p.check {
+	if p.at.Facts.Checked == p.check && !p.at.Facts.Mixed {
 		out.say(fmt.Sprintf("Left %s %sed, as it was.", p.cited(p.at.Spot), strings.ToLower(p.what)))
 		return nil
 	}

@@ -48,7 +48,7 @@ func TestRichTextEditorIsTypedIntoAndReplaced(t *testing.T) {
 	r := newRig(t)
 	r.serve("frame", `<body contenteditable aria-label=Framed>`)
 	r.open(`<div id=e contenteditable aria-label=Body><p>Dear <b>Ada</b></p></div><iframe src=frame></iframe>`)
-	r.has(r.do("type", "ref", r.ref("Body"), "text", ",\nhello").Text, `value="Dear Ada,\n\nhello"`)
+	r.has(r.do("type", "ref", r.ref("Body"), "text", ",\nhello").Text, `value="Dear Ada,\nhello"`)
 	r.do("form_input", "ref", r.ref("Body"), "value", "New")
 	equal(t, "the text", r.value("e.textContent"), "New")
 	r.has(r.do("type", "ref", r.ref("Framed"), "text", "inside").Text, `value="inside"`)

@@ -100,6 +100,11 @@ func TestPDFIsReadAsText(t *testing.T) {
 	r.has(r.do("find", "query", "lamps").Text, "is a PDF", "get_page_text")
 	r.do("navigate", "url", r.url("bill.pdf"))
 	r.has(r.do("get_page_text").Text, "Three lamps", "Pay 129 EUR")
+	for _, tag := range []string{"iframe src", "object data", "embed src"} {
+		r.serve(tag[:3], "<"+tag+"=bill.pdf width=500 height=300>")
+		r.do("navigate", "url", r.url(tag[:3]))
+		r.has(r.do("wait", "text", "Three lamps").Text+r.do("read_page").Text, "shows a PDF")
+	}
 	r.has(r.do("fetch_webpage_rendered", "url", r.url("bill.pdf")).Text, "Pay 129 EUR")
 }
 
@@ -116,4 +121,14 @@ func TestIconThatRepeatsItsLinksWordsIsSaidOnceAndIsStillFoundByBoth(t *testing.
 	r := newRig(t)
 	r.has(r.open(`<a href=#x><img alt=Export width=9 height=9> Export</a>`).Text, `link "Export"`)
 	equal(t, "the ref", r.ref("Export Export"), r.ref("Export"))
+}
+
+func TestCellsWithNoTextAndMarkedFiguresKeepTheirMeaning(t *testing.T) {
+	r := newRig(t)
+	r.open(`<table><tr><th>Name<th>Paid<th>Note<tr><td>Ann<td><i class="fa fa-check"></i><td>late<tr><td>Bo<td><input type=checkbox checked><td><input value=soon></table>
+		<div role=grid><table role=presentation><tr role=row><td role=gridcell>Nut<td role=gridcell><td role=gridcell>4</table></div>
+		<p>Was <s>$30</s>, now $19<sup>99</sup></p><input type=checkbox id=all aria-label=All><script>all.indeterminate = true</script>`)
+	r.both("Ann | (icon check) | late", "Nut | (empty) | 4", "Was (struck out: $30), now $19^99")
+	r.has(r.do("get_page_text").Text, "Bo | (checked) | soon")
+	r.has(r.do("read_page").Text, "partly checked")
 }

@@ -32,8 +32,7 @@ form [ref]
   text "Size"
   combobox "Size" [ref] value="M" options=["S","M"]
   button "Place order" [ref] disabled
-table [ref]
-  text "Mug | 4 €"
+text "Mug | 4 €"
 button "More" [ref] collapsed
 </page-content`, "0 pixels of the page are above the view")
 	equal(t, "Untrusted", result.Untrusted, true)

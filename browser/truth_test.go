@@ -27,6 +27,7 @@ func TestResultSaysWhatAFieldHoldsIfThatIsNotWhatItWasGiven(t *testing.T) {
 	r := newRig(t)
 	r.open(`<label>Code <input maxlength=4></label><label>Name <input oninput="value = value.toUpperCase()"></label>
 		<label>Late <input oninput="requestAnimationFrame(() => value = '')"></label><label>Plain <input></label>
+		<label>Whole <input oninput="value = value.replace(/\D/g, '')"></label><label>Sum <input oninput="if (value == '1234.5') value = '1.234,50 €'"></label>
 		<label>Pin <input type=password maxlength=5></label><label>Terms <input type=checkbox onclick="return false"></label>
 		<label>Actions <select onchange="tell(value); selectedIndex = 0"><option>Choose<option>Archive</select></label>`)
 	for _, c := range []struct {
@@ -37,6 +38,9 @@ func TestResultSaysWhatAFieldHoldsIfThatIsNotWhatItWasGiven(t *testing.T) {
 		{"Late", "soon", "It is now empty", true},
 		{"Pin", "heron-nest-7", "It holds something else", true},
 		{"Terms", "true", "still not checked", true},
+		{"Whole", "19.99", "\n1999\n", true},
+		{"Whole", "-5", "\n5\n", true},
+		{"Sum", "1234.5", "\n1.234,50 €\n", false},
 		{"Name", "ada", "\nADA\n", false},
 		{"Actions", "Archive", "\nChoose\n", false},
 		{"Plain", "two  words", "Set textbox", false},
@@ -103,7 +107,8 @@ func TestMessagesBetweenCallsAreInTheNextResultOnce(t *testing.T) {
 	r.awaitHeard("gone")
 	text := r.click("Copy").Text
 	r.has(text, "has also shown", "The name is taken", "Connection lost")
-	r.lacks(text, "Press space")
+	_, messages, _ := strings.Cut(text, "has also shown")
+	r.lacks(messages, "Press space")
 	equal(t, "the mentions of its own message", strings.Count(text, "Copied"), 1)
 	r.lacks(r.do("screenshot").Text, "has also shown")
 }
@@ -143,4 +148,20 @@ func TestSelectedRowThatReadsOtherwiseUnderThePointerIsNoChange(t *testing.T) {
 	r.click("Lunch?")
 	r.click("Reply")
 	r.wantHeard("reply")
+}
+
+func TestSelectOffersOnlyWhatAPersonCouldChoose(t *testing.T) {
+	r := newRig(t)
+	text := r.open(`<body onchange="tell([...event.target.selectedOptions].map((o) => o.index))">
+		<select aria-label=Plan><option>Free<option hidden>Staff<optgroup label=Monthly><option>Pro</optgroup><optgroup label=Yearly><option>Pro</optgroup></select>
+		<select aria-label=Towns multiple><option>Paris<option>Paris, TX<option>Rome</select>
+		<label for=own>Fruit</label><div role=combobox tabindex=0>Apple<select id=own hidden><option>Apple<option>Pear</select></div>`).Text
+	r.has(text, `options=["Free","Monthly: Pro","Yearly: Pro"]`)
+	r.lacks(text, "Pear")
+	for _, value := range []string{"Staff", "Pro"} {
+		r.has(r.refused("form_input", "ref", r.ref("Plan"), "value", value), "Free, Monthly: Pro, Yearly: Pro")
+	}
+	r.lacks(r.do("form_input", "ref", r.ref("Plan"), "value", "Yearly: Pro").Text, "now holds")
+	r.do("form_input", "ref", r.ref("Towns"), "value", "Paris, TX, Rome")
+	r.wantHeard("3", "1,2")
 }

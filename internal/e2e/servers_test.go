@@ -45,6 +45,7 @@ func serveModel(t *testing.T, server string, model []byte, context int) (address
 	if server == "ollama" {
 		cmd = command("ollama", "serve")
 	}
+	cmd.Stderr, _ = os.Create("/tmp/me/llama.log") //DBG
 	xtest.Spawn(t, cmd)
 	xtest.Eventually(t, server, func() bool {
 		response, err := http.Get("http://" + address + "/v1/models")

@@ -58,6 +58,9 @@ type Facts struct {
 	// Number marks a field that drops what is no part of a number, and Code that of a code editor.
 	Number bool `json:"number"`
 	Code   bool `json:"code"`
+	// Mixed marks a checkbox that is partly checked, and Suggests a field with a list of options.
+	Mixed    bool `json:"mixed"`
+	Suggests bool `json:"suggests"`
 	// Shell marks a terminal, and Icon names the picture on a control with no words.
 	Shell bool   `json:"shell"`
 	Icon  string `json:"icon"`

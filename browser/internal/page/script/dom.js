@@ -180,4 +180,6 @@ function hitAt({ x, y }) {
 /** @type {() => Element} */
 const focused = () => deepest((root) => root.activeElement) ?? document.body ?? document.documentElement;
 /** @type {(el: Element) => boolean} */
-const isFrame = (el) => el instanceof HTMLIFrameElement || el instanceof HTMLFrameElement;
+const isFrame = (el) =>
+  el instanceof HTMLIFrameElement || el instanceof HTMLFrameElement ||
+  ((el instanceof HTMLObjectElement || el instanceof HTMLEmbedElement) && (el.type === 'application/pdf' || /\.pdf($|[?#])/i.test(el.data ?? el.src)));

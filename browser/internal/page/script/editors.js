@@ -11,10 +11,18 @@ const codeEditorOf = (el) => (is(el, codeFieldSelector) ? el.closest(codeSelecto
 /** Returns the field of an element that is an editor, or null. @param {Element} el */
 const codeFieldOf = (el) => (is(el, codeSelector) ? inside(el, codeFieldSelector) : null);
 
+/** @param {Element} editor */
+const linesOf = (editor) => [...editor.querySelectorAll('.view-line,.CodeMirror-code .CodeMirror-line,.cm-line,.ace_line')].sort((a, b) => rectOf(a).top - rectOf(b).top);
+
+/** Reports whether an editor's lines fill it, or its first has been scrolled away. @param {Element} editor */
+function isFull(editor) {
+  const [first, last] = [linesOf(editor)[0], linesOf(editor).at(-1)];
+  return first instanceof HTMLElement && !!last && (rectOf(last).bottom > rectOf(editor).bottom || (is(first, '.view-line,.ace_line') && first.offsetTop > 0));
+}
+
 /** Returns the lines that an editor draws, which of a long text are those near the view. @param {Element} editor */
 function drawnCode(editor) {
-  const lines = [...editor.querySelectorAll('.view-line,.CodeMirror-code .CodeMirror-line,.cm-line,.ace_line')].sort((a, b) => rectOf(a).top - rectOf(b).top);
-  return lines.map((line) => rawTextOf(line).replaceAll('\u00a0', ' ').replaceAll('\u200b', '')).join('\n');
+  return linesOf(editor).map((line) => rawTextOf(line).replaceAll('\u00a0', ' ').replaceAll('\u200b', '')).join('\n');
 }
 
 /**

@@ -32,7 +32,8 @@ function enter({ id, selectAll, clicked }) {
 function holding({ id }) {
   const el = element(id);
   const role = roleOf(el);
-  return { value: valueOf(el, role), checked: isChecked(el), focused: focused() === el, hidden: isPassword(el) || concealed.has(el) };
+  const chosen = el instanceof HTMLSelectElement && choicesOf(el).filter(({ option }) => option.selected).map(({ label }) => label).join(', ');
+  return { value: chosen || valueOf(el, role), checked: isChecked(el), focused: focused() === el, hidden: isPassword(el) || concealed.has(el) };
 }
 
 /** @param {Element} el */
@@ -46,12 +47,17 @@ function announce(el) {
  * @param {HTMLSelectElement} el @param {string} value
  */
 function optionsNamed(el, value) {
-  const options = [...el.options].filter((option) => !is(option, ':disabled'));
+  const choices = choicesOf(el);
   const named = (text) =>
-    options.find((option) => tidy(option.label) === tidy(text)) ??
-    options.find((option) => fold(tidy(option.label)) === fold(tidy(text))) ??
-    options.find((option) => option.value === text);
-  const chosen = named(value) || !el.multiple ? [named(value)] : value.split(',').map(named);
+    choices.find(({ label }) => label === tidy(text)) ??
+    choices.find(({ label }) => fold(label) === fold(tidy(text))) ??
+    choices.find(({ option }) => option.value === text && !choices.some((other) => other.option !== option && other.option.value === text));
+  // A label may have a comma of its own, so the longest that fits is taken.
+  const several = (parts) => {
+    const count = parts.findLastIndex((_, i) => named(parts.slice(0, i + 1).join())) + 1;
+    return !parts.length ? [] : count ? [named(parts.slice(0, count).join()), ...several(parts.slice(count))] : [null];
+  };
+  const chosen = el.multiple ? several(value.split(',')) : [named(value)];
   return chosen.every(Boolean) ? chosen : null;
 }
 
@@ -65,10 +71,10 @@ function assign({ id, value, dryRun }) {
   const el = element(id);
   if (el instanceof HTMLSelectElement) {
     const chosen = optionsNamed(el, value);
-    if (!chosen) return { ok: false, wanted: clip([...el.options].map((option) => tidy(option.label)).join(', '), 3000) };
-    if (dryRun) return { ok: true, wanted: chosen.map((option) => tidy(option.label)).join(', ') };
+    if (!chosen) return { ok: false, wanted: clip(choicesOf(el).map(({ label }) => label).join(', '), 3000) };
+    if (dryRun) return { ok: true, wanted: chosen.map(({ label }) => label).join(', ') };
     el.focus({ preventScroll: true });
-    for (const option of el.options) option.selected = chosen.includes(option);
+    for (const option of el.options) option.selected = chosen.some((choice) => choice.option === option);
   } else {
     const trial = el.cloneNode();
     trial.value = value;
@@ -90,7 +96,7 @@ function offered({ id }) {
   const listID = (attr(el, 'aria-controls') ?? attr(el, 'aria-owns') ?? '').split(/\s+/)[0];
   const list = declaredRole(el) === 'listbox' ? el : listID && el.getRootNode().getElementById(listID);
   // Choosing a search box's suggestion would run the search.
-  const searches = isField(el) && (el.type === 'search' || el.name === 'q' || nearest(el, (e) => declaredRole(e) === 'search'));
+  const searches = isField(el) && !el.parentElement?.closest('[role=combobox]') && (el.type === 'search' || el.name === 'q' || nearest(el, (e) => declaredRole(e) === 'search'));
   const options = searches ? [] : walk(list || reachable(), false).filter((item) => item.role === 'option');
   return { lines: options.map((item) => lineOf(item)) };
 }

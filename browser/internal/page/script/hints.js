@@ -38,6 +38,7 @@ function hintsOf(el, role, name) {
 /** Returns what follows a line that is no control's: a grid's true size, or where a part of a row begins. @param {Element} el @param {string} role */
 function placeOf(el, role) {
   if (/grid|table/.test(role)) return undrawnRows(el);
+  if (el instanceof HTMLProgressElement || el instanceof HTMLMeterElement) return `${el.value} of ${el.max}`;
   const cell = role === 'text' ? el.closest('td,[role=gridcell],[role=cell]') : null;
   const column = cell?.previousElementSibling && cell.parentElement && !tableAround(cell)?.below.has(cell) ? columnOf(cell) : '';
   return column && `from column=${JSON.stringify(column)}`;
@@ -45,3 +46,12 @@ function placeOf(el, role) {
 
 /** Reports whether a nameless control is only a gap in a menu, or the edge by which a column is resized. @param {Element} el @param {string} role */
 const isBare = (el, role) => (role === 'menuitem' ? !inside(el, 'svg,img,i') : role === 'clickable' && /resiz|splitter|colborder/i.test(attr(el, 'class') ?? ''));
+
+/**
+ * Returns what stands before and after an inline element's text, where running it together with the rest would change a figure.
+ * @param {Element} el @param {string} before the text so far
+ */
+function inlineMarks(el, before) {
+  if (is(el, 'sup') && /\d$/.test(before) && /^\d/.test(rawTextOf(el))) return { before: '^', after: '' };
+  return is(el, 's,del,strike') && rawTextOf(el).trim() ? { before: '(struck out: ', after: ')' } : null;
+}

@@ -57,6 +57,8 @@ function factsOf(el) {
     expanded: attr(el, 'aria-expanded') === 'true' || (kind === 'select' && CSS.supports('selector(:open)') && is(el, ':open')),
     multiple: el.multiple === true,
     number: el instanceof HTMLInputElement && el.type === 'number',
+    mixed: kind === 'toggle' && isMixed(el),
+    suggests: role === 'combobox' || (attr(el, 'aria-autocomplete') === 'list' && !!el.parentElement?.closest('[role=combobox]')),
     code: codeEditorOf(el) !== null,
     link: linkOf(el),
     shell: nearest(el, (e) => is(e, terminalSelector)) !== null && (isField(el) || !controlRoles.has(role)),

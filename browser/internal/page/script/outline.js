@@ -72,12 +72,13 @@ function walk(root, onlyInView, { cells = false, thin } = {}) {
     }
     if (tag.includes('-') || (firstChildOf(el) === null && sized())) suspect(el);
 
-    const marks = !inline && isCell(el, display) ? cellMarks(el) : null;
+    const marks = !inline && isCell(el, display) ? cellMarks(el, true) : null;
+    const around = marks ?? (/^(sup|s|del|strike)$/.test(tag) ? inlineMarks(el, run?.name ?? '') : null);
     const apart = cells && attr(el, 'role') === 'gridcell';
     const block = apart || attr(el, 'role') === 'row' || (!flat && (tag === 'br' || !(marks || display.startsWith('inline') || display === 'contents')));
     if (block) endRun();
     else if (run && (!inline || tag === 'br')) run.name += marks ? ' | ' : ' ';
-    if (marks && !apart && !muted) write(marks.before, el, depth, inView);
+    if (around && !apart && !muted) write(around.before, el, depth, inView);
 
     const visible = style.visibility === 'visible';
     // Out of view, transparent text is mostly waiting to fade in as it is scrolled to.
@@ -89,7 +90,7 @@ function walk(root, onlyInView, { cells = false, thin } = {}) {
     }
     const code = tag === 'div' || tag === 'pre' ? codeFieldOf(el) : null;
     subject = code ?? subject;
-    const role = visible ? roleOf(subject, subject === el ? style : undefined) : '';
+    const role = visible && !isDressed(subject) ? roleOf(subject, subject === el ? style : undefined) : '';
     const group = groupRoles.has(role);
     let item = null;
     if (role && (group || !onlyInView || inView())) {
@@ -124,7 +125,7 @@ function walk(root, onlyInView, { cells = false, thin } = {}) {
         write(node.data, el, inner, inView);
       }
     }
-    if (marks && !item && !muted) write(marks.after, el, inner, inView);
+    if (around && !item && !muted) write(around.after, el, inner, inView);
     if (apart && run && items.length === first) run.el = el;
     if (block || item) endRun();
     if (group && items.at(-1) === item) items.pop();
@@ -201,12 +202,13 @@ function pageText() {
     const tag = tagOf(el);
     if (tag.includes('-') || (tag === 'div' && childNodesOf(el).length === 0)) suspect(el);
     const inline = tag !== 'br' && (style.display.startsWith('inline') || style.display === 'contents');
-    const marks = style.display !== 'inline' && isCell(el, style.display) ? cellMarks(el) : null;
+    const marks = style.display !== 'inline' && isCell(el, style.display) ? cellMarks(el, false) : null;
+    const around = marks ?? (/^(sup|s|del|strike)$/.test(tag) ? inlineMarks(el, gap ? '' : text.slice(-1)) : null);
     const edge = attr(el, 'role') === 'row' ? '\n' : inline || marks ? '' : flat ? ' ' : '\n';
     if (marks || edge) space(marks ? ' | ' : edge);
     if (codeFieldOf(el)) return write(drawnCode(el)), space('\n');
     if (is(el, gridSelector) && undrawnRows(el)) write(`(This grid ${undrawnRows(el)}.)`), space('\n');
-    write(marks?.before);
+    write(around?.before);
     for (const node of childrenInOrder(el)) {
       if (node instanceof Element) visit(node, marks ? marks.short : flat);
       if (!(node instanceof Text) || style.visibility !== 'visible') continue;
@@ -217,7 +219,7 @@ function pageText() {
       write(words);
       gap = !verbatim && /\s$/.test(node.data) ? ' ' : '';
     }
-    write(marks?.after);
+    write(around?.after);
     if (edge) space(edge);
   };
   const root = document.body ?? document.documentElement;

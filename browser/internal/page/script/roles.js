@@ -21,7 +21,7 @@ const tagRoles = new Map(Object.entries({
   button: 'button', summary: 'button', textarea: 'textbox', option: 'option', img: 'img', canvas: 'canvas',
   h1: 'heading', h2: 'heading', h3: 'heading', h4: 'heading', h5: 'heading', h6: 'heading',
   dialog: 'dialog', form: 'form', search: 'search', nav: 'navigation', main: 'main', aside: 'complementary',
-  fieldset: 'group', table: 'table', iframe: 'iframe', frame: 'iframe', video: 'video', audio: 'audio',
+  fieldset: 'group', table: 'table', iframe: 'iframe', frame: 'iframe', progress: 'progress', meter: 'meter', video: 'video', audio: 'audio',
 }));
 const inputRoles = new Map(Object.entries({
   button: 'button', submit: 'button', reset: 'button', image: 'button', file: 'button', checkbox: 'checkbox',
@@ -47,6 +47,7 @@ function declaredRole(el) {
   if (el instanceof HTMLInputElement) return inputRoles.get(el.type) ?? 'textbox';
   if (el instanceof HTMLSelectElement) return el.multiple || el.size > 1 ? 'listbox' : 'combobox';
   if (isEditor(el)) return 'textbox';
+  if (isFrame(el)) return 'iframe';
   const tag = tagOf(el);
   if (tag === 'a' || tag === 'area') return attr(el, 'href') === null ? '' : 'link';
   return given === 'presentation' && tag === 'table' ? '' : (tagRoles.get(tag) ?? '');
@@ -97,7 +98,7 @@ function contentOf(el, except = null) {
       if (style.display === 'none' || (style.visibility !== 'visible' && rendered(el))) continue;
       const gap = style.display === 'inline' && tagOf(node) !== 'br' ? '' : ' ';
       const label = attr(node, 'aria-label') || attr(node, 'alt') || (tagOf(node) === 'svg' && inside(node, 'title')?.textContent);
-      text += gap;
+      text += gap + (tagOf(node) === 'sup' ? (inlineMarks(node, text)?.before ?? '') : '');
       // An icon often has the words beside it as its own.
       if (label) text += node instanceof HTMLImageElement && ` ${tidy(rawTextOf(parent))} `.includes(` ${tidy(label)} `) ? ' ' : ` ${label} `;
       else add(node);
@@ -185,6 +186,7 @@ function nameOf(el, role) {
     if (role === 'clickable' && is(el, 'ul,ol')) return textBefore(el);
     return controlRoles.has(role) && !namedByContent.has(role) ? looseLabel(el) || textBefore(el) : '';
   };
+  if (is(el, '.ace_text-input')) return labelOf(el).replace(/,? ?Cursor at row \d+/, '') || 'Code editor';
   return clip(labelOf(el) || tidy(own()) || tidy(hint()) || nearby(), 200);
 }
 
@@ -221,11 +223,28 @@ const isDisabled = (el) => is(el, ':disabled') || nearest(el, (e) => attr(e, 'ar
 /** @type {(el: Element) => boolean} */
 const isChecked = (el) => (el instanceof HTMLInputElement ? el.checked : attr(el, 'aria-checked') === 'true');
 
+/** @type {(el: Element) => boolean} */
+const isMixed = (el) => el.indeterminate === true || attr(el, 'aria-checked') === 'mixed';
+
+/** Reports whether a select is hidden behind a list of the page's own, which would not show what it is set to. @param {Element} el */
+function isDressed(el) {
+  if (!(el instanceof HTMLSelectElement) || (rendered(el) && rectOf(el).width > 4)) return false;
+  return !!el.parentElement?.closest('[role=combobox]') || !!el.nextElementSibling?.querySelector('[role=combobox]');
+}
+
+/** Returns the options that a person is offered, each with a label that tells it from the others. @param {HTMLSelectElement} el */
+function choicesOf(el) {
+  const options = [...el.options].filter((option) => !option.hidden && option.style.display !== 'none' && !is(option, ':disabled'));
+  const byLabel = Map.groupBy(options, (option) => option.label);
+  const group = (option) => (byLabel.get(option.label).length > 1 && option.parentElement.label ? `${option.parentElement.label}: ` : '');
+  return options.map((option) => ({ option, label: tidy(group(option) + option.label) }));
+}
+
 /** Reports whether a person could not change a select or a date, which a script still can. @param {Element} el */
 function isLocked(el) {
   const deaf = el.tabIndex < 0 && getComputedStyle(el).pointerEvents === 'none' && rectOf(el).width > 4 && getComputedStyle(el).opacity !== '0';
   const fixed = attr(el, 'aria-readonly') === 'true' || (el.readOnly === true && el.type !== 'range' && el.type !== 'color');
-  return deaf || fixed || !holds(reachable(), el) || nearest(el, (e) => attr(e, 'inert') !== null) !== null;
+  return deaf || fixed || isDressed(el) || !holds(reachable(), el) || nearest(el, (e) => attr(e, 'inert') !== null) !== null;
 }
 
 /** Says how an element takes a value: the Kind of Facts. @param {Element} el @param {string} role */
@@ -266,11 +285,14 @@ function statesOf(el, role) {
     add(`value=${JSON.stringify(clip(value, 300))}`, value);
   }
   if (el instanceof HTMLSelectElement) {
-    const shown = [...el.options].slice(0, el.length > 25 ? 8 : 25).map((option) => clip(option.label, 60));
+    const choices = choicesOf(el);
+    const shown = choices.slice(0, choices.length > 25 ? 8 : 25).map(({ label }) => clip(label, 60));
     add(`options=${JSON.stringify(shown)}`, true);
-    add(`and ${el.length - shown.length} more`, el.length > shown.length);
+    add(`and ${choices.length - shown.length} more`, choices.length > shown.length);
   }
   add(`type=${el.type}`, el instanceof HTMLInputElement && (el.type === 'file' || valueTypes.has(el.type)));
+  add('partly checked', isMixed(el));
+  add('(only the lines in view; it may have more)', codeEditorOf(el) && isFull(codeEditorOf(el)));
   add('checked', toggleRoles.has(role) && isChecked(el));
   for (const state of ['selected', 'pressed', 'invalid']) add(state, attr(el, `aria-${state}`) === 'true');
   const expanded = tagOf(el) === 'summary' ? String(el.parentNode.open) : attr(el, 'aria-expanded');

@@ -21,7 +21,7 @@ const isCell = (el, display) => display === 'table-cell' || cellRoles.has(attr(e
 
 /** @param {Element} part @returns {?Table} */
 function tableAround(part) {
-  const el = part.closest(`table,${gridSelector}`);
+  const el = part.closest(attr(part, 'role') ? `table:not([role=presentation]),${gridSelector}` : `table,${gridSelector}`);
   if (!el || is(el, '[role=presentation],[role=none]')) return null;
   let table = tables.get(el);
   if (!table) {
@@ -54,21 +54,31 @@ function spansFromAbove(table) {
 
 /**
  * Returns the words that stand before and after a cell's own, so that each value can be counted to its column.
- * @param {Element} cell
+ * @param {Element} cell @param {boolean} listed whether its controls and pictures get lines of their own
  * @returns {{before: string, after: string, short: boolean}} short says that it is read as one piece, whatever blocks it has
  */
-function cellMarks(cell) {
+function cellMarks(cell, listed) {
   const [table, row, text] = [tableAround(cell), cell.parentElement, rawTextOf(cell)];
   // Any other table only lays a page out.
   if (!table || !row || (!table.headers.length && row.childElementCount < 3)) return { before: '', after: '', short: false };
   const span = cell instanceof HTMLTableCellElement && row.childElementCount > 1 ? cell.colSpan : 1;
-  const bare = !text.trim() && !rootOf(cell) && !inside(cell, `${controlSelector},img,svg,canvas,i,[role]`);
+  const bare = !text.trim() && !rootOf(cell) && !(listed && inside(cell, `${controlSelector},img[alt]:not([alt=""])`));
   const index = table.split && cell === row.firstElementChild && attr(row, 'aria-rowindex');
   return {
     before: (index ? `(row ${index}) ` : '') + '(as above) | '.repeat(table.below.get(cell) ?? 0),
-    after: (bare && rawTextOf(row).trim() ? emptyCell : '') + (span > 1 ? ` (${span} columns)` : ''),
+    after: (bare && rawTextOf(row).trim() ? wordlessCell(cell) : '') + (span > 1 ? ` (${span} columns)` : ''),
     short: text.length < 200 && (!cell.firstElementChild || !inside(cell, 'table,[role=row]')),
   };
+}
+
+/** Says what a cell with no text has: a tick, a field's value or a picture. @param {Element} cell */
+function wordlessCell(cell) {
+  const part = inside(cell, 'input:not([type=hidden]),textarea,[aria-checked],img,svg,i,canvas');
+  const ticks = part && is(part, '[type=checkbox],[type=radio],[aria-checked]') ? part : attr(cell, 'aria-checked') ? cell : null;
+  if (ticks) return isChecked(ticks) ? '(checked)' : '(not checked)';
+  if (!part) return emptyCell;
+  if (isField(part)) return isPassword(part) || concealed.has(part) ? '(password)' : valueOf(part, 'textbox') || emptyCell;
+  return `(${labelOf(part) || attr(part, 'alt') || attr(part, 'title') || attr(cell, 'title') || `icon ${hintOf(part)}`.trim()})`;
 }
 
 /** Returns the heading of the column that an element stands in, or ''. @param {Element} el */

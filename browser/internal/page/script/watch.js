@@ -68,7 +68,7 @@ function keyFault(event) {
 
 /** Notes that input has arrived, and what is wrong with it, if anything. @param {string} fault @param {Event} [event] */
 function arrive(fault, event) {
-  const after = expected.el && expected.met ? { pointerdown: 'click', pointerup: 'press', keypress: 'key', beforeinput: 'key' }[event?.type] : undefined;
+  const after = expected.el && expected.met ? { pointerdown: 'click', pointerup: 'press', keypress: 'key', beforeinput: 'key', click: expected.keys ? 'key' : undefined }[event?.type] : undefined;
   if (fault || !expected.met) signal({ serial: expected.serial, arrived: true, mismatch: fault ? { reason: fault, after } : undefined });
   expected.met = true;
   expected.broken = fault !== '';
