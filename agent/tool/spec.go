@@ -98,7 +98,9 @@ func (p Param) schema() schema {
 	case Calls:
 		out.Type, out.Items = "array", &schema{
 			Type: "object", Required: []string{"tool"},
-			Properties: map[string]schema{"tool": {Type: string(String)}, "args": {Type: "object"}},
+			Properties: map[string]schema{"tool": {Type: string(String)}, "args": {Type: "object"}, "find": {
+				Type: "object", Description: "In place of a ref: {name, role}.",
+			}},
 		}
 	case Integer, Number:
 		if p.Max > 0 {

@@ -45,7 +45,6 @@ func serveModel(t *testing.T, server string, model []byte, context int) (address
 	if server == "ollama" {
 		cmd = command("ollama", "serve")
 	}
-	cmd.Stderr, _ = os.Create("/tmp/me/llama.log") //DBG
 	xtest.Spawn(t, cmd)
 	xtest.Eventually(t, server, func() bool {
 		response, err := http.Get("http://" + address + "/v1/models")
@@ -72,7 +71,7 @@ func TestRealServerOrdersCoffeeAndItsLimitsAreExplainedBeforeAnyStep(t *testing.
 		t.Run(server, func(t *testing.T) {
 			shop := openShop(t)
 			on := func(tool, name, args string) string {
-				return fmt.Sprintf(`{"tool": %q, "find": {"name": %q}, "args": %s}`, "browser_"+tool, name, args)
+				return fmt.Sprintf(`{"tool": %q, "args": %s, "find": {"name": %q}}`, "browser_"+tool, args, name)
 			}
 			model := modeltest.GGUF(modeltest.Call{Name: "run_steps", Arguments: `{"steps": [` + strings.Join([]string{
 				`{"tool": "browser_navigate", "args": {"url": "http://` + shop.Host + `/"}}`,
