@@ -47,7 +47,7 @@ func TestEachFailureIsPlainAndHasARemedy(t *testing.T) {
 			{openaitest.KeyRefused, model.BadKey, "API key"},
 			{openaitest.TooLong, model.Rejected, "too large"},
 			{fault{Status: 404}, model.Rejected, "no model called"},
-			{fault{Status: 400, Message: "Odd\n\x1b[2J " + api.Key}, model.Rejected, "rejected the request: Odd"},
+			{fault{Status: 400, Message: "Odd\n\x1b[2J " + api.Key}, model.Rejected, "rejected the request. It says: Odd"},
 		} {
 			failing := does(click, at(1))
 			failing.Fault = c.fault

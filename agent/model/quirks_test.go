@@ -59,7 +59,7 @@ func TestEachServersFormOfAnErrorIsRead(t *testing.T) {
 		`{"error": "gemma does not support tools"}`:                                                          "can call tools",
 		`{"object": "error", "message": "This model's maximum context length is 8192 tokens.", "code": 400}`: "context of 32,000",
 		`{"error": {"message": "Function tools are not supported here. Please use /v1/responses instead."}}`: "model.provider to openai",
-		`<html>Bad Request</html>`: "(status 400)",
+		`<html>Bad Request</html>`: "Its status is 400.",
 	} {
 		_, err := chatRig(t, openaitest.Options{}, says(reply{Fault: fault{Status: 400, Body: body}})).try()
 		if !strings.Contains(fmt.Sprint(err), want) {

@@ -57,7 +57,7 @@ func TestEachFailureIsPlainAndTheSameRequestWorksAfterIt(t *testing.T) {
 		"key repeated":      {fault(403, "permission_error", "No\n\x1b[2J "+api.Key), model.BadKey, "[API key]"},
 		"too large":         {fault(413, "request_too_large", ""), model.Rejected, "too large"},
 		"prompt too long":   {fault(400, "invalid_request_error", "prompt is too long: 9 > 8"), model.Rejected, "Start a new task"},
-		"other":             {fault(400, "invalid_request_error", "Odd."), model.Rejected, "rejected the request: Odd. Check"},
+		"other":             {fault(400, "invalid_request_error", "Odd."), model.Rejected, "rejected the request. It says: Odd. Check"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
