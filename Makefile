@@ -4,7 +4,7 @@ MCP_CLIENT := internal/e2e/testdata/mcpclient
 WIDGETS := browser/testdata/widgets
 PEERS := internal/e2e/testdata/peers
 
-.PHONY: build demo test trial jobs tasks servers risk bench soak fuzz live lint dist check-deb check-wayland check-windows
+.PHONY: build demo test trial jobs tasks servers clients risk bench soak fuzz live lint dist check-deb check-wayland check-windows
 
 build:
 	@.ci/packages build
@@ -50,6 +50,14 @@ servers: bin/llama.cpp bin/ollama
 	@.ci/packages test
 	@$(MAKE) --no-print-directory build
 	go test -count 1 -tags trial -timeout 15m -v -run '^TestRealServer' ./internal/e2e
+
+clients: bin/clients
+	@.ci/packages test
+	@$(MAKE) --no-print-directory build
+	go test -count 1 -tags trial -timeout 15m -v -run '^TestRealClient' ./internal/e2e
+
+bin/clients:
+	npm install --prefix $@ --no-audit --no-fund --no-package-lock @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.4 @google/gemini-cli@0.72.0
 
 bin/llama.cpp:
 	micromamba create -q -y -p "$(abspath $@)" -c conda-forge 'llama.cpp=9222=cpu*'

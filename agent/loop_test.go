@@ -1,12 +1,14 @@
 package agent_test
 
 import (
+	"context"
 	"errors"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"chaperone/agent"
 	"chaperone/agent/model"
@@ -128,5 +130,43 @@ func TestFollowUpOnlyAddsToTheConversation(t *testing.T) {
 		if len(d.recorded(agent.EntrySent)) != 1 {
 			t.Error("the earlier frame was sent again without an entry")
 		}
+	})
+}
+
+// limited answers once it has refused so many times.
+type limited struct {
+	replies
+	refusals int
+	wait     time.Duration
+}
+
+func (m *limited) Respond(ctx context.Context, request model.Request) (model.Reply, error) {
+	if m.refusals--; m.refusals >= 0 {
+		return model.Reply{}, &model.Error{Problem: model.RateLimited, Message: "Too many.", Passing: true, Wait: m.wait}
+	}
+	return m.replies.Respond(ctx, request)
+}
+
+func TestRateLimitIsWaitedOutUnaskedUntilStopOrTenMinutes(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		began := time.Now()
+		run := (&desk{}).start(t, agent.Config{Model: &limited{refusals: 1, wait: 6 * time.Second}})
+		if synctest.Wait(); !run.Status().RetryAt.Equal(began.Add(6 * time.Second)) {
+			t.Errorf("the countdown ends at %v", run.Status().RetryAt)
+		}
+		if outcome, err := run.Wait(); err != nil || outcome.Answer != "done" || time.Since(began) != 6*time.Second {
+			t.Errorf("%+v, %v after %v", outcome, err, time.Since(began))
+		}
+
+		run, began = (&desk{}).start(t, agent.Config{Model: &limited{refusals: 1}}), time.Now()
+		synctest.Wait()
+		run.Abort("enough")
+		if _, err := run.Wait(); !errors.As(err, new(*agent.StopError)) || time.Since(began) > 0 {
+			t.Errorf("Stop gave %v after %v", err, time.Since(began))
+		}
+
+		run = (&desk{}).start(t, agent.Config{Model: &limited{refusals: 1000}})
+		time.Sleep(10 * time.Minute)
+		run.Decline(pending(t, run, agent.AskRetry).ID, "")
 	})
 }

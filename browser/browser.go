@@ -16,9 +16,13 @@ import (
 
 	"chaperone/agent/tool"
 	"chaperone/browser/guard"
+	"chaperone/browser/internal/chrome"
 	"chaperone/browser/internal/page"
 	"chaperone/internal/elements"
 )
+
+// Everyday is the CDPURL of the user's everyday Chrome, once they have turned on remote debugging at SwitchPage.
+const Everyday, SwitchPage = chrome.Everyday, chrome.SwitchPage
 
 // Options say which browser to use, and how. The zero value is a headless one
 // with a temporary profile, which reaches no private address.

@@ -19,6 +19,7 @@ import (
 	"chaperone/ui/internal/run"
 	"chaperone/ui/internal/settings"
 	"chaperone/ui/internal/start"
+	"chaperone/ui/internal/tasks"
 )
 
 // A mainWindow is the window with its screens.
@@ -54,12 +55,13 @@ func newMainWindow(ctx context.Context, a *app.App) *mainWindow {
 	historyScreen := &history.Screen{Window: &w.Window, App: a, Back: w.start.Show, StartTask: w.run.StartTask, EndTask: w.run.End}
 	w.start = start.Screen{
 		Window: &w.Window, App: a, StartTask: w.run.StartTask, ShowHistory: historyScreen.Show,
+		ShowTasks:    (&tasks.Screen{Window: &w.Window, Back: w.start.Show, StartTask: w.run.StartTask}).Show,
 		ShowSettings: func() { settingsScreen.Show(settings.ModelPage) },
 		ShowCheckUp:  func() { settingsScreen.Show(settings.CheckPage) },
 	}
 	w.run = run.Screen{
 		Window: &w.Window, App: a, NewWindow: w.newWindow, Quit: w.quit,
-		Back: w.start.Show, NewTask: w.start.ShowNewTask, Review: historyScreen.Review,
+		Back: w.start.Show, NewTask: w.start.ShowNewTask, Review: historyScreen.Review, SaveAsTask: historyScreen.SaveAsTask,
 		ShowSettings: func(back func(problem string)) {
 			left := func(err error) {
 				if err != nil {

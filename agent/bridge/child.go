@@ -14,7 +14,8 @@ import (
 // inherited is all that a server gets of our environment: what finds programs,
 // folders and the language, on Unix and on Windows.
 var inherited = strings.Fields(`PATH HOME USER LOGNAME LANG LC_ALL TZ TMPDIR
-	PATHEXT SYSTEMROOT SYSTEMDRIVE COMSPEC TEMP TMP USERNAME USERPROFILE HOMEDRIVE HOMEPATH APPDATA LOCALAPPDATA PROGRAMFILES`)
+	PATHEXT SYSTEMROOT SYSTEMDRIVE COMSPEC TEMP TMP USERNAME USERPROFILE HOMEDRIVE HOMEPATH APPDATA LOCALAPPDATA
+	PROGRAMFILES PROGRAMFILES(X86) PROGRAMDATA`)
 
 // A child is a server that we started. Each system's file provides startTied,
 // after which neither it nor its own children can outlive this program.

@@ -34,7 +34,20 @@ type connection struct {
 
 func (l *connection) String() string { return "the MCP server " + quote(l.source.Name) }
 
-func (l *connection) dial(ctx context.Context) (err error) {
+// olderProtocol begins with initialize. The later one begins with server/discover, at which many servers exit or fall silent.
+const olderProtocol = "2025-11-25"
+
+// dial tries the latest protocol only with a server that says that it refuses the older.
+func (l *connection) dial(ctx context.Context) error {
+	err := l.dialWith(ctx, olderProtocol)
+	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok && !isTransportCode(refusal.Code) || err != nil && l.source.URL != "" && ctx.Err() == nil {
+		l.hangUp()
+		return l.dialWith(ctx, "")
+	}
+	return err
+}
+
+func (l *connection) dialWith(ctx context.Context, protocol string) (err error) {
 	var transport mcp.Transport = &mcp.StreamableClientTransport{Endpoint: l.source.URL, DisableStandaloneSSE: true}
 	if l.source.URL == "" {
 		if l.child, err = startChild(l.source); err != nil {
@@ -46,7 +59,9 @@ func (l *connection) dial(ctx context.Context) (err error) {
 	client := mcp.NewClient(&mcp.Implementation{Name: "chaperone", Version: "1"}, &mcp.ClientOptions{
 		Capabilities: &mcp.ClientCapabilities{}, MultiRoundTrip: &mcp.MultiRoundTripOptions{Disabled: true},
 	})
-	l.session, err = blocking.Call(ctx, func() (*mcp.ClientSession, error) { return client.Connect(ctx, transport, nil) })
+	l.session, err = blocking.Call(ctx, func() (*mcp.ClientSession, error) {
+		return client.Connect(ctx, transport, &mcp.ClientSessionOptions{ProtocolVersion: protocol})
+	})
 	return err
 }
 

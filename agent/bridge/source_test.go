@@ -14,6 +14,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"chaperone/agent/bridge"
@@ -27,6 +28,8 @@ func TestMain(m *testing.M) {
 	switch os.Getenv(roleVariable) {
 	case "server":
 		_ = newSource().Run(context.Background(), &mcp.StdioTransport{})
+	case "old", "new":
+		serveOneProtocol(os.Getenv(roleVariable) == "old")
 	case "host":
 		a, _ := bridge.Attach(context.Background(), childSource())
 		result, _ := a.Act(context.Background(), tool.Call{Name: "mcp__kit__spawn", Args: []byte("{}")}, tool.Target{}, nil)
@@ -77,4 +80,32 @@ func newSource() *mcp.Server {
 		says(name, func() string { return name })
 	}
 	return server
+}
+
+// serveOneProtocol exits at server/discover if it is old, and otherwise refuses initialize.
+func serveOneProtocol(old bool) {
+	server := newSource()
+	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+			if old && method == "server/discover" {
+				os.Exit(1)
+			} else if !old && method == "initialize" {
+				return nil, &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: "no such method"}
+			}
+			return next(ctx, method, request)
+		}
+	})
+	_ = server.Run(context.Background(), &mcp.StdioTransport{})
+}
+
+func TestServerThatKnowsOnlyOneProtocolIsAttached(t *testing.T) {
+	for _, role := range []string{"old", "new"} {
+		source := childSource()
+		source.Env[roleVariable] = role
+		attached, problems := bridge.Attach(t.Context(), source)
+		result, err := attached.Act(t.Context(), tool.Call{Name: "mcp__kit__echo", Args: []byte(`{"n": 7}`)}, tool.Target{}, nil)
+		if err := errors.Join(err, attached.Close()); err != nil || !strings.Contains(result.Text, "7") {
+			t.Errorf("%s: %q, %v, %v", role, result.Text, err, problems)
+		}
+	}
 }

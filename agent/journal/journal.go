@@ -60,7 +60,12 @@ func (w *Writer) Dir() string { return w.dir }
 // call fails, so that a record never has a hole in the middle.
 func (w *Writer) Append(e agent.Entry) error {
 	if w.err == nil {
-		w.err = w.append(e)
+		first := w.lock == nil
+		err := w.append(e)
+		if err != nil && first { // On a full disk each try would leave an empty run.
+			_ = errors.Join(w.Close(), os.RemoveAll(w.dir))
+		}
+		w.err = err
 	}
 	return w.err
 }

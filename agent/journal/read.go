@@ -44,35 +44,6 @@ func read(dir string) ([]agent.Entry, error) {
 	return entries, nil
 }
 
-// Ends returns a run's first entry and its last, without reading those between.
-// Both are zero if it has none.
-func Ends(dir string) (first, last agent.Entry, err error) {
-	const piece = 16 << 10
-	file, err := os.Open(filepath.Join(dir, fileName))
-	if err != nil {
-		return first, last, err
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return first, last, err
-	}
-	var h header
-	head, tail := json.NewDecoder(file), make([]byte, min(piece, info.Size()))
-	if _, err := file.ReadAt(tail, info.Size()-int64(len(tail))); err == nil {
-		lines := bytes.Split(tail, []byte("\n"))
-		if n := len(lines); n > 2 && head.Decode(&h) == nil && h.Format == format &&
-			head.Decode(&first) == nil && json.Unmarshal(lines[n-2], &last) == nil {
-			return first, last, nil
-		}
-	}
-	entries, err := Read(dir) // the last line is long, or something is amiss
-	if len(entries) == 0 {
-		return agent.Entry{}, agent.Entry{}, err
-	}
-	return entries[0], entries[len(entries)-1], nil
-}
-
 // LoadFrame returns a frame of the run in a folder, with its picture.
 func LoadFrame(dir string, frame *tool.Frame) (*tool.Frame, error) {
 	path, err := framePath(dir, frame)

@@ -1,6 +1,7 @@
 package journal_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -8,6 +9,7 @@ import (
 
 	"chaperone/agent"
 	"chaperone/agent/journal"
+	"chaperone/agent/tool"
 )
 
 func TestOnlyARecordsOwnFilesAreMeasuredAndDeleted(t *testing.T) {
@@ -35,16 +37,10 @@ func TestOnlyARecordsOwnFilesAreMeasuredAndDeleted(t *testing.T) {
 	}
 }
 
-func TestEndsAreFoundWhateverTheLinesLength(t *testing.T) {
-	for _, length := range []int{1, 40_000} {
-		dir := write(t, t.TempDir(), agent.Entry{Text: "first"}, agent.Entry{Text: "middle"}, agent.Entry{Text: strings.Repeat("z", length)})
-		file, err := os.OpenFile(filepath.Join(dir, "journal.jsonl"), os.O_APPEND|os.O_WRONLY, 0)
-		must(t, err)
-		_, err = file.WriteString(`{"kind": "torn`)
-		must(t, err)
-		must(t, file.Close())
-		if first, last, err := journal.Ends(dir); err != nil || first.Text != "first" || len(last.Text) != length {
-			t.Errorf("%q, %d characters, %v", first.Text, len(last.Text), err)
-		}
+func TestRunWhoseFirstEntryCannotBeWrittenLeavesNothing(t *testing.T) {
+	runs := t.TempDir()
+	err := journal.New(runs).Append(agent.Entry{Frames: []*tool.Frame{{ID: "no id"}}})
+	if left, _ := os.ReadDir(runs); err == nil || errors.Is(err, os.ErrClosed) || len(left) > 0 {
+		t.Errorf("got %v, and %v is left", err, left)
 	}
 }

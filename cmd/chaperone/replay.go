@@ -12,7 +12,7 @@ func newReplay(a *app.App) *cobra.Command {
 	var printScript bool
 	cmd := &cobra.Command{
 		Use:   "replay ID",
-		Short: "Do a finished browser run again, with no model and the same approvals",
+		Short: "Do a finished run again, with no model and the same approvals",
 		Args:  usage(cobra.ExactArgs(1)),
 		RunE: withRun(func(cmd *cobra.Command, run *history.Run) error {
 			opts, err := flags.parse()

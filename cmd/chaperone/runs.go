@@ -84,6 +84,12 @@ func newExport() *cobra.Command {
 		Use: "export ID", Short: "Export a run as an HTML report, a GIF, audit lines or JSON", Args: usage(cobra.ExactArgs(1)),
 		Example: "  chaperone runs export last -o report.html\n  chaperone runs export last --format txt",
 		RunE: withRun(func(cmd *cobra.Command, run *history.Run) error {
+			run.Progress = func(percent int) error {
+				if term.IsTerminal(int(os.Stderr.Fd())) {
+					cmd.PrintErrf("%3d%%\r", percent)
+				}
+				return cmd.Context().Err()
+			}
 			format, known := history.FormatOf(cmp.Or(kind, filepath.Ext(file), "html"))
 			switch {
 			case !known:

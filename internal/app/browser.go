@@ -20,7 +20,7 @@ func (s *Session) BrowserSurface() tool.Surface {
 	switch {
 	case !s.Options.Browser:
 		return ""
-	case s.Settings().Browser.Mode == "connect":
+	case s.Settings().Browser.Mode != "launch":
 		return tool.UserBrowser
 	default:
 		return tool.Browser
@@ -61,7 +61,9 @@ func (s *Session) browserOptions() browser.Options {
 		Timeout: cmp.Or(settings.Timeout, noTimeout), IdleTimeout: settings.IdleTimeout, AutoScreenshot: settings.AutoScreenshot,
 		Enable: settings.Enable, FilesDir: settings.FilesDir, UploadDirs: settings.UploadDirs,
 	}
-	if s.BrowserSurface() == tool.UserBrowser {
+	if settings.Mode == "mine" {
+		opts.CDPURL = browser.Everyday
+	} else if s.BrowserSurface() == tool.UserBrowser {
 		opts.CDPURL = cmp.Or(settings.CDPURL, "http://127.0.0.1:"+defaultDebugPort)
 	} else if !s.Options.Demo {
 		opts.ProfileDir = filepath.Join(s.home.Browser, cmp.Or(s.Options.Profile, "default"))
@@ -85,12 +87,29 @@ func (keptBrowser) Close() error { return nil }
 
 const defaultDebugPort = "9222"
 
-// PortWarning goes wherever ConnectCommand is shown.
-const PortWarning = "Whoever reaches the debugging port controls that Chrome, so keep it on loopback: never forward it or add --remote-debugging-address."
+// A ChromeGuide says how the user opens their own Chrome to Chaperone.
+type ChromeGuide struct {
+	// Heading says what must be so, and Steps how. Copy is the command or the address that they need.
+	Heading, Steps, Copy string
+}
 
-// ConnectCommand returns the command that starts a Chrome for connect mode. It
+// GuideToChrome returns the guide for a mode that uses the user's Chrome, and otherwise false.
+func GuideToChrome(settings config.Browser) (ChromeGuide, bool) {
+	if settings.Mode == "mine" {
+		return ChromeGuide{
+			Heading: "Your Chrome must be running, with remote debugging on", Copy: browser.SwitchPage,
+			Steps: "Paste this address into Chrome, and tick “Allow remote debugging” there. When a task starts, Chrome asks too: press Allow. The agent then has your sign-ins.",
+		}, true
+	}
+	return ChromeGuide{
+		Heading: "That Chrome must be running, with a profile of its own", Copy: connectCommand(settings),
+		Steps: "Start Chrome with this command first. Whoever reaches the debugging port controls that Chrome, so keep it on loopback: never forward it or add --remote-debugging-address.",
+	}, settings.Mode == "connect"
+}
+
+// connectCommand returns the command that starts a Chrome for connect mode. It
 // has a profile of its own, since Chrome refuses the port on the usual one.
-func ConnectCommand(settings config.Browser) string {
+func connectCommand(settings config.Browser) string {
 	port := defaultDebugPort
 	if u, err := url.Parse(settings.CDPURL); err == nil {
 		port = cmp.Or(u.Port(), port)

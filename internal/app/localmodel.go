@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"strings"
 	"sync"
 	"time"
@@ -59,8 +60,16 @@ type LocalServer struct {
 	Names []string
 }
 
-// LocalServers returns those of some presets that run on this computer now, and have a model.
-func LocalServers(ctx context.Context, presets []config.Preset) (running []LocalServer) {
+// LocalServers returns those that run on this computer now, and have a model. It looks
+// at the usual addresses, or else at those in CHAPERONE_LOCAL_SERVERS.
+func LocalServers(ctx context.Context) (running []LocalServer) {
+	presets := config.Presets()
+	if addresses, set := os.LookupEnv("CHAPERONE_LOCAL_SERVERS"); set {
+		presets = nil
+		for address := range strings.FieldsSeq(addresses) {
+			presets = append(presets, config.Preset{Title: "A model server", Provider: "chat", BaseURL: address})
+		}
+	}
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
 	all := make([]LocalServer, len(presets))

@@ -28,6 +28,8 @@ type Options struct {
 	Demo   bool
 	// Replay is a run to play again, as ReplayOf sets it.
 	Replay *history.Run
+	// Saved is a task to play, as [SavedTask.Options] sets it.
+	Saved *SavedTask
 	// Serve says that the calls come from an MCP client.
 	Serve bool
 	// Model and Display replace the settings' model name and monitor, if set.

@@ -32,5 +32,6 @@ func (s *Session) prepareReplay(cfg *agent.Config) {
 		of, moved = "the "+demo.Name, []string{tool.SiteOf(run.Steps[0].Address()), s.shop.Host}
 	}
 	replay := history.NewReplay(script, of, moved...)
+	cfg.MaxSteps = replay.Length()
 	cfg.Model, cfg.Earlier, cfg.Hooks = replay, agent.Conversation{}, append(cfg.Hooks, replay.Hook())
 }

@@ -42,6 +42,7 @@ type Session struct {
 	model        model.Model
 	conversation agent.Conversation
 	secrets      []consent.Secret
+	progress     taskProgress
 	// tainted says that the model has read untrusted content in an earlier run.
 	tainted bool
 
@@ -113,7 +114,7 @@ func (s *Session) needsConsent() bool {
 
 func (s *Session) chooseModel(a *App) (err error) {
 	switch {
-	case s.Options.Demo || s.Options.Replay != nil: // its model is made for each run
+	case s.Options.Demo || s.Options.Replay != nil || s.Options.Saved != nil: // its model is made for each run
 	case s.Options.Serve:
 		s.Notes = append(s.Notes, consent.OutsideNote)
 	case s.Options.Script != "":

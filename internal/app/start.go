@@ -25,6 +25,8 @@ type Task struct {
 	Client string
 	// Again says that the client's last run has ended, so the user is asked first.
 	Again bool
+	// Repair, if set, has a saved task go on from the step that was not done.
+	Repair history.Repair
 }
 
 type viewedSet interface {
@@ -46,6 +48,11 @@ func (d sharedDesktop) Inspect(ctx context.Context, call tool.Call) (tool.Target
 
 // Start begins a run. The run before it must have been closed.
 func (s *Session) Start(ctx context.Context, task Task, front Front) (_ *Run, err error) {
+	if s.Options.Saved != nil {
+		if task, err = s.resumeTask(task); err != nil {
+			return nil, err
+		}
+	}
 	s.attach(ctx, attachLimit)
 	run := &Run{
 		session: s, front: front, record: journal.New(s.home.Runs), Grants: s.newGrants(),
@@ -100,6 +107,8 @@ func (s *Session) Start(ctx context.Context, task Task, front Front) (_ *Run, er
 	run.watchUser()
 	if s.Options.Replay != nil {
 		s.prepareReplay(&cfg)
+	} else if s.progress.play != nil {
+		s.prepareTask(&cfg)
 	} else if s.Options.Demo {
 		s.prepareDemo(&cfg, run.desktop)
 	}
@@ -240,11 +249,8 @@ func (s *Session) terms(task Task, policy consent.Policy, grants []consent.Grant
 	}
 	s.discloseReceiver(&sharing)
 	terms := sharing.Terms()
-	if sharing.Browser == tool.UserBrowser {
-		terms.Clauses = append(terms.Clauses, agent.Clause{
-			Heading: "That Chrome must be running, with a profile of its own",
-			Detail:  ConnectCommand(s.Settings().Browser) + "\n" + PortWarning,
-		})
+	if guide, _ := GuideToChrome(s.Settings().Browser); sharing.Browser == tool.UserBrowser {
+		terms.Clauses = append(terms.Clauses, agent.Clause{Heading: guide.Heading, Detail: guide.Copy + "\n" + guide.Steps})
 	}
 	return terms
 }

@@ -17,6 +17,8 @@ type Home struct {
 	Grants, Secrets string
 	// Runs has a folder for each run, and Browser one for each profile.
 	Runs, Browser string
+	// Tasks has a file for each saved task.
+	Tasks string
 	// Desktop is the home folder of the separate desktop.
 	Desktop string
 	// Files receives downloads, unless the settings name another folder.
@@ -69,6 +71,7 @@ func newHome(settings, data, files string) Home {
 		Secrets: filepath.Join(data, "secrets.json"),
 		Runs:    filepath.Join(data, "runs"),
 		Browser: filepath.Join(data, "browser"),
+		Tasks:   filepath.Join(data, "tasks"),
 		Desktop: filepath.Join(data, "desktop"),
 		Files:   files,
 	}

@@ -24,7 +24,7 @@ func (s *Settings) schema() field {
 			value("risky_words", &s.Approval.RiskyWords, riskyWords),
 		}},
 		{key: "browser", fields: []field{
-			single("mode", &s.Browser.Mode, oneOf("launch", "connect")),
+			single("mode", &s.Browser.Mode, oneOf("launch", "connect", "mine")),
 			single("cdp_url", &s.Browser.CDPURL, address("http", "https", "ws", "wss")),
 			single("path", &s.Browser.Path, filePath),
 			value("args", &s.Browser.Args, arguments),

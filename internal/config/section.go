@@ -13,6 +13,8 @@ type field struct {
 	key    string
 	set    func(node) error
 	fields []field
+	// foreign marks a section of another file than the settings.
+	foreign bool
 	// check judges a section once its keys are read. It gets the lines of those that are not empty.
 	check func(lines map[string]int) error
 }
@@ -97,6 +99,9 @@ func (f field) keys() []string {
 
 // advice says what to do about a key that the section does not have.
 func (f field) advice(key string) string {
+	if f.foreign {
+		return textfile.Suggest(key, f.keys())
+	}
 	if textfile.Match(key, []string{"api_key"}) == 0 {
 		return "API keys do not go in this file; enter yours in the window, or set your provider's variable, such as ANTHROPIC_API_KEY"
 	}

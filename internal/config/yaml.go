@@ -41,6 +41,8 @@ type node struct {
 	flow   bool
 	// folded marks a value with no quotes that YAML has joined from several lines.
 	folded bool
+	// quoted marks a value in straight quotes, or in a block.
+	quoted bool
 }
 
 type kind int
@@ -174,9 +176,10 @@ func convert(from ast.Node, n node) (node, error) {
 	switch from := from.(type) {
 	case nil, *ast.NullNode:
 	case *ast.LiteralNode:
-		n.kind, n.text = scalar, from.Value.Value
+		n.kind, n.text, n.quoted = scalar, from.Value.Value, true
 	case ast.ScalarNode:
 		n.kind, n.text = scalar, from.GetToken().Value
+		n.quoted = from.GetToken().Type == token.DoubleQuoteType || from.GetToken().Type == token.SingleQuoteType
 		n.folded = from.GetToken().Type == token.StringType && strings.Contains(strings.TrimSpace(from.GetToken().Origin), "\n")
 	case *ast.SequenceNode:
 		n.kind, n.flow = sequence, from.IsFlowStyle

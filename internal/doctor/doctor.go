@@ -184,8 +184,8 @@ func checkScreen(ctx context.Context, settings config.Settings) (string, error) 
 }
 
 func checkBrowser(ctx context.Context, settings config.Browser) (string, error) {
-	if settings.Mode == "connect" {
-		return "your own Chrome, which is not contacted before you agree; start it with: " + app.ConnectCommand(settings), nil
+	if guide, own := app.GuideToChrome(settings); own {
+		return "your own Chrome, which is not contacted before you agree: " + guide.Copy + ". " + guide.Steps, nil
 	}
 	offline, err := guard.New(guard.Rules{Offline: true})
 	if err != nil {

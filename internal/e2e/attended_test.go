@@ -164,7 +164,7 @@ func TestPlaceThatIsUntickedAsksAndSettingsCountFromTheNextCall(t *testing.T) {
 	untick := func() {
 		area := s.desk.Await("Chaperone").Area
 		s.user.Click(image.Pt(area.Max.X-300, area.Max.Y-230))
-		a.yes()
+		s.pressPrimary() // A key could overtake the click.
 	}
 	if text, _ := a.try(untick, "propose_plan", fmt.Sprintf(`{"goal": "Look", "steps": ["Go on"], "sites": [%q]}`, site.host)); !strings.Contains(text, "No place was granted") {
 		t.Fatal(text)

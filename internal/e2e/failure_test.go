@@ -20,9 +20,11 @@ import (
 func TestFaultModelFailuresOfferRetryAndKeepTheRun(t *testing.T) {
 	s := newSeat(t)
 	probe := s.probe()
+	forAnHour := api.RateLimited
+	forAnHour.RetryAfter = "3600"
 	server := api.New(t,
 		does(nativeLook, nativeClick(probe.Centre())),
-		api.Reply{Fault: api.RateLimited}, api.Reply{Fault: api.NoCredit}, api.Reply{Fault: api.KeyRefused},
+		api.Reply{Fault: forAnHour}, api.Reply{Fault: api.NoCredit}, api.Reply{Fault: api.KeyRefused},
 		api.Reply{Text: "Half a sent", Fault: api.Fault{MidStream: true, Cut: true}},
 		api.Reply{Text: "Made it."})
 	var down atomic.Bool
@@ -104,5 +106,20 @@ func TestUnattendedRunFailsWithTheModelsProblem(t *testing.T) {
 	p.wantSaid(&p.stderr, "127.0.0.1")
 	if end := p.await(agent.EntryEnd, 1); end.Fate != agent.Failed {
 		t.Errorf("the record ends with %+v", end)
+	}
+}
+
+func TestRateLimitIsWaitedOutUntilStop(t *testing.T) {
+	s := newSeat(t)
+	s.wide = true
+	brief, long := api.RateLimited, api.RateLimited
+	brief.RetryAfter, long.RetryAfter = "3", "300"
+	server := api.New(t, api.Reply{Fault: brief}, api.Reply{Fault: long})
+	s.useModel(server.URL)
+	s.start("run", "anything")
+	wantIn(t, s.await(agent.EntryNote, 2).Text, long.Message, "Trying again in 5m")
+	s.pressStop()
+	if s.wantExit(3); len(server.Requests()) != 2 {
+		t.Errorf("the server got %d requests", len(server.Requests()))
 	}
 }

@@ -5,6 +5,8 @@ package e2e
 import (
 	"errors"
 	"fmt"
+	"image"
+	"image/color"
 	"io/fs"
 	"maps"
 	"os"
@@ -138,7 +140,7 @@ func TestJobInCalcNeedsNoScreenshotAndNoCoordinate(t *testing.T) {
 	desk := xtest.Start(t, 1280, 800)
 	home, isOn := desk.OneSession()
 	file := filepath.Join(home, "totals.xlsx")
-	playOnHost(t, desk,
+	p, _ := playOnHost(t, desk,
 		plainCall("propose_plan", `{"goal": "Add up the totals", "steps": ["Enter them", "Save as totals.xlsx"], "apps": ["LibreOffice Calc"]}`),
 		plainCall("computer_launch", `{"app": "LibreOffice Calc"}`),
 		byName("type", "cell B2", `{"text": "12.5\n7\n1250\n"}`),
@@ -150,6 +152,16 @@ func TestJobInCalcNeedsNoScreenshotAndNoCoordinate(t *testing.T) {
 	if isOn() {
 		t.Error("accessibility was left on")
 	}
+
+	s := seatAt(t, desk)
+	s.program = p
+	desk.Activate(desk.Await("totals.xlsx"))
+	s.user.Press("ctrl+q")
+	xtest.Eventually(t, "Calc's end", func() bool { return len(desk.Windows()) == 0 })
+	s.saveInWindow("Totals")
+	file = filepath.Join(home, "other.xlsx")
+	s.do(strings.Repeat("y\n", 9), 0, "tasks", "run", "Totals", "B2=1\n2\n3", "Name="+file, "--host-consent", "--confirm", "terminal")
+	xtest.Eventually(t, "the other sheet", func() bool { return figuresIn(file) == "1 2 3 SUM(B2:B4) 6" })
 }
 
 func TestJobInThunarNeedsNoScreenshotAndNoCoordinateAndIsReplayed(t *testing.T) {
@@ -191,4 +203,53 @@ func TestJobInThunarNeedsNoScreenshotAndNoCoordinateAndIsReplayed(t *testing.T) 
 	prepare()
 	p.do("", 0, "runs", "replay", "last", "--confirm", "off", "--host-consent")
 	xtest.Eventually(t, "the files, moved again", isDone)
+}
+
+// saveInWindow saves the only run as a task from History, and deletes its record.
+func (s *seat) saveInWindow(name string) {
+	s.openWindow(2)
+	xtest.Eventually(s.t, "the run in the list", func() bool {
+		return !boundsOf(s.desk.Screenshot(), s.desk.Await("Chaperone").Area, near(color.RGBA{R: 0x15, G: 0x38, B: 0x2a}, 2)).Empty()
+	})
+	s.user.Press("Return Return")
+	area := s.desk.Await("Chaperone").Area
+	xtest.Eventually(s.t, "the review", func() bool {
+		_, hasDelete := lowestPatch(s.desk.Screenshot(), area, danger)
+		return hasDelete
+	})
+	s.user.Click(image.Pt(area.Max.X-270, area.Min.Y+28))
+	s.button(false, primary)
+	s.user.Type(name)
+	s.user.Press("Return")
+	xtest.Eventually(s.t, "the task", func() bool { return strings.Contains(s.do("", 0, "tasks", "list"), name) })
+	must(s.t, s.cmd.Process.Signal(os.Interrupt))
+	<-s.exited
+	s.do("", 0, "runs", "delete", "last")
+}
+
+func TestJobInAWikiIsSavedRunWithOtherValuesAndRepaired(t *testing.T) {
+	wiki, s := browsertest.StartWiki(t), seatAt(t, xtest.Start(t, 1280, 800))
+	s.wide = true
+	wiki.SetPage("totals", "None yet.")
+	s.write("config.yaml", browserSettings(t, "", wiki.Host))
+	s.do("", 0, "run", "Correct the total", "--confirm", "off", "--script", s.browserScript(
+		plainCall("browser_navigate", fmt.Sprintf(`{"url": %q}`, wiki.URL("totals"))), `"tool": "browser_left_click", "find": {"name": "Edit this page"}`,
+		`"tool": "browser_form_input", "find": {"role": "textbox", "name": ""}, "args": {"value": "The total is 1843."}`, clickButton("Save")))
+	save := s.lastRun().Steps[3].Target.Path[0]
+	s.saveInWindow("Total")
+
+	s.do("", 0, "tasks", "run", "Total", "Text=The total is 7.", "--confirm", "off")
+	if s.do("", 0, "runs", "delete", "last"); wiki.Page("totals") != "The total is 7." {
+		t.Fatalf("the page is %q", wiki.Page("totals"))
+	}
+
+	wiki.RenameSave("Publish")
+	s.runFirstTask("The total is 12.")
+	s.approve()
+	if s.repairAt(save, "Publish"); wiki.Page("totals") != "The total is 12." {
+		t.Fatalf("the page is %q", wiki.Page("totals"))
+	}
+	if s.do("", 0, "tasks", "run", "Total", "--confirm", "off"); wiki.Page("totals") != "The total is 1843." {
+		t.Errorf("the page is %q", wiki.Page("totals"))
+	}
 }

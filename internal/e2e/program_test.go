@@ -85,7 +85,7 @@ func newProgram(t *testing.T, env []string) *program {
 	if env == nil {
 		env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "DBUS_SESSION_BUS_ADDRESS=unix:path=" + filepath.Join(p.home, "no-bus")}
 	}
-	p.env = slices.Concat(env, []string{"CHAPERONE_HOME=" + p.home, "ANTHROPIC_API_KEY=", "FYNE_THEME=dark", "LP_NUM_THREADS=1"})
+	p.env = slices.Concat(env, []string{"CHAPERONE_HOME=" + p.home, "ANTHROPIC_API_KEY=", "CHAPERONE_LOCAL_SERVERS=", "FYNE_THEME=dark", "LP_NUM_THREADS=1"})
 	return p
 }
 

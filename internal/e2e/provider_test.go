@@ -4,6 +4,8 @@ import (
 	"encoding/base64"
 	"fmt"
 	"image"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,6 +16,7 @@ import (
 	"chaperone/internal/testkit/anthropictest"
 	"chaperone/internal/testkit/modeltest"
 	"chaperone/internal/testkit/openaitest"
+	"chaperone/internal/testkit/xtest"
 )
 
 type (
@@ -105,7 +108,7 @@ func TestProviderWithOllamasDefaultContextIsToldOf(t *testing.T) {
 	server := openaitest.New(t, openaitest.Options{Keyless: true, Context: 4096, Truncate: true}, plays("browser_list_tabs", "{}"))
 	p := newProgram(t, nil)
 	p.write("config.yaml", "model: {provider: ollama, name: local-vision, base_url: '"+server.URL+"'}")
-	wantIn(t, p.do("", 1, "run", "--confirm", "off", "anything"), "dropped the rest", "OLLAMA_CONTEXT_LENGTH")
+	wantIn(t, p.do("", 1, "run", "--confirm", "off", strings.Repeat("anything ", 1000)), "dropped the rest", "OLLAMA_CONTEXT_LENGTH")
 	p.wantVerdicts()
 }
 
@@ -177,4 +180,22 @@ func TestProviderNeverGetsASecretAndIsHeldToGrants(t *testing.T) {
 		defer mu.Unlock()
 		p.wantNoLeak(sent, nil)
 	})
+}
+
+func TestFirstStartOffersTheModelOfALocalServer(t *testing.T) {
+	server := openaitest.New(t, openaitest.Options{Keyless: true}, playing())
+	s := newSeat(t)
+	s.env = append(s.env, "CHAPERONE_LOCAL_SERVERS="+server.URL)
+	s.start()
+	s.awaitStart(true)
+	xtest.Eventually(t, "the server in the settings", func() bool {
+		area := s.desk.Await("Chaperone").Area
+		// The offer makes the card taller, which lifts the demo's button.
+		if demo, ok := lowestPatch(s.desk.Screenshot(), image.Rect(700, 100, 1000, 300).Add(area.Min), primary); ok && demo.Y-area.Min.Y < 195 {
+			s.user.Click(area.Min.Add(image.Pt(880, 340))) // Use this model
+		}
+		text, _ := os.ReadFile(filepath.Join(s.home, "config.yaml"))
+		return strings.Contains(string(text), server.URL)
+	})
+	wantIn(t, s.do("", 0, "run", "--confirm", "off", "anything"), "All done.")
 }

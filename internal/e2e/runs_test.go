@@ -146,7 +146,7 @@ func TestPastRunIsFoundSteppedThroughExportedAndDeletedInTheWindow(t *testing.T)
 	s.user.Press("Down")
 	xtest.Eventually(t, "the marker", shows(picture, near(color.RGBA{R: 0xff, G: 0x9f, B: 0x0a}, 6)))
 
-	s.user.Press(strings.Repeat("shift+Tab ", 6) + "space" + strings.Repeat(" shift+Tab", 4) + " space") // Export, Report
+	s.user.Press(strings.Repeat("shift+Tab ", 7) + "space" + strings.Repeat(" shift+Tab", 4) + " space") // Export, Report
 	xtest.Eventually(t, "the report", func() bool {
 		reports, _ := filepath.Glob(filepath.Join(s.home, "files", "run-*.html"))
 		return len(reports) == 1

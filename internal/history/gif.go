@@ -27,7 +27,12 @@ func (r *Run) writeGIF(w io.Writer) error {
 	}
 	var last image.Image
 	ending, _, _ := strings.Cut(r.Text, "\n")
-	for _, step := range r.Steps {
+	for i, step := range r.Steps {
+		if r.Progress != nil {
+			if err := r.Progress(max(100*i/len(r.Steps), 100*len(film.Image)/(maxSlides+2))); err != nil {
+				return err
+			}
+		}
 		if len(film.Image) >= maxSlides {
 			ending = fmt.Sprintf("Steps %d and later are left out.", step.Number)
 			break

@@ -8,11 +8,15 @@ import (
 	"chaperone/agent"
 	"chaperone/agent/model"
 	"chaperone/agent/tool"
+	"chaperone/internal/card"
 )
 
 // A Replay is a model that plays a Script, and ends the run at the first step
 // that is not done: all that follows was written for the page that it left.
 type Replay struct {
+	// Failed is the number of the step that was not done, or 0. Read it once the run has ended.
+	Failed int
+
 	script Script
 	of     string
 	// moved turns the record's addresses into today's.
@@ -33,12 +37,21 @@ func NewReplay(script Script, of string, moved ...string) *Replay {
 
 func callID(turn, call int) string { return fmt.Sprintf("replay_%d_%d", turn+1, call+1) }
 
+// Length counts its calls.
+func (r *Replay) Length() int { return len(r.calls) }
+
+// MustAsk reports whether a step is part of a repair, which only the user can approve.
+func (r *Replay) MustAsk(step agent.Step) bool { return r.calls[step.Call.ID].mustAsk }
+
 // Info implements model.Model.
 func (r *Replay) Info() model.Info { return model.Info{Name: "replay of " + r.of} }
 
 // Respond implements model.Model.
 func (r *Replay) Respond(_ context.Context, request model.Request) (model.Reply, error) {
-	played := 0
+	played, what, of, answer := 0, "replay", " of the record", "Every step was replayed."
+	if r.script.ofTask {
+		what, of, answer = "task", "", "Every step of the task was done."
+	}
 	for _, message := range request.Messages {
 		if message.Role == model.Assistant {
 			played++
@@ -50,14 +63,19 @@ func (r *Replay) Respond(_ context.Context, request model.Request) (model.Reply,
 					where = "where the user had taken over"
 				}
 				if step := scripted.Step; step != nil {
-					where = fmt.Sprintf("at step %d of the record (%s)", step.Number, step.Action())
+					where, r.Failed = fmt.Sprintf("at step %d%s (%s)", step.Number, of, step.Action()), step.Number
 				}
-				return model.Reply{}, fmt.Errorf("the replay stopped %s. %s", where, result.AuditLine())
+				why := result.AuditLine()
+				if cause, ok := strings.CutPrefix(why, "Skipped: "+scripted.Name+": "); ok {
+					cause, _, _ = strings.Cut(cause, "; read ") // That advice is for a model.
+					why = card.Sentence(cause)
+				}
+				return model.Reply{}, fmt.Errorf("the %s stopped %s. %s", what, where, why)
 			}
 		}
 	}
 	if played >= len(r.script.Turns) {
-		return model.Reply{Stop: model.Done, Message: model.Message{Text: "Every step was replayed."}}, nil
+		return model.Reply{Stop: model.Done, Message: model.Message{Text: answer}}, nil
 	}
 	turn := r.script.Turns[played]
 	reply := model.Reply{Stop: model.ToolUse, Message: model.Message{Text: turn.Say}}
@@ -73,13 +91,16 @@ func (r *Replay) Respond(_ context.Context, request model.Request) (model.Reply,
 func (r *Replay) Hook() agent.Hook {
 	judge := func(step agent.Step) agent.Verdict {
 		recorded, now := r.calls[step.Call.ID].Step, step.Target
-		if recorded != nil && !step.Spec.LookOnly {
+		if r.MustAsk(step) {
+			return agent.Verdict{Decision: agent.Pause, Concern: agent.Unknown, Reason: "it repairs a step of the task"}
+		}
+		if recorded != nil && !step.Spec.LookOnly && !r.calls[step.Call.ID].unchecked {
 			then := *recorded.Target
 			then.Site, then.Destination, now.Destination = r.moved.Replace(then.Site), pageOf(r.moved.Replace(then.Destination)), pageOf(now.Destination)
 			// The run itself fills the row of a sheet's cell.
 			inPlace := step.Call.Find != nil || recorded.onDesktop() && then.Role == "cell" && then.Name != "" || now.Context.Has(recorded.contextKey())
 			if tool.Compare(then, now).Has(tool.Renamed|tool.OtherPlace|tool.OtherEffect) || !inPlace {
-				return agent.Verdict{Decision: agent.Skip, Reason: "what is there no longer fits: the record has " + recorded.Action() + " " + recorded.Place()}
+				return agent.Verdict{Decision: agent.Skip, Reason: "what is there no longer fits: it was " + recorded.Action() + " " + recorded.Place()}
 			}
 		}
 		return agent.Verdict{Decision: agent.Continue, Reason: "it is as in the record"}

@@ -17,7 +17,7 @@ import (
 var reportSource string
 
 var report = template.Must(template.New("").Funcs(template.FuncMap{
-	"plain": plain.Text,
+	"plain": plain.Text, "unfenced": plain.WithoutFences,
 	"when":  When,
 	"risk":  func(f card.Fact) bool { return f.Kind == card.Risk },
 	"line":  func(f card.Fact) string { return strings.TrimSpace(f.Line()) },

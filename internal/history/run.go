@@ -2,6 +2,8 @@ package history
 
 import (
 	"cmp"
+	"errors"
+	"io/fs"
 	"slices"
 	"strings"
 	"time"
@@ -26,8 +28,12 @@ type Run struct {
 	// Sent has every frame that left the program, in order.
 	Sent []Sending `json:"sent"`
 
+	// Progress, if set, hears how far a slow export has come, and ends it by an error.
+	Progress func(percent int) error `json:"-"`
+
 	// served says that the calls came from an MCP client.
 	served bool
+	gone   bool
 }
 
 // A Sending is one frame's going to one recipient.
@@ -70,14 +76,14 @@ type Step struct {
 
 // Open reads a run. Of a damaged one it returns what comes before the damage.
 func (r Runs) Open(id string) *Run {
-	live := journal.Live(r.Dir(id))
+	live := journal.Live(r.Dir(id)) // first, or a run that is just ending would seem cut off
 	entries, err := journal.Read(r.Dir(id))
 	var first, last agent.Entry
 	if len(entries) > 0 {
 		first, last = entries[0], entries[len(entries)-1]
 	}
 	run := &Run{Summary: summarise(id, first, last, live, err), Dir: r.Dir(id), Terms: first.Terms, Steps: []*Step{}, Sent: []Sending{}}
-	run.served = first.Model == nil
+	run.served, run.gone = first.Model == nil, errors.Is(err, fs.ErrNotExist)
 	var reply agent.Entry
 	takenOver := false
 	byNumber := map[int]*Step{}
@@ -115,8 +121,31 @@ func (r Runs) Open(id string) *Run {
 	for _, step := range run.Steps {
 		step.Outcome = step.outcome(run.Outcome == Running)
 	}
-	run.Receipt = receiptOf(run.Steps)
+	if run.Receipt = receiptOf(run.Steps); run.served {
+		run.sumUpServed(entries, last)
+	}
 	return run
+}
+
+// sumUpServed gives a client's run what no client says: a title, and that it went well.
+func (r *Run) sumUpServed(entries []agent.Entry, last agent.Entry) {
+	var places []string
+	for _, step := range r.Steps {
+		if t := step.Target; t != nil {
+			if place := (tool.Target{App: t.App, Site: t.Site}).Place(); place != "" && !slices.Contains(places, place) {
+				places = append(places, place)
+			}
+		}
+	}
+	if i := slices.IndexFunc(entries, func(e agent.Entry) bool { return e.Plan != nil }); i >= 0 {
+		r.Task = entries[i].Plan.Goal
+	} else if len(places) > 0 {
+		r.Task = "Work " + strings.Join(places[:min(len(places), 3)], ", ")
+	}
+	// Such a run ends only when the client leaves, or falls silent.
+	if n := len(r.Steps); r.Outcome == agent.Stopped && last.By != agent.ByUser && last.Cause != agent.ByHook && n > 0 && r.Steps[n-1].Outcome == Done {
+		r.Outcome = agent.Finished
+	}
 }
 
 func (r *Run) count(u *model.Usage) {

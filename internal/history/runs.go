@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -32,7 +31,7 @@ const (
 	Done    agent.Fate = "done"
 )
 
-// A Summary is what the two ends of a record say.
+// A Summary is what a list says of a run.
 type Summary struct {
 	ID    string    `json:"id"`
 	Began time.Time `json:"began"`
@@ -51,11 +50,10 @@ func (r Runs) Dir(id string) string { return filepath.Join(string(r), id) }
 // IDs lists the runs, newest first.
 func (r Runs) IDs() ([]string, error) { return journal.List(string(r)) }
 
-// Summary takes the same time for a run of any length. It is false if the run is gone.
+// Summary reads the whole record, as damage can be anywhere. It is false if the run is gone.
 func (r Runs) Summary(id string) (Summary, bool) {
-	live := journal.Live(r.Dir(id)) // first, or a run that is just ending would seem cut off
-	first, last, err := journal.Ends(r.Dir(id))
-	return summarise(id, first, last, live, err), !errors.Is(err, fs.ErrNotExist)
+	run := r.Open(id)
+	return run.Summary, !run.gone
 }
 
 func summarise(id string, first, last agent.Entry, live bool, err error) Summary {

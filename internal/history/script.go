@@ -21,6 +21,8 @@ type Script struct {
 	// Browser and Desktop say where it works.
 	Browser bool         `json:"-"`
 	Desktop tool.Surface `json:"-"`
+
+	ofTask bool
 }
 
 // A Turn holds the calls that came together.
@@ -34,6 +36,9 @@ type ScriptCall struct {
 	tool.Call
 	// Step is the recorded one. It is nil for a call that leads up to the next.
 	Step *Step `json:"-"`
+
+	// unchecked says that any Target will do, and mustAsk that the user has to see it.
+	unchecked, mustAsk bool
 }
 
 // Script returns a finished run as calls that find their elements by
@@ -74,7 +79,7 @@ func (r *Run) Script() (Script, error) {
 			s.Turns, apart = append(s.Turns, Turn{Say: step.Said}), false
 		}
 		turn := &s.Turns[len(s.Turns)-1]
-		turn.Calls = append(turn.Calls, ScriptCall{call, step})
+		turn.Calls = append(turn.Calls, ScriptCall{Call: call, Step: step})
 	}
 	if s.Browser = opened; !opened && s.Desktop == "" {
 		return Script{}, errors.New("this run opened no page and worked on no desktop, so there is nothing to replay")

@@ -18,7 +18,7 @@ func TestSetupsSurviveAnAwkwardPath(t *testing.T) {
 	if toml := setups[2].Text; !strings.Contains(toml, `command = "/opt/Ada's \"new\" $HOME\\ä/chaperone"`) || !strings.Contains(toml, `"XAUTHORITY"`) {
 		t.Error(toml)
 	}
-	for i, section := range map[int]string{1: "mcpServers", 3: "mcpServers", 4: "servers"} {
+	for i, section := range map[int]string{1: "mcpServers", 3: "mcpServers", 4: "mcpServers", 5: "servers"} {
 		var file map[string]map[string]struct {
 			Command string
 			Env     map[string]string

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"os"
 	"slices"
 	"sync"
 
@@ -29,8 +30,8 @@ type Options struct {
 	ProfileDir string
 	// KeepSession keeps the cookies that would have ended with the profile's last browser.
 	KeepSession bool
-	// CDPURL, if set, is the loopback address of the user's own browser, and
-	// the fields above are ignored.
+	// CDPURL, if set, is the loopback address of the user's own browser, or
+	// Everyday, and the fields above are ignored.
 	CDPURL string
 	Guard  *guard.Guard
 	// OnRefusal is told of each request of a page that the guard refuses,
@@ -48,6 +49,8 @@ type Chrome struct {
 	Notes []string
 	// Temporary says that the profile will be deleted.
 	Temporary bool
+	// TempDir is a folder for temporary files that the browser can reach too.
+	TempDir string
 
 	link    *link
 	checker *checker
@@ -70,7 +73,7 @@ func start(ctx context.Context, options Options, network proxy.Network) (_ *Chro
 			return nil, err
 		}
 	}
-	c := &Chrome{checker: newChecker(options.Guard, network, options.OnRefusal)}
+	c := &Chrome{checker: newChecker(options.Guard, network, options.OnRefusal), TempDir: os.TempDir()}
 	c.checker.gate = options.Gate
 	if options.CDPURL != "" {
 		err = c.connect(ctx, options.CDPURL)

@@ -17,12 +17,21 @@ import (
 	"github.com/go-rod/rod/lib/cdp"
 )
 
-func (c *Chrome) connect(ctx context.Context, address string) error {
+func (c *Chrome) connect(ctx context.Context, address string) (err error) {
+	everyday := address == Everyday
+	if everyday {
+		if address, err = c.everydayAddress(ctx); err != nil {
+			return err
+		}
+	}
 	u, err := loopbackURL(address)
 	if err != nil {
 		return err
 	}
 	failed := func(err error) error {
+		if everyday {
+			return notLetIn(err)
+		}
 		return fmt.Errorf("no browser answers at %s (%w); start one with --remote-debugging-port=%s and a --user-data-dir of its own",
 			u.Host, err, u.Port())
 	}

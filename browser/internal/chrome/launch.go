@@ -23,7 +23,12 @@ func (c *Chrome) launch(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
-	profile, err := openProfile(ctx, options.ProfileDir, options.Args)
+	if isSnap(path) {
+		if options.ProfileDir, err = c.useSnapFolders(options.ProfileDir); err != nil {
+			return err
+		}
+	}
+	profile, err := openProfile(ctx, options.ProfileDir, c.TempDir, options.Args)
 	if err != nil {
 		return err
 	}

@@ -150,16 +150,16 @@ func TestBrowserThatNeverAnswersIsGivenUp(t *testing.T) {
 
 func TestOnlyAbandonedTemporaryProfilesAreSwept(t *testing.T) {
 	t.Setenv("TMPDIR", t.TempDir())
-	live, err := openProfile(t.Context(), "", nil)
+	live, err := openProfile(t.Context(), "", os.TempDir(), nil)
 	must(t, err)
 	defer live.close()
-	abandoned, err := openProfile(t.Context(), "", nil)
+	abandoned, err := openProfile(t.Context(), "", os.TempDir(), nil)
 	must(t, err)
 	must(t, abandoned.lock.Unlock())
 	yesterday := time.Now().Add(-24 * time.Hour)
 	must(t, errors.Join(os.Chtimes(live.dir, yesterday, yesterday), os.Chtimes(abandoned.dir, yesterday, yesterday)))
 
-	sweepProfiles()
+	sweepProfiles(os.TempDir())
 	if left, _ := filepath.Glob(filepath.Join(os.TempDir(), "*")); len(left) != 1 || left[0] != live.dir {
 		t.Errorf("%q are left, want only %s", left, live.dir)
 	}

@@ -31,7 +31,7 @@ type profile struct {
 
 var errBusy = errors.New("the profile is in use")
 
-func openProfile(ctx context.Context, dir string, userArgs []string) (*profile, error) {
+func openProfile(ctx context.Context, dir, tempDir string, userArgs []string) (*profile, error) {
 	var notes []string
 	if dir != "" {
 		const instead = "so this run has a temporary one: it is signed in nowhere, and keeps nothing."
@@ -47,8 +47,8 @@ func openProfile(ctx context.Context, dir string, userArgs []string) (*profile, 
 			return nil, fmt.Errorf("the browser profile cannot be opened: %w; check the folder, or choose another with --profile", err)
 		}
 	}
-	sweepProfiles()
-	dir, err := os.MkdirTemp("", temporaryPrefix)
+	sweepProfiles(tempDir)
+	dir, err := os.MkdirTemp(tempDir, temporaryPrefix)
 	if err != nil {
 		return nil, fmt.Errorf("a temporary browser profile cannot be made: %w; check the temporary folder", err)
 	}
@@ -154,8 +154,8 @@ func (p *profile) close() error {
 
 // sweepProfiles removes the temporary profiles of runs that were killed. A new
 // one is spared, since its run may be about to lock it.
-func sweepProfiles() {
-	dirs, _ := filepath.Glob(filepath.Join(os.TempDir(), temporaryPrefix+"*")) // a bad pattern matches nothing
+func sweepProfiles(tempDir string) {
+	dirs, _ := filepath.Glob(filepath.Join(tempDir, temporaryPrefix+"*")) // a bad pattern matches nothing
 	for _, dir := range dirs {
 		if info, err := os.Lstat(dir); err != nil || !info.IsDir() || time.Since(info.ModTime()) < time.Hour {
 			continue

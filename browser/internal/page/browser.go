@@ -83,7 +83,7 @@ func Attach(ctx context.Context, c *chrome.Chrome, options Options) (*Browser, e
 func (b *Browser) begin(ctx context.Context) (err error) {
 	// The user's own downloads go where they always do.
 	behavior := proto.BrowserSetDownloadBehavior{Behavior: proto.BrowserSetDownloadBehaviorBehaviorDefault, EventsEnabled: true}
-	if b.staging, err = os.MkdirTemp("", "chaperone-downloads-"); err != nil {
+	if b.staging, err = os.MkdirTemp(b.Chrome().TempDir, "chaperone-downloads-"); err != nil {
 		return err
 	}
 	if b.options.Launched {

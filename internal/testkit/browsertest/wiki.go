@@ -70,3 +70,9 @@ func (w *Wiki) Page(name string) string {
 
 // RemovePage deletes a page's source, if there is one.
 func (w *Wiki) RemovePage(name string) { _ = os.Remove(filepath.Join(w.dir, "pages", name+".txt")) }
+
+// RenameSave gives the editor's button Save another name.
+func (w *Wiki) RenameSave(name string) {
+	xtest.Must(w.t, os.MkdirAll(filepath.Join(w.dir, "lang", "en"), 0o700))
+	w.write("lang/en/lang.php", "<?php $lang['btn_save'] = '"+name+"';")
+}

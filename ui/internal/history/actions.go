@@ -1,6 +1,9 @@
 package history
 
 import (
+	"context"
+	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 
@@ -21,6 +24,7 @@ func (v *reviewView) actions() fyne.CanvasObject {
 			v.StartTask(options, task)
 		}
 	}))
+	row.Add(kit.NewButton("Save as a task…", kit.Plain, v.offerTask))
 	row.Add(kit.NewButton("Files…", kit.Plain, v.offerFiles))
 	row.Add(kit.NewButton("Delete…", kit.Danger, v.offerDelete))
 	return row
@@ -29,10 +33,7 @@ func (v *reviewView) actions() fyne.CanvasObject {
 // offer puts a sentence and its buttons above the steps.
 func (v *reviewView) offer(text string, buttons ...*kit.Button) {
 	row := kit.Row(8, kit.Grow(1, kit.Wrapped(text, kit.Body)))
-	dismiss := kit.NewButton("Close", kit.Link, func() {
-		kit.Refill(v.root, v.message)
-		v.Focus(v.list)
-	})
+	dismiss := kit.NewButton("Close", kit.Link, v.dismiss)
 	for _, button := range append(buttons, dismiss) {
 		row.Add(button)
 	}
@@ -40,17 +41,52 @@ func (v *reviewView) offer(text string, buttons ...*kit.Button) {
 	v.Focus(dismiss)
 }
 
+func (v *reviewView) offerTask() {
+	if _, err := v.run.AsTask(); err != nil {
+		v.offer(card.Sentence(err.Error()))
+		return
+	}
+	name, problem := kit.NewField("A name, such as Monthly totals"), kit.Layers()
+	name.OnSubmitted = func(text string) {
+		if path, err := app.SaveTask(v.run, text); err != nil {
+			kit.Refill(v.root, problem, kit.Wrapped(card.Sentence(err.Error()), kit.Font{Color: kit.Red}))
+		} else {
+			v.offer("Saved. It is under “Tasks” on the start screen, and stays when this run is deleted.", v.opener("Open the file", path))
+		}
+	}
+	kit.Refill(v.root, v.message, kit.Box(kit.Prompt, kit.Column(6, kit.Row(8, kit.Label("Save as a task", kit.Body), kit.Grow(1, name),
+		kit.NewButton("Save", kit.Primary, func() { name.OnSubmitted(name.Text) }), kit.NewButton("Close", kit.Link, v.dismiss)), problem)))
+	v.Focus(name)
+}
+
+func (v *reviewView) dismiss() {
+	kit.Refill(v.root, v.message)
+	v.Focus(v.list)
+}
+
 func (v *reviewView) offerExports() {
 	export := func(label string, format history.Format) *kit.Button {
 		return kit.NewButton(label, kit.Plain, func() {
-			v.offer("Exporting…")
-			waiting := v.message.Objects[0]
+			ctx, stop := context.WithCancel(v.Context)
+			progress := kit.Wrapped("Exporting…", kit.Body)
+			waiting := kit.Box(kit.Prompt, kit.Row(8, kit.Grow(1, progress), kit.NewButton("Stop", kit.Plain, stop)))
+			kit.Refill(v.root, v.message, waiting)
+			v.Focus(v.list)
+			run := *v.run
+			run.Progress = func(percent int) error {
+				v.Do(func() { progress.Set(fmt.Sprintf("Exporting… %d%%", percent)) })
+				return ctx.Err()
+			}
 			v.Work.Go(func() {
-				path, err := v.App.Export(v.run, format)
+				defer stop()
+				path, err := v.App.Export(&run, format)
 				v.Do(func() {
-					if err != nil {
+					switch {
+					case errors.Is(err, context.Canceled):
+						v.offer("The export was stopped.")
+					case err != nil:
 						v.offer(card.Sentence(err.Error()))
-					} else if len(v.message.Objects) == 0 || v.message.Objects[0] == waiting { // A later question stays.
+					case len(v.message.Objects) == 0 || v.message.Objects[0] == waiting: // A later question stays.
 						v.offer("Saved as "+path, v.opener("Open", path), v.opener("Show the folder", filepath.Dir(path)))
 					}
 				})

@@ -35,11 +35,20 @@ type reviewView struct {
 }
 
 // Review shows the run whose record is in dir, once it has been read.
-func (s *Screen) Review(dir string, back func()) {
+func (s *Screen) Review(dir string, back func()) { s.open(dir, back, func(*reviewView) {}) }
+
+// SaveAsTask is [Screen.Review], and asks for the name of the task.
+func (s *Screen) SaveAsTask(dir string, back func()) { s.open(dir, back, (*reviewView).offerTask) }
+
+func (s *Screen) open(dir string, back func(), then func(*reviewView)) {
 	runs := history.Runs(filepath.Dir(dir))
 	go func() {
 		run := runs.Open(filepath.Base(dir))
-		s.Do(func() { s.newReview(runs, run, back).show() })
+		s.Do(func() {
+			v := s.newReview(runs, run, back)
+			v.show()
+			then(v)
+		})
 	}()
 }
 
@@ -170,7 +179,7 @@ func (v *reviewView) describe(step *history.Step) {
 	}
 	if step.Result != nil {
 		_, rest, _ := strings.Cut(step.Result.Text, "\n")
-		v.addLines(kit.Code, rest)
+		v.addLines(kit.Code, plain.WithoutFences(rest))
 	}
 	v.addLines(kit.Caption, step.Call.Name+" "+string(step.Call.Args))
 }

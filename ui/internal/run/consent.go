@@ -38,8 +38,8 @@ func (ctl *controller) showConsent(q *question) {
 	content := kit.Column(10,
 		kit.Column(4, kit.Wrapped(q.card.Title, kit.Title), kit.Clipped("Task: "+ctl.task, kit.Quiet, 2)),
 		kit.Card(kit.Edge, kit.Column(10, layout.facts(q.card.Facts)...)))
-	if session.BrowserSurface() == tool.UserBrowser {
-		content.Add(kit.Row(0, kit.CopyButton("Copy the command", app.ConnectCommand(session.Settings().Browser))))
+	if guide, _ := app.GuideToChrome(session.Settings().Browser); session.BrowserSurface() == tool.UserBrowser {
+		content.Add(kit.Row(8, kit.CopyButton("Copy", guide.Copy), kit.Grow(1, kit.Clipped(guide.Copy, kit.Code, 1))))
 	}
 	if ctl.onHost() {
 		preview, load := ctl.preview()

@@ -58,6 +58,7 @@ type ending struct {
 	answer  string
 	err     error
 	receipt history.Receipt
+	task    app.TaskEnd
 }
 
 // StartRun runs a task in the session that was adopted.
@@ -87,7 +88,8 @@ func (s *Screen) startRun(ctx context.Context, task app.Task, started func(*app.
 		started(run, err)
 		if err != nil {
 			s.Answer, s.Err = "", err
-			ctl.do(func() { ctl.end(ending{err: err}, t.begun) })
+			end := ending{err: err, task: t.session.TaskEnd()}
+			ctl.do(func() { ctl.end(end, t.begun) })
 			return
 		}
 		stopWatching := ctl.watch(ctx, run)
@@ -100,8 +102,8 @@ func (s *Screen) startRun(ctx context.Context, task app.Task, started func(*app.
 			slog.Warn("the run did not close cleanly", "error", err)
 		}
 		s.Answer, s.Err = run.HidePasswords(outcome.Answer), err
-		begun, receipt := t.session.Begun(), run.Receipt()
-		ctl.do(func() { ctl.end(ending{outcome.Answer, err, receipt}, begun) })
+		begun, end := t.session.Begun(), ending{outcome.Answer, err, run.Receipt(), t.session.TaskEnd()}
+		ctl.do(func() { ctl.end(end, begun) })
 	})
 }
 

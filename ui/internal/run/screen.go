@@ -22,7 +22,8 @@ type Screen struct {
 	NewWindow     func() fyne.Window
 	Back          func(problem error)
 	NewTask, Quit func()
-	Review        func(recordDir string, back func())
+	// Review shows a run's record, and SaveAsTask does so with the question of a name.
+	Review, SaveAsTask func(recordDir string, back func())
 	// ShowSettings opens the settings, and calls back when the user leaves them.
 	ShowSettings func(back func(problem string))
 	// CloseAtEnd closes the window when its task ends.

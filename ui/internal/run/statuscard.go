@@ -51,11 +51,24 @@ func (v *view) endCard(e ending) cardParts {
 			s.Review(ctl.run.RecordDir(), func() { ctl.showIn(s.Main) })
 		})))
 	}
+	if e.err == nil && !options.Demo && options.Saved == nil && ctl.run != nil {
+		c.body = append(c.body, kit.Row(0, kit.NewButton("Save as a task", kit.Plain, func() {
+			s.SaveAsTask(ctl.run.RecordDir(), func() { ctl.showIn(s.Main) })
+		})))
+	}
+	if e.task.Misfit {
+		c.foot = ctl.repairButtons(e.task)
+		return c
+	}
 	if options.Serve {
 		c.body = append(c.body, kit.Wrapped("At the agent's next call, you are asked whether to start again.", kit.Quiet))
 		return c
 	}
-	if options.Demo || options.Replay != nil {
+	if e.task.Repaired {
+		c.foot = []fyne.CanvasObject{v.keepRepair(), kit.NewButton("New task", kit.Plain, s.newTask)}
+		return c
+	}
+	if options.Demo || options.Replay != nil || options.Saved != nil {
 		c.foot = []fyne.CanvasObject{kit.Row(10,
 			kit.Grow(1, kit.NewButton("Run again", kit.Plain, func() { s.StartTask(options, ctl.task) })),
 			kit.Grow(1, kit.NewButton("Try your own task", kit.Primary, s.newTask)))}

@@ -87,7 +87,7 @@ func (v *view) tryKey(m config.Model, key string, refused func(error)) {
 
 // offerLocalServers lists the models of each server that runs on this computer.
 func (v *view) offerLocalServers(list *fyne.Container) {
-	for _, server := range app.LocalServers(v.Context, config.Presets()) {
+	for _, server := range app.LocalServers(v.Context) {
 		v.Do(func() {
 			names := widget.NewSelect(server.Names, nil)
 			names.SetSelectedIndex(0)

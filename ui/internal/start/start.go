@@ -26,9 +26,9 @@ import (
 // A Screen is the start screen, with what it is handed.
 type Screen struct {
 	*kit.Window
-	App                                    *app.App
-	ShowHistory, ShowSettings, ShowCheckUp func()
-	StartTask                              func(options app.Options, task string)
+	App                                               *app.App
+	ShowTasks, ShowHistory, ShowSettings, ShowCheckUp func()
+	StartTask                                         func(options app.Options, task string)
 
 	draft draft
 	shown *view
@@ -58,8 +58,8 @@ type view struct {
 	// noHost says why the user's screen cannot be used, if it cannot.
 	noHost  error
 	needKey bool
-	// connect starts the user's Chrome, in connect mode.
-	connect string
+	// chrome is set if the user's own is used.
+	chrome *app.ChromeGuide
 	// These tell of the separate desktop, and change if it proves to have no sandbox.
 	virtualAbout, sharingAbout *kit.Text
 }
@@ -97,7 +97,8 @@ func (s *Screen) Show(problem error) {
 		kit.Grow(1),
 		kit.Row(14, kit.Sized(52, 52, logo), kit.Grow(1, kit.Column(0,
 			kit.Label("Chaperone", kit.Font{Size: 24, Bold: true}),
-			kit.Wrapped("An AI agent does the clicking and typing. You stay in charge.", kit.Quiet))),
+			kit.Wrapped("An AI agent clicks and types. You stay in charge.", kit.Quiet))),
+			kit.NewButton("Tasks", kit.Plain, s.ShowTasks),
 			kit.NewButton("History", kit.Plain, s.ShowHistory),
 			kit.NewButton("Settings", kit.Plain, s.ShowSettings)),
 		v.problem, v.findings,
@@ -132,8 +133,8 @@ func (v *view) check() {
 			v.offerFile()
 			return
 		}
-		if settings.Browser.Mode == "connect" {
-			v.connect = app.ConnectCommand(settings.Browser)
+		if guide, own := app.GuideToChrome(settings.Browser); own {
+			v.chrome = &guide
 			v.choose(v.draft.place)
 		}
 		names := settings.Model.Preset().Models
@@ -209,13 +210,13 @@ func (v *view) choose(place tool.Surface) {
 	v.draft.place = place
 	browser := v.tile(tool.Browser, "In a browser", kit.Wrapped("It has a browser of its own, apart from yours. You approve its clicks and typing.", kit.Caption))
 	kit.Fill(v.hint)
-	if v.connect != "" {
-		browser = v.tile(tool.Browser, "In my Chrome", kit.Wrapped("It uses a Chrome that you start. You agree first, then approve its actions.", kit.Caption))
+	if v.chrome != nil {
+		browser = v.tile(tool.Browser, "In my Chrome", kit.Wrapped("It uses a Chrome of yours. You agree first, then approve its actions.", kit.Caption))
 	}
-	if v.connect != "" && place == tool.Browser {
+	if v.chrome != nil && place == tool.Browser {
 		kit.Fill(v.hint, kit.Column(4,
-			kit.Box(kit.Inset, kit.Row(8, kit.Grow(1, kit.Wrapped(v.connect, kit.Code)), kit.CopyButton("Copy", v.connect))),
-			kit.Wrapped("Start Chrome with this command first. "+app.PortWarning, kit.Caption)))
+			kit.Box(kit.Inset, kit.Row(8, kit.Grow(1, kit.Wrapped(v.chrome.Copy, kit.Code)), kit.CopyButton("Copy", v.chrome.Copy))),
+			kit.Wrapped(v.chrome.Steps, kit.Caption)))
 	}
 	if place == tool.Virtual {
 		kit.Fill(v.hint, v.sharedFolders())
