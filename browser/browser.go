@@ -22,7 +22,10 @@ import (
 )
 
 // Everyday is the CDPURL of the user's everyday Chrome, once they have turned on remote debugging at SwitchPage.
-const Everyday, SwitchPage = chrome.Everyday, chrome.SwitchPage
+const (
+	Everyday   = chrome.Everyday
+	SwitchPage = chrome.SwitchPage
+)
 
 // Options say which browser to use, and how. The zero value is a headless one
 // with a temporary profile, which reaches no private address.

@@ -129,8 +129,11 @@ func TestPlaceKeepsTheCoordinatesInSight(t *testing.T) {
 
 func TestOptionalArgumentsThatAModelOnlyFilledInAreLeftOut(t *testing.T) {
 	spec := tool.Spec{Name: "scroll", Params: []tool.Param{
-		{Name: "ref", Kind: tool.String}, {Name: "x", Kind: tool.Integer}, {Name: "y", Kind: tool.Integer},
-		{Name: "amount", Kind: tool.Integer, Min: 1, Max: 9}, {Name: "filter", Kind: tool.String, Enum: []string{"all"}},
+		{Name: "ref", Kind: tool.String},
+		{Name: "x", Kind: tool.Integer},
+		{Name: "y", Kind: tool.Integer},
+		{Name: "amount", Kind: tool.Integer, Min: 1, Max: 9},
+		{Name: "filter", Kind: tool.String, Enum: []string{"all"}},
 	}}
 	for given, want := range map[string]string{
 		`{"ref":"ref_1","x":0,"y":0,"amount":0,"filter":""}`: `{"ref":"ref_1"}`,

@@ -107,7 +107,7 @@ func valuesOf(t tool.Target) Fact {
 		case f.Hidden:
 			hidden = append(hidden, name+" (not shown on the page): "+value)
 		default:
-			shown = append(shown, name+": "+value)
+			shown = append(shown, strings.TrimRight(name, ": ")+": "+value)
 		}
 	}
 	fact.Text = strings.Join(append(shown, hidden...), "\n")

@@ -48,8 +48,15 @@ type Expectation struct {
 
 func (e *Expectation) fields() []textField {
 	return []textField{
-		{"role", &e.Role}, {"name", &e.Name}, {"in", &e.In}, {"site", &e.Site}, {"app", &e.App}, {"program", &e.Program},
-		{"effect", &e.Effect}, {"leads_to", &e.LeadsTo}, {"submit", &e.Submit},
+		{"role", &e.Role},
+		{"name", &e.Name},
+		{"in", &e.In},
+		{"site", &e.Site},
+		{"app", &e.App},
+		{"program", &e.Program},
+		{"effect", &e.Effect},
+		{"leads_to", &e.LeadsTo},
+		{"submit", &e.Submit},
 	}
 }
 

@@ -46,8 +46,9 @@ var ourDialect = dialect{
 }
 
 // do makes a call after a model's pause, and once more if the page changed beneath it.
-func (w *worker) do(tool [2]string, args ...any) (text string) {
+func (w *worker) do(tool [2]string, args ...any) {
 	w.t.Helper()
+	var text string
 	for try := 0; ; try++ {
 		think()
 		began := time.Now()
@@ -64,7 +65,6 @@ func (w *worker) do(tool [2]string, args ...any) (text string) {
 		w.seen = ""
 	}
 	w.seen = text + w.seen
-	return text
 }
 
 // ref returns that of the first of some elements, with " or " between them, that

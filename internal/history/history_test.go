@@ -1,6 +1,7 @@
 package history_test
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -166,5 +167,19 @@ func TestReplayThatIsAskedPastItsEndAnswersAgain(t *testing.T) {
 	talk := []model.Message{{Role: model.User}, {Role: model.Assistant}, {Role: model.Assistant}, {Role: model.User, Text: "The user adds: Stop."}}
 	if reply, err := replay.Respond(t.Context(), model.Request{Messages: talk}); err != nil || reply.Stop != model.Done {
 		t.Errorf("got %+v, %v", reply, err)
+	}
+}
+
+func TestStoppedExportOfAGIFLeavesNoFile(t *testing.T) {
+	run, folder := released.Open(sample), t.TempDir()
+	run.Progress = func(percent int) error {
+		if percent > 0 {
+			return context.Canceled
+		}
+		return nil
+	}
+	err := run.ExportTo(filepath.Join(folder, "run.gif"), history.GIF)
+	if left, _ := os.ReadDir(folder); !errors.Is(err, context.Canceled) || len(left) > 0 {
+		t.Errorf("got %v, and %v is left", err, left)
 	}
 }

@@ -13,7 +13,10 @@ import (
 
 // Everyday stands for the address of the user's everyday browser, which it gives
 // out once they have turned on remote debugging at SwitchPage.
-const Everyday, SwitchPage = "everyday", "chrome://inspect/#remote-debugging"
+const (
+	Everyday   = "everyday"
+	SwitchPage = "chrome://inspect/#remote-debugging"
+)
 
 var activePort = regexp.MustCompile(`^(\d{1,5})\r?\n(/devtools/browser[\w/-]*)`)
 

@@ -35,8 +35,10 @@ const ChatTemplate = `{%- if tools %}<|im_start|>system
 // Each of these is a single token, and any other text is read byte by byte.
 func GGUF(call Call, sign, answer string) []byte {
 	const normal, unknown, control, userDefined, oneByte = 1, 2, 3, 4, 6
-	tokens := []string{"<unk>", "<|im_start|>", "<|im_end|>", sign, answer,
-		fmt.Sprintf("<tool_call>\n{\"name\": %q, \"arguments\": %s}\n</tool_call>", call.Name, call.Arguments), "▁"}
+	tokens := []string{
+		"<unk>", "<|im_start|>", "<|im_end|>", sign, answer,
+		fmt.Sprintf("<tool_call>\n{\"name\": %q, \"arguments\": %s}\n</tool_call>", call.Name, call.Arguments), "▁",
+	}
 	kinds := []int32{unknown, control, control, userDefined, userDefined, userDefined, normal}
 	const end, signToken, answerToken, callToken = 2, 3, 4, 5
 	for b := range 256 {
