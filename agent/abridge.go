@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"chaperone/agent/tool"
-	"chaperone/internal/plain"
 )
 
 // Of a refused call's argument that has more than maxRecorded bytes, so many characters are kept.
@@ -27,7 +26,7 @@ func (r *Run) abridged(call tool.Call) tool.Call {
 		// A list of steps may hold a password, which is withheld only from a whole one.
 		var text string
 		_ = json.Unmarshal(value, &text)
-		beginning := plain.Clip(r.scrub(text[:min(len(text), maxRecorded)]), keptBeginning)
+		beginning := fmt.Sprintf("%.*s…", keptBeginning, r.scrub(text[:min(len(text), maxRecorded)]))
 		args[name], _ = json.Marshal(fmt.Sprintf("%s (%d bytes in all)", beginning, len(value))) // a string always encodes,
 	}
 	call.Args, _ = json.Marshal(args) // and so does what was just decoded

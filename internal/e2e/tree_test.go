@@ -39,6 +39,7 @@ var mayImport = map[string]string{
 	"internal/config":      "agent/tool browser/guard internal/store internal/textfile",
 	"internal/demo":        "agent agent/model agent/tool assets",
 	"internal/history":     "agent agent/journal agent/model agent/tool consent internal/card internal/config internal/store",
+	"internal/mcpsetup":    "internal/store",
 	"internal/terminal":    "agent agent/tool browser/guard computer/host consent internal/app internal/card",
 	"internal/doctor":      "agent/tool browser browser/guard computer computer/screen/... internal/app internal/config internal/winapp",
 	"internal/testkit":     "agent/tool computer/screen/...",
