@@ -37,12 +37,12 @@ func newMCP(a *app.App) *cobra.Command {
 			switch {
 			case err != nil:
 				return err
+			case opts.Confirm == app.InTerminal:
+				return app.Usagef("the client has the terminal's input, so under mcp --confirm must be window, elicit, deny or off")
 			case client != "":
 				return addToClient(cmd, client)
 			case setup:
 				return printSetups(cmd)
-			case opts.Confirm == app.InTerminal:
-				return app.Usagef("the client has the terminal's input, so under mcp --confirm must be window, elicit, deny or off")
 			case opts.Confirm == app.InWindow && !app.HasDisplay():
 				return app.Usagef("there is no display for the window; pass DISPLAY and XAUTHORITY in the client's settings for this server, or use --confirm elicit or deny")
 			}

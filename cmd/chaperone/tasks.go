@@ -52,7 +52,7 @@ func listTasks(cmd *cobra.Command, _ []string) error {
 			lines = append(lines, name+"  has a mistake: "+err.Error())
 			continue
 		}
-		lines = append(lines, name+"  "+plain.Clip(task.Goal, 70))
+		lines = append(lines, name+"  "+plain.Clip(task.Title(), 70))
 		for _, v := range task.Values {
 			lines = append(lines, fmt.Sprintf("    %s=%s", v.Key, plain.Clip(v.Text, 60)))
 		}
@@ -76,7 +76,7 @@ func newRunTask(a *app.App) *cobra.Command {
 			if !cmd.Flags().Changed("confirm") && !app.HasDisplay() {
 				opts.Confirm = app.InTerminal
 			}
-			return runTask(cmd, a, saved.Options(opts), saved.Goal)
+			return runTask(cmd, a, saved.Options(opts), saved.Title())
 		},
 	}
 	flags.add(cmd, "browser", string(app.InWindow))

@@ -108,7 +108,9 @@ func (s *Session) Start(ctx context.Context, task Task, front Front) (_ *Run, er
 	if s.Options.Replay != nil {
 		s.prepareReplay(&cfg)
 	} else if s.progress.play != nil {
-		s.prepareTask(&cfg)
+		if err := s.prepareTask(&cfg); err != nil {
+			return nil, err
+		}
 	} else if s.Options.Demo {
 		s.prepareDemo(&cfg, run.desktop)
 	}

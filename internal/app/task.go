@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"chaperone/agent"
+	"chaperone/agent/tool"
 	"chaperone/internal/config"
 	"chaperone/internal/demo"
 	"chaperone/internal/history"
@@ -148,7 +149,14 @@ func (s *Session) resumeTask(task Task) (_ Task, err error) {
 }
 
 // prepareTask has a run check the saved task's steps. No grant answers for the user's pointing.
-func (s *Session) prepareTask(cfg *agent.Config) {
+func (s *Session) prepareTask(cfg *agent.Config) error {
+	tools := []tool.Spec{{Name: agent.AskUserTool, Params: []tool.Param{{Name: "question"}, {Name: "take_over"}}}}
+	for _, set := range cfg.Tools {
+		tools = append(tools, set.Specs()...)
+	}
+	if err := s.Options.Saved.Check(tools); err != nil {
+		return &UsageError{err}
+	}
 	play, standing := s.progress.play, cfg.Standing
 	cfg.Hooks, cfg.MaxSteps = append(cfg.Hooks, play.Hook()), play.Length()
 	cfg.Standing = func(request agent.Request) (agent.Answer, bool) {
@@ -157,4 +165,5 @@ func (s *Session) prepareTask(cfg *agent.Config) {
 		}
 		return standing(request)
 	}
+	return nil
 }

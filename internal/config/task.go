@@ -4,10 +4,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"chaperone/agent/tool"
 	"chaperone/internal/textfile"
@@ -112,13 +114,56 @@ func (s TaskStep) Call() tool.Call {
 	return tool.Call{Name: s.Tool, Args: data, Find: s.Find, FindStart: s.FindStart}
 }
 
-// Filled returns a step with the task's values in the place of their keys.
-func (t Task) Filled(step TaskStep) TaskStep {
+// InAddress returns a value as it goes into a part of an address.
+func InAddress(text string) string { return strings.ReplaceAll(url.QueryEscape(text), "+", "%20") }
+
+func (t Task) filler(as func(string) string) func(string) string {
 	pairs := []string{"$${", "${"}
 	for _, v := range t.Values {
-		pairs = append(pairs, "${"+v.Key+"}", v.Text)
+		pairs = append(pairs, "${"+v.Key+"}", as(v.Text))
 	}
-	return step.Changed(strings.NewReplacer(pairs...).Replace)
+	return strings.NewReplacer(pairs...).Replace
+}
+
+// Title returns the goal with the values in the place of their keys.
+func (t Task) Title() string { return t.filler(strings.Clone)(t.Goal) }
+
+// Filled returns a step with the task's values in the place of their keys.
+func (t Task) Filled(step TaskStep) TaskStep {
+	filled := step.Changed(t.filler(strings.Clone))
+	if address := step.Args["url"]; len(address) == 1 && !strings.HasPrefix(address[0], "${") {
+		filled.Args["url"][0] = t.filler(InAddress)(address[0])
+	}
+	if step.Expect != nil {
+		filled.Expect.LeadsTo = t.filler(InAddress)(step.Expect.LeadsTo)
+	}
+	return filled
+}
+
+// Check says what would keep the task from running as it should, with its values and these tools.
+func (t Task) Check(tools []tool.Spec) error {
+	var names []string
+	for _, spec := range tools {
+		names = append(names, spec.Name)
+	}
+	for _, step := range t.Steps {
+		i := slices.Index(names, step.Tool)
+		if i < 0 {
+			return fmt.Errorf("line %d of the task has the tool %.40q, which is unknown or not enabled; %s", step.line, step.Tool, textfile.Suggest(step.Tool, names))
+		}
+		for key := range step.Args {
+			if !slices.ContainsFunc(tools[i].Params, func(p tool.Param) bool { return p.Name == key }) {
+				return fmt.Errorf("the step on line %d of the task has the argument %.40q, which %s does not take", step.line, key, step.Tool)
+			}
+		}
+		finding := TaskStep{Find: step.Find, FindStart: step.FindStart, Expect: step.Expect}.lines("")
+		for _, v := range t.Values {
+			if strings.Contains(finding, "${"+v.Key+"}") && !strings.ContainsFunc(v.Text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }) {
+				return fmt.Errorf("the value %q needs a letter or a digit, as a step finds its element by it", v.Key)
+			}
+		}
+	}
+	return nil
 }
 
 // With returns the task with other values, each given as KEY=VALUE.

@@ -9,6 +9,7 @@ import (
 	"chaperone/agent/model"
 	"chaperone/agent/tool"
 	"chaperone/internal/card"
+	"chaperone/internal/plain"
 )
 
 // A Replay is a model that plays a Script, and ends the run at the first step
@@ -65,7 +66,10 @@ func (r *Replay) Respond(_ context.Context, request model.Request) (model.Reply,
 				if step := scripted.Step; step != nil {
 					where, r.Failed = fmt.Sprintf("at step %d%s (%s)", step.Number, of, step.Action()), step.Number
 				}
-				why := result.AuditLine()
+				why := plain.WithoutFences(result.AuditLine())
+				if _, unsent, ok := strings.Cut(result.Text, "\nNot sent: "); ok {
+					why, _, _ = strings.Cut("Not sent: "+unsent, "\n")
+				}
 				if cause, ok := strings.CutPrefix(why, "Skipped: "+scripted.Name+": "); ok {
 					cause, _, _ = strings.Cut(cause, "; read ") // That advice is for a model.
 					why = card.Sentence(cause)
@@ -98,9 +102,10 @@ func (r *Replay) Hook() agent.Hook {
 			then := *recorded.Target
 			then.Site, then.Destination, now.Destination = r.moved.Replace(then.Site), pageOf(r.moved.Replace(then.Destination)), pageOf(now.Destination)
 			// The run itself fills the row of a sheet's cell.
-			inPlace := step.Call.Find != nil || recorded.onDesktop() && then.Role == "cell" && then.Name != "" || now.Context.Has(recorded.contextKey())
+			inPlace := step.Call.Find != nil && (!r.script.ofTask || recorded.contextKey() == "") ||
+				recorded.onDesktop() && then.Role == "cell" && then.Name != "" || now.Context.Has(recorded.contextKey())
 			if tool.Compare(then, now).Has(tool.Renamed|tool.OtherPlace|tool.OtherEffect) || !inPlace {
-				return agent.Verdict{Decision: agent.Skip, Reason: "what is there no longer fits: it was " + recorded.Action() + " " + recorded.Place()}
+				return agent.Verdict{Decision: agent.Skip, Reason: "what is there no longer fits: it was " + strings.TrimSpace(recorded.Action()+" "+recorded.Place()+" "+then.Destination)}
 			}
 		}
 		return agent.Verdict{Decision: agent.Continue, Reason: "it is as in the record"}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -38,6 +40,7 @@ func (r *Run) AsTask() (config.Task, error) {
 			task.Steps = append(task.Steps, step)
 		}
 	}
+	task.Goal = goalWithKeys(task.Goal, task.Values)
 	return task, nil
 }
 
@@ -68,30 +71,50 @@ func stepOf(call ScriptCall) config.TaskStep {
 		if t.Effect == tool.Open { // Its address says all, and is what people will edit.
 			step.Expect = nil
 		}
-	} else if url := step.Args["url"]; url != nil {
-		step.Do = "Open " + url[0]
 	} else {
 		step.Do = "Let you take over"
 	}
 	return step
 }
 
-// withKeys has a step follow the values that were typed before it, such as the name of a new folder.
+// listed are the roles of what is named by data, and not by the application.
+var listed = []string{"link", "cell", "gridcell", "row", "option", "listitem", "list item", "treeitem", "tree item", "icon", "heading", "clickable"}
+
+var (
+	addressPart = regexp.MustCompile(`[^/?&=#]+`)
+	// A short word or number is too often equal to another by chance.
+	common = regexp.MustCompile(`^(.{0,2}|\d{3})$`)
+)
+
+// withKeys has a step follow the values that were typed before it, such as the name of a new folder. Only
+// a whole name, a whole cell of a row or a whole part of an address does.
 func withKeys(step config.TaskStep, values []config.TaskValue) config.TaskStep {
-	const shortest = 3
 	step = step.Changed(func(text string) string { return strings.ReplaceAll(text, "${", "$${") })
-	var pairs []string
-	for _, v := range values {
-		if len(v.Text) >= shortest {
-			pairs = append(pairs, v.Text, "${"+v.Key+"}")
+	keyed := func(text string) string {
+		for _, v := range slices.Backward(values) {
+			if v.Text == text && !common.MatchString(text) {
+				return "${" + v.Key + "}"
+			}
+		}
+		return text
+	}
+	follow := func(role string, name, in *string) {
+		parts := strings.Split(*in, " · ")
+		for i, part := range parts {
+			parts[i] = keyed(part)
+		}
+		if *in = strings.Join(parts, " · "); slices.Contains(listed, role) || role == "" {
+			*name, step.Do = keyed(*name), strings.ReplaceAll(step.Do, "'"+*name+"'", "'"+keyed(*name)+"'")
 		}
 	}
-	keyed := strings.NewReplacer(pairs...).Replace
-	follow := func(role string, name, in *string) {
-		isValue := slices.ContainsFunc(values, func(v config.TaskValue) bool { return v.Text == *name })
-		if *in = keyed(*in); isValue && !slices.Contains([]string{"button", "menu", "menuitem", "textbox"}, role) {
-			*name, step.Do = keyed(*name), strings.ReplaceAll(step.Do, *name, keyed(*name))
-		}
+	inAddress := func(address string) string {
+		site := len("https://" + tool.SiteOf(address))
+		return address[:min(site, len(address))] + addressPart.ReplaceAllStringFunc(address[min(site, len(address)):], func(part string) string {
+			if text, _ := url.PathUnescape(part); keyed(text) != text && config.InAddress(text) == part {
+				return keyed(text)
+			}
+			return part
+		})
 	}
 	for _, l := range []*tool.Locator{step.Find, step.FindStart} {
 		if l != nil {
@@ -100,8 +123,25 @@ func withKeys(step config.TaskStep, values []config.TaskValue) config.TaskStep {
 	}
 	if e := step.Expect; e != nil {
 		follow(e.Role, &e.Name, &e.In)
+		e.LeadsTo = inAddress(e.LeadsTo)
+	}
+	if address := step.Args["url"]; len(address) == 1 {
+		address[0] = inAddress(address[0])
+		step.Do = "Open " + address[0]
 	}
 	return step
+}
+
+// goalWithKeys has the goal follow the values that it names.
+func goalWithKeys(goal string, values []config.TaskValue) string {
+	goal = strings.ReplaceAll(goal, "${", "$${")
+	for _, v := range values {
+		if !common.MatchString(v.Text) {
+			word := regexp.MustCompile(`(^|[\s'"“‘(])` + regexp.QuoteMeta(v.Text) + `($|[\s'"”’).,;:!?])`)
+			goal = word.ReplaceAllString(goal, "${1}$${"+v.Key+"}${2}")
+		}
+	}
+	return goal
 }
 
 func addPlace(task *config.Task, t tool.Target) {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -47,7 +48,9 @@ func PlayTask(name string, task config.Task, from int, repair Repair) *TaskPlay 
 	add(ScriptCall{Call: p.plan(perLine)})
 	for i := from; i < len(task.Steps); i++ {
 		step := task.Filled(task.Steps[i])
-		if step.Args == nil {
+		if strings.HasSuffix(step.Tool, "_type") && slices.Equal(step.Args["text"], []string{""}) {
+			continue // The user has left this value blank.
+		} else if step.Args == nil {
 			step.Args = map[string][]string{}
 		}
 		step.Args["intent"] = []string{fmt.Sprintf("%d: %s", (i-from)/perLine+1, sentenceOf(step))}
@@ -84,8 +87,19 @@ func clickToMove(step config.TaskStep, surface string) tool.Call {
 	return click.Call()
 }
 
+// standIn matches what stands for a password or a secret, which the words of a plan must not ask for.
+var standIn = regexp.MustCompile(`\{\{[^{}]*\}\}`)
+
+func wordsOf(step config.TaskStep) string {
+	words := cmp.Or(step.Do, step.Tool)
+	if step.Find != nil && step.Find.In != "" {
+		words += " in " + plain.Clip(step.Find.In, 80)
+	}
+	return standIn.ReplaceAllString(words, "…")
+}
+
 func sentenceOf(step config.TaskStep) string {
-	return plain.Clip(strings.Join(strings.Fields(cmp.Or(step.Do, step.Tool)), " "), 200)
+	return plain.Clip(strings.Join(strings.Fields(wordsOf(step)), " "), 200)
 }
 
 func (p *TaskPlay) plan(perLine int) tool.Call {
@@ -102,7 +116,7 @@ func (p *TaskPlay) plan(perLine int) tool.Call {
 		Steps []string `json:"steps"`
 		Sites []string `json:"sites,omitempty"`
 		Apps  []string `json:"apps,omitempty"`
-	}{plain.Clip(p.task.Goal, 290), lines, p.task.Sites, p.task.Apps})
+	}{plain.Clip(standIn.ReplaceAllString(p.task.Title(), "…"), 290), lines, p.task.Sites, p.task.Apps})
 	return tool.Call{Name: consent.PlanTool, Args: args}
 }
 
@@ -148,9 +162,9 @@ func (p *TaskPlay) Hook() agent.Hook {
 
 // Rest words the steps from an index on as a task for a model.
 func Rest(task config.Task, from int) string {
-	text := task.Goal + "\n\nPart of this is done. Look first, as things have changed, and then do the rest:"
+	text := task.Title() + "\n\nPart of this is done. Look first, as things have changed, and then do the rest:"
 	for _, step := range task.Steps[from:] {
-		text += "\n- " + cmp.Or(task.Filled(step).Do, step.Tool)
+		text += "\n- " + wordsOf(task.Filled(step))
 	}
 	return text
 }

@@ -2,13 +2,18 @@ package mcpsetup
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"reflect"
 	"regexp"
 	"strings"
 
+	"github.com/BurntSushi/toml"
 	"github.com/tailscale/hujson"
 
 	"chaperone/internal/store"
@@ -37,10 +42,23 @@ func (s Setup) Change() (added, replaced string, err error) {
 
 // Add puts Chaperone into the client's settings, which need not exist. All else in them stays, comments included.
 func (s Setup) Add() error {
-	return store.Rewrite(s.File, func() ([]byte, error) {
-		text, _, err := s.edited()
-		return text, err
-	})
+	text, _, err := s.edited()
+	if err != nil {
+		return err
+	}
+	path, mode := s.File, fs.FileMode(0o600)
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	if info, err := os.Stat(path); err == nil {
+		mode = info.Mode().Perm()
+	}
+	// It takes no lock, as a client may have one of its own under that name.
+	err = errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), store.Replace(path, func(w io.Writer) error {
+		_, err := w.Write(text)
+		return err
+	}))
+	return cmp.Or(err, os.Chmod(path, mode))
 }
 
 func (s Setup) edited() (text []byte, replaced string, err error) {
@@ -103,21 +121,32 @@ func member(parent *hujson.Value, name, indent, empty string) (*hujson.Value, er
 	return &object.Members[0].Value, nil
 }
 
-var (
-	tomlTable = regexp.MustCompile(`^\s*\[\[?[\w"'. /\\:@~-]+\]\]?\s*(#.*)?\s*$`)
-	ourTable  = regexp.MustCompile(`^\s*\[\s*mcp_servers\s*\.\s*["']?chaperone["']?\s*[.\]]`)
-	// A server that is written inline cannot be given a table too.
-	inlineServer = regexp.MustCompile(`(?m)^\s*(mcp_servers\s*=|(mcp_servers\.)?"?chaperone"?\s*[.=])`)
-)
+// othersIn returns all that a file of Codex's has, but for Chaperone.
+func othersIn(text []byte) (others [2]map[string]toml.Primitive, _ error) {
+	var file struct {
+		Servers map[string]toml.Primitive `toml:"mcp_servers"`
+	}
+	file.Servers = map[string]toml.Primitive{}
+	others[0] = map[string]toml.Primitive{}
+	err := cmp.Or(toml.Unmarshal(text, &others[0]), toml.Unmarshal(text, &file))
+	others[1] = file.Servers
+	delete(others[0], "mcp_servers")
+	delete(others[1], "chaperone")
+	return others, err
+}
 
 func (s Setup) inTOML(old []byte) (text []byte, replaced string, err error) {
-	if inlineServer.Match(old) || bytes.IndexByte(old, 0) >= 0 {
-		return nil, "", errors.New("it is not UTF-8, or lists its servers inline")
+	before, err := othersIn(old)
+	if err != nil {
+		return nil, "", err
 	}
 	ours := false
 	for line := range bytes.Lines(old) {
-		if tomlTable.Match(line) {
-			ours = ourTable.Match(line)
+		if bytes.HasPrefix(bytes.TrimSpace(line), []byte("[")) {
+			if header, err := toml.Decode(string(line), new(struct{})); err == nil {
+				key := header.Keys()[0]
+				ours = len(key) > 1 && key[0] == "mcp_servers" && key[1] == "chaperone"
+			}
 		}
 		if trimmed := bytes.TrimSpace(line); !ours || len(trimmed) == 0 || trimmed[0] == '#' {
 			text = append(text, line...)
@@ -133,5 +162,11 @@ func (s Setup) inTOML(old []byte) (text []byte, replaced string, err error) {
 	if replaced == "" {
 		text = append(text, s.Text+"\n"...)
 	}
+	if after, err := othersIn(text); err != nil || !reflect.DeepEqual(before, after) || inlineServers.Match(old) {
+		return nil, "", errors.New("its servers are not each in a table of their own")
+	}
 	return text, replaced, nil
 }
+
+// inlineServers cannot be added to, which the library does not hold against a file.
+var inlineServers = regexp.MustCompile(`(?m)^\s*(mcp_servers\s*=|(mcp_servers\.)?"?chaperone"?\s*[.=])`)

@@ -16,12 +16,16 @@ func TestAddingLeavesTheRestOfAFileAsItWas(t *testing.T) {
 		{"vs-code", "\ufeff// mine\r\n{\r\n\t\"inputs\": [1,], /* why */\r\n}", []string{"\ufeff// mine\r\n{", "\r\n\t\"inputs\": [1,], /* why */\r\n}"}},
 		{"cursor", `{"mcpServers": {"a": {"n": 1e3}, "chaperone": {"command": "stale"}}, "z": 0}`, []string{`{"mcpServers": {"a": {"n": 1e3}, "chaperone": {`, `}}, "z": 0}`}},
 		{"codex", "model = 'x' # mine", []string{"model = 'x' # mine\n[mcp_servers.chaperone]"}},
+		{"codex", "['mcp_servers'.\"chaperone\"]\ncommand = 'stale'\n[projects.'/zoë/c++ (old)']\nx = [\n[1],\n]\n", []string{"\n[projects.'/zoë/c++ (old)']\nx = [\n[1],\n]\n"}},
 		{"Codex", "a = 1\n[mcp_servers.chaperone]\nargs = [\n 'stale',\n]\n[mcp_servers.chaperone.env]\nA = 'stale'\n\n# next\n[b]\nc = 2\n", []string{"a = 1\n[", "\n\n# next\n[b]\nc = 2\n"}},
 	} {
 		s, err := Named(For("--profile", "work"), c.client)
 		s.File = filepath.Join(t.TempDir(), "settings")
 		if err != nil || os.WriteFile(s.File, []byte(c.old), 0o600) != nil || s.Add() != nil {
 			t.Fatal(c.client, err, s.Add())
+		}
+		if files, _ := os.ReadDir(filepath.Dir(s.File)); len(files) != 1 {
+			t.Errorf("the folder has %v", files)
 		}
 		once, _ := os.ReadFile(s.File)
 		_, replaced, err := s.Change()

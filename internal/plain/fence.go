@@ -45,7 +45,7 @@ func OutsideFences(text string, change func(string) string) string {
 	return change(text[:at[0]]) + fenced + closing + OutsideFences(rest, change)
 }
 
-var anyTag = regexp.MustCompile(`<[\w-]+ [0-9a-f]{16}>\n|\n</[\w-]+ [0-9a-f]{16}>`)
+var anyTag = regexp.MustCompile(`<[\w-]+ [0-9a-f]{16}>\s?|\s?</[\w-]+ [0-9a-f]{16}>`)
 
 // WithoutFences takes the tags of every [Fence] out of a text, for a person to read.
 func WithoutFences(text string) string { return anyTag.ReplaceAllString(text, "") }
