@@ -66,6 +66,7 @@ func (s *Set) save(suggested string, content io.Reader) (string, error) {
 		if err = errors.Join(err, file.Close()); err != nil {
 			return "", errors.Join(err, os.Remove(path))
 		}
+		markAsDownload(path)
 		return path, nil
 	}
 }

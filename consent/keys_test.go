@@ -13,7 +13,7 @@ func skips(policy consent.Policy, surface tool.Surface, target tool.Target) bool
 }
 
 func TestZeroPolicyRefusesTheDefaultKeysAndAnEmptyListNone(t *testing.T) {
-	for _, chord := range chords(t, "alt+f4 ctrl+w ctrl+q super+w super+q delete shift+delete") {
+	for _, chord := range chords(t, "alt+f4 ctrl+w ctrl+q super+w super+q delete shift+delete super+backspace super+alt+shift+backspace") {
 		target := tool.Target{Keys: []tool.Chord{chord}}
 		for _, surface := range []tool.Surface{tool.Host, tool.Virtual} {
 			if !skips(consent.Policy{}, surface, target) {

@@ -48,7 +48,7 @@ var tapCallback = sync.OnceValue(func() uintptr {
 		taps.Unlock()
 		switch {
 		case kind >= tapTimedOut:
-			api.CGEventTapEnable(t.port, true)
+			api.CGEventTapEnable(t.port, api.AXIsProcessTrusted())
 		case api.CGEventGetIntegerValueField(e, userDataField) == ours, kind == keyDown && api.CGEventGetIntegerValueField(e, repeatField) != 0:
 		default:
 			select {
@@ -83,7 +83,8 @@ func startTap(onEvent func(event), kinds ...uint32) (*tap, error) {
 		defer release(source)
 		defer api.CFMachPortInvalidate(t.port)
 		api.CFRunLoopAddSource(api.CFRunLoopGetCurrent(), source, mode)
-		for {
+		// A tap that outlives its permission holds up all of the user's input.
+		for api.AXIsProcessTrusted() {
 			select {
 			case <-t.stop:
 				return

@@ -35,7 +35,7 @@ func (s *Screen) Show() {
 	first := back
 	for _, name := range names {
 		task, err := folder.Load(name)
-		about := kit.Clipped(plain.Line(task.Goal), kit.Quiet, 2)
+		about := kit.Clipped(plain.Line(task.Title()), kit.Quiet, 2)
 		if err != nil {
 			about = kit.Clipped(plain.Line(err.Error()), kit.Font{Color: kit.Red}, 2)
 		}
@@ -63,8 +63,8 @@ func (s *Screen) show(back *kit.Button, title string, content fyne.CanvasObject,
 func (s *Screen) showOne(folder config.Tasks, name string) {
 	var root fyne.CanvasObject
 	saved, err := app.LoadTask(name, nil)
-	run := kit.NewButton("Run", kit.Primary, func() { s.StartTask(saved.Options(app.Options{Confirm: app.InWindow}), saved.Goal) })
-	form := kit.Column(6, kit.Wrapped(plain.Clip(saved.Goal, 500), kit.Strong))
+	run := kit.NewButton("Run", kit.Primary, func() { s.StartTask(saved.Options(app.Options{Confirm: app.InWindow}), saved.Title()) })
+	form := kit.Column(6, kit.Wrapped(plain.Clip(saved.Title(), 500), kit.Strong))
 	if err != nil {
 		saved.Values, run = nil, kit.NewButton("Read it again", kit.Primary, func() { s.showOne(folder, name) })
 		form = kit.Column(0, kit.Notice(err.Error(), kit.Red))
