@@ -13,7 +13,7 @@ func TestChaperoneHomeHoldsEverythingAndIsNotCreated(t *testing.T) {
 	t.Setenv("CHAPERONE_HOME", root)
 	in := func(name string) string { return filepath.Join(root, name) }
 	want := Home{Config: in("config.yaml"), Runs: in("runs"), Browser: in("browser"), Files: in("files")}
-	want.Grants, want.Secrets, want.Desktop = in("grants.json"), in("secrets.json"), in("desktop")
+	want.Grants, want.Secrets, want.Desktop, want.Tasks = in("grants.json"), in("secrets.json"), in("desktop"), in("tasks")
 	if got, err := FindHome(); got != want || err != nil {
 		t.Errorf("got %+v, %v; want %+v", got, err, want)
 	}
