@@ -192,7 +192,7 @@ func TestBadArgumentsGetAnErrorThatSaysWhatToChange(t *testing.T) {
 		{"type", text("a\rb"), "control character"},
 		{"type", text(strings.Repeat("a", 10_001)), "10000 characters"},
 		{"key", text("ctrl+banana"), `unknown key "banana"`},
-		{"key", `{"text":"a","repeat":0}`, "from 1 to 100"},
+		{"key", `{"text":"a","repeat":-1}`, "from 1 to 100"},
 		{"hold_key", `{"text":"a b","duration":1}`, "only one"},
 		{"wait", `{"duration":-1}`, "from 0 to 100"},
 		{"zoom", `{"region":[50,50,10,10]}`, "x0 < x1"},
