@@ -49,13 +49,13 @@ func (v *view) addApprovalsPage() {
 func (v *view) addSitesPage() {
 	f, s := &v.form, v.saved.Browser
 	v.add("Sites",
-		labelled("The agent's browser", "Your everyday Chrome has your sign-ins. The start screen then shows how to let Chaperone in.",
-			f.menu("browser.mode", "The agent's browser", s.Mode,
-				option{"launch", "One of its own"}, option{"mine", "My everyday Chrome"}, option{"connect", "A Chrome that I start with a command"})),
 		heading("Sites", "Give one a line, such as example.com, which includes its subdomains. You can paste an address."),
 		f.list("browser.allowed_urls", "Only these sites", "If this is empty, all sites can open, and new ones ask.", s.AllowedURLs),
 		f.list("browser.blocked_urls", "Never these sites", "No page and no request reaches them.", s.BlockedURLs),
-		f.list("browser.allow_private", "Addresses on this computer or your network", "These are refused unless listed, as in localhost:3000.", s.AllowPrivate))
+		f.list("browser.allow_private", "Addresses on this computer or your network", "These are refused unless listed, as in localhost:3000.", s.AllowPrivate),
+		labelled("The agent's browser", "Your everyday Chrome has your sign-ins. The start screen then shows how to let Chaperone in.",
+			f.menu("browser.mode", "The agent's browser", s.Mode,
+				option{"launch", "One of its own"}, option{"mine", "My everyday Chrome"}, option{"connect", "A Chrome that I start with a command"})))
 }
 
 func (v *view) addKeysPage() {
