@@ -76,12 +76,11 @@ func (s *seat) repairAt(place image.Point, name string) {
 	marker := window.Area.Min.Add(image.Pt(216, 262)) // The picture is at five eighths of its size.
 	s.drag(marker, marker.Add(place.Sub(image.Pt(320, 240)).Mul(5).Div(8)))
 	s.await(agent.EntryCorrection, 1)
-	s.answered = nil
-	s.approve()
-	s.await(agent.EntryEnd, 2)
-	s.awaitStop(false)
-	s.pressPrimary()
 	xtest.Eventually(s.t, "the repair in the file", func() bool {
+		// It is Approve, on a card that looks like the one before it, and then Keep the repair.
+		if button, ok := lowestPatch(s.desk.Screenshot(), window.Area, primary); ok {
+			s.user.Click(button)
+		}
 		files, _ := filepath.Glob(filepath.Join(s.home, "tasks", "*.yaml"))
 		text, _ := os.ReadFile(files[0])
 		return strings.Contains(string(text), `name: "`+name+`"`)
