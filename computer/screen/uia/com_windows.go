@@ -3,7 +3,6 @@ package uia
 import (
 	"errors"
 	"fmt"
-	"image"
 	"runtime"
 	"sync"
 	"syscall"
@@ -12,13 +11,22 @@ import (
 	"github.com/go-ole/go-ole"
 	"golang.org/x/sys/windows"
 
-	"chaperone/computer/screen"
+	"chaperone/computer/screen/controltree"
 )
 
 var (
 	automationClass     = ole.NewGUID("ff48dba4-60ef-4201-aa87-54103eef594e")
 	automationInterface = ole.NewGUID("30cbe57d-d9d0-452a-ab13-7ac5ac4825ee")
+
+	selectionPattern = pattern{10001, ole.NewGUID("5ed5202e-b2ac-47a6-b638-4b0bf140d78e")}
+	textPattern      = pattern{10014, ole.NewGUID("32eba289-3583-42c9-9c59-3b6d9a1e9b6a")}
 )
+
+// A pattern is one of an element's further interfaces.
+type pattern struct {
+	id   uintptr
+	guid *ole.GUID
+}
 
 // A method is a place in an interface's table, in the order of UIAutomationClient.idl.
 type method int
@@ -35,11 +43,25 @@ const (
 	// IUIAutomationCacheRequest
 	addProperty method = 3
 	// IUIAutomationTreeWalker
-	getParentElementBuildCache method = 9
+	getParentElementBuildCache          method = 9
+	getFirstChildElementBuildCache      method = 10
+	getNextSiblingElementBuildCache     method = 12
+	getPreviousSiblingElementBuildCache method = 13
 	// IUIAutomationElement
-	findAllBuildCache      method = 8
-	getCachedPropertyValue method = 12
-	// IUIAutomationElementArray
+	findAllBuildCache        method = 8
+	buildUpdatedCache        method = 9
+	getCachedPropertyValueEx method = 13
+	getCurrentPatternAs      method = 14
+	// IUIAutomationSelectionPattern
+	getCurrentSelection method = 3
+	// IUIAutomationTextPattern
+	getTextSelection method = 5
+	getVisibleRanges method = 6
+	getDocumentRange method = 7
+	// IUIAutomationTextRange
+	getText             method = 12
+	moveEndpointByRange method = 15
+	// IUIAutomationElementArray and IUIAutomationTextRangeArray
 	getLength  method = 3
 	getElement method = 4
 )
@@ -57,23 +79,15 @@ func invoke(object *ole.IUnknown, m method, args ...uintptr) error {
 // address is for an object of COM's, which Go neither moves nor frees.
 func address(object *ole.IUnknown) uintptr { return uintptr(unsafe.Pointer(object)) }
 
-// NewReader returns a Reader. exposed reports whether no other window lies over a point of a window.
-func NewReader(exposed func(screen.Window, image.Point) bool) *Reader {
-	return &Reader{
-		connect: connect, exposed: exposed,
-		hasKeyboard: func(w screen.Window) bool { return uint64(windows.GetForegroundWindow()) == w.ID },
-	}
-}
-
-// A client is a tree. It owns the objects that it has been given, until it is closed.
+// A client is a connection to UI Automation. It owns the objects that it has been given, until it is closed.
 type client struct {
 	automation *ole.IUnknown
 	// request has each element come with its properties, in one trip to the application.
-	request, walker, condition *ole.IUnknown
-	owned                      []*ole.IUnknown
+	request, condition *ole.IUnknown
+	owned              []*ole.IUnknown
 }
 
-func connect() (tree, error) {
+func connect() (*client, error) {
 	return connectTo(func() (*ole.IUnknown, error) { return ole.CreateInstance(automationClass, automationInterface) })
 }
 
@@ -87,7 +101,7 @@ var keepApartment = sync.OnceFunc(func() {
 // connecting has clients set up one at a time, as UI Automation fails a thread while it sets itself up for another.
 var connecting sync.Mutex
 
-func connectTo(create func() (*ole.IUnknown, error)) (tree, error) {
+func connectTo(create func() (*ole.IUnknown, error)) (*client, error) {
 	connecting.Lock()
 	defer connecting.Unlock()
 	keepApartment()
@@ -103,7 +117,7 @@ func connectTo(create func() (*ole.IUnknown, error)) (tree, error) {
 		err = c.prepare(automation)
 	}
 	if err != nil {
-		c.close()
+		c.Close()
 		return nil, err
 	}
 	return c, nil
@@ -114,7 +128,7 @@ func (c *client) prepare(automation *ole.IUnknown) (err error) {
 	if _, err := c.fetch(automation, getRootElement); err != nil { // The library sets itself up for the first element.
 		return err
 	}
-	for m, object := range map[method]**ole.IUnknown{createCacheRequest: &c.request, getControlViewWalker: &c.walker, getControlViewCondition: &c.condition} {
+	for m, object := range map[method]**ole.IUnknown{createCacheRequest: &c.request, getControlViewCondition: &c.condition} {
 		if *object, err = c.fetch(automation, m); err != nil {
 			return err
 		}
@@ -127,15 +141,14 @@ func (c *client) prepare(automation *ole.IUnknown) (err error) {
 	return nil
 }
 
-func (c *client) close() {
+// Close implements controltree.Tree.
+func (c *client) Close() {
 	for _, object := range c.owned {
 		object.Release()
 	}
 	windows.CoUninitialize()
 	runtime.UnlockOSThread()
 }
-
-var errNothing = errors.New("there is no such element")
 
 // fetch calls a method whose last argument receives an object.
 func (c *client) fetch(from *ole.IUnknown, m method, args ...uintptr) (*ole.IUnknown, error) {
@@ -147,72 +160,34 @@ func (c *client) fetch(from *ole.IUnknown, m method, args ...uintptr) (*ole.IUnk
 		return nil, err
 	}
 	if *result == nil {
-		return nil, errNothing
+		return nil, controltree.ErrNone
 	}
 	c.owned = append(c.owned, *result)
 	return *result, nil
 }
 
-// node is fetch for an element.
-func (c *client) node(from *ole.IUnknown, m method, args ...uintptr) (node, error) {
-	element, err := c.fetch(from, m, args...)
-	if err != nil {
-		return node{}, err
-	}
-	n, withheld := node{handle: len(c.owned) - 1}, false
-	for id, read := range properties {
-		var value ole.VARIANT
-		switch err := invoke(element, getCachedPropertyValue, id, uintptr(unsafe.Pointer(&value))); {
-		case err == nil:
-			read(&n, &value)
-			_ = value.Clear() // At worst it leaks.
-		case id == valueProperty: // A password field refuses it.
-			withheld = true
-		case id == passwordProperty:
-			return node{}, err
-		}
-	}
-	n.hasValue = n.hasValue && !withheld
-	return n, nil
+func (c *client) pattern(element *ole.IUnknown, p pattern) (*ole.IUnknown, error) {
+	// The GUID is a package's variable, which stays where it is.
+	return c.fetch(element, getCurrentPatternAs, p.id, uintptr(unsafe.Pointer(p.guid)))
 }
 
-func (c *client) window(id uint64) (node, error) {
-	return c.node(c.automation, elementFromHandleBuildCache, uintptr(id), address(c.request))
-}
-
-// at passes its POINT by value, which on a 64-bit system is one word.
-func (c *client) at(p image.Point) (node, error) {
-	return c.node(c.automation, elementFromPointBuildCache, uintptr(uint64(uint32(p.Y))<<32|uint64(uint32(p.X))), address(c.request))
-}
-
-func (c *client) focused() (node, error) {
-	return c.node(c.automation, getFocusedElementBuildCache, address(c.request))
-}
-
-func (c *client) parent(n node) (node, error) {
-	return c.node(c.walker, getParentElementBuildCache, address(c.owned[n.handle]), address(c.request))
-}
-
-func (c *client) children(n node) ([]node, error) {
-	const childrenOnly = 2
-	array, err := c.fetch(c.owned[n.handle], findAllBuildCache, childrenOnly, address(c.condition), address(c.request))
-	if errors.Is(err, errNothing) {
-		return nil, nil
+// fetchAll is fetch for an array. It returns at most limit of its objects, and the number of all.
+func (c *client) fetchAll(limit int, from *ole.IUnknown, m method, args ...uintptr) ([]*ole.IUnknown, int, error) {
+	array, err := c.fetch(from, m, args...)
+	if errors.Is(err, controltree.ErrNone) {
+		return nil, 0, nil
 	} else if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	var length int32
 	if err := invoke(array, getLength, uintptr(unsafe.Pointer(&length))); err != nil {
-		return nil, err
+		return nil, 0, err
 	}
-	if length < 0 || length > maxElements {
-		return nil, errTooMany
-	}
-	children := make([]node, length)
-	for i := range children {
-		if children[i], err = c.node(array, getElement, uintptr(i)); err != nil {
-			return nil, err
+	objects := make([]*ole.IUnknown, max(0, min(int(length), limit)))
+	for i := range objects {
+		if objects[i], err = c.fetch(array, getElement, uintptr(i)); err != nil {
+			return nil, 0, err
 		}
 	}
-	return children, nil
+	return objects, int(length), nil
 }

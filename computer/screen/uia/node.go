@@ -1,14 +1,13 @@
-// Package uia is the [screen.Reader] of Windows, over UI Automation. All but the
-// calls themselves is portable, so that it is tested on any system.
+// Package uia reads the windows of Windows, as a [controltree.Tree] over UI Automation.
 package uia
 
 import (
-	"cmp"
 	"image"
 	"strings"
 	"unicode/utf8"
 
 	"chaperone/computer/screen"
+	"chaperone/computer/screen/controltree"
 )
 
 // A kind is a control type.
@@ -18,95 +17,94 @@ const (
 	kindButton      kind = 50000
 	kindComboBox    kind = 50003
 	kindEdit        kind = 50004
-	kindMenuItem    kind = 50011
-	kindDataGrid    kind = 50028
+	kindText        kind = 50020
 	kindDataItem    kind = 50029
 	kindDocument    kind = 50030
 	kindSplitButton kind = 50031
-	kindTable       kind = 50036
-	kindTitleBar    kind = 50037
+	kindPane        kind = 50033
 )
 
-// controls gives the name of each kind that can be worked.
-var controls = map[kind]string{
-	kindButton: screen.RoleButton, 50002: "checkbox", kindComboBox: "combobox", kindEdit: screen.RoleTextBox, 50005: "link",
-	50007: "option", kindMenuItem: screen.RoleMenuItem, 50013: "radio", 50014: "scrollbar", 50015: "slider", 50016: "spinbutton",
-	50019: "tab", 50024: "treeitem", kindDataItem: screen.RoleCell, kindSplitButton: screen.RoleButton, 50035: "columnheader",
+// roles has none for a container.
+var roles = map[kind]string{
+	kindButton:      screen.RoleButton,
+	50002:           "checkbox",
+	kindComboBox:    controltree.RoleComboBox,
+	kindEdit:        screen.RoleTextBox,
+	50005:           "link",
+	50006:           controltree.RoleImage,
+	50007:           controltree.RoleOption,
+	50008:           controltree.RoleList,
+	50010:           controltree.RoleMenuBar,
+	50011:           screen.RoleMenuItem,
+	50013:           "radio",
+	50014:           controltree.RoleScrollBar,
+	50015:           "slider",
+	50016:           "spinbutton",
+	50017:           controltree.RoleStatusBar,
+	50019:           controltree.RoleTab,
+	kindText:        screen.RoleText,
+	50021:           controltree.RoleToolBar,
+	50023:           controltree.RoleTree,
+	50024:           controltree.RoleTreeItem,
+	50028:           controltree.RoleTable,
+	kindDataItem:    screen.RoleCell,
+	kindDocument:    controltree.RoleDocument,
+	kindSplitButton: screen.RoleButton,
+	50035:           "columnheader",
+	50036:           controltree.RoleTable,
+	50037:           controltree.RoleTitleBar,
+	50040:           controltree.RoleToolBar,
 }
 
-// captions gives the name of each kind that only shows something. Any kind in
-// neither table is a container.
-var captions = map[kind]string{50006: "img", 50020: "text"}
-
-// A node is what an application says of one element.
-type node struct {
-	// handle is the tree's own number for it.
-	handle int
-
+// A description is the properties of one element.
+type description struct {
 	id                            string
 	kind                          kind
 	name, value, class, accessKey string
 	box                           image.Rectangle
+	rows                          int
+	// window is the element's own HWND, if it has one.
+	window uintptr
 
-	password, focusable, focused, offscreen bool
-	toggles, checked, opens, isDefault      bool
+	password, focusable, focused, offscreen, disabled bool
+	toggles, checked, opens, expanded                 bool
+	selected, isDefault, inSheet                      bool
 	// hasValue says that value is all of its text, and writable that this can be edited.
 	hasValue, writable bool
 }
 
-// A tree is the elements of the desktop, for the length of one question. Any call may hang.
-type tree interface {
-	window(id uint64) (node, error)
-	at(image.Point) (node, error)
-	focused() (node, error)
-	parent(node) (node, error)
-	children(node) ([]node, error)
-	close()
-}
-
-// control returns the node's role if it can be worked. A document is a field
-// only if it can be edited, as a web page is one too.
-func (n node) control() string {
+// role makes a document a field only if it can be edited, as a web page is one too.
+func (d description) role() string {
 	switch {
-	case n.class == "TermControl":
+	case d.class == "TermControl":
 		return screen.RoleTerminal
-	case n.password, n.writable && (n.kind == kindDocument || n.kind == kindComboBox):
+	case d.password, d.writable && (d.kind == kindDocument || d.kind == kindComboBox):
 		return screen.RoleTextBox
+	case d.class == "UIProperty" && d.kind == kindEdit && !d.focused: // Explorer's columns
+		return screen.RoleCell
 	}
-	return controls[n.kind]
+	return roles[d.kind]
 }
 
-func (n node) isTable() bool { return n.kind == kindDataGrid || n.kind == kindTable }
-
-// element is the zero Element for a container.
-func (n node) element() screen.Element {
-	role := cmp.Or(n.control(), captions[n.kind])
-	if role == "" {
-		return screen.Element{}
+func (d description) node(handle int) controltree.Node {
+	role := d.role()
+	n := controltree.Node{
+		Element: screen.Element{
+			ID: d.id, Role: role, Name: d.name, Box: d.box, Password: d.password, Focusable: d.focusable,
+			Multiline: d.kind == kindDocument, Toggles: d.toggles, Checked: d.checked || d.selected && role == "radio",
+			Opens:   d.opens && d.kind != kindSplitButton && role != screen.RoleTextBox && role != controltree.RoleTreeItem,
+			InSheet: d.kind == kindDataItem && (d.inSheet || d.class == "XLSpreadsheetCell"),
+		},
+		Handle: handle, Value: d.value, HasValue: d.hasValue, Rows: d.rows, Offscreen: d.offscreen, Default: d.isDefault,
+		Focused: d.focused, Selected: d.selected && role != "radio", Disabled: d.disabled, Expanded: d.expanded,
 	}
-	e := screen.Element{
-		ID: n.id, Role: role, Name: n.name, Box: n.box, Password: n.password, Focusable: n.focusable,
-		Multiline: n.kind == kindDocument, Toggles: n.toggles, Checked: n.checked,
-		Opens: n.opens && n.kind != kindSplitButton && role != screen.RoleTextBox,
+	if letter := strings.TrimPrefix(strings.ToLower(d.accessKey), "alt+"); utf8.RuneCountInString(letter) == 1 {
+		n.Mnemonic = letter
 	}
-	if e.TakesText() && n.name == n.value { // A field with no label may go by its text.
-		e.Name = ""
-	}
-	if letter := strings.TrimPrefix(strings.ToLower(n.accessKey), "alt+"); utf8.RuneCountInString(letter) == 1 {
-		e.Mnemonic = letter
-	}
-	return e
+	return n
 }
 
-func (n node) text(w screen.Window) screen.Text {
-	t := screen.Text{ID: n.id, Box: n.box, Name: n.name, Masked: n.password}
-	if !n.password {
-		t.Value = n.value
-		holdsText := n.kind == kindEdit || n.kind == kindDocument || n.class == "TermControl"
-		t.Partial = n.isTable() || holdsText && !n.hasValue
-	}
-	if t.Box.Empty() {
-		t.Box = w.Area
-	}
-	return t
+// isClassicField reports whether the element is a window that answers an edit control's messages.
+func (d description) isClassicField() bool {
+	return d.window != 0 && strings.Contains(strings.ToLower(d.class), "edit")
 }

@@ -9,30 +9,38 @@ import (
 	"github.com/go-ole/go-ole"
 )
 
-// properties gives, by its id, what each property says of a node.
-var properties = map[uintptr]func(*node, *ole.VARIANT){
-	30000: func(n *node, v *ole.VARIANT) { n.id = fmt.Sprint(items[int32](v, ole.VT_I4)) }, // RuntimeId
-	30001: func(n *node, v *ole.VARIANT) { n.box = box(items[float64](v, ole.VT_R8)) },     // BoundingRectangle
-	30003: func(n *node, v *ole.VARIANT) { n.kind = kind(number(v)) },                      // ControlType
-	30005: func(n *node, v *ole.VARIANT) { n.name = v.ToString() },                         // Name
-	30007: func(n *node, v *ole.VARIANT) { n.accessKey = v.ToString() },                    // AccessKey
-	30008: func(n *node, v *ole.VARIANT) { n.focused = is(v, true) },                       // HasKeyboardFocus
-	30009: func(n *node, v *ole.VARIANT) { n.focusable = is(v, true) },                     // IsKeyboardFocusable
-	30012: func(n *node, v *ole.VARIANT) { n.class = v.ToString() },                        // ClassName
-	30019: func(n *node, v *ole.VARIANT) { n.password = is(v, true) },                      // IsPassword
-	30022: func(n *node, v *ole.VARIANT) { n.offscreen = is(v, true) },                     // IsOffscreen
-	30028: func(n *node, v *ole.VARIANT) { n.opens = is(v, true) },                         // IsExpandCollapsePatternAvailable
-	30041: func(n *node, v *ole.VARIANT) { n.toggles = is(v, true) },                       // IsTogglePatternAvailable
-	30043: func(n *node, v *ole.VARIANT) { n.hasValue = is(v, true) },                      // IsValuePatternAvailable
-	30045: func(n *node, v *ole.VARIANT) { n.value = v.ToString() },                        // ValueValue
-	30046: func(n *node, v *ole.VARIANT) { n.writable = is(v, false) },                     // ValueIsReadOnly
-	30086: func(n *node, v *ole.VARIANT) { n.checked = number(v) == toggledOn },            // ToggleToggleState
-	30096: func(n *node, v *ole.VARIANT) { n.isDefault = number(v)&stateDefault != 0 },     // LegacyIAccessibleState
+// properties gives, by its id, what each property says of an element.
+var properties = map[uintptr]func(*description, *ole.VARIANT){
+	30000: func(d *description, v *ole.VARIANT) { d.id = fmt.Sprint(items[int32](v, ole.VT_I4)) }, // RuntimeId
+	30001: func(d *description, v *ole.VARIANT) { d.box = box(items[float64](v, ole.VT_R8)) },     // BoundingRectangle
+	30003: func(d *description, v *ole.VARIANT) { d.kind = kind(number(v)) },                      // ControlType
+	30005: func(d *description, v *ole.VARIANT) { d.name = v.ToString() },                         // Name
+	30007: func(d *description, v *ole.VARIANT) { d.accessKey = v.ToString() },                    // AccessKey
+	30008: func(d *description, v *ole.VARIANT) { d.focused = is(v, true) },                       // HasKeyboardFocus
+	30009: func(d *description, v *ole.VARIANT) { d.focusable = is(v, true) },                     // IsKeyboardFocusable
+	30010: func(d *description, v *ole.VARIANT) { d.disabled = is(v, false) },                     // IsEnabled
+	30012: func(d *description, v *ole.VARIANT) { d.class = v.ToString() },                        // ClassName
+	30019: func(d *description, v *ole.VARIANT) { d.password = is(v, true) },                      // IsPassword
+	30020: func(d *description, v *ole.VARIANT) { d.window = uintptr(number(v)) },                 // NativeWindowHandle
+	30022: func(d *description, v *ole.VARIANT) { d.offscreen = is(v, true) },                     // IsOffscreen
+	30028: func(d *description, v *ole.VARIANT) { d.opens = is(v, true) },                         // IsExpandCollapsePatternAvailable
+	30041: func(d *description, v *ole.VARIANT) { d.toggles = is(v, true) },                       // IsTogglePatternAvailable
+	30043: func(d *description, v *ole.VARIANT) { d.hasValue = is(v, true) },                      // IsValuePatternAvailable
+	30045: func(d *description, v *ole.VARIANT) { d.value = v.ToString() },                        // ValueValue
+	30046: func(d *description, v *ole.VARIANT) { d.writable = is(v, false) },                     // ValueIsReadOnly
+	30062: func(d *description, v *ole.VARIANT) { d.rows = int(number(v)) },                       // GridRowCount
+	30070: func(d *description, v *ole.VARIANT) {
+		d.expanded = number(v) == expanded || number(v) == partlyExpanded
+	}, // ExpandCollapseExpandCollapseState
+	30079: func(d *description, v *ole.VARIANT) { d.selected = is(v, true) },                  // SelectionItemIsSelected
+	30086: func(d *description, v *ole.VARIANT) { d.checked = number(v) == toggledOn },        // ToggleToggleState
+	30096: func(d *description, v *ole.VARIANT) { d.isDefault = number(v)&stateDefault != 0 }, // LegacyIAccessibleState
+	30132: func(d *description, v *ole.VARIANT) { d.inSheet = is(v, true) },                   // IsSpreadsheetItemPatternAvailable
 }
 
 const passwordProperty, valueProperty = 30019, 30045
 
-const toggledOn, stateDefault = 1, 0x100
+const toggledOn, expanded, partlyExpanded, stateDefault = 1, 1, 2, 0x100
 
 // is holds for neither answer if the element lacks the property.
 func is(v *ole.VARIANT, want bool) bool { return v.VT == ole.VT_BOOL && (int16(v.Val) != 0) == want }

@@ -28,7 +28,7 @@ func TestPropertiesAreReadFromTheSystemsVariants(t *testing.T) {
 		30019: ole.NewVariant(ole.VT_BOOL, 0xffff),
 		30022: ole.NewVariant(ole.VT_BOOL, 0x7fff0000), // only 16 bits count
 	}
-	var got node
+	var got description
 	for id, read := range properties {
 		value := values[id]
 		read(&got, &value)
@@ -36,7 +36,7 @@ func TestPropertiesAreReadFromTheSystemsVariants(t *testing.T) {
 			t.Error(err)
 		}
 	}
-	if want := (node{id: "[42 7]", box: image.Rect(-1900, 20, -1700, 50), kind: kindEdit, name: "Kennwort 日本", password: true}); got != want {
+	if want := (description{id: "[42 7]", box: image.Rect(-1900, 20, -1700, 50), kind: kindEdit, name: "Kennwort 日本", password: true}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }

@@ -8,12 +8,13 @@ import (
 	"golang.org/x/term"
 
 	"chaperone/computer/screen"
+	"chaperone/computer/screen/controltree"
 	"chaperone/computer/screen/uia"
 )
 
 // A Driver is the [screen.Driver] of the user's desktop.
 type Driver struct {
-	*uia.Reader
+	*controltree.Reader
 	screen.HiddenApps
 	guards ownerRules
 	// forwarded is what the user holds down through ForwardInput.
