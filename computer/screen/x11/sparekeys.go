@@ -56,6 +56,11 @@ func (k *keyboard) remap(ctx context.Context, sym xproto.Keysym, upcoming []xpro
 		if err := k.awaitSpareKeys(ctx, appTimeout); err != nil {
 			return 0, err
 		}
+	} else if len(k.spareKeys.remapped) > 0 && k.answersPings(k.target.client) {
+		// Xlib forgets a change that comes while it is fetching the one before.
+		if err := k.awaitTarget(ctx, appTimeout); err != nil {
+			return 0, err
+		}
 	}
 	// Both levels are always given, or the server would make a pair of cases.
 	levels := []xproto.Keysym{sym, sym}
