@@ -5,6 +5,7 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 
 	"fyne.io/fyne/v2"
@@ -13,6 +14,7 @@ import (
 	"chaperone/internal/app"
 	"chaperone/ui/internal/fynefix"
 	"chaperone/ui/internal/kit"
+	"chaperone/ui/internal/run"
 )
 
 // Open shows the start screen, and returns when the window is closed.
@@ -29,7 +31,12 @@ func Run(ctx context.Context, a *app.App, session *app.Session, task string) (st
 	w := newMainWindow(ctx, a)
 	w.run.CloseAtEnd = !session.Options.Demo
 	w.run.Adopt(session)
-	w.run.StartRun(task)
+	w.run.Err = run.ErrWindowClosed // It stands if the task never starts.
+	w.selfTest.Back = func(problem error) {
+		w.run.Err = cmp.Or(problem, w.run.Err)
+		w.quit()
+	}
+	w.offerSelfTest(session.Options, func() { w.run.StartRun(task) })
 	w.run.ShowMain()
 	w.loop(func() {})
 	return w.run.Answer, w.run.Err

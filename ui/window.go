@@ -17,6 +17,7 @@ import (
 	"chaperone/ui/internal/history"
 	"chaperone/ui/internal/kit"
 	"chaperone/ui/internal/run"
+	"chaperone/ui/internal/selftest"
 	"chaperone/ui/internal/settings"
 	"chaperone/ui/internal/start"
 	"chaperone/ui/internal/tasks"
@@ -30,8 +31,9 @@ type mainWindow struct {
 	sleep  fynefix.IdleSleep
 	zoom   float32
 
-	start start.Screen
-	run   run.Screen
+	start    start.Screen
+	run      run.Screen
+	selfTest selftest.Screen
 }
 
 func newMainWindow(ctx context.Context, a *app.App) *mainWindow {
@@ -52,10 +54,11 @@ func newMainWindow(ctx context.Context, a *app.App) *mainWindow {
 	w.Main.CenterOnScreen()
 
 	settingsScreen := &settings.Screen{Window: &w.Window, App: a, Back: w.start.Show, Saved: w.start.ShowSaved}
-	historyScreen := &history.Screen{Window: &w.Window, App: a, Back: w.start.Show, StartTask: w.run.StartTask, EndTask: w.run.End}
+	historyScreen := &history.Screen{Window: &w.Window, App: a, Back: w.start.Show, StartTask: w.startTask, EndTask: w.run.End}
+	w.selfTest = selftest.Screen{Window: &w.Window, App: a, NewWindow: w.newWindow, Back: w.start.Show}
 	w.start = start.Screen{
-		Window: &w.Window, App: a, StartTask: w.run.StartTask, ShowHistory: historyScreen.Show,
-		ShowTasks:    (&tasks.Screen{Window: &w.Window, Back: w.start.Show, StartTask: w.run.StartTask}).Show,
+		Window: &w.Window, App: a, StartTask: w.startTask, ShowHistory: historyScreen.Show, ShowSelfTest: w.selfTest.Show,
+		ShowTasks:    (&tasks.Screen{Window: &w.Window, Back: w.start.Show, StartTask: w.startTask}).Show,
 		ShowSettings: func() { settingsScreen.Show(settings.ModelPage) },
 		ShowCheckUp:  func() { settingsScreen.Show(settings.CheckPage) },
 	}

@@ -38,7 +38,7 @@ func newRoot() *cobra.Command {
 	root.CompletionOptions.HiddenDefaultCmd = true
 	root.PersistentFlags().StringVar(&a.ConfigPath, "config", "", "use this settings `file`")
 	root.SetFlagErrorFunc(usageError)
-	root.AddCommand(newRun(a), newMCP(a), newDemo(a), newRuns(a), newTasks(a), newDoctor(a), newGrants(), newSecrets(), newPractice())
+	root.AddCommand(newRun(a), newMCP(a), newDemo(a), newRuns(a), newTasks(a), newDoctor(a), newGrants(), newSecrets(), newPractice(), newTestWindow())
 	return root
 }
 

@@ -84,7 +84,7 @@ func (a *App) NewSession(opts Options) (*Session, error) {
 	}
 	for _, prepare := range []func() error{
 		func() error { return s.chooseModel(a) }, func() error { return s.chooseFolders(a) },
-		s.chooseMonitor, s.prepareBrowser, s.loadStored, s.notePosting,
+		s.noteSelfTest, s.chooseMonitor, s.prepareBrowser, s.loadStored, s.notePosting,
 	} {
 		if err := prepare(); err != nil {
 			return nil, errors.Join(err, s.Close())

@@ -70,6 +70,9 @@ func (s *Session) Start(ctx context.Context, task Task, front Front) (_ *Run, er
 		}
 	}()
 	if s.Options.Desktop == tool.Host {
+		if _, err := s.consultSelfTest(); err != nil { // It may have failed since the session began.
+			return nil, err
+		}
 		unlock, err := host.Lock()
 		if err != nil {
 			return nil, err

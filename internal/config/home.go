@@ -19,6 +19,8 @@ type Home struct {
 	Runs, Browser string
 	// Tasks has a file for each saved task.
 	Tasks string
+	// SelfTest keeps what the self-test has found.
+	SelfTest string
 	// Desktop is the home folder of the separate desktop.
 	Desktop string
 	// Files receives downloads, unless the settings name another folder.
@@ -66,13 +68,14 @@ func systemHome(system, user string) Home {
 
 func newHome(settings, data, files string) Home {
 	return Home{
-		Config:  filepath.Join(settings, "config.yaml"),
-		Grants:  filepath.Join(data, "grants.json"),
-		Secrets: filepath.Join(data, "secrets.json"),
-		Runs:    filepath.Join(data, "runs"),
-		Browser: filepath.Join(data, "browser"),
-		Tasks:   filepath.Join(data, "tasks"),
-		Desktop: filepath.Join(data, "desktop"),
-		Files:   files,
+		Config:   filepath.Join(settings, "config.yaml"),
+		Grants:   filepath.Join(data, "grants.json"),
+		Secrets:  filepath.Join(data, "secrets.json"),
+		Runs:     filepath.Join(data, "runs"),
+		Browser:  filepath.Join(data, "browser"),
+		Tasks:    filepath.Join(data, "tasks"),
+		Desktop:  filepath.Join(data, "desktop"),
+		Files:    files,
+		SelfTest: filepath.Join(data, "self-test.json"),
 	}
 }

@@ -13,7 +13,7 @@ import (
 
 const (
 	windowParts   = "ui/internal/kit ui/internal/picture ui/internal/fynefix"
-	screenImports = "agent agent/model agent/tool assets browser/guard computer/host computer/screen computer/screen/native consent internal/app " +
+	screenImports = "agent agent/model agent/tool assets browser/guard computer/host computer/screen computer/screen/native computer/selftest consent internal/app " +
 		"internal/card internal/config internal/doctor internal/history internal/mcpsetup internal/textfile " + windowParts
 )
 
@@ -33,6 +33,7 @@ var mayImport = map[string]string{
 	"browser/guard":        "",
 	"computer":             "agent/tool internal/elements internal/scrub internal/toolarg",
 	"computer/host":        "agent agent/tool computer/screen/native",
+	"computer/selftest":    "agent/tool computer/screen computer/screen/native internal/store",
 	"computer/screen":      "agent/tool computer/internal/apps",
 	"internal/toolarg":     "agent/tool",
 	"internal/card":        "agent agent/tool computer/screen",
@@ -41,10 +42,10 @@ var mayImport = map[string]string{
 	"internal/history":     "agent agent/journal agent/model agent/tool consent internal/card internal/config internal/store",
 	"internal/mcpsetup":    "internal/store",
 	"internal/terminal":    "agent agent/tool browser/guard computer/host consent internal/app internal/card",
-	"internal/doctor":      "agent/tool browser browser/guard computer computer/screen/... internal/app internal/config internal/winapp",
+	"internal/doctor":      "agent/tool assets browser browser/guard computer computer/host computer/selftest computer/screen/... internal/app internal/config internal/winapp",
 	"internal/testkit":     "agent/tool computer/screen/...",
 	"internal/app":         "agent/... assets browser browser/guard computer/... consent internal/card internal/config internal/demo internal/history internal/scrub internal/store",
-	"ui":                   "agent agent/tool assets internal/app internal/demo internal/winapp",
+	"ui":                   "agent agent/tool assets computer/selftest internal/app internal/demo internal/winapp",
 	"ui/internal/picture":  "agent agent/tool internal/card ui/internal/kit",
 	"ui/internal/fynefix":  "assets ui/internal/kit",
 	"ui/internal/kit":      "ui/internal/fynefix",
@@ -52,8 +53,9 @@ var mayImport = map[string]string{
 	"ui/internal/settings": screenImports,
 	"ui/internal/history":  screenImports,
 	"ui/internal/tasks":    screenImports,
+	"ui/internal/selftest": screenImports,
 	"ui/internal/run":      screenImports,
-	"cmd/chaperone":        "agent agent/tool assets computer/screen/native consent ui internal/app internal/demo internal/doctor internal/history internal/mcpsetup internal/terminal internal/winapp",
+	"cmd/chaperone":        "agent agent/tool assets computer/screen/native computer/selftest consent ui internal/app internal/demo internal/doctor internal/history internal/mcpsetup internal/terminal internal/winapp",
 	"cmd/chaperone-com":    "internal/winjob",
 }
 

@@ -16,6 +16,7 @@ import (
 	"chaperone/agent/tool"
 	"chaperone/computer/screen"
 	"chaperone/computer/screen/native"
+	"chaperone/computer/selftest"
 	"chaperone/internal/app"
 	"chaperone/internal/card"
 	"chaperone/internal/doctor"
@@ -26,9 +27,9 @@ import (
 // A Screen is the start screen, with what it is handed.
 type Screen struct {
 	*kit.Window
-	App                                               *app.App
-	ShowTasks, ShowHistory, ShowSettings, ShowCheckUp func()
-	StartTask                                         func(options app.Options, task string)
+	App                                                             *app.App
+	ShowTasks, ShowHistory, ShowSettings, ShowCheckUp, ShowSelfTest func()
+	StartTask                                                       func(options app.Options, task string)
 
 	draft draft
 	shown *view
@@ -200,6 +201,9 @@ func (v *view) report(problem error) {
 				go lacking.Ask()
 				_ = app.Open(lacking.Pane)
 			})))
+	} else if errors.As(problem, new(*selftest.BlockedError)) {
+		kit.Fill(v.problem, kit.Row(8, kit.Grow(1, kit.Notice(card.Sentence(problem.Error()), kit.Red)),
+			kit.NewButton("Run the self-test…", kit.Plain, v.ShowSelfTest)))
 	} else if problem != nil {
 		kit.Fill(v.problem, kit.Notice(card.Sentence(problem.Error()), kit.Red))
 	}

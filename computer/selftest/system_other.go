@@ -1,0 +1,5 @@
+//go:build !windows
+
+package selftest
+
+func underWine() bool { return false }
