@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"os/exec"
 	"strings"
 	"time"
 
@@ -17,8 +16,8 @@ var inherited = strings.Fields(`PATH HOME USER LOGNAME LANG LC_ALL TZ TMPDIR
 	PATHEXT SYSTEMROOT SYSTEMDRIVE COMSPEC TEMP TMP USERNAME USERPROFILE HOMEDRIVE HOMEPATH APPDATA LOCALAPPDATA
 	PROGRAMFILES PROGRAMFILES(X86) PROGRAMDATA`)
 
-// A child is a server that we started. Each system's file provides startTied,
-// after which neither it nor its own children can outlive this program.
+// A child is a server that we started. Each system's file provides serverCommand, and
+// startTied, after which neither it nor its own children can outlive this program.
 type child struct {
 	input  io.WriteCloser
 	output *os.File
@@ -30,8 +29,8 @@ type child struct {
 
 func startChild(source Source) (_ *child, err error) {
 	c := &child{exited: make(chan struct{})}
-	cmd := exec.Command(source.Command, source.Args...)
-	cmd.Env, cmd.Stderr, cmd.WaitDelay = environment(source.Env), &c.stderr, 100*time.Millisecond
+	cmd := serverCommand(source)
+	cmd.Stderr, cmd.WaitDelay = &c.stderr, 100*time.Millisecond
 	// Wait would close a StdoutPipe before the last reply had been read.
 	output, theirs, err := os.Pipe()
 	if err != nil {
