@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 
-	"chaperone/agent/tool"
 	"chaperone/browser/guard"
 )
 
@@ -70,20 +69,6 @@ func urlPattern(s string) (string, error) {
 		return "", fmt.Errorf("cannot hold %.100q: %w", s, errors.Unwrap(err))
 	}
 	return s, nil
-}
-
-func (k *Keys) check(lines map[string]int) error {
-	names := []string{"approve", "decline", "take_over", "stop", "panel"}
-	keys := []tool.Chord{k.Approve, k.Decline, k.TakeOver, k.Stop, k.Panel}
-	for i, key := range keys {
-		for j, earlier := range keys[:i] {
-			if key.Equal(earlier) {
-				both := []string{"keys." + names[j], "keys." + names[i]}
-				return mistakeIn(both, max(lines[names[i]], lines[names[j]]), "%s and %s are both %s; give each its own", both[0], both[1], key)
-			}
-		}
-	}
-	return nil
 }
 
 func mcpServer(n node) (MCPServer, error) {

@@ -3,6 +3,7 @@
 package config
 
 import (
+	"runtime"
 	"time"
 
 	"chaperone/agent/tool"
@@ -112,13 +113,7 @@ func Default() Settings {
 		Approval: Approval{Ask: "every", Timeout: 5 * time.Minute},
 		Browser:  Browser{Mode: "launch", Headless: true, IdleTimeout: 10 * time.Minute, Timeout: time.Minute},
 		Computer: Computer{Display: 1, RefusedKeys: tool.DefaultRefusedKeys()},
-		Keys: Keys{
-			Approve:  tool.Chord{"ctrl", "super", "f9"},
-			Decline:  tool.Chord{"ctrl", "super", "f8"},
-			Panel:    tool.Chord{"ctrl", "super", "f10"},
-			TakeOver: tool.Chord{"ctrl", "super", "f7"},
-			Stop:     tool.Chord{"ctrl", "super", "f12"},
-		},
+		Keys:     defaultKeys(runtime.GOOS),
 	}
 }
 
