@@ -26,6 +26,7 @@ func NewApp(metadata fyne.AppMetadata) fyne.App {
 	if !HasTray() { // Fyne would start a session bus, and leave it running.
 		_ = os.Setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:")
 	}
+	keepWorkingFolder()
 	log.SetOutput(&quietLog{out: log.Writer()})
 	fyneapp.SetMetadata(metadata)
 	a := fyneapp.NewWithID(metadata.ID)

@@ -1,0 +1,5 @@
+//go:build !darwin || ci
+
+package fynefix
+
+func keepWorkingFolder() {}
