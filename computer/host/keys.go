@@ -47,3 +47,11 @@ func KeyName(chord tool.Chord) string {
 	}
 	return strings.Replace(chord.String(), "Super", name, 1)
 }
+
+// StopName says how the user stops a run. During secure input a Mac may hide the chord's last key.
+func StopName(chord tool.Chord) string {
+	if runtime.GOOS == "darwin" {
+		return KeyName(chord) + " (in a password field, holding Ctrl+Option+⌘)"
+	}
+	return KeyName(chord)
+}

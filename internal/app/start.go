@@ -238,7 +238,7 @@ func (s *Session) terms(task Task, policy consent.Policy, grants []consent.Grant
 		Policy:       policy,
 		Unattended:   s.Options.Confirm.unattended(),
 		Grants:       grants,
-		StopWith:     host.KeyName(s.Settings().Keys.Stop),
+		StopWith:     host.StopName(s.Settings().Keys.Stop),
 		MaxMegabytes: s.Settings().Record.MaxMegabytes,
 		RecordDir:    s.home.Runs,
 		KeepDays:     s.Settings().Record.KeepDays,

@@ -16,7 +16,11 @@ import (
 
 var selector = objc.RegisterName
 
-func shared(class, name string) objc.ID { return objc.ID(objc.GetClass(class)).Send(selector(name)) }
+func class(name string) objc.ID { return objc.ID(objc.GetClass(name)) }
+
+func shared(className, name string) objc.ID { return class(className).Send(selector(name)) }
+
+func mainHeight() float64 { return api.CGDisplayBounds(api.CGMainDisplayID()).Size.H }
 
 // ownWindows must be called on the main thread.
 func ownWindows() []ref {
@@ -27,7 +31,9 @@ func ownWindows() []ref {
 func passThrough(on bool) error {
 	return onMain(func() {
 		for _, window := range ownWindows() {
-			objc.ID(window).Send(selector("setIgnoresMouseEvents:"), on)
+			if w := objc.ID(window); objc.Send[int](w, selector("level")) != markLayer {
+				w.Send(selector("setIgnoresMouseEvents:"), on)
+			}
 		}
 	})
 }
@@ -40,8 +46,8 @@ func receiverAt(p point) (uint64, error) {
 	}
 	number := make(chan int, 1)
 	if err := onMain(func() {
-		number <- objc.Send[int](objc.ID(objc.GetClass("NSWindow")), selector("windowNumberAtPoint:belowWindowWithWindowNumber:"),
-			p.flipped(api.CGDisplayBounds(api.CGMainDisplayID()).Size.H), 0)
+		number <- objc.Send[int](class("NSWindow"), selector("windowNumberAtPoint:belowWindowWithWindowNumber:"),
+			p.flipped(mainHeight()), 0)
 	}); err != nil {
 		return 0, err
 	}
@@ -100,11 +106,18 @@ func with(window uintptr, work func(objc.ID)) error {
 	})
 }
 
-// NewPanel takes an NSWindow.
+// The activation policies. An accessory has no icon in the Dock.
+const regularApplication, accessoryApplication = 0, 1
+
+// NewPanel takes an NSWindow. macOS keeps a regular application's windows off
+// another's full screen whatever their behaviour, so this one is an accessory until Close.
 func NewPanel(window uintptr) (Panel, error) {
-	const everySpace, besideFullScreen = 1 << 0, 1 << 8
 	p := Panel{window}
-	err := with(window, func(w objc.ID) { w.Send(selector("setCollectionBehavior:"), uint64(everySpace|besideFullScreen)) })
+	err := with(window, func(w objc.ID) {
+		objc.ID(*application).Send(selector("setActivationPolicy:"), accessoryApplication)
+		w.Send(selector("setCollectionBehavior:"), onEverySpace(macOSVersion()))
+		w.Send(selector("orderFrontRegardless"))
+	})
 	if err == nil {
 		p.ReturnFocus()
 	}
@@ -115,7 +128,7 @@ func NewPanel(window uintptr) (Panel, error) {
 func (p Panel) Dock(monitor image.Rectangle) {
 	_ = with(p.window, func(w objc.ID) { // At worst it stays where it is.
 		width := objc.Send[rect](w, selector("frame")).Size.W
-		w.Send(selector("setFrameTopLeftPoint:"), dockedAt(currentDensity().points(monitor), width, api.CGDisplayBounds(api.CGMainDisplayID()).Size.H))
+		w.Send(selector("setFrameTopLeftPoint:"), dockedAt(currentDensity().points(monitor), width, mainHeight()))
 	})
 }
 
@@ -131,12 +144,14 @@ func (p Panel) TakeFocus() {
 func (Panel) ReturnFocus() {
 	stack, _ := ownerRules{self: os.Getpid()}.snapshot() // If the windows cannot be listed, the focus stays.
 	if w, direct := focusIn(stack, focusedProcess(stack)); w.ID != 0 && !direct {
-		activate(w.PID)
+		raise(w)
 	}
 }
 
 // Close implements native.Panel.
-func (Panel) Close() {}
+func (Panel) Close() {
+	_ = onMain(func() { objc.ID(*application).Send(selector("setActivationPolicy:"), regularApplication) }) // The program may be ending.
+}
 
 // Visible reports whether an NSWindow is on the user's screen.
 func Visible(window uintptr) bool {

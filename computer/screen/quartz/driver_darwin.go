@@ -4,23 +4,36 @@ import (
 	"context"
 	"errors"
 	"image"
-	"image/draw"
 	"os"
 	"slices"
-	"unsafe"
 
 	"golang.org/x/sys/unix"
 	"golang.org/x/term"
 
 	"chaperone/computer/screen"
+	"chaperone/computer/screen/controltree"
 )
 
 // A Driver is the [screen.Driver] of the user's displays.
 type Driver struct {
+	*controltree.Reader
+	names        nameSwitch
+	marks        marks
+	stopWatching func()
+
 	source ref
 	guards ownerRules
 	hidden screen.HiddenApps
 }
+
+var _ interface {
+	screen.Driver
+	screen.Outliner
+	screen.ContextReader
+	screen.Activator
+	screen.Marker
+	screen.UserKeyboard
+} = (*Driver)(nil)
 
 // Check says why the screen cannot be used, if it cannot. It asks for nothing.
 func Check() error {
@@ -29,9 +42,9 @@ func Check() error {
 	case err != nil:
 		return err
 	case !api.CGPreflightScreenCaptureAccess():
-		return &screen.PermissionError{Name: "Screen Recording", Pane: pane + "ScreenCapture", Restart: true, Ask: func() { api.CGRequestScreenCaptureAccess() }}
+		return &screen.PermissionError{Name: "Screen Recording", Pane: pane + "ScreenCapture", Restart: true, Holder: permissionHolder(), Ask: func() { api.CGRequestScreenCaptureAccess() }}
 	case !api.AXIsProcessTrusted():
-		return &screen.PermissionError{Name: "Accessibility", Pane: pane + "Accessibility", Ask: askForTrust}
+		return &screen.PermissionError{Name: "Accessibility", Pane: pane + "Accessibility", Holder: permissionHolder(), Ask: askForTrust}
 	}
 	return nil
 }
@@ -49,8 +62,17 @@ func Open(opts screen.Options) (*Driver, error) {
 	}
 	const privateState = -1 // The user's own modifiers stay out of our events.
 	d := &Driver{source: api.CGEventSourceCreate(privateState), guards: ownerRules{self: os.Getpid()}}
+	d.names.asked, d.Reader = map[int]bool{}, controltree.NewReader(d.names.openTree)
 	if opts.GuardTerminal {
 		d.guards.guarded, d.guards.terminals = ancestors(), term.IsTerminal(int(os.Stdin.Fd()))
+	}
+	var watching context.Context
+	if watching, d.stopWatching = context.WithCancel(context.Background()); opts.Shield != nil {
+		go func() {
+			if reason := (watchdog{api.AXIsProcessTrusted, api.IsSecureEventInputEnabled, userFlags}).run(watching); reason != nil {
+				opts.Shield.Withdrawn(reason)
+			}
+		}()
 	}
 	return d, nil
 }
@@ -69,6 +91,9 @@ func ancestors() (pids []int) {
 
 // Close implements [screen.Driver].
 func (d *Driver) Close() error {
+	d.stopWatching()
+	d.marks.replace(nil, true)
+	d.names.restore()
 	release(d.source)
 	d.source = 0
 	return nil
@@ -80,15 +105,21 @@ func displays() (areas []image.Rectangle, d density) {
 	api.CGGetActiveDisplayList(uint32(len(ids)), &ids[0], &count)
 	d = 1
 	for _, id := range ids[:count] {
-		if mode := api.CGDisplayCopyDisplayMode(id); mode != 0 {
-			d = max(d, density(api.CGDisplayModeGetPixelWidth(mode))/density(max(api.CGDisplayModeGetWidth(mode), 1)))
-			release(mode)
-		}
+		d = max(d, densityOf(id))
 	}
 	for _, id := range ids[:count] {
 		areas = append(areas, d.pixels(api.CGDisplayBounds(id)))
 	}
 	return screen.SortMonitors(areas, d.pixels(api.CGDisplayBounds(api.CGMainDisplayID()))), d
+}
+
+func densityOf(display uint32) density {
+	mode := api.CGDisplayCopyDisplayMode(display)
+	if mode == 0 {
+		return 1
+	}
+	defer release(mode)
+	return density(api.CGDisplayModeGetPixelWidth(mode)) / density(max(api.CGDisplayModeGetWidth(mode), 1))
 }
 
 func currentDensity() density {
@@ -131,6 +162,32 @@ func programOf(pid int) string {
 	return unix.ByteSliceToString(info.Proc.P_comm[:])
 }
 
+// pathOf returns that of a process's executable, or "".
+func pathOf(pid int) string {
+	var path [4096]byte
+	return string(path[:max(0, api.ProcPIDPath(int32(pid), &path[0], uint32(len(path))))])
+}
+
+// permissionHolder names the program whose permissions count for this one, if that is another.
+func permissionHolder() string {
+	if api.ResponsibleFor == nil {
+		return ""
+	}
+	if pid := int(api.ResponsibleFor(int32(os.Getpid()))); pid > 0 && pid != os.Getpid() {
+		return holderOf(pathOf(pid))
+	}
+	return ""
+}
+
+// describeProcess returns what all of its windows have in common.
+func describeProcess(pid int) windowInfo {
+	l := windowInfo{pid: pid, program: programOf(pid)}
+	if bundles := bundlesIn(pathOf(pid)); len(bundles) > 0 {
+		l.bundle = bundles[len(bundles)-1]
+	}
+	return l
+}
+
 func (c ownerRules) snapshot() (screen.Stack, error) {
 	const onScreenOnly = 1
 	all := api.CGWindowListCopyWindowInfo(onScreenOnly, 0)
@@ -138,29 +195,29 @@ func (c ownerRules) snapshot() (screen.Stack, error) {
 		return nil, errors.New("the windows could not be listed")
 	}
 	defer release(all)
-	var d density
 	var list []windowInfo
-	c.displays, d = displays()
+	c.displays, c.density = displays()
+	processes := map[int]windowInfo{}
 	for _, item := range itemsOf(all) {
 		get := func(key string) ref { return api.CFDictionaryGetValue(item, constant("kCGWindow"+key)) }
 		var bounds rect
-		if found := get("Bounds"); found != 0 && api.CGRectMakeWithDictionaryRepresentation(found, &bounds) {
-			list = append(list, windowInfo{
-				id: uint32(numberOf(get("Number"))), pid: int(numberOf(get("OwnerPID"))), layer: int(numberOf(get("Layer"))),
-				owner: stringOf(get("OwnerName")), title: stringOf(get("Name")), area: d.pixels(bounds), alpha: numberOf(get("Alpha")),
-			})
+		if found := get("Bounds"); found == 0 || !api.CGRectMakeWithDictionaryRepresentation(found, &bounds) {
+			continue
 		}
-	}
-	programs := map[int]string{}
-	for i, l := range list {
-		if _, known := programs[l.pid]; !known {
-			if programs[l.pid] = programOf(l.pid); programs[l.pid] == "Dock" {
-				c.dock = d.pixels(dockBar(l.pid))
+		pid := int(numberOf(get("OwnerPID")))
+		l, known := processes[pid]
+		if !known {
+			l = describeProcess(pid)
+			if processes[pid] = l; l.program == "Dock" {
+				c.dock = c.density.pixels(dockBar(pid))
 			}
 		}
-		list[i].program = programs[l.pid]
+		l.id, l.layer, l.alpha = uint32(numberOf(get("Number"))), int(numberOf(get("Layer"))), numberOf(get("Alpha"))
+		l.owner, l.title, l.area = stringOf(get("OwnerName")), stringOf(get("Name")), c.density.pixels(bounds)
+		list = append(list, l)
 	}
-	return c.stack(list), nil
+	front := describeProcess(focusedProcess(c.stack(list)))
+	return c.stack(withMenusOf(front, list)), nil
 }
 
 // Windows implements [screen.Driver].
@@ -175,44 +232,4 @@ func (d *Driver) Focus() (screen.Window, error) {
 	stack, err := d.Windows()
 	w, _ := focusIn(stack, focusedProcess(stack))
 	return w, err
-}
-
-// Capture implements [screen.Driver]. The picture is made of the windows that may
-// be seen, so no other can slip into it.
-func (d *Driver) Capture(ctx context.Context, area image.Rectangle) (*image.RGBA, error) {
-	const bestResolution, premultipliedLast = 1 << 3, 1
-	stack, err := d.Windows()
-	if err = errors.Join(err, ctx.Err()); err != nil {
-		return nil, err
-	}
-	picture := image.NewRGBA(area)
-	draw.Draw(picture, area, image.Black, image.Point{}, draw.Src)
-	var ids []uintptr
-	for _, w := range stack {
-		if w.Refusal() == nil {
-			ids = append(ids, uintptr(w.ID))
-		}
-	}
-	if len(ids) == 0 || area.Empty() {
-		return picture, nil
-	}
-	windows, space := api.CFArrayCreate(0, &ids[0], len(ids), 0), api.CGColorSpaceCreateDeviceRGB()
-	defer release(windows)
-	defer release(space)
-	shot := api.CGWindowListCreateImageFromArray(currentDensity().points(area), windows, bestResolution)
-	defer release(shot)
-	bitmap := api.CGBitmapContextCreate(0, area.Dx(), area.Dy(), 8, picture.Stride, space, premultipliedLast)
-	defer release(bitmap)
-	if shot == 0 || bitmap == 0 {
-		return nil, errors.New("macOS gave no picture of the screen; check that Screen Recording is still allowed")
-	}
-	api.CGContextDrawImage(bitmap, rect{Size: size{float64(area.Dx()), float64(area.Dy())}}, shot)
-	drawn := &image.RGBA{Pix: unsafe.Slice((*byte)(api.CGBitmapContextGetData(bitmap)), len(picture.Pix)), Stride: picture.Stride, Rect: area}
-	draw.Draw(picture, area, drawn, area.Min, draw.Over)
-	for _, w := range stack {
-		if w.Owner == screen.Guarded || w.Private {
-			draw.Draw(picture, w.Area, image.Black, image.Point{}, draw.Src)
-		}
-	}
-	return picture, nil
 }

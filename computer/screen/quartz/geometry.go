@@ -40,6 +40,11 @@ func (d density) centreOf(p image.Point) point {
 // flipped turns a point into AppKit's coordinates, which go up from the foot of the main display.
 func (p point) flipped(mainHeight float64) point { return point{p.X, mainHeight - p.Y} }
 
+// flipped turns a rect into AppKit's coordinates, where its origin is its bottom left.
+func (r rect) flipped(mainHeight float64) rect {
+	return rect{point{r.Origin.X, r.Origin.Y + r.Size.H}.flipped(mainHeight), r.Size}
+}
+
 // dockedAt returns the top left corner for a window at a display's top right,
 // in AppKit's coordinates.
 func dockedAt(display rect, width, mainHeight float64) point {

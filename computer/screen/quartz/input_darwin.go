@@ -7,7 +7,6 @@ import (
 	"image"
 	"slices"
 	"time"
-	"unicode/utf16"
 
 	"chaperone/agent/tool"
 	"chaperone/computer/screen"
@@ -36,10 +35,10 @@ var (
 	notches = map[screen.Button]image.Point{screen.WheelUp: {Y: 3}, screen.WheelDown: {Y: -3}, screen.WheelLeft: {X: 3}, screen.WheelRight: {X: -3}}
 )
 
-func post(event ref, flags uint64) {
+func post(event ref, flags uint64, mark int64) {
 	if event != 0 {
 		api.CGEventSetFlags(event, flags)
-		api.CGEventSetIntegerValueField(event, userDataField, ours)
+		api.CGEventSetIntegerValueField(event, userDataField, mark)
 		api.CGEventPost(sessionTap, event)
 		release(event)
 	}
@@ -64,7 +63,7 @@ func (d *Driver) Prepare(ctx context.Context) error {
 	}
 	stack, err := d.Windows()
 	if w, direct := focusIn(stack, focusedProcess(stack)); w.ID != 0 && !direct {
-		activate(w.PID)
+		raise(w)
 		screen.Poll(ctx, time.Second, func() bool {
 			now, _ := d.Windows() // The input that follows reports a failure.
 			return focusedProcess(now) == w.PID
@@ -85,25 +84,49 @@ func (d *Driver) awaitKeys(ctx context.Context, want screen.Window) error {
 	return cmp.Or(ctx.Err(), err)
 }
 
-// hold presses a keystroke, and returns what releases it.
-func (d *Driver) hold(k keystroke) (releaseKeys func()) {
+// hold presses a keystroke, and returns what releases it. Its keys carry the text, if there is any.
+func (d *Driver) hold(k keystroke, text []uint16, mark int64) (releaseKeys func()) {
 	var flags uint64
+	send := func(code uint16, down bool, text []uint16) {
+		event := api.CGEventCreateKeyboardEvent(d.source, code, down)
+		if event != 0 && len(text) > 0 {
+			api.CGEventKeyboardSetUnicodeString(event, uint64(len(text)), &text[0])
+		}
+		if down {
+			post(event, flags|ownFlags(code), mark)
+		} else {
+			post(event, flags, mark)
+		}
+	}
 	for _, m := range k.held {
 		flags |= m.flag
-		post(api.CGEventCreateKeyboardEvent(d.source, m.code, true), flags)
+		send(m.code, true, nil)
 	}
 	for _, code := range k.codes {
-		post(api.CGEventCreateKeyboardEvent(d.source, code, true), flags|ownFlags(code))
+		send(code, true, text)
 	}
 	return func() {
 		for _, code := range slices.Backward(k.codes) {
-			post(api.CGEventCreateKeyboardEvent(d.source, code, false), flags)
+			send(code, false, text)
 		}
 		for _, m := range slices.Backward(k.held) {
 			flags &^= m.flag
-			post(api.CGEventCreateKeyboardEvent(d.source, m.code, false), flags)
+			send(m.code, false, nil)
 		}
 	}
+}
+
+// PressAsUser implements [screen.UserKeyboard].
+func (d *Driver) PressAsUser(chord tool.Chord) error {
+	l, err := currentKeyboard()
+	if err != nil {
+		return err
+	}
+	k, err := l.keystroke(chord)
+	if err == nil {
+		d.hold(k, nil, 0)()
+	}
+	return err
 }
 
 // keystrokes fails if any of the chords cannot be pressed.
@@ -119,7 +142,7 @@ func (l layout) keystrokes(chords []tool.Chord) (strokes []keystroke, err error)
 
 // Press implements [screen.Driver].
 func (d *Driver) Press(ctx context.Context, chords []tool.Chord, length time.Duration) (int, error) {
-	l, err := currentLayout()
+	l, err := currentKeyboard()
 	if err != nil {
 		return 0, err
 	}
@@ -131,7 +154,7 @@ func (d *Driver) Press(ctx context.Context, chords []tool.Chord, length time.Dur
 		if err := d.awaitKeys(ctx, screen.Window{}); err != nil {
 			return i, err
 		}
-		releaseKeys := d.hold(k)
+		releaseKeys := d.hold(k, nil, ours)
 		err := screen.Sleep(ctx, max(length, eventInterval))
 		releaseKeys()
 		if err != nil {
@@ -141,24 +164,19 @@ func (d *Driver) Press(ctx context.Context, chords []tool.Chord, length time.Dur
 	return len(strokes), nil
 }
 
-// Type implements [screen.Driver]. The text travels in the events, so neither the layout nor Caps Lock matters.
+// Type implements [screen.Driver]. Most applications read the text in an event, but a
+// remote desktop or a virtual machine reads its key.
 func (d *Driver) Type(ctx context.Context, into screen.Window, text string) (sent int, err error) {
-	if _, err := currentLayout(); err != nil {
+	l, err := currentKeyboard()
+	if err != nil {
 		return 0, err
 	}
 	for _, r := range text {
 		if err := d.awaitKeys(ctx, into); err != nil {
 			return sent, err
 		}
-		code, named := namedKeys[map[rune]string{'\n': "enter", '\t': "tab", ' ': "space"}[r]]
-		units := utf16.AppendRune(nil, r)
-		for _, down := range []bool{true, false} {
-			event := api.CGEventCreateKeyboardEvent(d.source, code, down)
-			if event != 0 && !named {
-				api.CGEventKeyboardSetUnicodeString(event, uint64(len(units)), &units[0])
-			}
-			post(event, 0)
-		}
+		k, units := l.text.typing(r)
+		d.hold(k, units, ours)()
 		sent++
 		_ = screen.Sleep(ctx, eventInterval) // The next round reports a stop.
 	}
@@ -167,7 +185,7 @@ func (d *Driver) Type(ctx context.Context, into screen.Window, text string) (sen
 
 // Point implements [screen.Driver].
 func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
-	l, err := currentLayout()
+	l, err := currentKeyboard()
 	if err != nil {
 		return err
 	}
@@ -192,12 +210,12 @@ func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
 	send := func(kind uint32, count int) {
 		if event := api.CGEventCreateMouseEvent(d.source, kind, scale.centreOf(at), b.number); event != 0 {
 			api.CGEventSetIntegerValueField(event, clickCountField, int64(count))
-			post(event, k.flags())
+			post(event, k.flags(), ours)
 		}
 		_ = screen.Sleep(ctx, eventInterval) // The next event checks the context first.
 	}
 	send(pointerMoved, 0)
-	defer d.hold(k)()
+	defer d.hold(k, nil, ours)()
 	if len(s.Path) > 1 {
 		if err := d.mayPress(ctx, s, s.On); err != nil {
 			return err
@@ -220,7 +238,7 @@ func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
 			const lines = 1
 			if event := api.CGEventCreateScrollWheelEvent2(d.source, lines, 2, int32(notch.Y), int32(notch.X), 0); event != 0 {
 				api.CGEventSetLocation(event, scale.centreOf(at)) // Otherwise it goes wherever the user has moved the pointer.
-				post(event, k.flags())
+				post(event, k.flags(), ours)
 			}
 			_ = screen.Sleep(ctx, eventInterval) // The next round reports a stop.
 			continue

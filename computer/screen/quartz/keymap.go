@@ -3,6 +3,7 @@ package quartz
 import (
 	"fmt"
 	"slices"
+	"unicode/utf16"
 
 	"chaperone/agent/tool"
 )
@@ -94,6 +95,29 @@ func (l layout) find(key string, command bool) (code uint16, shifted, ok bool) {
 	// A key that Command changes would make another shortcut.
 	i := slices.IndexFunc(l[:], func(k keycap) bool { return k.shifted == key && (!command || k.command == k.plain) })
 	return uint16(max(i, 0)), true, i >= 0
+}
+
+// typing returns the keys that enter a character. Where the layout has none it is
+// the key with code 0, and only the event's text says what is meant.
+func (l layout) typing(r rune) (k keystroke, text []uint16) {
+	if code, named := namedKeys[map[rune]string{'\n': "enter", '\t': "tab", ' ': "space"}[r]]; named {
+		return keystroke{codes: []uint16{code}}, nil
+	}
+	code, shifted, ok := l.find(string(r), false)
+	if k.codes = []uint16{code}; ok && shifted {
+		k.held = []modifier{modifiers["shift"]}
+	}
+	return k, utf16.AppendRune(nil, r)
+}
+
+// carbonModifiers returns the modifiers as a hot key has them.
+func (k keystroke) carbonModifiers() (bits uint32) {
+	for name, bit := range map[string]uint32{"super": 1 << 8, "shift": 1 << 9, "alt": 1 << 11, "ctrl": 1 << 12} {
+		if slices.Contains(k.held, modifiers[name]) {
+			bits |= bit
+		}
+	}
+	return bits
 }
 
 // pressed returns which of some chords a key with these flags is. Of several

@@ -8,47 +8,59 @@ import (
 // inputSources keeps to one thread at a time, as Text Input Sources require.
 var inputSources sync.Mutex
 
-// currentLayout comes before any key event is made. In a process with windows,
+// A keyboard is the layout for chords, and the part of it that enters text: that
+// has no dead keys, and no keys at all under an input method, which would compose them.
+type keyboard struct {
+	layout
+	text layout
+}
+
+// currentKeyboard comes before any key event is made. In a process with windows,
 // macOS ends the program if the layout is read off the main thread, and some
 // versions read it for the first key event.
-func currentLayout() (layout, error) {
+func currentKeyboard() (keyboard, error) {
 	if *application == 0 {
-		return readLayout(), nil
+		return readKeyboard(), nil
 	}
-	read := make(chan layout, 1)
-	if err := onMain(func() { read <- readLayout() }); err != nil {
-		return layout{}, err
+	read := make(chan keyboard, 1)
+	if err := onMain(func() { read <- readKeyboard() }); err != nil {
+		return keyboard{}, err
 	}
 	return <-read, nil
 }
 
-// readLayout gives a layout with no characters if the system does not tell them.
-func readLayout() (l layout) {
-	const forDisplay, noDeadKeys, withCommand, withShift = 3, 1, 1, 2
+// readKeyboard gives layouts with no characters if the system does not tell them.
+func readKeyboard() (k keyboard) {
+	const keyPress, forDisplay, noDeadKeys, withCommand, withShift = 0, 3, 1, 1, 2
 	inputSources.Lock()
 	defer inputSources.Unlock()
 	release(api.CGEventCreateKeyboardEvent(0, 0, false)) // This is the first key event, and it is never posted.
-	source := api.TISCopyCurrentKeyboardLayoutInputSource()
-	if source == 0 {
-		return l
-	}
+	source, chosen := api.TISCopyCurrentKeyboardLayoutInputSource(), api.TISCopyCurrentKeyboardInputSource()
 	defer release(source)
+	defer release(chosen)
+	if source == 0 {
+		return k
+	}
 	data := api.TISGetInputSourceProperty(source, layoutProperty)
 	if data == 0 {
-		return l
+		return k
 	}
-	table, keyboard := api.CFDataGetBytePtr(data), uint32(api.LMGetKbdType())
-	for code := range uint16(len(l)) {
-		gives := func(held uint32) string {
+	table, kind := api.CFDataGetBytePtr(data), uint32(api.LMGetKbdType())
+	composes := chosen == 0 || api.TISGetInputSourceProperty(chosen, layoutProperty) == 0
+	for code := range uint16(characterKeys) {
+		gives := func(action uint16, held, options uint32) string {
 			var dead uint32
 			var length uint64
 			var text [4]uint16
-			if api.UCKeyTranslate(table, code, forDisplay, held, keyboard, noDeadKeys, &dead, uint64(len(text)), &length, &text[0]) != 0 {
+			if api.UCKeyTranslate(table, code, action, held, kind, options, &dead, uint64(len(text)), &length, &text[0]) != 0 {
 				return ""
 			}
 			return string(utf16.Decode(text[:min(length, uint64(len(text)))]))
 		}
-		l[code] = keycap{plain: gives(0), shifted: gives(withShift), command: gives(withCommand)}
+		k.layout[code] = keycap{gives(forDisplay, 0, noDeadKeys), gives(forDisplay, withShift, noDeadKeys), gives(forDisplay, withCommand, noDeadKeys)}
+		if !composes {
+			k.text[code] = keycap{plain: gives(keyPress, 0, 0), shifted: gives(keyPress, withShift, 0)}
+		}
 	}
-	return l
+	return k
 }

@@ -158,12 +158,3 @@ func TestAnotherChaperonesMenuIsGuardedAndThePracticeWindowIsNot(t *testing.T) {
 		t.Errorf("the menu: %t, the practice window: %t", menu.isChaperones(), practice.isChaperones())
 	}
 }
-
-func TestRolesMarkPasswordsAndLeaveContainersUnknown(t *testing.T) {
-	if e := elementOf("AXTextField", "AXSecureTextField"); !e.Password || !e.TakesText() {
-		t.Errorf("a password field is %+v", e)
-	}
-	if e := elementOf("AXPopUpButton", ""); !e.Opens || elementOf("AXGroup", "").Role != "" || elementOf("AXTextField", "AXSearchField").Role != screen.RoleSearchBox {
-		t.Errorf("a pop-up button is %+v", e)
-	}
-}

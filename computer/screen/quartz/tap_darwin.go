@@ -1,6 +1,7 @@
 package quartz
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -51,10 +52,7 @@ var tapCallback = sync.OnceValue(func() uintptr {
 			api.CGEventTapEnable(t.port, api.AXIsProcessTrusted())
 		case api.CGEventGetIntegerValueField(e, userDataField) == ours, kind == keyDown && api.CGEventGetIntegerValueField(e, repeatField) != 0:
 		default:
-			select {
-			case t.events <- event{kind, uint16(api.CGEventGetIntegerValueField(e, keyCodeField)), api.CGEventGetFlags(e) & modifierFlags, api.CGEventGetLocation(e)}:
-			default: // The user's input must never wait for us.
-			}
+			t.deliver(event{kind, uint16(api.CGEventGetIntegerValueField(e, keyCodeField)), api.CGEventGetFlags(e) & modifierFlags, api.CGEventGetLocation(e)})
 		}
 		return e
 	})
@@ -72,7 +70,6 @@ func startTap(onEvent func(event), kinds ...uint32) (*tap, error) {
 	taps.Unlock()
 	t.ended.Go(func() {
 		runtime.LockOSThread() // The thread ends with the goroutine.
-		defer close(t.events)
 		// A tap that could change events needs Accessibility, and one that only listens a third permission.
 		t.port = api.CGEventTapCreate(sessionTap, 0, 0, mask, tapCallback(), number)
 		if made <- t.port != 0; t.port == 0 {
@@ -94,27 +91,42 @@ func startTap(onEvent func(event), kinds ...uint32) (*tap, error) {
 		}
 	})
 	if !<-made {
-		return nil, errors.New("macOS does not let Chaperone hear its keys; allow it under Accessibility in System Settings")
+		return nil, errors.New("macOS does not let Chaperone hear its keys; allow " + cmp.Or(permissionHolder(), "it") + " under Accessibility in System Settings")
 	}
 	t.ended.Go(func() {
-		for e := range t.events {
-			onEvent(e)
+		for {
+			select {
+			case e := <-t.events:
+				onEvent(e)
+			case <-t.stop:
+				return
+			}
 		}
 	})
 	return t, nil
 }
+
+func (t *tap) deliver(e event) {
+	select {
+	case t.events <- e:
+	default: // The user's input must never wait for us.
+	}
+}
+
+func userFlags() uint64 { return api.CGEventSourceFlagsState(hardwareState) }
 
 func (t *tap) end() {
 	t.once.Do(func() { close(t.stop) })
 	t.ended.Wait()
 }
 
-// Keys are native.Keys. They reach the application in front too, as a tap that
-// kept them would keep Stop from every other Chaperone. No tap receives keys during
-// secure input, as in a password field.
+// Keys are native.Keys. A tap sees the chords, in every Chaperone, and tells the agent's
+// from the user's. Registering them as well keeps them from the application, and
+// brings them during secure input, when no tap receives keys.
 type Keys struct {
-	tap  *tap
-	lock *flock.Flock
+	unregister func()
+	tap        *tap
+	lock       *flock.Flock
 }
 
 // WatchKeys calls fire for each press of a chord by the user.
@@ -127,8 +139,8 @@ func WatchKeys(chords []tool.Chord, fire func(int)) (*Keys, error) {
 	}
 	strokes, err := layout{}.keystrokes(chords) // Named keys need not wait for the main thread.
 	if err != nil {
-		var l layout
-		if l, err = currentLayout(); err == nil {
+		var l keyboard
+		if l, err = currentKeyboard(); err == nil {
 			strokes, err = l.keystrokes(chords)
 		}
 	}
@@ -146,8 +158,14 @@ func WatchKeys(chords []tool.Chord, fire func(int)) (*Keys, error) {
 	if err != nil {
 		return nil, err
 	}
+	unregister := registerHotKeys(strokes, func(k keystroke) {
+		// The agent's modifiers are not down on any keyboard.
+		if api.IsSecureEventInputEnabled() && userFlags()&k.flags() == k.flags() {
+			t.deliver(event{kind: keyDown, code: k.codes[0], flags: k.flags()})
+		}
+	})
 	// An MCP client may start its server without TMPDIR, and all must find the one lock.
-	k := &Keys{t, flock.New(fmt.Sprintf("/tmp/chaperone-keys-%d.lock", os.Getuid()))}
+	k := &Keys{unregister, t, flock.New(fmt.Sprintf("/tmp/chaperone-keys-%d.lock", os.Getuid()))}
 	k.Owns(0)
 	return k, nil
 }
@@ -160,6 +178,7 @@ func (k *Keys) Owns(int) bool {
 
 // Close implements native.Keys.
 func (k *Keys) Close() {
+	k.unregister()
 	k.tap.end()
 	_ = k.lock.Close()
 }

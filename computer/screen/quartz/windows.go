@@ -1,6 +1,7 @@
 package quartz
 
 import (
+	"cmp"
 	"image"
 	"slices"
 	"strings"
@@ -15,14 +16,24 @@ type windowInfo struct {
 	owner, title string
 	// program is the start of the executable's name. Unlike owner, it is the same in every language.
 	program string
+	// bundle is the name of the application's file.
+	bundle string
+	// menuBar says that it is the menu bar, in the name of the application whose menus it has.
+	menuBar bool
 	area    image.Rectangle
 	alpha   float64
 }
 
 const (
-	modalLayer  = 8
-	menuLayer   = 101
+	modalLayer   = 8
+	menuBarLayer = 24
+	menuLayer    = 101
+	// markLayer is above the menus, and no other program's.
+	markLayer   = 1007
 	cursorLayer = 2147483630
+
+	// titleBarHeight is the usual one, in points. The window server does not tell a window's own.
+	titleBarHeight = 28
 )
 
 var (
@@ -47,13 +58,14 @@ type ownerRules struct {
 	// private are names as screen.FoldName gives them.
 	private  []string
 	displays []image.Rectangle
+	density  density
 	// dock is the bar of the Dock, if that is known.
 	dock image.Rectangle
 }
 
 func (c ownerRules) stack(list []windowInfo) (stack screen.Stack) {
 	for _, l := range list {
-		if l.layer >= cursorLayer || l.area.Empty() {
+		if l.layer >= cursorLayer || l.layer == markLayer && (l.pid == c.self || l.isChaperones()) || l.area.Empty() {
 			continue
 		}
 		name, program := screen.FoldName(l.owner), screen.FoldName(l.program)
@@ -61,9 +73,12 @@ func (c ownerRules) stack(list []windowInfo) (stack screen.Stack) {
 			return slices.Contains(names, name) || slices.Contains(names, strings.TrimRight(name, "0123456789")) || slices.Contains(names, program)
 		}
 		w := screen.Window{
-			ID: uint64(l.id), App: l.owner, Title: l.title, PID: l.pid, Area: l.area, Content: l.area, Input: []image.Rectangle{l.area},
+			ID: uint64(l.id), App: l.owner, Class: l.bundle, Title: l.title, PID: l.pid, Area: l.area, Content: l.area, Input: []image.Rectangle{l.area},
 			Popup: l.layer != 0 && l.layer != modalLayer || name == "windowserver", Menu: l.layer == menuLayer,
-			Invisible: l.alpha == 0, Shell: among(shells),
+			Invisible: l.alpha == 0, Shell: among(shells), Dialog: l.layer == modalLayer, Bar: l.menuBar,
+		}
+		if l.layer == 0 && l.title != "" && !slices.Contains(c.displays, l.area) {
+			w.Content.Min.Y = min(l.area.Min.Y+int(titleBarHeight*c.density), l.area.Max.Y)
 		}
 		if l.layer > 0 && among(overlays) && slices.Contains(c.displays, l.area) {
 			if w.Input = nil; program == "dock" && c.dock.Overlaps(l.area) {
@@ -71,22 +86,44 @@ func (c ownerRules) stack(list []windowInfo) (stack screen.Stack) {
 			}
 		}
 		switch {
+		case l.pid == c.self && l.menuBar: // A click cannot pass through it.
+			w.Owner = screen.Guarded
 		case l.pid == c.self:
 			w.Owner = screen.Own
 		case l.isChaperones(), slices.Contains(c.guarded, l.pid), c.terminals && w.Shell:
 			w.Owner = screen.Guarded
 		case among(c.private):
-			w.Private, w.App, w.Title = true, "", ""
+			w.Private, w.App, w.Class, w.Title = true, "", "", ""
 		}
 		stack = append(stack, w)
 	}
 	return stack
 }
 
+func isMenuBar(w screen.Window) bool { return w.Bar }
+
+// withMenusOf gives the menu bars, which the window server owns, to the application
+// in front. Only that one can name their menus, and they are as private as it is.
+func withMenusOf(front windowInfo, list []windowInfo) []windowInfo {
+	if i := slices.IndexFunc(list, func(l windowInfo) bool { return l.pid == front.pid }); i >= 0 {
+		front.owner = list[i].owner
+	}
+	list = slices.Clone(list)
+	for i, l := range list {
+		if l.layer == menuBarLayer && screen.FoldName(l.owner) == "windowserver" && front.pid != 0 {
+			l.pid, l.owner, l.program, l.bundle = front.pid, cmp.Or(front.owner, front.bundle, front.program), front.program, front.bundle
+			l.title, l.menuBar = "", true
+			list[i] = l
+		}
+	}
+	return list
+}
+
 // focusIn returns the window that keys are meant for, given the process that has
 // the keyboard. They are never meant for a window with the controls, but for
 // the one that was in front before it.
 func focusIn(stack screen.Stack, pid int) (w screen.Window, direct bool) {
+	stack = slices.DeleteFunc(slices.Clone(stack), isMenuBar)
 	i := slices.IndexFunc(stack, func(w screen.Window) bool { return w.PID == pid && !w.Menu && !w.Invisible && (!w.Popup || w.Shell) })
 	if i < 0 { // It may be a panel, or the Finder's desktop.
 		i = slices.IndexFunc(stack, func(w screen.Window) bool {
@@ -114,7 +151,7 @@ func refuseKeys(stack screen.Stack, pid int, want screen.Window) error {
 		}
 	}
 	switch w, direct := focusIn(stack, pid); {
-	case !direct && slices.ContainsFunc(stack, func(w screen.Window) bool { return w.PID == pid && w.Owner == screen.Guarded }):
+	case !direct && slices.ContainsFunc(stack, func(w screen.Window) bool { return w.PID == pid && w.Owner == screen.Guarded && !isMenuBar(w) }):
 		return screen.ErrGuarded
 	case direct && w.Private:
 		return screen.ErrPrivate
@@ -139,24 +176,20 @@ func refuseClick(stack screen.Stack, p image.Point, receiver uint64) error {
 	return nil
 }
 
-var roles = map[string]string{
-	"AXButton": screen.RoleButton, "AXMenuButton": screen.RoleButton, "AXPopUpButton": "combobox", "AXComboBox": screen.RoleTextBox,
-	"AXTextField": screen.RoleTextBox, "AXTextArea": screen.RoleTextBox, "AXCheckBox": "checkbox", "AXRadioButton": "radio",
-	"AXMenuBarItem": screen.RoleMenu, "AXMenuItem": screen.RoleMenuItem, "AXLink": "link", "AXCell": screen.RoleCell,
-	"AXSlider": "slider", "AXDockItem": screen.RoleButton, "AXStaticText": "text", "AXImage": "image", "AXDisclosureTriangle": screen.RoleButton,
+// hasFocus also holds for a window whose sheet has the keyboard.
+func hasFocus(stack screen.Stack, pid int, w screen.Window) bool {
+	now, direct := focusIn(stack, pid)
+	under := slices.DeleteFunc(slices.Clone(stack), func(other screen.Window) bool { return other.Popup || other.ID == now.ID })
+	isSheet := now.PID == w.PID && now.Title == "" && now.Area.Overlaps(w.Area) && len(under) > 0 && under[0].ID == w.ID
+	return direct && (now.ID == w.ID || isSheet)
 }
 
-// elementOf returns the zero Element for a container.
-func elementOf(role, subrole string) screen.Element {
-	e := screen.Element{Role: roles[role]}
-	if e.Role == "" {
-		return e
+// onEverySpace returns the collection behaviour of a window that stays in view,
+// also over another application's full screen, on a version of macOS.
+func onEverySpace(version int) uint64 {
+	const allSpaces, besideFullScreen, allApplications = 1 << 0, 1 << 8, 1 << 18
+	if version < 13 {
+		return allSpaces | besideFullScreen
 	}
-	e.Password, e.Multiline = subrole == "AXSecureTextField", role == "AXTextArea"
-	e.Opens = slices.Contains([]string{"AXMenuButton", "AXPopUpButton", "AXMenuBarItem"}, role)
-	e.Toggles, e.Focusable = role == "AXCheckBox" || role == "AXRadioButton", e.TakesText()
-	if subrole == "AXSearchField" {
-		e.Role = screen.RoleSearchBox
-	}
-	return e
+	return allSpaces | besideFullScreen | allApplications
 }
