@@ -53,7 +53,7 @@ func newMainWindow(ctx context.Context, a *app.App) *mainWindow {
 	w.Main.Resize(fyne.NewSize(float32(size.X), float32(size.Y)))
 	w.Main.CenterOnScreen()
 
-	settingsScreen := &settings.Screen{Window: &w.Window, App: a, Back: w.start.Show, Saved: w.start.ShowSaved}
+	settingsScreen := &settings.Screen{Window: &w.Window, App: a, Back: w.start.Show, Saved: w.start.ShowSaved, ShowSelfTest: w.selfTest.Show}
 	historyScreen := &history.Screen{Window: &w.Window, App: a, Back: w.start.Show, StartTask: w.startTask, EndTask: w.run.End}
 	w.selfTest = selftest.Screen{Window: &w.Window, App: a, NewWindow: w.newWindow, Back: w.start.Show}
 	w.start = start.Screen{

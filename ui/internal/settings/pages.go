@@ -105,7 +105,11 @@ func (v *view) addCheckPage() {
 		})
 	}
 	again = kit.NewButton("Check again, and ask the model", kit.Plain, func() { check(true) })
-	v.add(CheckPage, heading("Check-up", "What a task needs, with the settings as they were last saved."), list, kit.Row(0, again)).open = func() { check(false) }
+	buttons := kit.Row(10, again)
+	if v.ShowSelfTest != nil {
+		buttons.Add(kit.NewButton("Test it on my screen…", kit.Plain, v.ShowSelfTest))
+	}
+	v.add(CheckPage, heading("Check-up", "What a task needs, with the settings as they were last saved."), list, buttons).open = func() { check(false) }
 }
 
 func findingRow(f doctor.Finding) fyne.CanvasObject {

@@ -20,6 +20,8 @@ type Screen struct {
 	// Back leaves with nothing saved, and Saved after saving. Each is told what went wrong, if anything did.
 	Back  func(problem error)
 	Saved func(warning string)
+	// ShowSelfTest is nil during a run.
+	ShowSelfTest func()
 }
 
 // A view is one showing of the [Screen]. Its pages share one Save.
