@@ -47,6 +47,28 @@ jobs:
           $env:CHAPERONE_TEST_SCREEN = "$($size.Width)x$($size.Height)@96"
           go test -p 1 ./internal/winjob ./computer/screen/win32 ./internal/testkit/screentest
 
+  self-test:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-24.04, windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    steps:
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v5
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: go.mod
+      - name: Install OpenGL, which the Windows runner lacks
+        if: runner.os == 'Windows'
+        run: |
+          /c/msys64/usr/bin/pacman -Sy --noconfirm mingw-w64-x86_64-mesa
+          echo MESA_DIR=/c/msys64/mingw64/bin >>"$GITHUB_ENV"
+      - run: .ci/self-test
+        env:
+          MAC_WITHOUT_GPU: ${{ runner.os == 'macOS' && 'yes' || '' }}
+
   # The oldest runner gives the widest range of glibc.
   dist-linux:
     runs-on: ubuntu-22.04
