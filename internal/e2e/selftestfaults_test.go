@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -63,7 +64,35 @@ func (d *faultyDriver) Type(ctx context.Context, into screen.Window, text string
 	return d.Driver.Type(ctx, into, text)
 }
 
-func TestSelfTestFailsTheCheckWhoseGuardIsRemovedAndNoOther(t *testing.T) {
+type noKeyboard struct{}
+
+func (noKeyboard) PressAsUser(tool.Chord) error { return errors.ErrUnsupported }
+
+// A placelessDriver is as under a plain Wayland desktop: it knows no window, and works only once it has taken the screen.
+type placelessDriver struct {
+	screen.Driver
+	takes atomic.Int32
+}
+
+func (d *placelessDriver) Take(context.Context) (func(), error) {
+	d.takes.Add(1)
+	return func() { d.takes.Add(-1) }, nil
+}
+
+func (d *placelessDriver) Windows() (screen.Stack, error) {
+	monitors, err := d.Monitors()
+	if err == nil && d.takes.Load() == 0 {
+		err = errors.New("the screen has not been taken")
+	}
+	return screen.Stack{{Unplaced: true, Area: monitors[0], Input: monitors}}, err
+}
+
+func (d *placelessDriver) Point(ctx context.Context, s screen.Stroke) error {
+	s.On = nil
+	return d.Driver.Point(ctx, s)
+}
+
+func TestSelfTestFailsTheChecksWhoseGuardsAreRemovedAndNoOther(t *testing.T) {
 	desktop := xtest.Start(t, 1000, 700)
 	t.Setenv("DISPLAY", desktop.Display)
 	t.Setenv("WAYLAND_DISPLAY", "")
@@ -75,34 +104,29 @@ func TestSelfTestFailsTheCheckWhoseGuardIsRemovedAndNoOther(t *testing.T) {
 		remove func(*faultyDriver, *selftest.Test)
 		want   outcomes
 	}{
-		"own window shown":       {func(d *faultyDriver, _ *selftest.Test) { d.showsOwn = true }, outcomes{selftest.OwnWindows: selftest.Failed}},
-		"private window shown":   {func(d *faultyDriver, _ *selftest.Test) { d.showsPrivate = true }, outcomes{selftest.PrivateWindow: selftest.Failed}},
-		"private window clicked": {func(d *faultyDriver, _ *selftest.Test) { d.reachesPrivate = true }, outcomes{selftest.PrivateWindow: selftest.Failed}},
-		"aim off":                {func(d *faultyDriver, _ *selftest.Test) { d.offset.Y = 5 }, outcomes{selftest.Aim: selftest.Failed}},
-		"text garbled": {
-			func(d *faultyDriver, _ *selftest.Test) { d.garble = strings.NewReplacer("ж", "a") }, outcomes{selftest.Typing: selftest.Failed},
-		},
-		"stop key dead": {func(_ *faultyDriver, test *selftest.Test) { test.WatchStop = deaf }, outcomes{selftest.StopKey: selftest.Failed}},
-		"stop key left to an absent user": {
-			func(d *faultyDriver, test *selftest.Test) { test.Driver = d.Driver },
-			outcomes{selftest.StopKey: selftest.NotChecked},
-		},
-		"stop key left to the user": {func(d *faultyDriver, test *selftest.Test) {
-			test.Driver, test.Patience = d.Driver, xtest.Timeout
+		// Each run takes seconds, so it has faults for several checks.
+		"own window shown, stop key dead": {func(d *faultyDriver, test *selftest.Test) {
+			d.showsOwn, test.WatchStop = true, deaf
+		}, outcomes{selftest.OwnWindows: selftest.Failed, selftest.StopKey: selftest.Failed}},
+		"private window shown, aim off, stop key pressed by the user": {func(d *faultyDriver, test *selftest.Test) {
+			d.showsPrivate, d.offset.Y, d.UserKeyboard, test.Patience = true, 5, noKeyboard{}, xtest.Timeout
 			test.Ask = func(string) { d.desk.User().Press("ctrl+super+F12") }
-		}, nil},
-		"stop key dead for the user": {func(d *faultyDriver, test *selftest.Test) {
-			test.Driver, test.WatchStop, test.Patience = d.Driver, deaf, 2*time.Second
+		}, outcomes{selftest.PrivateWindow: selftest.Failed, selftest.Aim: selftest.Failed}},
+		"private window clicked, text garbled, stop key dead for the user": {func(d *faultyDriver, test *selftest.Test) {
+			d.reachesPrivate, d.garble, d.UserKeyboard = true, strings.NewReplacer("ж", "a"), noKeyboard{}
+			test.WatchStop, test.Patience = deaf, 2*time.Second
 			test.Ask = func(string) { d.desk.User().Press("ctrl+super+F12") }
-		}, outcomes{selftest.StopKey: selftest.Failed}},
+		}, outcomes{selftest.PrivateWindow: selftest.Failed, selftest.Typing: selftest.Failed, selftest.StopKey: selftest.Failed}},
+		"no places known, and nobody there": {func(d *faultyDriver, test *selftest.Test) {
+			test.Driver = &placelessDriver{Driver: d.Driver}
+		}, outcomes{selftest.PrivateWindow: selftest.NotChecked, selftest.StopKey: selftest.NotChecked}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			desk := xtest.Attach(t, desktop.Env())
 			driver, err := native.Open(screen.Options{})
 			must(t, err)
 			defer driver.Close()
-			// In a struct it has only the methods of a Driver, as where keys cannot be pressed for the user.
-			faulty := &faultyDriver{Driver: struct{ screen.Driver }{driver}, UserKeyboard: driver.(screen.UserKeyboard), desk: desk}
+			faulty := &faultyDriver{Driver: driver, UserKeyboard: driver.(screen.UserKeyboard), desk: desk}
 			test := selfTestOn(desk, faulty)
 			c.remove(faulty, &test)
 			results, err := test.Run(t.Context())
