@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"runtime"
 	"strconv"
 	"testing"
 	"time"
@@ -62,7 +63,9 @@ func TestUntrustedCertificateIsNamedAndTheAgentCannotGoPastIt(t *testing.T) {
 }
 
 func TestWindowsOwnDialogsAreNamedAndLeaveThePageUsable(t *testing.T) {
-	t.Setenv("DISPLAY", xtest.Start(t, 1280, 800).Display)
+	if runtime.GOOS == "linux" {
+		t.Setenv("DISPLAY", xtest.Start(t, 1280, 800).Display)
+	}
 	for _, headed := range []bool{true, false} {
 		o := options(guard.Rules{})
 		o.Headed = headed

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -98,6 +99,9 @@ func processOf(profile string) int {
 }
 
 func TestCrashedBrowserIsReplacedAndItsProfileRecovered(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("a profile does not name its browser's process here")
+	}
 	o := options(guard.Rules{})
 	o.ProfileDir = t.TempDir()
 	r := ownRig(t, o)

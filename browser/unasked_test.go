@@ -94,7 +94,7 @@ func TestPageCannotFillTheFolderByItself(t *testing.T) {
 				more, _ := strconv.Atoi(m[1])
 				refused += more
 			}
-			files, _ := filepath.Glob(filepath.Join(web.files, prefix+name+"*"))
+			files, _ := filepath.Glob(filepath.Join(web.files, prefix+name+"*.txt"))
 			if saved = len(files); saved+refused < n {
 				text = r.do("wait", "duration", 0.1).Text
 			}

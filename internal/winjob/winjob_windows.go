@@ -13,9 +13,25 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// Start starts a command with no console window. It ends with this program, and
-// so does all that it starts. killAll may be called more than once.
-func Start(cmd *exec.Cmd) (killAll func(), err error) { return start(cmd, windows.CREATE_NO_WINDOW, 0) }
+// A Job is a program and all that it has started. Its methods may be called from any goroutine.
+type Job struct {
+	mu sync.Mutex
+	// handle is 0 once it is killed.
+	handle windows.Handle
+}
+
+// Start starts a command with no console window. It ends with this program, and so does all that it starts.
+func Start(cmd *exec.Cmd) (*Job, error) { return start(cmd, windows.CREATE_NO_WINDOW, 0) }
+
+// Kill ends all of the job. It may be called more than once.
+func (j *Job) Kill() {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.handle != 0 {
+		windows.CloseHandle(j.handle)
+		j.handle = 0
+	}
+}
 
 // StartAlone starts a command that ends with this program, while what it starts lives on.
 func StartAlone(cmd *exec.Cmd) error {
@@ -23,29 +39,32 @@ func StartAlone(cmd *exec.Cmd) error {
 	return err
 }
 
-func start(cmd *exec.Cmd, creation, limit uint32) (killAll func(), err error) {
-	job, err := windows.CreateJobObject(nil, nil)
+func start(cmd *exec.Cmd, creation, limit uint32) (*Job, error) {
+	handle, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return nil, err
 	}
-	killAll = sync.OnceFunc(func() { _ = windows.CloseHandle(job) })
+	job := &Job{handle: handle}
+	if cmd.SysProcAttr == nil {
+		cmd.SysProcAttr = &windows.SysProcAttr{}
+	}
 	// Suspended, it can start nothing before it is in the job.
-	cmd.SysProcAttr = &windows.SysProcAttr{CreationFlags: creation | windows.CREATE_SUSPENDED}
+	cmd.SysProcAttr.CreationFlags |= creation | windows.CREATE_SUSPENDED
 	if err := cmd.Start(); err != nil {
-		killAll()
+		job.Kill()
 		return nil, err
 	}
 	pid := uint32(cmd.Process.Pid)
-	if err = confine(pid, job, limit); err == nil {
+	if err = confine(pid, handle, limit); err == nil {
 		err = resume(pid)
 	}
 	if err != nil {
 		_ = cmd.Process.Kill()
 		_ = cmd.Wait()
-		killAll()
+		job.Kill()
 		return nil, fmt.Errorf("it cannot be tied to this program: %w", err)
 	}
-	return killAll, nil
+	return job, nil
 }
 
 func confine(pid uint32, job windows.Handle, limit uint32) error {

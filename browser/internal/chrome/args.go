@@ -48,6 +48,28 @@ func checkArgs(args []string) error {
 	return nil
 }
 
+// browserArgs adds to the user's switches those that one system or browser needs.
+func browserArgs(goos, path string, userArgs []string) []string {
+	args := slices.Clone(userArgs)
+	if goos == "windows" {
+		// Run as administrator, or under a compatibility layer, it would start itself anew without the pipes.
+		args = append(args, "--do-not-de-elevate", "--edge-skip-compat-layer-relaunch")
+	}
+	if !strings.Contains(strings.ToLower(path[strings.LastIndexAny(path, `/\`)+1:]), "edge") {
+		return args
+	}
+	// Edge would sign a new profile in to the system's account, and fetch its passwords.
+	const disable = "--disable-features="
+	features := "msImplicitSignin"
+	for _, arg := range slices.Backward(userArgs) { // Only the last list counts.
+		if theirs, found := strings.CutPrefix(arg, disable); found {
+			features = theirs + "," + features
+			break
+		}
+	}
+	return append(args, "--disable-sync", disable+features)
+}
+
 // commandLine is that of the browser that the agent works.
 func commandLine(options Options, p *profile, webProxy, socketProxy string) []string {
 	args := []string{

@@ -22,12 +22,12 @@ var activePort = regexp.MustCompile(`^(\d{1,5})\r?\n(/devtools/browser[\w/-]*)`)
 
 // everydayAddress returns that of the first browser that is running with its switch on.
 func (c *Chrome) everydayAddress(ctx context.Context) (string, error) {
-	for _, folder := range dataFolders() {
-		data, _ := os.ReadFile(filepath.Join(folder, "DevToolsActivePort")) // Most are not there.
+	for _, dir := range dataFolders() {
+		data, _ := os.ReadFile(filepath.Join(dir, "DevToolsActivePort")) // Most are not there.
 		if found := activePort.FindStringSubmatch(string(data)); found != nil {
 			// The file outlives its browser.
 			if conn, err := new(net.Dialer).DialContext(ctx, "tcp", "127.0.0.1:"+found[1]); err == nil {
-				if filepath.Dir(folder) == snapHome() {
+				if filepath.Dir(dir) == snapHome() {
 					_, err = c.useSnapFolders("")
 				}
 				return "ws://127.0.0.1:" + found[1] + found[2], errors.Join(err, conn.Close())
@@ -48,7 +48,7 @@ func dataFolders() (folders []string) {
 	case "darwin":
 		names = []string{"Google/Chrome", "Chromium", "Microsoft Edge"}
 	case "windows":
-		root, names = os.Getenv("LocalAppData"), []string{"Google/Chrome/User Data", "Chromium/User Data", "Microsoft/Edge/User Data"}
+		root, names = folder("LocalAppData"), []string{"Google/Chrome/User Data", "Chromium/User Data", "Microsoft/Edge/User Data"}
 	}
 	for _, name := range names {
 		folders = append(folders, filepath.Join(root, name))

@@ -2,7 +2,6 @@ package chrome
 
 import (
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
@@ -17,7 +16,7 @@ func find(path string) (string, error) {
 		}
 		return found, nil
 	}
-	for _, candidate := range candidates(runtime.GOOS, os.Getenv) {
+	for _, candidate := range candidates(runtime.GOOS, folder) {
 		if found, err := exec.LookPath(candidate); err == nil {
 			return found, nil
 		}
@@ -25,7 +24,7 @@ func find(path string) (string, error) {
 	return "", missing(runtime.GOOS)
 }
 
-func candidates(goos string, getenv func(string) string) []string {
+func candidates(goos string, folder func(name string) string) []string {
 	list := []string{
 		"google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "chrome",
 		"microsoft-edge", "microsoft-edge-stable", "msedge",
@@ -33,7 +32,7 @@ func candidates(goos string, getenv func(string) string) []string {
 	switch goos {
 	case "darwin":
 		for _, name := range []string{"Google Chrome", "Chromium", "Microsoft Edge"} {
-			for _, root := range []string{"/", getenv("HOME")} {
+			for _, root := range []string{"/", folder("HOME")} {
 				list = append(list, filepath.Join(root, "Applications", name+".app", "Contents", "MacOS", name))
 			}
 		}
@@ -41,8 +40,8 @@ func candidates(goos string, getenv func(string) string) []string {
 		for _, program := range []string{
 			`Google\Chrome\Application\chrome.exe`, `Chromium\Application\chrome.exe`, `Microsoft\Edge\Application\msedge.exe`,
 		} {
-			for _, variable := range []string{"ProgramFiles", "ProgramFiles(x86)", "LocalAppData"} {
-				if root := getenv(variable); root != "" {
+			for _, name := range []string{"ProgramFiles", "ProgramFiles(x86)", "LocalAppData"} {
+				if root := folder(name); root != "" {
 					list = append(list, root+`\`+program)
 				}
 			}

@@ -79,20 +79,10 @@ func serve(t *testing.T) *server {
 	t.Helper()
 	s := &server{}
 	web := httptest.NewUnstartedServer(s)
-	udp, err := net.ListenPacket("udp", web.Listener.Addr().String())
-	if err != nil { // another program has that number
+	if !hearPackets(t, web.Listener.Addr().(*net.TCPAddr).Port, func() { s.contacts.add("udp") }) {
 		defer web.Close()
 		return serve(t)
 	}
-	t.Cleanup(func() { udp.Close() })
-	go func() {
-		for {
-			if _, _, err := udp.ReadFrom(make([]byte, 2048)); err != nil {
-				return
-			}
-			s.contacts.add("udp")
-		}
-	}()
 	web.Config.ConnState = func(_ net.Conn, state http.ConnState) {
 		if state == http.StateNew {
 			s.contacts.add("tcp")

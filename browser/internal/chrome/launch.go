@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/url"
+	"runtime"
 	"time"
 
 	"github.com/go-rod/rod/lib/cdp"
@@ -39,6 +40,7 @@ func (c *Chrome) launch(ctx context.Context, options Options) error {
 			return err
 		}
 	}
+	options.Args = browserArgs(runtime.GOOS, path, options.Args)
 
 	// Interception never sees a WebSocket. Giving them a proxy of their own
 	// tells them from the browser's background requests.
@@ -51,12 +53,11 @@ func (c *Chrome) launch(ctx context.Context, options Options) error {
 		return err
 	}
 
-	p, err := spawn(ctx, path, commandLine(options, profile, web, sockets), profile.dir)
+	p, err := spawn(path, commandLine(options, profile, web, sockets))
 	if err != nil {
 		return err
 	}
 	c.onClose(func() error { return c.quit(p) })
-	c.checker.debugPort = p.debugPort
 	own, err := c.attach(ctx, p.wire)
 	if err != nil {
 		return p.failure(err)

@@ -10,6 +10,8 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -95,7 +97,7 @@ func TestToolsCannotSwitchInterceptionOff(t *testing.T) {
 	})
 	must(t, proto.FetchDisable{}.Call(tr.Rod))
 	tr.wantRefused(t, "link")
-	wantError(t, tr.page.Navigate((&url.URL{Scheme: "file", Path: t.TempDir()}).String()), "ERR_BLOCKED_BY_CLIENT")
+	wantError(t, tr.page.Navigate((&url.URL{Scheme: "file", Path: path.Join("/", filepath.ToSlash(t.TempDir()))}).String()), "ERR_BLOCKED_BY_CLIENT")
 }
 
 func TestArgumentsThatWouldLiftTheGuardAreRefused(t *testing.T) {
@@ -119,6 +121,19 @@ func TestBrowsersOwnProtectionsStayOn(t *testing.T) {
 		if strings.Contains(strings.Join(args, " "), word) {
 			t.Errorf("%q touches %s", args, word)
 		}
+	}
+}
+
+func TestEdgeIsKeptFromSigningInWhateverElseTheUserTurnsOff(t *testing.T) {
+	own := []string{"--disable-features=Old", "--disable-features=Translate"}
+	for _, path := range []string{`C:\Edge\msedge.exe`, "/usr/bin/microsoft-edge", "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge"} {
+		args := browserArgs("darwin", path, own)
+		if !slices.Equal(args[len(own):], []string{"--disable-sync", "--disable-features=Translate,msImplicitSignin"}) {
+			t.Errorf("%s gets %q", path, args)
+		}
+	}
+	if args := browserArgs("linux", "/home/sedge/chrome", own); !slices.Equal(args, own) {
+		t.Errorf("Chrome gets %q", args)
 	}
 }
 

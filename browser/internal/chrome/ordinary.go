@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"slices"
+	"runtime"
 	"time"
 
 	"chaperone/browser/internal/proxy"
@@ -36,7 +36,7 @@ func RunOrdinary(ctx context.Context, options Options, address string) (err erro
 	}
 	defer web.Close()
 
-	args := guardedArgs(slices.Concat(options.Args, []string{"--disable-background-mode"}), profile, web.Addr, web.Addr)
+	args := guardedArgs(append(browserArgs(runtime.GOOS, path, options.Args), "--disable-background-mode"), profile, web.Addr, web.Addr)
 	p := newProcess(path, append(args, "--", address))
 	if err := p.startConfined(); err != nil {
 		return err

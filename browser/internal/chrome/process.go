@@ -1,6 +1,7 @@
 package chrome
 
 import (
+	"bufio"
 	"fmt"
 	"os"
 	"os/exec"
@@ -10,17 +11,14 @@ import (
 	"chaperone/internal/plain"
 )
 
-// A process is a launched browser. Each system's file provides spawn, which
-// starts one that cannot outlive this program, and debuggingArg.
+// A process is a launched browser. Each system's file provides
+// startConfined, which starts one that cannot outlive this program.
 type process struct {
 	cmd    *exec.Cmd
 	wire   wire
 	stderr plain.Tail
 	exited chan struct{}
-	// debugPort is empty if the wire is a pipe.
-	debugPort string
-	// killAll ends the browser with all its helper processes.
-	killAll func()
+	confinement
 }
 
 func newProcess(path string, args []string) *process {
@@ -31,13 +29,42 @@ func newProcess(path string, args []string) *process {
 	return p
 }
 
+// No other program can reach a pipe, and the browser ends when it closes.
+const debuggingArg = "--remote-debugging-pipe"
+
+// spawn starts a browser with its wire.
+func spawn(path string, args []string) (*process, error) {
+	commands, to, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer commands.Close()
+	from, replies, err := os.Pipe()
+	if err != nil {
+		to.Close()
+		return nil, err
+	}
+	defer replies.Close()
+
+	p := newProcess(path, args)
+	p.wire = pipe{to: to, from: from, reader: bufio.NewReaderSize(from, 1<<16)}
+	if err = p.handOver(commands, replies); err == nil {
+		err = p.startConfined()
+	}
+	if err != nil {
+		p.wire.Close()
+		return nil, err
+	}
+	return p, nil
+}
+
 func (p *process) start(launch func() error) error {
 	if err := launch(); err != nil {
 		return fmt.Errorf("the browser cannot be started: %w; check browser.path", err)
 	}
 	go func() {
 		defer close(p.exited)
-		_ = p.cmd.Wait() // its last words say more than its status
+		p.wait()
 	}()
 	return nil
 }

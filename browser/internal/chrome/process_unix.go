@@ -3,8 +3,6 @@
 package chrome
 
 import (
-	"bufio"
-	"context"
 	"errors"
 	"net"
 	"os"
@@ -15,30 +13,20 @@ import (
 	"syscall"
 )
 
-// No other program can reach a pipe, and the browser ends when it closes.
-const debuggingArg = "--remote-debugging-pipe"
+// confinement is the browser's process group.
+type confinement struct {
+	// killAll ends the browser with all its helper processes.
+	killAll func()
+}
 
-func spawn(_ context.Context, path string, args []string, _ string) (*process, error) {
-	commands, to, err := os.Pipe()
-	if err != nil {
-		return nil, err
-	}
-	defer commands.Close()
-	from, replies, err := os.Pipe()
-	if err != nil {
-		to.Close()
-		return nil, err
-	}
-	defer replies.Close()
-
-	p := newProcess(path, args)
-	p.wire = pipe{to: to, from: from, reader: bufio.NewReaderSize(from, 1<<16)}
+// handOver makes the pipes the browser's files 3 and 4.
+func (p *process) handOver(commands, replies *os.File) error {
 	p.cmd.ExtraFiles = []*os.File{commands, replies}
-	if err := p.startConfined(); err != nil {
-		p.wire.Close()
-		return nil, err
-	}
-	return p, nil
+	return nil
+}
+
+func (p *process) wait() {
+	_ = p.cmd.Wait() // its last words say more than its status
 }
 
 func (p *process) startConfined() error {

@@ -1,69 +1,60 @@
 package chrome
 
 import (
-	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
-	"strings"
-	"time"
+	"syscall"
 
 	"golang.org/x/sys/windows"
 
 	"chaperone/internal/winjob"
 )
 
-// Go cannot hand a child extra pipes on Windows, so the browser picks a loopback port.
-const debuggingArg = "--remote-debugging-port=0"
+// confinement is the job that holds the browser's processes.
+type confinement struct{ job *winjob.Job }
 
-func spawn(ctx context.Context, path string, args []string, profileDir string) (*process, error) {
-	portFile := filepath.Join(profileDir, "DevToolsActivePort")
-	os.Remove(portFile)
-	p := newProcess(path, args)
-	if err := p.startConfined(); err != nil {
-		return nil, err
+func (c confinement) killAll() { c.job.Kill() }
+
+// handOver names the pipes by their handles, as a child has no numbered files here.
+func (p *process) handOver(commands, replies *os.File) error {
+	handles := []syscall.Handle{syscall.Handle(commands.Fd()), syscall.Handle(replies.Fd())}
+	for _, handle := range handles {
+		if err := syscall.SetHandleInformation(handle, syscall.HANDLE_FLAG_INHERIT, syscall.HANDLE_FLAG_INHERIT); err != nil {
+			return err
+		}
 	}
-	address, err := p.awaitPort(ctx, portFile)
-	if err == nil {
-		p.wire, err = dialSocket(ctx, address)
-	}
-	if err != nil {
-		return nil, p.failure(err)
-	}
-	return p, nil
+	p.cmd.SysProcAttr = &syscall.SysProcAttr{AdditionalInheritedHandles: handles}
+	p.cmd.Args = append(p.cmd.Args, fmt.Sprintf("--remote-debugging-io-pipes=%d,%d", handles[0], handles[1]))
+	return nil
 }
 
 func (p *process) startConfined() error {
 	return p.start(func() (err error) {
-		p.killAll, err = winjob.Start(p.cmd)
+		p.job, err = winjob.Start(p.cmd)
 		return err
 	})
 }
 
-// askToQuit closes the browser's windows, as the user would.
-func (p *process) askToQuit() error {
-	cmd := exec.Command("taskkill", "/PID", strconv.Itoa(p.cmd.Process.Pid))
-	cmd.SysProcAttr = &windows.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
-	return cmd.Run()
+// wait also waits for the copy of itself that a browser may start before it ends.
+func (p *process) wait() {
+	_ = p.cmd.Wait() // its last words say more than its status
+	p.job.Await(filepath.Base(p.cmd.Path))
 }
 
-func (p *process) awaitPort(ctx context.Context, portFile string) (string, error) {
-	for {
-		data, _ := os.ReadFile(portFile) // it is absent until the browser listens
-		if fields := strings.Fields(string(data)); len(fields) == 2 {
-			p.debugPort = fields[0]
-			return "ws://127.0.0.1:" + fields[0] + fields[1], nil
-		}
-		select {
-		case <-time.After(25 * time.Millisecond):
-		case <-p.exited:
-			return "", ErrGone
-		case <-ctx.Done():
-			return "", ctx.Err()
-		}
+// askToQuit closes the browser's windows, as the user would.
+func (p *process) askToQuit() error {
+	pids := p.job.Running(filepath.Base(p.cmd.Path))
+	system, err := windows.GetSystemDirectory()
+	if len(pids) == 0 || err != nil {
+		return errors.Join(ErrGone, err)
 	}
+	cmd := exec.Command(filepath.Join(system, "taskkill.exe"), "/PID", strconv.Itoa(int(pids[0])))
+	cmd.SysProcAttr = &windows.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
+	return cmd.Run()
 }
 
 // openElsewhere reports whether a browser that no run owns has the profile

@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"time"
 
@@ -88,8 +90,7 @@ func holdProfile(ctx context.Context, p *profile, userArgs []string) (*profile, 
 
 // preferences are set before each start, as JSON by dotted name.
 var preferences = map[string]string{
-	"profile.exit_type":          `"Normal"`, // no offer to restore tabs
-	"session.restore_on_startup": `5`,        // no tabs of an earlier run
+	"profile.exit_type": `"Normal"`, // no offer to restore tabs
 	// Pages that are loaded ahead of a click are not seen as documents.
 	"net.network_prediction_options": `2`,
 	"webrtc.ip_handling_policy":      `"disable_non_proxied_udp"`,
@@ -105,13 +106,28 @@ func (p *profile) prepare() error {
 	if err := os.RemoveAll(filepath.Join(p.dir, "Default", "Sessions")); err != nil {
 		return err
 	}
-	return p.set(preferences)
+	values := maps.Clone(preferences)
+	if !startupIsProtected {
+		values[startupPreference] = `5` // no tabs of an earlier run
+	}
+	return p.set(values)
 }
+
+const (
+	startupPreference = "session.restore_on_startup"
+	// On Windows and macOS the browser takes a change to it for tampering, and resets its settings.
+	startupIsProtected = runtime.GOOS != "linux"
+)
 
 // keepSession has the next browser keep session cookies, at its start and at
 // its end. It would restore the tabs too, but prepare has removed them.
 func (p *profile) keepSession() error {
-	return p.set(map[string]string{"session.restore_on_startup": `1`})
+	if startupIsProtected {
+		// This is weaker: they outlast the menu's Exit, but on Windows not the closing of the last window.
+		p.args = append(p.args, "--restore-last-session")
+		return nil
+	}
+	return p.set(map[string]string{startupPreference: `1`})
 }
 
 func (p *profile) set(values map[string]string) error {
