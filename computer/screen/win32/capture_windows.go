@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/kbinani/screenshot"
+	"github.com/lxn/win"
 	"golang.org/x/sys/windows"
 
 	"chaperone/computer/screen"
@@ -53,12 +54,8 @@ func (d *Driver) Capture(ctx context.Context, area image.Rectangle) (*image.RGBA
 // leaveOut takes our windows out of every program's pictures, and returns those
 // for which that worked. It lasts for one picture, or screen sharing would lack them.
 func leaveOut(stack screen.Stack, area image.Rectangle) (leftOut []uint64) {
-	const excludeFromCapture, firstBuild = 0x11, 19041
-	if windows.RtlGetVersion().BuildNumber < firstBuild {
-		return nil
-	}
 	for _, w := range stack {
-		if w.Owner == screen.Own && w.Area.Overlaps(area) && succeeds(setDisplayAffinity, uintptr(w.ID), excludeFromCapture) {
+		if w.Owner == screen.Own && w.Area.Overlaps(area) && excludeFromCapture(win.HWND(w.ID)) {
 			leftOut = append(leftOut, w.ID)
 		}
 	}
@@ -67,6 +64,12 @@ func leaveOut(stack screen.Stack, area image.Rectangle) (leftOut []uint64) {
 		return nil
 	}
 	return leftOut
+}
+
+// excludeFromCapture reports whether it could. An older Windows would make the window black instead.
+func excludeFromCapture(window win.HWND) bool {
+	const exclude, firstBuild = 0x11, 19041
+	return windows.RtlGetVersion().BuildNumber >= firstBuild && succeeds(setDisplayAffinity, uintptr(window), exclude)
 }
 
 // awaitFreshFrame waits for two frames, as the first may have been begun earlier.

@@ -19,6 +19,7 @@ type Driver struct {
 	guards ownerRules
 	// forwarded is what the user holds down through ForwardInput.
 	forwarded inputSender
+	marks     markWindows
 }
 
 // Open returns the driver.
@@ -26,7 +27,7 @@ func Open(opts screen.Options) (*Driver, error) {
 	if err := usePhysicalPixels(); err != nil {
 		return nil, err
 	}
-	d := &Driver{guards: ownerRules{self: os.Getpid()}}
+	d := &Driver{guards: ownerRules{self: os.Getpid()}, marks: markWindows{exclude: excludeFromCapture}}
 	d.Reader = uia.NewReader(func(w screen.Window, p image.Point) bool { return hitAt(p) == w.ID })
 	if opts.GuardTerminal {
 		// Windows Terminal is often no ancestor of the programs that it shows.
@@ -36,7 +37,10 @@ func Open(opts screen.Options) (*Driver, error) {
 }
 
 // Close implements [screen.Driver].
-func (d *Driver) Close() error { return d.ReleaseInput() }
+func (d *Driver) Close() error {
+	d.marks.close()
+	return d.ReleaseInput()
+}
 
 func (d *Driver) ownerRules() ownerRules {
 	c := d.guards

@@ -33,7 +33,9 @@ func (c ownerRules) snapshot() (desktopState, error) {
 	programs := map[int]program{}
 	for _, handle := range all {
 		window := win.HWND(handle)
-		if class := classOf(window); win.IsWindowVisible(window) || window == front || class == fyneClass {
+		if class := classOf(window); class == markClass {
+			continue // Those of another Chaperone too.
+		} else if win.IsWindowVisible(window) || window == front || class == fyneClass {
 			l := describe(window, class)
 			if _, known := programs[l.pid]; !known && l.pid != 0 {
 				programs[l.pid] = programOf(l.pid)

@@ -31,6 +31,7 @@ var (
 	getThreadAwareness  = user32.NewProc("GetThreadDpiAwarenessContext")
 	getTitle            = user32.NewProc("InternalGetWindowText")
 	hungWindowOfGhost   = user32.NewProc("HungWindowFromGhostWindow")
+	lastActivePopup     = user32.NewProc("GetLastActivePopup")
 	mapVirtualKey       = user32.NewProc("MapVirtualKeyExW")
 	monitorFromRect     = user32.NewProc("MonitorFromRect")
 	openInputDesktop    = user32.NewProc("OpenInputDesktop")
@@ -48,6 +49,7 @@ var (
 	windowFromPoint     = user32.NewProc("WindowFromPoint")
 
 	globalSize      = kernel32.NewProc("GlobalSize")
+	drawBitmap      = windows.NewLazySystemDLL("gdi32.dll").NewProc("SetDIBitsToDevice")
 	awaitCompositor = windows.NewLazySystemDLL("dwmapi.dll").NewProc("DwmFlush")
 	getMonitorDPI   = windows.NewLazySystemDLL("shcore.dll").NewProc("GetDpiForMonitor")
 )

@@ -3,6 +3,7 @@ package win32
 import (
 	"cmp"
 	"context"
+	"errors"
 	"image"
 	"time"
 
@@ -60,6 +61,23 @@ func activate(ctx context.Context, window win.HWND) {
 		win.SetForegroundWindow(window)
 	}
 	screen.Poll(ctx, shortTimeout, func() bool { return win.GetForegroundWindow() == window })
+}
+
+// Activate implements [screen.Activator].
+func (d *Driver) Activate(ctx context.Context, w screen.Window) error {
+	s, err := d.desktopState(ctx)
+	if err = cmp.Or(err, s.refusal(w)); err != nil {
+		return err
+	}
+	// A window that has a dialog open takes no input, so the dialog gets the focus.
+	window := win.HWND(w.ID)
+	if !win.IsWindowEnabled(window) {
+		window = win.HWND(call(lastActivePopup, uintptr(win.GetAncestor(window, win.GA_ROOTOWNER))))
+	}
+	if activate(ctx, window); window == 0 || win.GetForegroundWindow() != window {
+		return cmp.Or(ctx.Err(), errors.New("the desktop did not give it the focus"))
+	}
+	return nil
 }
 
 // Prepare implements [screen.Driver]. If the focus will not go back, keys are refused later.

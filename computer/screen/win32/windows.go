@@ -58,7 +58,10 @@ const (
 var (
 	listClasses     = []string{"ComboLBox", "Auto-Suggest Dropdown"}
 	terminalClasses = []string{"ConsoleWindowClass", "CASCADIA_HOSTING_WINDOW_CLASS", "VirtualConsoleClass", "mintty", "PuTTY"}
-	terminals       = []string{"windowsterminal", "openconsole", "powershellise", "alacritty", "weztermgui", "hyper", "tabby", "warp", "mobaxterm"}
+	terminals       = []string{
+		"windowsterminal", "openconsole", "powershellise", "alacritty", "weztermgui", "hyper", "tabby", "warp", "mobaxterm",
+		"gitbash", "mintty", "putty", "conemu", "conemu64",
+	}
 	// switcherClasses are those of Alt+Tab, Task View and the task bar's previews.
 	switcherClasses = []string{"MultitaskingViewFrame", "XamlExplorerHostIslandWindow", "TaskListThumbnailWnd", coreClass}
 	// launchers run what is typed in them, as the Start menu does.
@@ -68,6 +71,9 @@ var (
 func (l windowInfo) isTerminal() bool {
 	return slices.Contains(terminalClasses, l.class) || slices.Contains(terminals, screen.FoldName(l.program.file))
 }
+
+// IsShell reports whether a program, named by its file without ".exe", is a terminal or a run-command box.
+func IsShell(file string) bool { return windowInfo{program: program{file: file}}.isShell() }
 
 // isShell holds for all of Explorer's dialogs, as the Run box has a title for each language.
 func (l windowInfo) isShell() bool {

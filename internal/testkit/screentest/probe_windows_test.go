@@ -23,12 +23,12 @@ import (
 const probeVariable = "CHAPERONE_PROBE"
 
 func TestMain(m *testing.M) {
+	const perMonitorV2 = ^uintptr(3) // as the program's manifest asks
+	_, _, _ = user32.NewProc("SetProcessDpiAwarenessContext").Call(perMonitorV2)
 	var p probe
 	if json.Unmarshal([]byte(os.Getenv(probeVariable)), &p) != nil {
 		os.Exit(m.Run())
 	}
-	const perMonitorV2 = ^uintptr(3)
-	_, _, _ = user32.NewProc("SetProcessDpiAwarenessContext").Call(perMonitorV2)
 	p.run(os.Stdin, os.Stdout)
 }
 

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"image"
 	"io"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -43,15 +42,14 @@ func TestWindowsDriverConforms(t *testing.T) {
 		Copy: copyText, Hold: hold, Held: held,
 	}
 	if windows.NewLazySystemDLL("ntdll.dll").NewProc("wine_get_version").Find() == nil {
+		const noElements = "Wine's UI Automation gives neither a window's elements nor their values"
 		fixture.Skip = map[string]string{
-			"ElementNames":     "Wine has no UI Automation client",
+			"ElementNames":     noElements,
+			"Outline":          noElements,
 			"OwnWindowLeftOut": "Wine lacks SetWindowDisplayAffinity, so our window is black",
+			"Marks":            "Wine lacks SetWindowDisplayAffinity, so no mark is drawn",
 		}
 	}
-	const unbuilt = "the driver does not have it"
-	skipped := map[string]string{"Outline": unbuilt, "Activate": unbuilt, "Marks": unbuilt}
-	maps.Copy(skipped, fixture.Skip)
-	fixture.Skip = skipped
 	screentest.Run(t, fixture)
 }
 
