@@ -48,7 +48,7 @@ func NameFor(all []App, class string) string {
 // Command returns the command that starts it, with no credential in its environment.
 func (a App) Command() *exec.Cmd {
 	cmd := exec.Command(a.Args[0], a.Args[1:]...)
-	cmd.Env = slices.DeleteFunc(os.Environ(), screen.IsCredential)
+	cmd.Dir, cmd.Env = a.Dir, slices.DeleteFunc(os.Environ(), screen.IsCredential)
 	return cmd
 }
 
