@@ -241,3 +241,14 @@ func TestWheelIsRefusedWhereItWouldTurnInAnotherWindow(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestDialogBelongsToTheWindowThatOwnsIt(t *testing.T) {
+	area := image.Rect(0, 0, 900, 700)
+	stack := ownerRules{}.desktopState([]windowInfo{
+		{id: 2, ownedBy: 1, pid: 7, captioned: true, area: area},
+		{id: 1, ownedBy: 1, pid: 7, captioned: true, area: area},
+	}, 2).stack
+	if !stack[0].Dialog || stack[1].Dialog || stack.MainOf(stack[0]).ID != 1 {
+		t.Errorf("the windows are %+v", stack)
+	}
+}

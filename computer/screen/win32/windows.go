@@ -173,6 +173,10 @@ func (c ownerRules) window(l windowInfo, all map[uint64]windowInfo) screen.Windo
 		Tooltip: l.class == "tooltips_class32",
 	}
 	w.Popup = w.Menu || w.Tooltip || l.clickThrough || l.popup && !l.captioned && (l.tool || l.topmost || l.layered)
+	if l.ownedBy != l.id { // A window with no owner counts as its own.
+		w.Parent = l.ownedBy
+	}
+	w.Dialog = l.class == dialogClass || l.captioned && w.Parent != 0
 	if !w.Tooltip && !l.clickThrough {
 		w.Input = []image.Rectangle{l.area}
 	}
