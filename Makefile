@@ -107,7 +107,7 @@ dist:
 check-deb:
 	.ci/$@
 
-# This builds the Windows package, and tries it and the driver under Wine.
+# This builds the Windows package, and tries it, the driver and the browser under Wine.
 check-windows:
 	.ci/$@
 
