@@ -55,7 +55,10 @@ func TestBrowserThatStartsItselfAnewIsFollowedToItsEnd(t *testing.T) {
 	s, options := serve(t), Options{ProfileDir: t.TempDir()}
 	first := startRig(t, offline(s.host), options, loopbackOnly())
 	read(t, first.tab(t), "http://"+s.host+"/sign-in")
-	must(t, first.Close()) // It saves its cookies only if it is given the time.
+	must(t, first.Close())
+	if locks, _ := filepath.Glob(filepath.Join(options.ProfileDir, "Singleton*")); locks != nil {
+		t.Errorf("Close did not wait for the browser, which still has %q", locks)
+	}
 
 	second := startRig(t, offline(s.host), options, loopbackOnly())
 	if cookies := read(t, second.tab(t), "http://"+s.host+"/cookies"); cookies != "user=ada" {
