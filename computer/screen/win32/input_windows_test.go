@@ -1,10 +1,13 @@
 package win32
 
 import (
+	"errors"
 	"os"
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/lxn/win"
 
 	"chaperone/computer/screen"
 )
@@ -48,5 +51,37 @@ func TestKeyIsReleasedOnceInputArrivesAgain(t *testing.T) {
 	})
 	if isDown(keyCtrl) {
 		t.Error("it stays down")
+	}
+}
+
+// deepen makes the stack grow, which moves it.
+func deepen(levels int) byte {
+	var filler [1024]byte
+	if levels > 0 {
+		filler[levels] = deepen(levels - 1)
+	}
+	return filler[levels/2]
+}
+
+func TestListenerGetsItsMessageThoughAHookMovedItsStack(t *testing.T) {
+	needDesktop(t)
+	var hooked, handled atomic.Bool
+	l := &listener{hooks: []uintptr{keyboardHook}}
+	l.onEvent = func(event) {
+		if deepen(500); !hooked.Swap(true) {
+			call(postThreadMessage, uintptr(l.thread), win.WM_APP, 0, 0)
+		}
+	}
+	l.handle = func(message win.MSG) { handled.Store(handled.Load() || message.Message == win.WM_APP) }
+	if err := l.start(); err != nil {
+		t.Fatal(err)
+	}
+	defer l.stop()
+	var h inputSender
+	if err := errors.Join(h.hold([]key{keyCtrl}), h.releaseAll()); err != nil {
+		t.Fatal(err)
+	}
+	if !screen.Poll(t.Context(), stallTimeout, handled.Load) {
+		t.Errorf("the message was written elsewhere; the hook ran: %v", hooked.Load())
 	}
 }

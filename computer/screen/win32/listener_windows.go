@@ -128,7 +128,7 @@ func (l *listener) run(started chan<- error) {
 		defer l.finish()
 	}
 	started <- nil
-	for win.GetMessage(&message, 0, 0, 0) > 0 {
+	for int32(call(getMessage, uintptr(unsafe.Pointer(&message)), 0, 0, 0)) > 0 {
 		if message.Message == win.WM_TIMER && message.WParam == timer {
 			_ = l.setHooks() // The old ones stay.
 		} else if l.handle != nil {

@@ -61,7 +61,7 @@ func (m *markWindows) close() {
 
 func (m *markWindows) handle(message win.MSG) {
 	if message.Message != win.WM_APP {
-		win.DispatchMessage(&message)
+		call(dispatchMessage, uintptr(unsafe.Pointer(&message)))
 		return
 	}
 	m.mu.Lock()
@@ -126,11 +126,11 @@ var registerMarkClass = sync.OnceFunc(func() {
 
 func paintMark(window win.HWND, picture *image.RGBA) {
 	var paint win.PAINTSTRUCT
-	canvas := win.BeginPaint(window, &paint)
+	canvas := call(beginPaint, uintptr(window), uintptr(unsafe.Pointer(&paint)))
 	defer win.EndPaint(window, &paint)
 	size, pixels := picture.Rect.Size(), keyedPixels(picture)
 	header := win.BITMAPINFOHEADER{BiSize: uint32(unsafe.Sizeof(win.BITMAPINFOHEADER{})), BiWidth: int32(size.X), BiHeight: -int32(size.Y), BiPlanes: 1, BiBitCount: 32}
-	call(drawBitmap, uintptr(canvas), 0, 0, uintptr(size.X), uintptr(size.Y), 0, 0, 0, uintptr(size.Y),
+	call(drawBitmap, canvas, 0, 0, uintptr(size.X), uintptr(size.Y), 0, 0, 0, uintptr(size.Y),
 		uintptr(unsafe.Pointer(&pixels[0])), uintptr(unsafe.Pointer(&header)), win.DIB_RGB_COLORS)
 }
 

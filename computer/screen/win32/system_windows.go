@@ -11,14 +11,17 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// The functions that neither lxn/win nor x/sys has.
+// The functions that neither lxn/win nor x/sys has, and those that write through a pointer after
+// they have called back. A callback can move the stack, and only call keeps its arguments off that.
 var (
 	user32   = windows.NewLazySystemDLL("user32.dll")
 	kernel32 = windows.NewLazySystemDLL("kernel32.dll")
 
+	beginPaint          = user32.NewProc("BeginPaint")
 	callNextHook        = user32.NewProc("CallNextHookEx")
 	closeDesktop        = user32.NewProc("CloseDesktop")
 	countClipFormats    = user32.NewProc("CountClipboardFormats")
+	dispatchMessage     = user32.NewProc("DispatchMessageW")
 	enumMonitors        = user32.NewProc("EnumDisplayMonitors")
 	findWindowAfter     = user32.NewProc("FindWindowExW")
 	getAsyncKeyState    = user32.NewProc("GetAsyncKeyState")
@@ -27,6 +30,7 @@ var (
 	getClipSequence     = user32.NewProc("GetClipboardSequenceNumber")
 	getDisplayAffinity  = user32.NewProc("GetWindowDisplayAffinity")
 	getLayering         = user32.NewProc("GetLayeredWindowAttributes")
+	getMessage          = user32.NewProc("GetMessageW")
 	getObjectInfo       = user32.NewProc("GetUserObjectInformationW")
 	getThreadAwareness  = user32.NewProc("GetThreadDpiAwarenessContext")
 	getTitle            = user32.NewProc("InternalGetWindowText")

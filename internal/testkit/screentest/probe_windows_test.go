@@ -99,15 +99,18 @@ func (p *probe) run(in io.Reader, out io.Writer) {
 		_, _ = io.Copy(io.Discard, in)
 		win.PostMessage(window, win.WM_CLOSE, 0, 0)
 	})
-	var message win.MSG
-	for win.GetMessage(&message, 0, 0, 0) > 0 {
+	message := new(win.MSG)
+	var pinner runtime.Pinner // A callback can move the stack while Windows holds the address.
+	pinner.Pin(message)
+	defer pinner.Unpin()
+	for win.GetMessage(message, 0, 0, 0) > 0 {
 		if message.Message == win.WM_TIMER && message.HWnd == window && p.out == nil {
 			win.KillTimer(window, 1)
 			p.out = json.NewEncoder(out)
 			_ = p.out.Encode(window)
 		}
-		win.TranslateMessage(&message)
-		win.DispatchMessage(&message)
+		win.TranslateMessage(message)
+		win.DispatchMessage(message)
 	}
 }
 
