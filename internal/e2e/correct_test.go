@@ -42,7 +42,7 @@ func TestDraggedMarkerAndEditedTextAreWhatRuns(t *testing.T) {
 
 	approve, _ := s.card()
 	links := boundsOf(s.desk.Screenshot(), image.Rectangle{Min: approve.Sub(image.Pt(150, 170)), Max: approve.Add(image.Pt(120, -60))}, linkColour)
-	s.clickInto(image.Pt(links.Min.X+20, links.Min.Y+links.Dy()/2)) // Edit the text
+	s.user.Click(image.Pt(links.Min.X+20, links.Min.Y+links.Dy()/2)) // Edit the text
 	s.user.Press("ctrl+a o k Tab")
 	s.user.Click(approve)
 	s.wantExit(0)
@@ -101,10 +101,10 @@ func TestUserAllowsARefusedSiteAnswersAQuestionAndAddsAnInstruction(t *testing.T
 	send, _ := s.card()
 	s.pressActivityLink()
 	window, _ := s.desk.Find("Chaperone")
-	s.clickInto(window.Area.Max.Sub(image.Pt(100, 42)))
+	s.user.Click(window.Area.Max.Sub(image.Pt(100, 42)))
 	s.user.Type("be quick")
 	s.user.Press("Return")
-	s.clickInto(send.Add(toAnswer))
+	s.user.Click(send.Add(toAnswer))
 	s.user.Type("blue")
 	s.user.Press("Return")
 	s.approve() // it is a private address

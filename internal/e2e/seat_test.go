@@ -225,9 +225,3 @@ func (s *seat) drag(from, to image.Point) {
 	}
 	release()
 }
-
-// clickInto waits for the window manager, which holds a click back but not the keys after it.
-func (s *seat) clickInto(p image.Point) {
-	s.user.Click(p)
-	s.desk.Sync()
-}

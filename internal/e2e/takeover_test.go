@@ -85,7 +85,7 @@ func TestSignInAcrossTwoHostsByTakeOver(t *testing.T) {
 
 	handBack := s.awaitControls()
 	s.user.Click(s.inLiveView(color.RGBA{G: 255}))
-	s.clickInto(s.inLiveView(magenta))
+	s.user.Click(s.inLiveView(magenta))
 	s.user.Type("Adx")
 	s.user.Press("BackSpace a Tab")
 	s.user.Type(canary)

@@ -66,11 +66,11 @@ func (d *Desktop) startManager(manager Manager, home string) {
 	}
 	switch manager {
 	case Openbox:
-		d.Launch("openbox", "--sm-disable")
+		d.manager = d.Launch("openbox", "--sm-disable")
 	case OpenboxHover:
-		d.Launch("openbox", "--sm-disable", "--config-file", settings(openboxHoverSettings))
+		d.manager = d.Launch("openbox", "--sm-disable", "--config-file", settings(openboxHoverSettings))
 	case I3:
-		d.Launch("env", "XDG_RUNTIME_DIR="+ShortTempDir(d.t), "i3", "-c", settings(i3Settings))
+		d.manager = d.Launch("env", "XDG_RUNTIME_DIR="+ShortTempDir(d.t), "i3", "-c", settings(i3Settings))
 	}
 	if !d.Conn.AwaitManager(d.t.Context(), Timeout) {
 		d.t.Fatalf("%s did not start", manager)

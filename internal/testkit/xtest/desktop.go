@@ -40,6 +40,7 @@ type Desktop struct {
 	t       testing.TB
 	address xconn.Address
 	env     []string
+	manager *os.Process
 }
 
 // Start starts Xvfb, with any further arguments, and openbox.
@@ -50,6 +51,13 @@ func Start(t testing.TB, width, height int, xvfbArgs ...string) *Desktop {
 
 // StartUnder is Start with a choice of window manager.
 func StartUnder(t testing.TB, manager Manager, width, height int, xvfbArgs ...string) *Desktop {
+	t.Helper()
+	d := startServer(t, width, height, xvfbArgs...)
+	d.startManager(manager, t.TempDir())
+	return d
+}
+
+func startServer(t testing.TB, width, height int, xvfbArgs ...string) *Desktop {
 	t.Helper()
 	home := t.TempDir()
 	ready, announce, err := os.Pipe()
@@ -74,7 +82,6 @@ func StartUnder(t testing.TB, manager Manager, width, height int, xvfbArgs ...st
 		"DISPLAY=:"+strings.TrimSpace(number), "XAUTHORITY="+filepath.Join(home, ".Xauthority"), "HOME="+home,
 		"XDG_SESSION_TYPE=x11", "DBUS_SESSION_BUS_ADDRESS=unix:path="+filepath.Join(home, "no-bus"), "NO_AT_BRIDGE=1"))
 	d.Server = server.Process
-	d.startManager(manager, home)
 	return d
 }
 

@@ -17,6 +17,8 @@ import (
 type User struct {
 	desktop *Desktop
 	conn    *xconn.Conn
+	// clicked says that the window manager may still hold a click back.
+	clicked bool
 }
 
 // User returns a new user of the desktop.
@@ -46,6 +48,7 @@ func (u *User) Click(p image.Point) {
 	}
 	u.Move(p)
 	u.HoldButton(1)()
+	u.clicked = true
 }
 
 // HoldButton presses a button, 1 being the left, until release is called.
@@ -82,6 +85,10 @@ func (u *User) Type(text string) {
 
 func (u *User) hold(syms ...xproto.Keysym) (release func()) {
 	u.desktop.t.Helper()
+	if u.clicked { // Keys are not held back, and would overtake the click that is to focus their field.
+		u.desktop.Sync()
+		u.clicked = false
+	}
 	keymap, err := u.conn.Keymap()
 	Must(u.desktop.t, err)
 	var codes []xproto.Keycode
