@@ -37,7 +37,7 @@ func openCapturer(address xconn.Address, like *windowFinder, redirect bool) (*ca
 	if err != nil {
 		return nil, err
 	}
-	f.terminal, f.HiddenApps = like.terminal, like.HiddenApps
+	f.terminal, f.HiddenApps, f.shell = like.terminal, like.HiddenApps, like.shell
 	c := &capturer{windowFinder: f}
 	if _, ok := f.conn.Extension("Composite"); ok && redirect {
 		if c.pixmap, err = xproto.NewPixmapId(f.conn.X); err == nil {
@@ -63,12 +63,16 @@ func (d *Driver) Capture(ctx context.Context, area image.Rectangle) (*image.RGBA
 		return nil, err
 	}
 	var picture *image.RGBA
-	// No window may move between the picture and the list of what to hide in it.
-	err := c.conn.Exclusively(func() (err error) {
-		picture, err = c.capture(area)
-		return err
-	})
-	return picture, err
+	if err := c.shell.whileStill(ctx, func() error {
+		// No window may move between the picture and the list of what to hide in it.
+		return c.conn.Exclusively(func() (err error) {
+			picture, err = c.capture(area)
+			return err
+		})
+	}); err != nil {
+		return nil, err
+	}
+	return picture, nil
 }
 
 // capture reads the screen as the user sees it, and then rebuilds from the
@@ -82,18 +86,30 @@ func (c *capturer) capture(area image.Rectangle) (*image.RGBA, error) {
 	if err != nil {
 		return nil, err
 	}
+	if c.shell != nil {
+		c.hideUnderShell(picture, windows)
+	} else {
+		c.hide(picture, windows, nil)
+	}
+	return picture, nil
+}
+
+// hide takes out of a picture what the agent may not see, but leaves the places in keep alone.
+func (c *capturer) hide(picture *image.RGBA, windows []window, keep []image.Rectangle) {
 	for _, w := range windows {
-		if place := w.area.Intersect(area); (!w.shown() || c.unpaintedIn(w) != nil) && !place.Empty() {
+		if place := w.area.Intersect(picture.Rect); (!w.shown() || c.unpaintedIn(w) != nil) && !place.Empty() {
 			patch := image.NewRGBA(place)
 			if c.redirected {
 				c.rebuild(patch, windows, picture)
 			} else {
 				c.blackOut(patch, windows, picture)
 			}
-			draw.Draw(picture, place, patch, place.Min, draw.Src)
+			for _, kept := range keep {
+				copyPixels(patch, kept, picture)
+			}
+			copyPixels(picture, place, patch)
 		}
 	}
-	return picture, nil
 }
 
 func (c *capturer) rebuild(patch *image.RGBA, windows []window, picture *image.RGBA) {

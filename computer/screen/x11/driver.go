@@ -70,8 +70,13 @@ func Open(opts screen.Options) (*Driver, error) {
 	if opts.GuardTerminal {
 		f.terminal = f.findTerminal()
 	}
+	if f.shell, err = watchShell(address, f); err != nil {
+		f.conn.Close()
+		return nil, err
+	}
 	d := &Driver{windowFinder: f, focus: focusTracker{windowFinder: f}, xkb: useXKB(f.conn)}
 	if d.capturer, err = openCapturer(address, f, !opts.Private); err != nil {
+		f.shell.stop()
 		f.conn.Close()
 		return nil, err
 	}
@@ -117,6 +122,7 @@ func (d *Driver) Close() error {
 	d.Reader.Close()
 	d.focus.hover.stop()
 	d.cleaner.stop()
+	d.shell.stop()
 	d.capturer.conn.Close()
 	d.conn.Close()
 	return nil
@@ -124,6 +130,7 @@ func (d *Driver) Close() error {
 
 // Focus implements [screen.Driver].
 func (d *Driver) Focus() (screen.Window, error) {
+	d.shell.catchUp()
 	w, err := d.focus.application()
 	return d.describe(w), err
 }

@@ -15,6 +15,9 @@ func (f *windowFinder) focused() (window, error) {
 	if err != nil {
 		return window{}, err
 	}
+	if w, ok := f.shellWithKeys(focus); ok {
+		return w, nil
+	}
 	if f.followsPointer(focus) {
 		p, err := f.conn.Pointer()
 		if err != nil {
@@ -60,13 +63,14 @@ func (m *focusTracker) watch(others uint32) {
 
 func (m *focusTracker) notice(event xgb.Event) {
 	if e, ok := event.(xproto.PropertyNotifyEvent); ok && e.Atom == m.windowFinder.conn.Atom("_NET_ACTIVE_WINDOW") {
-		_, _ = m.observe()
+		w, _ := m.observe()
+		m.undoFrameFocus(w)
 	}
 }
 
 func (m *focusTracker) observe() (window, error) {
 	w, err := m.windowFinder.focused()
-	if w.frame != 0 && w.owner == screen.Application {
+	if w.frame != 0 && w.owner == screen.Application && w.shell == notShell {
 		m.last.Store(uint32(w.client))
 	}
 	return w, err
@@ -76,7 +80,7 @@ func (m *focusTracker) observe() (window, error) {
 // the last to have the focus. If that is unknown or gone, the topmost will do.
 // A window that the pointer has only passed over does not count.
 func (m *focusTracker) application() (window, error) {
-	if w := m.hover.origin(); w.frame != 0 {
+	if w := m.hover.origin(); w.frame != 0 && !m.windowFinder.shellIsModal() {
 		return w, nil
 	}
 	if w, err := m.observe(); w.owner == screen.Application {

@@ -151,6 +151,7 @@ func (k *keyboard) send(ctx context.Context, down, up []xproto.Keycode) error {
 
 // trySend sends nothing if the focus has moved since followFocus.
 func (k *keyboard) trySend(down, up []xproto.Keycode) (sent bool, err error) {
+	k.shell.catchUp()
 	err = k.conn.Exclusively(func() (err error) {
 		if sent, err = k.focusStayed(); !sent || err != nil {
 			return err
@@ -174,7 +175,9 @@ func (k *keyboard) release(codes []xproto.Keycode) error {
 // focusStayed reports whether the target still gets the keys.
 func (k *keyboard) focusStayed() (bool, error) {
 	focus, err := k.conn.Focus()
-	if stayed := err == nil && k.targeted && focus == k.holder; !stayed || !k.followsPointer(focus) {
+	// The shell takes the keys without taking the focus.
+	stayed := err == nil && k.targeted && focus == k.holder && k.shellIsModal() == (k.target.shell == shellModal)
+	if !stayed || !k.followsPointer(focus) {
 		return stayed, err
 	}
 	w, err := k.focused()

@@ -91,7 +91,7 @@ func (c *capturer) show(m *mark, picture *image.RGBA) {
 	xproto.FreePixmap(x, pixmap)
 	const placeAndOrder = xproto.ConfigWindowX | xproto.ConfigWindowY | xproto.ConfigWindowWidth | xproto.ConfigWindowHeight | xproto.ConfigWindowStackMode
 	xproto.ConfigureWindow(x, m.id, placeAndOrder, []uint32{uint32(area.Min.X), uint32(area.Min.Y), uint32(area.Dx()), uint32(area.Dy()), xproto.StackModeAbove})
-	c.setShape(m.id, shape.SkBounding, opaqueRuns(picture))
+	c.setShape(m.id, shape.SkBounding, opaqueRuns(c.offBars(picture)))
 	xproto.ClearArea(x, false, m.id, 0, 0, 0, 0)
 }
 

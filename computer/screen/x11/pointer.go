@@ -82,11 +82,14 @@ func (d *Driver) click(ctx context.Context, s screen.Stroke, button byte) error 
 
 func (d *Driver) drag(ctx context.Context, s screen.Stroke, button byte) error {
 	path := s.Path
+	_, onShell := d.shellAt(path[0])
 	d.cleaner.note(func(c *pendingUndo) { c.dragStart = &path[0] })
 	defer d.cleaner.note(func(c *pendingUndo) { c.dragStart = nil })
 	if err := d.moveTo(ctx, path[0], s.On, button, xproto.ButtonPress); err != nil {
 		return err
 	}
+	d.draggingWindow.Store(!onShell)
+	defer d.draggingWindow.Store(false)
 	_ = screen.Sleep(ctx, s.Pause()) // The first move reports a stop.
 	err := d.dragAlong(ctx, path, button)
 	if err != nil {
@@ -123,6 +126,7 @@ func (d *Driver) moveTo(ctx context.Context, p image.Point, on *screen.Window, b
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	d.shell.catchUp()
 	return d.conn.Exclusively(func() error {
 		w, err := d.at(p)
 		switch {
@@ -132,7 +136,7 @@ func (d *Driver) moveTo(ctx context.Context, p image.Point, on *screen.Window, b
 			return screen.ErrGuarded
 		case w.private:
 			return screen.ErrPrivate
-		case on != nil && (uint64(w.client) != on.ID || w.area != on.Area):
+		case on != nil && (uint64(w.client) != on.ID || d.visibleArea(w) != on.Area):
 			return screen.ErrCovered
 		}
 		d.sendMotion(p)

@@ -5,6 +5,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"unicode"
 
 	"github.com/jezek/xgb/shape"
@@ -33,6 +34,9 @@ type window struct {
 	// area includes the border; origin is the corner inside it.
 	area   image.Rectangle
 	origin image.Point
+	// shell is set for a part of GNOME Shell, and parts is then its shape.
+	shell shellPart
+	parts []image.Rectangle
 }
 
 // A windowFinder finds windows and tells whose they are.
@@ -41,6 +45,9 @@ type windowFinder struct {
 	conn     *xconn.Conn
 	hasShape bool
 	terminal terminal
+	shell    *shellWatch
+	// draggingWindow is set during a drag of ours that did not begin on the shell.
+	draggingWindow atomic.Bool
 }
 
 func dialWindowFinder(address xconn.Address) (*windowFinder, error) {
@@ -71,7 +78,9 @@ func (f *windowFinder) layers() ([]window, error) {
 		if err != nil || a.MapState != xproto.MapStateViewable {
 			continue
 		}
-		if w := f.identify(frame); w.frame != 0 {
+		if w := f.identify(frame); f.isGuard(w) {
+			windows = nil
+		} else if w.frame != 0 {
 			w.popup, w.invisible = a.OverrideRedirect && w.client == frame, a.Class == xproto.WindowClassInputOnly
 			windows = append(windows, w)
 		}
@@ -133,11 +142,17 @@ func (f *windowFinder) creator(w xproto.Window) uint32 {
 
 // at returns the window that the server would give pointer input at p.
 func (f *windowFinder) at(p image.Point) (window, error) {
+	if w, ok := f.shellAt(p); ok {
+		return w, nil
+	}
 	reply, err := xproto.TranslateCoordinates(f.conn.X, f.conn.Root, f.conn.Root, int16(p.X), int16(p.Y)).Reply()
 	if err != nil {
 		return window{}, xconn.Lost(err)
 	}
-	return f.identify(reply.Child), nil
+	if w := f.identify(reply.Child); !f.isGuard(w) {
+		return w, nil
+	}
+	return window{}, nil
 }
 
 // frameAt returns only the frame at p, which takes fewer requests than [windowFinder.at].
@@ -171,9 +186,10 @@ func (f *windowFinder) outline(w window, kind shape.Kind) []image.Rectangle {
 
 // Windows implements [screen.Driver].
 func (f *windowFinder) Windows() (screen.Stack, error) {
+	f.shell.catchUp()
 	windows, err := f.layers()
 	var stack screen.Stack
-	for _, w := range slices.Backward(windows) {
+	for _, w := range slices.Backward(append(windows, f.shellWindows()...)) {
 		if !w.mark {
 			stack = append(stack, f.describe(w))
 		}
@@ -185,8 +201,11 @@ func (f *windowFinder) describe(w window) screen.Window {
 	if w.frame == 0 {
 		return screen.Window{}
 	}
+	if w.shell != notShell {
+		return describeShell(w)
+	}
 	described := screen.Window{
-		ID: uint64(w.client), Owner: w.owner, Area: w.area, Content: f.conn.Area(w.client), PID: w.pid,
+		ID: uint64(w.client), Owner: w.owner, Area: f.visibleArea(w), Content: f.conn.Area(w.client), PID: w.pid,
 		Private: w.private, Popup: w.popup, Invisible: w.invisible,
 	}
 	if w.popup && !w.invisible {

@@ -18,13 +18,17 @@ func TestX11DriverConforms(t *testing.T) {
 	desktop := xtest.Start(t, 800, 600)
 	desktop.Accessibility()
 	desktop.Run("sh", "-c", "echo 'Xft.dpi: 120' | xrdb -nocpp -merge")
+	screentest.Run(t, x11Fixture(t, desktop, 1.25))
+}
+
+func x11Fixture(t *testing.T, desktop *xtest.Desktop, scale float64) screentest.Fixture {
 	t.Setenv("DISPLAY", desktop.Display)
 	t.Setenv("WAYLAND_DISPLAY", "")
 	t.Setenv("XDG_SESSION_TYPE", "x11")
 	// What a case opens ends with that case.
 	on := func(t *testing.T) *xtest.Desktop { return xtest.Attach(t, desktop.Env()) }
 
-	screentest.Run(t, screentest.Fixture{
+	return screentest.Fixture{
 		Open: func(t *testing.T) screen.Driver {
 			driver, err := native.Open(screen.Options{})
 			if err != nil {
@@ -33,7 +37,7 @@ func TestX11DriverConforms(t *testing.T) {
 			return driver
 		},
 		Monitors: []image.Rectangle{image.Rect(0, 0, 800, 600)},
-		Scale:    1.25,
+		Scale:    scale,
 		Show:     func(t *testing.T, spec screentest.Spec) screentest.Target { return showProbe(on(t), spec) },
 		Form: func(t *testing.T, title string) map[string]image.Point {
 			form := on(t).Form(title, "Name", "Password")
@@ -42,7 +46,7 @@ func TestX11DriverConforms(t *testing.T) {
 		Copy: func(t *testing.T, text string) { on(t).Form(text, "Name").Copy("CLIPBOARD", text) },
 		Hold: func(t *testing.T, chord string) func() { return on(t).User().Hold(chord) },
 		Held: func(*testing.T) []string { return desktop.Held() },
-	})
+	}
 }
 
 func showProbe(d *xtest.Desktop, spec screentest.Spec) screentest.Target {
