@@ -1,5 +1,5 @@
-// Package assets holds what is built into the program: its icon and the
-// material of its demos.
+// Package assets holds what is built into the program: its icon, the
+// material of its demos, and its helpers for Wayland desktops.
 package assets
 
 import "embed"
@@ -20,3 +20,8 @@ var Icon []byte
 //
 //go:embed shop
 var Shop embed.FS
+
+// Desktops holds the helpers that run inside a Wayland desktop, in the folders desktops/gnome and desktops/kwin.
+//
+//go:embed desktops/*/*.js desktops/gnome/metadata.json
+var Desktops embed.FS

@@ -8,6 +8,7 @@ package computer
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"os/exec"
@@ -32,6 +33,11 @@ type Options struct {
 	GuardTerminal bool
 	// Shield is needed under Wayland, by a program that shows windows.
 	Shield Shield
+	// PermitFile, if set, is where a Wayland desktop's permit is kept, so that it need not ask at each run.
+	PermitFile string
+	// NoPrivateApps says that the user has chosen to share even a Wayland desktop on which
+	// private applications cannot be recognised. Without it such a desktop is refused.
+	NoPrivateApps bool
 	// SwitchOnNames has the first call switch on the desktop's accessibility service
 	// if that is off, and Close switch it off again. Tell the user first.
 	SwitchOnNames bool
@@ -80,12 +86,18 @@ type Set struct {
 	acted time.Time
 }
 
+// ErrNoPrivateApps refuses a screen on which a password manager would be seen.
+var ErrNoPrivateApps = errors.New("on this Wayland desktop private applications, such as password managers, cannot be recognised")
+
 // OpenHost returns the tools for the user's own screen. It captures nothing and
 // sends no input: the caller gets the user's consent before it uses them.
 func OpenHost(opts Options) (*Set, error) {
-	driver, err := native.Open(screen.Options{Display: opts.Display, GuardTerminal: opts.GuardTerminal, Shield: opts.Shield})
+	driver, err := native.Open(screen.Options{Display: opts.Display, GuardTerminal: opts.GuardTerminal, Shield: opts.Shield, PermitFile: opts.PermitFile})
 	if err != nil {
 		return nil, err
+	}
+	if placer, ok := driver.(screen.Placer); ok && !placer.PlacesWindows() && !opts.NoPrivateApps {
+		return nil, errors.Join(ErrNoPrivateApps, driver.Close())
 	}
 	s := &Set{driver: driver, surface: tool.Host, monitor: cmp.Or(opts.Monitor, 1), switchOn: opts.SwitchOnNames, autoScreenshot: opts.AutoScreenshot}
 	s.menu, s.installed, s.start = apps.Installed, sync.OnceValue(apps.Installed), func(cmd *exec.Cmd) error {
@@ -132,7 +144,7 @@ func (s *Set) layout() (*tool.Frame, error) {
 // title, in the surface's coordinates, and a Frame with no picture that turns
 // them into a screenshot's. It is an error if there is no such window now.
 func (s *Set) Locate(ctx context.Context, title string) (image.Rectangle, *tool.Frame, error) {
-	if err := ctx.Err(); err != nil {
+	if err := cmp.Or(ctx.Err(), s.Begin(ctx)); err != nil {
 		return image.Rectangle{}, nil, err
 	}
 	windows, err := s.driver.Windows()
@@ -170,7 +182,7 @@ func (s *Set) Guide() string {
 	if s.surface == tool.Virtual {
 		return thisSystem.guide + commonGuide + virtualGuide
 	}
-	if native.IsWayland() {
+	if native.FindHelper() != native.HelperReady {
 		return thisSystem.guide + commonGuide + hostGuide + waylandGuide
 	}
 	return thisSystem.guide + commonGuide + hostGuide
@@ -184,8 +196,18 @@ func Describe(surface tool.Surface, shared ...string) ([]tool.Spec, string) {
 }
 
 // A Shield is the program that shows the agent's work, as the tools need it under
-// Wayland. There they can neither leave a window out of a frame nor see a stop key.
+// Wayland. There the desktop can end the sharing, and may let no window be left out of a frame.
 type Shield = screen.Shield
+
+// Begin has a system that needs its own permission ask for that now, and not at the
+// first call. The global keys may wait for it. It may be called at any time after the consent.
+func (s *Set) Begin(ctx context.Context) error {
+	release, err := s.beginUse(ctx)
+	if err == nil {
+		release()
+	}
+	return err
+}
 
 // beginCall is beginUse for a call of the agent's, and so comes after any consent.
 func (s *Set) beginCall(ctx context.Context) (release func(), layout *tool.Frame, err error) {

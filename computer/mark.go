@@ -26,11 +26,12 @@ var gestureWords = map[tool.Gesture]string{
 // Mark draws a border around the user's monitor, and marks there what some of
 // this Set's Targets would touch, in place of the last ones. The border stays until
 // Close. Where the window system cannot keep marks out of frames, it does nothing.
-func (s *Set) Mark(targets ...tool.Target) {
+// It reports whether it has drawn, which it cannot before a Wayland desktop has shared a monitor.
+func (s *Set) Mark(targets ...tool.Target) bool {
 	marker, ok := s.driver.(screen.Marker)
 	layout, err := s.layout()
-	if !ok || err != nil || s.surface != tool.Host {
-		return
+	if !ok || err != nil || layout.Area.Empty() || s.surface != tool.Host {
+		return false
 	}
 	var all []marks.Mark
 	for i, t := range targets {
@@ -57,6 +58,7 @@ func (s *Set) Mark(targets ...tool.Target) {
 		s.drawn.monitor, s.drawn.border = layout.Area, marks.Border(layout.Area, s.scale())
 	}
 	marker.SetMarks(append(slices.Clip(s.drawn.border), marks.Draw(all, layout.Area, panels, s.scale())))
+	return true
 }
 
 func markOf(t tool.Target, layout *tool.Frame) marks.Mark {
@@ -75,8 +77,9 @@ func markOf(t tool.Target, layout *tool.Frame) marks.Mark {
 	return m
 }
 
-// Covered returns a point that a Target would touch and a window of this program hides, if there is one.
-func (s *Set) Covered(t tool.Target) (image.Point, bool) {
+// Covered reports whether a window of this program hides a point that a Target would
+// touch, and whether that point is on the right half of the monitor.
+func (s *Set) Covered(t tool.Target) (covered, onRight bool) {
 	stack, _ := s.driver.Windows() // With none, nothing is covered.
 	points := t.Path
 	if len(points) == 0 && !t.Box.Empty() {
@@ -84,8 +87,8 @@ func (s *Set) Covered(t tool.Target) (image.Point, bool) {
 	}
 	for _, p := range points {
 		if p = t.Frame.ToSurface(p); slices.ContainsFunc(stack, func(w screen.Window) bool { return w.Owner == screen.Own && p.In(w.Area) }) {
-			return p, true
+			return true, p.X > centre(t.Frame.Area).X
 		}
 	}
-	return image.Point{}, false
+	return false, false
 }

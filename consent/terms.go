@@ -12,8 +12,9 @@ import (
 type Sharing struct {
 	// Display is the number of the user's monitor, or zero if it is not used.
 	Display int
-	// Wayland says that the screen is a Wayland desktop, where less can be promised.
-	Wayland bool
+	// Wayland says that the screen is a Wayland desktop, where the user picks the display.
+	// With NoHelper it does not tell where its windows are, and less can be promised.
+	Wayland, NoHelper bool
 	// SwitchesOnNames says that the desktop's accessibility service is off, and will be on for the run.
 	SwitchesOnNames bool
 	// Browser is tool.Browser or tool.UserBrowser if one is used.
@@ -63,7 +64,7 @@ func (h Sharing) Terms() *agent.Terms {
 				Detail:  "With it, applications name their buttons and fields. Nothing will speak, and it is switched off again at the end.",
 			})
 		}
-		if h.Wayland {
+		if h.NoHelper {
 			terms.Clauses = append(terms.Clauses, weaker)
 		}
 	}
@@ -98,10 +99,10 @@ func (h Sharing) Terms() *agent.Terms {
 }
 
 var weaker = agent.Clause{
-	Heading: "This Wayland desktop allows fewer safeguards",
-	Detail: "Chaperone's window leaves the screen while the agent looks or acts, and its keys work only in that window. " +
-		"A click has no name, so judge it by the picture. Keys go to the window with the focus, on any display, and a change of " +
-		"focus may go unnoticed. Your own mouse and keyboard do not pause the agent. Password managers may not be recognised, so close them first.",
+	Heading: "Private applications cannot be recognised on this desktop",
+	Detail: "The agent may see a password manager, so close it first. A click has no name, so judge it by the picture. Keys go to " +
+		"the window with the focus, on any display. Your own mouse and keyboard do not pause the agent, and Chaperone's window " +
+		"leaves the screen while it looks or acts.",
 }
 
 func (h Sharing) frames() agent.Clause {
@@ -176,7 +177,7 @@ func (h Sharing) asks() string {
 	case h.Policy.OnlyRisky:
 		asks = "You approve actions that look risky or cannot be named, and what a page would send. The rest run without asking you."
 	}
-	if h.Wayland {
+	if h.NoHelper {
 		return asks + " Your desktop's screen-sharing indicator stops it at any time."
 	}
 	return fmt.Sprintf("%s %s stops it at any time.", asks, h.StopWith)

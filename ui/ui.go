@@ -7,10 +7,12 @@ package ui
 import (
 	"cmp"
 	"context"
+	"os"
 
 	"fyne.io/fyne/v2"
 
 	"chaperone/assets"
+	"chaperone/computer/screen/native"
 	"chaperone/internal/app"
 	"chaperone/ui/internal/fynefix"
 	"chaperone/ui/internal/kit"
@@ -58,6 +60,9 @@ func Serve(ctx context.Context, a *app.App, session *app.Session, serve func(con
 }
 
 func newFyneApp() fyne.App {
+	if os.Getenv("FYNE_PLATFORM") == "" && native.PrefersXwayland() {
+		_ = os.Setenv("FYNE_PLATFORM", "x11")
+	}
 	a := fynefix.NewApp(fyne.AppMetadata{
 		ID: assets.ID, Name: assets.Name, Version: assets.Version,
 		Icon:       fyne.NewStaticResource("icon.png", assets.Icon),

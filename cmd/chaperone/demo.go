@@ -28,7 +28,7 @@ func newDemo(a *app.App) *cobra.Command {
 			on, confirm := tool.Browser, app.InWindow
 			if slices.Contains(args, "desktop") {
 				on = tool.Host
-				if _, err := native.Monitors(""); (err != nil || native.IsWayland()) && app.HasVirtual {
+				if _, err := native.Monitors(""); (err != nil || native.FindHelper() != native.HelperReady) && app.HasVirtual {
 					on = tool.Virtual
 				}
 			}

@@ -1,9 +1,13 @@
 package screen
 
 import (
+	"fmt"
+	"os"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 )
 
 // emulators are the classes, in lower case, that do not say "terminal" or end in "term".
@@ -53,3 +57,34 @@ var credentialEntry = regexp.MustCompile(`(?i)^(ANTHROPIC_|OPENAI_|[^=]*(KEY|TOK
 // IsCredential reports whether an entry of the environment is named like a
 // credential. No program that a driver or a desktop starts gets one.
 func IsCredential(entry string) bool { return credentialEntry.MatchString(entry) }
+
+// AppName turns a Linux class such as "org.gnome.Nautilus" or "google-chrome" into
+// the name that people know.
+func AppName(class string) string {
+	if parts := strings.Split(class, "."); len(parts) >= 3 && !strings.Contains(class, " ") {
+		class = parts[len(parts)-1]
+	}
+	words := strings.FieldsFunc(class, func(r rune) bool { return r == '-' || r == '_' || unicode.IsSpace(r) })
+	for i, word := range words {
+		letters := []rune(word)
+		letters[0] = unicode.ToUpper(letters[0])
+		words[i] = string(letters)
+	}
+	return strings.Join(words, " ")
+}
+
+// ParentOf returns the parent of a Linux process, or 0.
+func ParentOf(pid int) int {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	for line := range strings.Lines(string(status)) {
+		if value, ok := strings.CutPrefix(line, "PPid:"); ok {
+			parent, _ := strconv.Atoi(strings.TrimSpace(value))
+			return parent
+		}
+	}
+	return 0
+}
+
+// IsDetachable reports whether this process runs in a multiplexer, which can be
+// attached from a window other than the one it began in.
+func IsDetachable() bool { return os.Getenv("TMUX") != "" || os.Getenv("STY") != "" }

@@ -73,13 +73,22 @@ type Options struct {
 	GuardTerminal bool
 	// Shield, if set, is for a Taker.
 	Shield Shield
+	// PermitFile, if set, keeps what lets a Taker share the screen again without the system's question.
+	PermitFile string
 }
 
-// A Taker is a Driver that cannot work around Own windows. It captures and sends
-// input only between Take and release. Calls of Take may overlap.
+// A Taker is a Driver that needs the system's own permission. It knows its monitor,
+// captures and sends input only between Take and release. Calls of Take may overlap.
 type Taker interface {
-	// Take has the system ask the user, the first time, and clears the screen of Own windows.
+	// Take has the system ask the user, the first time. If the Driver cannot
+	// work around Own windows, it clears the screen of them.
 	Take(context.Context) (release func(), err error)
+}
+
+// A Placer is a Driver that may not know where windows are. All of them are then
+// Unplaced, and it recognises only some Private ones.
+type Placer interface {
+	PlacesWindows() bool
 }
 
 // An Annotator is a Driver that can attach a note to a window. The note lasts as

@@ -37,6 +37,10 @@ type Window struct {
 	Area, Content image.Rectangle
 	// Unshadowed is the Content of a window that draws its own shadow, without that.
 	Unshadowed image.Rectangle
+	// Surface is all that the application draws, its shadow too, and Scale the desktop's
+	// scale there. They are set where an application does not know where its windows are.
+	Surface image.Rectangle
+	Scale   float64
 	// Input is the part of Area that takes pointer input.
 	Input []image.Rectangle
 	// PID is the process that the window claims to belong to, or 0.
@@ -121,6 +125,14 @@ func (h *HiddenApps) Hide(apps []string) {
 
 // HiddenNames returns their names as [FoldName] writes them.
 func (h *HiddenApps) HiddenNames() []string { return *cmp.Or(h.names.Load(), new([]string)) }
+
+// HidesClass reports whether one of a Linux window's classes is a hidden application's.
+func (h *HiddenApps) HidesClass(classes ...string) bool {
+	names := h.HiddenNames()
+	return slices.ContainsFunc(classes, func(class string) bool {
+		return slices.Contains(names, FoldName(class)) || slices.Contains(names, FoldName(AppName(class)))
+	})
+}
 
 // A Stack lists windows from the top down.
 type Stack []Window

@@ -11,13 +11,24 @@ import (
 	"chaperone/internal/config"
 )
 
+// lacksHelper reports whether the session is on a Wayland desktop that does not tell where its windows are.
+func (s *Session) lacksHelper() bool {
+	return s.Options.Desktop == tool.Host && s.Helper != native.HelperReady
+}
+
+// ExposesPrivateApps reports whether applications that the settings keep private may be seen. The
+// user has to choose that in so many words, so --host-consent does not stand for their consent.
+func (s *Session) ExposesPrivateApps() bool {
+	return s.lacksHelper() && host.PrivateApps(s.Settings().Computer.PrivateApps) != nil
+}
+
 // keyChords are the keys that operate Chaperone.
 func keyChords(k config.Keys) []tool.Chord {
 	return []tool.Chord{k.Approve, k.Decline, k.TakeOver, k.Stop, k.Panel}
 }
 
 // watchKeys replaces any earlier watch. It fails only on the user's screen, where the consent promises a stop key.
-// Under Wayland it names the desktop's own control instead.
+// On a Wayland desktop with no helper it names the desktop's own control instead.
 func (r *Run) watchKeys() error {
 	r.unwatchKeys()
 	keys, front := r.session.Settings().Keys, r.front
@@ -29,7 +40,7 @@ func (r *Run) watchKeys() error {
 		host.Key{Chord: keys.Panel, Pressed: r.onceStarted(front.ToggleFocus)})
 	if err == nil {
 		r.stopKeys.Store(&stop)
-	} else if r.session.Options.Desktop == tool.Host && !native.IsWayland() {
+	} else if r.session.Options.Desktop == tool.Host && !r.session.lacksHelper() {
 		return fmt.Errorf("the stop key would not work on this screen: %w", err)
 	}
 	return nil
@@ -51,7 +62,7 @@ func (r *Run) onceStarted(do func()) func() {
 }
 
 func (r *Run) watchUser() {
-	if r.session.Options.Desktop != tool.Host || native.IsWayland() || !r.session.attended() {
+	if r.session.Options.Desktop != tool.Host || r.session.lacksHelper() || !r.session.attended() {
 		return // with nobody there, nobody would resume
 	}
 	if stop, err := r.userInput.Watch(r.onceStarted(func() { r.Pause() })); err != nil {
@@ -88,10 +99,12 @@ func (r *Run) mark(status agent.Status) {
 	if r.marked != nil && *r.marked == id {
 		return
 	}
-	r.marked = &id
-	if r.desktop.Mark(targets...); len(targets) > 0 && targets[0].Frame != nil {
-		if at, covered := r.desktop.Covered(targets[0]); covered {
-			r.front.Uncover(at)
+	if r.desktop.Mark(targets...) || id != "" {
+		r.marked = &id
+	}
+	if len(targets) > 0 && targets[0].Frame != nil {
+		if covered, onRight := r.desktop.Covered(targets[0]); covered {
+			r.front.Uncover(onRight)
 		}
 	}
 }

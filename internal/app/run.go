@@ -15,7 +15,6 @@ import (
 	"chaperone/browser/guard"
 	"chaperone/computer"
 	"chaperone/computer/host"
-	"chaperone/computer/screen/native"
 	"chaperone/consent"
 	"chaperone/internal/card"
 	"chaperone/internal/history"
@@ -39,8 +38,8 @@ type Front interface {
 	// AwaitPlace returns once the Front's windows are where they stay while the
 	// agent has the user's screen.
 	AwaitPlace(context.Context)
-	// Uncover moves the Front's window away from a point of the user's screen. It must not block.
-	Uncover(image.Point)
+	// Uncover moves the Front's window away from one half of the user's screen. It must not block.
+	Uncover(right bool)
 	// Aside is that of a [computer.Shield].
 	Aside(context.Context) (restore func(), err error)
 }
@@ -95,7 +94,7 @@ func (r *Run) View(ctx context.Context) (*tool.Frame, error) {
 	switch {
 	case status.Surface.IsBrowser():
 		return r.browser.View(ctx)
-	case status.Surface == tool.Host && native.IsWayland() && !r.sawHost.Load() && !previews:
+	case status.Surface == tool.Host && r.session.lacksHelper() && !r.sawHost.Load() && !previews:
 		return nil, errors.New("a picture would open the desktop's dialog")
 	}
 	return r.desktop.View(ctx)
@@ -108,6 +107,9 @@ func (r *Run) follow(e agent.Event) {
 		} else if entry.Result != nil && (consent.Memory{}).After(tool.Target{}, *entry.Result).Tainted {
 			r.tainted.Store(true)
 		}
+		if entry.Asked == agent.AskConsent && entry.Choice == agent.Yes && r.session.Options.Desktop == tool.Host && !r.session.lacksHelper() {
+			go r.AwaitScreen()
+		}
 		if e.Status.Surface == tool.Host && (entry.Target != nil && entry.Target.Frame != nil || entry.Result != nil && entry.Result.Frame != nil) {
 			r.sawHost.Store(true)
 		}
@@ -119,6 +121,10 @@ func (r *Run) follow(e agent.Event) {
 	default:
 	}
 }
+
+// AwaitScreen returns once the desktop's own question about the screen, if it has one, is
+// answered. It is called after the consent. A failure shows again at the first call.
+func (r *Run) AwaitScreen() { _ = r.desktop.Begin(context.Background()) }
 
 // Protect makes areas of the desktop private, with the applications of the settings.
 func (r *Run) Protect(areas []image.Rectangle) {

@@ -28,6 +28,8 @@ type Session struct {
 	Options Options
 	// Monitors are the user's, if the session works on their screen.
 	Monitors []image.Rectangle
+	// Helper says whether that screen tells where its windows are.
+	Helper native.Helper
 	// Notes are what the user should know before a run.
 	Notes []string
 
@@ -135,11 +137,15 @@ func (s *Session) chooseMonitor() (err error) {
 	if s.Options.Desktop != tool.Host {
 		return nil
 	}
-	if s.Options.Demo && native.IsWayland() {
-		return Usagef("a Wayland desktop does not tell the demo where its practice window is; use the separate desktop (--on virtual)")
+	if s.Helper = native.FindHelper(); s.Options.Demo && s.lacksHelper() {
+		return Usagef("this Wayland desktop does not tell the demo where its practice window is; use the separate desktop (--on virtual)")
 	}
 	if s.Monitors, err = native.Monitors(""); err != nil {
 		return err
+	}
+	if s.ExposesPrivateApps() && !s.attended() {
+		return Usagef("%v; answer in the window (--confirm window), where you can mend or accept that, "+
+			"or accept it for good with computer.private_apps: []", computer.ErrNoPrivateApps)
 	}
 	if display := s.Settings().Computer.Display; display > len(s.Monitors) {
 		if s.Options.Confirm != InWindow || s.Options.HostConsent {

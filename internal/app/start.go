@@ -149,6 +149,7 @@ func (s *Session) openDesktop(ctx context.Context, shield computer.Shield) (*com
 		return computer.OpenHost(computer.Options{
 			Monitor: s.Settings().Computer.Display,
 			Shield:  shield, SwitchOnNames: s.namesAreOff, AutoScreenshot: s.Settings().Computer.AutoScreenshot,
+			PermitFile: s.home.Permit, NoPrivateApps: s.lacksHelper(), // The consent sees to the user's choice.
 			// A client's window is found as a terminal's is, and holds the controls too.
 			GuardTerminal: s.Options.Confirm == InTerminal || s.Options.Confirm == Elicit,
 		})
@@ -192,7 +193,7 @@ func (s *Session) config(task Task, grants *consent.Grants) agent.Config {
 		Together:     true,
 		AskUser:      !s.Options.Serve,
 		Standing: func(request agent.Request) (agent.Answer, bool) {
-			if request.Kind == agent.AskConsent && s.Options.HostConsent && !task.Again {
+			if request.Kind == agent.AskConsent && s.Options.HostConsent && !task.Again && !s.ExposesPrivateApps() {
 				return agent.Answer{ID: request.ID, Choice: agent.Yes, By: "--host-consent"}, true
 			}
 			if request.Kind == agent.AskCalls && request.Steps[0].Target.NeedsFile && s.Options.Confirm != InWindow && s.Options.Confirm != InTerminal {
@@ -251,6 +252,7 @@ func (s *Session) terms(task Task, policy consent.Policy, grants []consent.Grant
 	}
 	if s.Options.Desktop == tool.Host {
 		sharing.Display, sharing.Wayland, sharing.SwitchesOnNames = s.Settings().Computer.Display, native.IsWayland(), s.namesAreOff
+		sharing.NoHelper = s.lacksHelper()
 	}
 	s.discloseReceiver(&sharing)
 	terms := sharing.Terms()

@@ -23,6 +23,8 @@ type Home struct {
 	SelfTest string
 	// Desktop is the home folder of the separate desktop.
 	Desktop string
+	// Permit lets a Wayland desktop share the screen without asking again.
+	Permit string
 	// Files receives downloads, unless the settings name another folder.
 	Files string
 }
@@ -76,6 +78,7 @@ func newHome(settings, data, files string) Home {
 		Tasks:    filepath.Join(data, "tasks"),
 		Desktop:  filepath.Join(data, "desktop"),
 		Files:    files,
+		Permit:   filepath.Join(data, "screen-permit"),
 		SelfTest: filepath.Join(data, "self-test.json"),
 	}
 }

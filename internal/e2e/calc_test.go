@@ -3,13 +3,9 @@
 package e2e
 
 import (
-	"archive/zip"
 	"image"
-	"io/fs"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
 	"testing"
 
 	"chaperone/agent"
@@ -28,21 +24,6 @@ func seatWithCalc(t *testing.T, named bool) *seat {
 	desk.Maximise(w, false)
 	desk.Activate(desk.Place(w, image.Rect(0, 25, 860, 725)))
 	return seatAt(t, desk)
-}
-
-func figuresIn(path string) string {
-	sheet, err := zip.OpenReader(path)
-	if err != nil {
-		return ""
-	}
-	defer sheet.Close()
-	content, _ := fs.ReadFile(sheet, "content.xml")
-	workbook, _ := fs.ReadFile(sheet, "xl/worksheets/sheet1.xml")
-	var figures []string
-	for _, match := range regexp.MustCompile(`(?:office:value="|<v>|<f[^>]*>)([^"<]*)`).FindAllStringSubmatch(string(content)+string(workbook), -1) {
-		figures = append(figures, match[1])
-	}
-	return strings.Join(figures, " ")
 }
 
 func TestRowOfFiguresIsEnteredInCalcAndSaved(t *testing.T) {

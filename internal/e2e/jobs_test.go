@@ -112,14 +112,6 @@ func calcJob(t *testing.T) (cards []string) {
 	return a.cards
 }
 
-// byName writes a script's call on an element, which is given as its role and its name.
-func byName(tool, element, args string) string {
-	role, name, _ := strings.Cut(element, " ")
-	return fmt.Sprintf(`"tool": "computer_%s", "find": {"role": %q, "name": %q}, "args": %s`, tool, role, name, args)
-}
-
-func plainCall(tool, args string) string { return fmt.Sprintf(`"tool": %q, "args": %s`, tool, args) }
-
 // playOnHost plays a script in the terminal with a yes to every card, and returns the cards.
 func playOnHost(t *testing.T, desk *xtest.Desktop, calls ...string) (p *program, cards []string) {
 	p = newProgram(t, desk.Env())
@@ -140,14 +132,7 @@ func TestJobInCalcNeedsNoScreenshotAndNoCoordinate(t *testing.T) {
 	desk := xtest.Start(t, 1280, 800)
 	home, isOn := desk.OneSession()
 	file := filepath.Join(home, "totals.xlsx")
-	p, _ := playOnHost(t, desk,
-		plainCall("propose_plan", `{"goal": "Add up the totals", "steps": ["Enter them", "Save as totals.xlsx"], "apps": ["LibreOffice Calc"]}`),
-		plainCall("computer_launch", `{"app": "LibreOffice Calc"}`),
-		byName("type", "cell B2", `{"text": "12.5\n7\n1250\n"}`),
-		byName("type", "cell B6", `{"text": "=SUM(B2:B4)\n"}`),
-		byName("left_click", "menu File", `{}`), byName("left_click", "menuitem Save As...", `{}`),
-		byName("triple_click", "textbox Name", `{}`), plainCall("computer_type", fmt.Sprintf(`{"text": %q}`, file)),
-		byName("left_click", "button Save", `{}`), byName("left_click", "button Use Excel", `{}`))
+	p, _ := playOnHost(t, desk, totalsInCalc(file)...)
 	xtest.Eventually(t, "the saved sheet", func() bool { return figuresIn(file) == "12.5 7 1250 SUM(B2:B4) 1269.5" })
 	if isOn() {
 		t.Error("accessibility was left on")

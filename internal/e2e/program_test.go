@@ -26,6 +26,9 @@ import (
 var binary string
 
 func TestMain(m *testing.M) {
+	if binary = os.Getenv("E2E_PROGRAM"); binary != "" { // There is no Go where the tests run.
+		os.Exit(m.Run())
+	}
 	dir, err := os.MkdirTemp("", "chaperone-e2e")
 	if err != nil {
 		panic(err)

@@ -5,10 +5,13 @@ package e2e
 import (
 	"fmt"
 	"image"
-	"image/jpeg"
-	"os"
+	"image/color"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/godbus/dbus/v5"
 
 	"chaperone/agent"
 	"chaperone/internal/testkit/gnometest"
@@ -16,219 +19,219 @@ import (
 	"chaperone/internal/testkit/xtest"
 )
 
-// A gnomeSeat is a person at a Wayland desktop, with a probe beneath Chaperone's window.
-type gnomeSeat struct {
-	*program
-	desk  *gnometest.Desktop
-	probe *gnometest.Probe
-}
+func (s *gnomeSeat) hasEnded() bool { return len(s.entries(agent.EntryEnd)) > 0 }
 
-var (
-	probeArea   = image.Rect(100, 100, 700, 600)
-	probeCentre = image.Pt(400, 350)
-)
-
-func newGnomeSeat(t *testing.T) *gnomeSeat {
-	desk := gnometest.Start(t, 1)
-	return &gnomeSeat{newProgram(t, desk.Env()), desk, desk.Probe("Target", probeArea, magenta)}
-}
-
-// primary waits for the window's blue button, and returns a point on it.
-func (s *gnomeSeat) primary() (at image.Point) {
+// play approves every card of a script by mouse, and wants each call done.
+func (s *gnomeSeat) play(calls ...string) {
 	s.t.Helper()
-	xtest.Eventually(s.t, "the button", func() (ok bool) {
-		window, shown := s.desk.Find("Chaperone")
-		at, ok = lowestPatch(s.desk.Screenshot(), window, primary)
-		return shown && ok
-	})
-	return at
+	s.start("run", "--on", "host", "--host-consent", "--script", s.browserScript(calls...))
+	s.desk.Share(true)
+	s.approveUntil(s.hasEnded)
+	for _, e := range s.entries(agent.EntryResult) {
+		if e.Result.IsError {
+			s.t.Errorf("step %d: %.600s", e.Step, e.Result.Text)
+		}
+	}
+	s.t.Logf("the cards: %q", s.answers())
 }
 
-// card waits for the nth step's card, and returns where Approve and Decline are.
-func (s *gnomeSeat) card(n int) (approve, decline image.Point) {
-	s.t.Helper()
-	s.await(agent.EntryTarget, n)
-	approve = s.primary()
-	return approve, approve.Sub(image.Pt(165, 0))
+func TestWaylandJobInCalcRunsByRefsUnderAPlan(t *testing.T) {
+	for _, scale := range []float64{1, 1.5} {
+		t.Run(fmt.Sprint("scale ", scale), func(t *testing.T) {
+			s := atGnome(t, gnometest.Options{Scale: scale})
+			file := filepath.Join(s.desk.Home(), "totals.xlsx")
+			s.play(totalsInCalc(file)...)
+			xtest.Eventually(t, "the saved sheet", func() bool { return figuresIn(file) == "12.5 7 1250 SUM(B2:B4) 1269.5" })
+			if cards := s.answers(); len(cards) > 2 {
+				t.Errorf("the job took the cards %q", cards)
+			}
+		})
+	}
 }
 
-func (s *gnomeSeat) approve(n int) {
-	s.t.Helper()
-	at, _ := s.card(n)
-	s.desk.Click(at)
+func TestWaylandMenuItemIsApprovedByMouse(t *testing.T) {
+	for _, backend := range []string{"wayland", "x11"} {
+		t.Run(backend, func(t *testing.T) {
+			s := atGnome(t, gnometest.Options{})
+			s.desk.Launch("env", "GDK_BACKEND="+backend, "mousepad")
+			s.desk.Place("Mousepad", image.Pt(40, 60))
+			s.play(byName("left_click", "menu View", `{}`), byName("left_click", "menu Color Scheme", `{}`), byName("left_click", "menuitem Cobalt", `{}`))
+			if cards := s.answers(); len(cards) != 3 || !strings.Contains(cards[2], "'Cobalt'") || !strings.Contains(s.desk.Settings(), "color-scheme='cobalt'") {
+				t.Errorf("the scheme was not set by the cards %q", cards)
+			}
+		})
+	}
 }
 
-func (s *gnomeSeat) presses() []screentest.Event {
-	return s.probe.Events(screentest.ButtonDown, screentest.KeyDown)
-}
-
-func (s *gnomeSeat) unattended(calls ...string) {
-	s.start("run", "--on", "host", "--host-consent", "--confirm", "off", "--script", s.script(calls...))
-}
-
-func TestWaylandDeliversWhatIsApprovedAndNothingElse(t *testing.T) {
+func TestWaylandPanelAndMarksAreSeenOnlyByTheUser(t *testing.T) {
 	const text = "Grüße, 日本 🙂\n"
-	s := newGnomeSeat(t)
-	s.start("run", "--on", "host", "--script", s.script(clickAt(image.Pt(200, 200)), clickAt(probeCentre), fmt.Sprintf(`type {"text": %q}`, text)))
+	s, beneathPanel := atGnome(t, gnometest.Options{}), image.Pt(1100, 480)
+	s.probe = s.desk.Probe(screentest.Spec{Title: "Target", Area: image.Rect(0, 200, 1280, 500), Colour: magenta})
+	bare := image.Pt(1100, 600)
+	wallpaper := color.RGBAModel.Convert(s.desk.Screenshot().At(bare.X, bare.Y)).(color.RGBA)
+	s.start("run", "--on", "host", "--script", s.script(clickAt(probeCentre), fmt.Sprintf(`type {"text": %q}`, text), `key {"text": "Return"}`, clickAt(beneathPanel)))
 	allow := s.primary()
 	if _, asks := s.desk.Find(gnometest.Dialog); asks || len(s.files("*.jpg")) > 0 {
 		t.Error("the screen was asked for before the consent")
 	}
 	s.desk.Click(allow)
 	s.desk.Share(true)
-	_, decline := s.card(1)
-	s.desk.Click(decline)
-	s.card(2)
-	if got := s.presses(); len(got) > 0 {
-		t.Fatalf("before any approval the window received %+v", got)
-	}
-	s.approve(2)
-	s.approve(3)
-	s.wantExit(0)
-	s.wantVerdicts("declined by user", "allowed by user", "allowed by user")
-	if clicks := s.probe.Events(screentest.ButtonDown); len(clicks) != 1 || clicks[0].At != probeCentre {
-		t.Errorf("the window received the clicks %+v", clicks)
-	}
-	if got := s.probe.Text(); got != text {
-		t.Errorf("the window received %q, want %q", got, text)
-	}
-	if target := s.await(agent.EntryTarget, 3).Target; target.App != "probe" || target.Window != "Target" {
-		t.Errorf("the keys' target was %+v", target)
-	}
-	s.wantOnlyTheProbeInFrames()
-}
-
-// wantOnlyTheProbeInFrames would see Chaperone's window, which covers the probe, even as it fades.
-func (s *gnomeSeat) wantOnlyTheProbeInFrames() {
-	frames := s.files("*.jpg")
-	if len(frames) == 0 {
-		s.t.Error("no frame was recorded")
-	}
-	for _, name := range frames {
-		file, err := os.Open(name)
-		must(s.t, err)
-		picture, err := jpeg.Decode(file)
-		file.Close()
-		must(s.t, err)
-		if c := picture.At(probeCentre.X, probeCentre.Y); !near(magenta, 4)(c) {
-			s.t.Errorf("a frame shows %v in place of the probe", c)
-		}
-	}
-}
-
-func TestWaylandDoesNothingIfTheTargetChanged(t *testing.T) {
-	s := newGnomeSeat(t)
-	s.start("run", "--on", "host", "--host-consent", "--script", s.script(clickAt(probeArea.Min.Add(image.Pt(30, 10)))))
-	s.desk.Share(true)
 	s.card(1)
-	s.probe.Show("Delete everything")
-	s.approve(1)
-	s.wantExit(0)
-	if result := s.await(agent.EntryResult, 1).Result; !strings.Contains(result.Text, "what is drawn there is different") || len(s.presses()) > 0 {
-		t.Errorf("the result is %+v, and the window received %+v", result, s.presses())
+	edge := image.Pt(1, 400)
+	if seen := s.desk.Screenshot(); near(magenta, 20)(seen.At(edge.X, edge.Y)) || near(magenta, 20)(seen.At(beneathPanel.X, beneathPanel.Y)) || len(s.presses()) > 0 {
+		t.Fatalf("there is no border or no panel, or the window has received %+v", s.presses())
 	}
+	s.desk.Hold("ctrl+super+F9")()
+	s.approve(2)
+	xtest.Eventually(t, "the text", func() bool { return s.probe.Text() == text })
+
+	approve, _ := s.card(3)
+	s.desk.Click(approve.Sub(image.Pt(100, 115)))
+	xtest.Eventually(t, "the panel's field", func() bool { return !s.desk.Focused("Target") })
+	for _, key := range []string{"n", "o", "enter"} {
+		s.desk.Hold(key)()
+	}
+	if verdict := s.await(agent.EntryVerdict, 3); verdict.Text != "no" {
+		t.Errorf("the verdict is %+v", verdict)
+	}
+	xtest.Eventually(t, "the focus to return", func() bool { return s.desk.Focused("Target") })
+	s.approve(4)
+	s.wantExit(0)
+	if clicks := s.probe.Events(screentest.ButtonDown); len(clicks) != 2 || clicks[0].At != probeCentre || clicks[1].At != beneathPanel || s.probe.Text() != text {
+		t.Errorf("the window received %+v and %q", clicks, s.probe.Text())
+	}
+	s.wantInFrames(edge, magenta)
+	s.wantInFrames(bare, wallpaper)
+	s.wantInFrames(beneathPanel, magenta)
 }
 
-func TestWaylandStopsFromTheDesktopsIndicator(t *testing.T) {
-	for name, call := range map[string]string{
-		"typing":  fmt.Sprintf(`type {"text": %q}`, strings.Repeat("Abc", 3000)),
-		"holding": `hold_key {"text": "ctrl+shift", "duration": 30}`,
+func TestWaylandRunStopsAtOnceAndLeavesNothing(t *testing.T) {
+	typing := fmt.Sprintf(`type {"text": %q}`, strings.Repeat("Abc", 3000))
+	stopKey := func(s *gnomeSeat) { s.desk.Hold("ctrl+super+F12")() }
+	for name, c := range map[string]struct {
+		call   string
+		stop   func(*gnomeSeat)
+		status int
+	}{
+		"the stop key in typing":  {typing, stopKey, 3},
+		"the stop key in holding": {`hold_key {"text": "shift+a", "duration": 30}`, stopKey, 3},
+		"the desktop's indicator": {typing, func(s *gnomeSeat) { s.desk.StopSharing() }, 3},
+		"the helper switched off": {typing, func(s *gnomeSeat) { s.desk.SwitchOffExtension() }, 3},
+		"kill -9":                 {`hold_key {"text": "shift+a", "duration": 30}`, func(s *gnomeSeat) { must(s.t, s.cmd.Process.Kill()) }, -1},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := newGnomeSeat(t)
-			s.unattended(call, clickAt(probeCentre))
+			s := atGnome(t, gnometest.Options{}).withProbe()
+			edge := s.desk.Screenshot().At(1, 400)
+			s.unattended(c.call, clickAt(probeCentre))
 			s.desk.Share(true)
 			xtest.Eventually(t, "the keys", func() bool { return len(s.presses()) > 1 })
-			s.desk.StopSharing()
-			s.wantExit(3)
-			s.wantSaid(&s.stderr, "sharing of your screen was stopped")
-			xtest.Eventually(t, "every key to be up", func() bool { return s.desk.Modifiers() == "0" })
-			if len(s.probe.Text()) == 9000 || len(s.probe.Events(screentest.ButtonDown)) > 0 {
+			c.stop(s)
+			s.wantExit(c.status)
+			xtest.Eventually(t, "every key to be up, and the border to go", func() bool {
+				return s.desk.Modifiers() == "0" && s.desk.Screenshot().At(1, 400) == edge
+			})
+			if len(s.probe.Text()) >= 9000 || len(s.probe.Events(screentest.ButtonDown)) > 0 {
 				t.Error("the run went on")
 			}
 		})
 	}
 }
 
-func TestWaylandStopsIfTheDesktopsDialogSaysNo(t *testing.T) {
-	for want, answer := range map[string]func(*gnometest.Desktop){
-		"did not share":            (*gnometest.Desktop).Refuse,
-		"allow remote interaction": func(d *gnometest.Desktop) { d.Share(false) },
-	} {
-		t.Run(want, func(t *testing.T) {
-			s := newGnomeSeat(t)
-			s.unattended("screenshot", "screenshot")
-			answer(s.desk)
-			s.wantExit(3)
-			s.wantSaid(&s.stderr, want)
-			if frames := s.files("*.jpg"); len(frames) > 0 {
-				t.Errorf("frames were taken: %q", frames)
+func TestWaylandKeePassXCIsBlackAndUnread(t *testing.T) {
+	for _, platform := range []string{"wayland", "xcb"} {
+		t.Run(platform, func(t *testing.T) {
+			s := atGnome(t, gnometest.Options{})
+			s.desk.Launch("env", "QT_QPA_PLATFORM="+platform, "QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1", "keepassxc")
+			area := s.desk.Place("KeePassXC", image.Pt(60, 80))
+			centre := area.Min.Add(area.Size().Div(2))
+			s.serveUnasked()
+			said := s.client.call("computer_list_windows", `{}`) + s.client.call("computer_screenshot", `{}`)
+			for tool, input := range map[string]string{
+				"read_window": `{}`, "find": `{"query": "database"}`, "type": `{"text": "x"}`, "left_click": fmt.Sprintf(`{"x": %d, "y": %d}`, centre.X, centre.Y),
+			} {
+				said += textOf(s.wantResult(s.client.begin("computer_"+tool, input), true, ""))
+			}
+			s.desk.Hold("super")()
+			xtest.Eventually(t, "the overview", s.desk.OverviewIsOpen)
+			said += s.client.call("computer_screenshot", `{}`) + textOf(s.wantResult(s.client.begin("computer_read_window", `{}`), true, ""))
+			if strings.Contains(strings.ToLower(said), "keepass") || strings.Contains(said, "Welcome") {
+				t.Errorf("the agent was told: %s", said)
+			}
+			for _, frame := range s.frames() {
+				if seen := boundsOf(frame, area.Inset(16), func(c color.Color) bool { return !near(color.RGBA{}, 12)(c) }); !seen.Empty() {
+					t.Errorf("a frame shows %v of %v", seen, area)
+				}
 			}
 		})
 	}
 }
 
-func TestWaylandRefusesWhileAWindowWouldHaveToBeBlack(t *testing.T) {
-	for want, open := range map[string]func(*gnomeSeat){
-		"another Chaperone's window": func(s *gnomeSeat) {
-			newProgram(s.t, s.desk.Env()).start()
-			s.desk.Await("Chaperone")
-		},
-		"a hidden application": func(s *gnomeSeat) { s.write("config.yaml", "computer:\n  private_apps: [Probe]") },
-	} {
-		t.Run(want, func(t *testing.T) {
-			s := newGnomeSeat(t)
-			open(s)
-			s.unattended("screenshot", clickAt(probeCentre), `type {"text": "x"}`)
-			s.wantExit(0)
-			if n := strings.Count(s.summary(), want); n < 3 || len(s.files("*.jpg")) > 0 || len(s.presses()) > 0 {
-				t.Errorf("%d refusals, the frames %q and the input %+v", n, s.files("*.jpg"), s.presses())
-			}
-		})
+func TestWaylandTopBarAndOverviewAreUsedByName(t *testing.T) {
+	s := atGnome(t, gnometest.Options{}).withProbe()
+	s.serveUnasked()
+	if text := s.client.call("computer_left_click", `{"x": 40, "y": 15}`); !strings.Contains(text, "'Activities'") {
+		t.Errorf("the click gave: %s", text)
 	}
+	xtest.Eventually(t, "the overview", s.desk.OverviewIsOpen)
+	s.client.call("computer_screenshot", `{}`)
+	if !slices.ContainsFunc(s.frames(), func(frame image.Image) bool {
+		seen := boundsOf(frame, frame.Bounds(), near(magenta, 12))
+		return !seen.Empty() && !probeArea.Inset(8).In(seen)
+	}) {
+		t.Error("no frame has the window in small")
+	}
+	s.client.call("computer_key", `{"text": "Escape"}`)
+	xtest.Eventually(t, "the window", func() bool { return !s.desk.OverviewIsOpen() && s.desk.Focused("Target") })
 }
 
-func TestWaylandAsksForNoScreenThatTheAgentDoesNotLookAt(t *testing.T) {
-	s := newGnomeSeat(t)
-	s.start("run", "--on", "host", "--host-consent", "--script", s.script(`wait {"duration": 0.5}`))
-	s.wantExit(0)
-}
-
-func TestWaylandAsksAgainAfterACallIsCancelledInTheDialog(t *testing.T) {
-	s := newGnomeSeat(t)
-	d := s.drive("--on", "host", "--host-consent", "--confirm", "off")
-	d.call("computer_screenshot", `{}`)
-	s.desk.Await(gnometest.Dialog)
-	d.giveUp()
-	xtest.Eventually(t, "the dialog to close", func() bool {
-		_, open := s.desk.Find(gnometest.Dialog)
-		return !open
-	})
-	d.call("computer_screenshot", `{}`)
+func TestWaylandUsersInputPausesUnaskedSteps(t *testing.T) {
+	s := atGnome(t, gnometest.Options{}).withProbe()
+	calls := []string{plainCall("propose_plan", `{"goal": "Write", "steps": ["Write"], "apps": ["Probe"]}`)}
+	for range 40 {
+		calls = append(calls, plainCall("computer_type", `{"text": "a"}`))
+	}
+	s.start("run", "--on", "host", "--host-consent", "--script", s.browserScript(calls...))
 	s.desk.Share(true)
-	d.want("done", "1280×800")
-	d.leave()
-}
-
-func TestWaylandShowsTheBrowsersCardsAndKeepsTheSeparateDesktopApart(t *testing.T) {
-	s := newGnomeSeat(t)
-	host, posted := formSite(t, `<button onclick="fetch('/', {method: 'POST', body: 'clicked'})">Go</button>`)
-	s.write("config.yaml", browserSettings(t, "", host))
-	s.start("run", "--on", "browser,virtual", "--script",
-		s.browserScript(navigate(host), `"tool": "computer_left_click", "args": {"x": 400, "y": 350}`, clickButton("Go")))
-	s.approve(1)
-	s.await(agent.EntryResult, 2)
-	s.approve(3)
-	s.wantExit(0)
-	s.wantVerdicts("allowed by user", "allowed by policy", "allowed by user")
-	if wantPosted(t, posted, "clicked"); len(s.presses()) > 0 {
-		t.Errorf("the user's own window received %+v", s.presses())
+	s.desk.Click(s.primary())
+	xtest.Eventually(t, "the unasked steps", func() bool { return len(s.probe.Text()) > 3 })
+	s.desk.Move(probeCentre)
+	resume := s.primary()
+	if s.hasEnded() {
+		t.Fatal("the run was not paused")
 	}
+	paused := len(s.probe.Text())
+	s.desk.Click(resume)
+	xtest.Eventually(t, "more steps", func() bool { return len(s.probe.Text()) > paused+1 })
 }
 
-func TestWaylandRefusesAnswersInATerminal(t *testing.T) {
-	s := newGnomeSeat(t)
-	s.start("run", "--on", "host", "--confirm", "terminal", "--script", s.script("screenshot"))
-	s.wantExit(1)
-	s.wantSaid(&s.stderr, "--confirm window")
+// A stranger is another program on the session bus.
+type stranger struct{ called chan string }
+
+func (s stranger) Next(sender dbus.Sender) (string, *dbus.Error) {
+	s.called <- string(sender)
+	return "", dbus.MakeFailedError(dbus.ErrClosed)
+}
+
+func TestWaylandHelperServesNoOtherProgramAndNoneCanSpeakForIt(t *testing.T) {
+	const name, path = "app.chaperone.Run", "/app/chaperone/Run"
+	s, other := atGnome(t, gnometest.Options{}).withProbe(), stranger{make(chan string, 8)}
+	bus := s.desk.Bus()
+	must(t, bus.Export(other, path, name))
+	_, err := bus.RequestName(name, 0)
+	must(t, err)
+	s.desk.Form("The shell has had its turns", "")
+	_, err = bus.ReleaseName(name)
+	must(t, err)
+
+	s.start("run", "--on", "host", "--host-consent", "--script", s.script(clickAt(image.Pt(650, 550))))
+	s.desk.Share(true)
+	s.card(1)
+	if bus.Object(name, path).Call(name+".Tell", 0, `{"did": "chord", "index": 0}`).Err == nil || bus.Object(name, path).Call(name+".Next", 0).Err == nil {
+		t.Error("Chaperone took another program for the desktop")
+	}
+	s.desk.Hold("ctrl+super+F8")()
+	s.wantExit(0)
+	if s.wantVerdicts("declined by user"); len(other.called) > 0 {
+		t.Error("the helper served a program with which no screen was shared")
+	}
 }

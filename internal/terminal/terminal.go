@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"image"
 	"io"
 	"os"
 	"strings"
@@ -210,7 +209,7 @@ func (*front) Refused(guard.Exception) {}
 
 func (*front) AwaitPlace(context.Context) {}
 
-func (*front) Uncover(image.Point) {}
+func (*front) Uncover(bool) {}
 
 // Aside has no window to move.
 func (*front) Aside(context.Context) (func(), error) { return nil, nil }

@@ -102,7 +102,7 @@ func (q *query) selection(n *node) string {
 
 // rowIn reads the cells that are on screen at the height of a box.
 func (v *view) rowIn(table *node, cell image.Rectangle) (row []screen.Part) {
-	area, gap := v.box(table), 3*v.scale
+	area, gap := v.box(table), v.pixels(3)
 	for at := image.Pt(area.Min.X+gap, cell.Min.Y+cell.Dy()/2); at.X < area.Max.X && len(row) < maxCells; {
 		found := v.hit(table, at)
 		for found.parent != table && found != table {

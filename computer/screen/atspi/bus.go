@@ -126,6 +126,8 @@ type query struct {
 	asking chan struct{}
 	// passwords is the Reader's.
 	passwords *sync.Map
+	// inWindow has all places asked for from the corner of their window.
+	inWindow bool
 }
 
 // begin returns a query even if there is no bus. Its err is then [screen.ErrUnreadable].

@@ -152,8 +152,8 @@ const longText = 1000
 func (v *view) textInView(n *node, box image.Rectangle) (text, note string) {
 	const inset = 8
 	offsetAt := func(p image.Point) int32 {
-		p = p.Div(max(1, v.scale)).Sub(n.shift)
-		return call[int32](v.query, n.ref, prefix+"Text.GetOffsetAtPoint", int32(p.X), int32(p.Y), n.coordinates())
+		p = v.inToolkit(p).Sub(n.shift)
+		return call[int32](v.query, n.ref, prefix+"Text.GetOffsetAtPoint", int32(p.X), int32(p.Y), v.coordinates(n))
 	}
 	count, start, end := property[int32](v.query, n.ref, "Text", "CharacterCount"), offsetAt(box.Inset(inset).Min), offsetAt(box.Inset(inset).Max)
 	if end <= start { // It lies past the text's end.

@@ -86,8 +86,8 @@ func (v *view) leavesAt(n *node, p image.Point) []*node {
 }
 
 func (v *view) refAt(n *node, p image.Point) ref {
-	p = p.Div(max(1, v.scale)).Sub(n.shift)
-	return call[ref](v.query, n.ref, prefix+"Component.GetAccessibleAtPoint", int32(p.X), int32(p.Y), n.coordinates())
+	p = v.inToolkit(p).Sub(n.shift)
+	return call[ref](v.query, n.ref, prefix+"Component.GetAccessibleAtPoint", int32(p.X), int32(p.Y), v.coordinates(n))
 }
 
 // chromiumLag is how long Chromium takes to ask a page what is at a point. Until then it guesses.
@@ -207,4 +207,23 @@ func first(nodes []*node, wanted func(*node) bool) *node {
 		return nodes[i]
 	}
 	return nil
+}
+
+// Toolkit returns the name of what draws a window, or "".
+func (r *Reader) Toolkit(ctx context.Context, w screen.Window) (name string) {
+	q := r.begin(ctx)
+	defer q.end()
+	for _, app := range q.applications(w.PID) {
+		name = cmp.Or(name, property[string](q, app, "Application", "ToolkitName"))
+	}
+	return name
+}
+
+// Stalls reports whether a window's application is on the bus, and too busy to answer.
+func (r *Reader) Stalls(ctx context.Context, w screen.Window) bool {
+	q := r.begin(ctx)
+	defer q.end()
+	apps := q.applications(w.PID)
+	each(apps, q.name)
+	return len(apps) > 0 && q.err() != nil
 }

@@ -118,31 +118,22 @@ func (n *node) windowID() uint64 {
 	return hash.Sum64()
 }
 
-// find returns the nodes of a Toplevel and of its application.
-func (l *appCache) find(w screen.Window) (top, app ref) {
+// find returns the node of a Toplevel.
+func (l *appCache) find(w screen.Window) ref {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for app, known := range l.all {
+	for _, known := range l.all {
 		if i := slices.IndexFunc(known.windows, func(other Toplevel) bool { return other.ID == w.ID }); i >= 0 {
-			return known.windows[i].top, app
+			return known.windows[i].top
 		}
 	}
-	return ref{}, ref{}
+	return ref{}
 }
 
 // Active reports whether a Toplevel has the focus now.
 func (r *Reader) Active(ctx context.Context, w screen.Window) (bool, error) {
 	q := r.begin(ctx)
 	defer q.end()
-	top, _ := r.appCache.find(w)
-	n := q.node(top, nil)
+	n := q.node(r.appCache.find(w), nil)
 	return n != nil && n.is(stateActive), q.err()
-}
-
-// Toolkit returns the name of what draws a Toplevel, or "".
-func (r *Reader) Toolkit(ctx context.Context, w screen.Window) string {
-	q := r.begin(ctx)
-	defer q.end()
-	_, app := r.appCache.find(w)
-	return property[string](q, app, "Application", "ToolkitName")
 }

@@ -1,12 +1,9 @@
 package atspi
 
 import (
-	"cmp"
 	"image"
 	"slices"
 	"strings"
-
-	"chaperone/computer/screen"
 )
 
 const (
@@ -15,7 +12,6 @@ const (
 	maxChildren  = 400
 	manyChildren = 60
 	maxDepth     = 60
-	maxScale     = 3
 )
 
 // A node is an object that is on screen.
@@ -55,7 +51,7 @@ func (q *query) node(object ref, parent *node) *node {
 	// Until its first click, LibreOffice does not know where its own part of a window lies.
 	if n.role == roleRootPane && parent != nil {
 		if own, holder := q.extents(n), q.extents(parent); own.Size() == holder.Size() {
-			n.shift = holder.Min.Sub(own.Min)
+			n.shift = n.shift.Add(holder.Min.Sub(own.Min))
 		}
 	}
 	return n
@@ -121,10 +117,11 @@ func (q *query) offers(n *node, iface string) bool {
 	return slices.Contains(call[[]string](q, n.ref, prefix+"Accessible.GetInterfaces"), prefix+iface)
 }
 
-// coordinates returns the AtspiCoordType that a node can answer in. GTK 4 does not know where its windows are.
-func (n *node) coordinates() uint32 {
+// coordinates returns the AtspiCoordType that a node can answer in. GTK 4 does not know
+// where its windows are, and under Wayland no toolkit does.
+func (q *query) coordinates(n *node) uint32 {
 	const onScreen, inWindow = 0, 1
-	if n.toolkit == gtk4 {
+	if n.toolkit == gtk4 || q.inWindow {
 		return inWindow
 	}
 	return onScreen
@@ -132,15 +129,11 @@ func (n *node) coordinates() uint32 {
 
 // extents returns a node's box in the toolkit's own pixels, without its shift.
 func (q *query) extents(n *node) image.Rectangle {
-	e := call[struct{ X, Y, Width, Height int32 }](q, n.ref, prefix+"Component.GetExtents", n.coordinates())
+	e := call[struct{ X, Y, Width, Height int32 }](q, n.ref, prefix+"Component.GetExtents", q.coordinates(n))
 	if e.Width <= 0 || e.Height <= 0 {
 		return image.Rectangle{}
 	}
 	return image.Rect(0, 0, int(e.Width), int(e.Height)).Add(image.Pt(int(e.X), int(e.Y)))
-}
-
-func scaled(r image.Rectangle, scale int) image.Rectangle {
-	return image.Rectangle{Min: r.Min.Mul(scale), Max: r.Max.Mul(scale)}
 }
 
 func (q *query) childRefs(object ref) []ref {
@@ -175,129 +168,4 @@ func (q *query) toplevels(pid int) []*node {
 		}
 		return tops
 	})...)
-}
-
-// A view is the part of an application's tree that one window shows.
-type view struct {
-	*query
-	window screen.Window
-	// top is the window's node. A menu has items instead, the innermost first.
-	top   *node
-	items []*node
-	// scale is the number of screen pixels to one of the toolkit's. It is 0
-	// where the toolkit's coordinates cannot be turned into the screen's.
-	scale int
-}
-
-func (q *query) view(w screen.Window) (*view, error) {
-	v := &view{query: q, window: w}
-	if tops := q.toplevels(w.PID); w.Menu {
-		v.findItems(tops)
-	} else if w.Unplaced {
-		v.top = first(tops, func(top *node) bool { return top.windowID() == w.ID })
-	} else {
-		v.findTop(tops)
-	}
-	if v.top == nil && v.items == nil {
-		return nil, cmp.Or(q.err(), screen.ErrUnreadable)
-	}
-	return v, nil
-}
-
-// findTop knows a window by its place, then by its title, and gives up on a tie.
-func (v *view) findTop(tops []*node) {
-	best := 1
-	for _, top := range tops {
-		box := v.extents(top)
-		score, scale := 0, fit(box, v.window)
-		if top.toolkit == gtk4 {
-			scale, top.shift = fitBySize(box, v.window)
-		}
-		if scale > 0 {
-			score += 4
-		}
-		if v.window.Title != "" && v.name(top.ref) == strings.TrimSpace(v.window.Title) {
-			score += 2
-		}
-		if score > best {
-			best, v.top, v.scale = score, top, scale
-		} else if score == best {
-			v.top = nil
-		}
-	}
-}
-
-// fit returns the scale at which a box is the window, or 0.
-func fit(box image.Rectangle, w screen.Window) int {
-	for scale := 1; scale <= maxScale; scale++ {
-		box, slack := scaled(box, scale), 2*scale
-		for _, area := range []image.Rectangle{w.Area, w.Content} {
-			if !box.Empty() && box.In(area.Inset(-slack)) && area.Inset(slack).In(box) {
-				return scale
-			}
-		}
-	}
-	return 0
-}
-
-// fitBySize is fit for a box that has no place, and also returns the shift that gives it one.
-func fitBySize(box image.Rectangle, w screen.Window) (scale int, shift image.Point) {
-	const widestBorder = 6 // What GTK draws around a window where it can have no shadow.
-	inside := cmp.Or(w.Unshadowed, w.Content)
-	for scale := 1; scale <= maxScale && !box.Empty() && !w.Unplaced; scale++ {
-		if spare := inside.Size().Div(scale).Sub(box.Size()); spare.X >= 0 && spare.X == spare.Y && spare.X <= 2*widestBorder {
-			return scale, inside.Min.Div(scale).Add(spare.Div(2)).Sub(box.Min)
-		}
-	}
-	return 0, image.Point{}
-}
-
-// findItems looks through the whole application, since a menu hangs under the
-// control that opened it, and not under the window that shows it.
-func (v *view) findItems(tops []*node) {
-	var items []*node
-	all := v.walk(tops, outsideTables)
-	for _, n := range slices.Backward(all) {
-		isItem := n.role == roleListItem || n.role == roleMenu || controls[n.role] == screen.RoleMenuItem
-		twice := slices.ContainsFunc(items, func(other *node) bool { return other.ref == n.ref }) // GTK 3 has a drop-down list in two places.
-		if isItem && !twice && n.parent != nil && n.parent.role != roleMenuBar {
-			items = append(items, n)
-		}
-	}
-	boxes := each(items, func(n *node) image.Rectangle { return v.extents(n) })
-	for v.scale = 1; v.scale <= maxScale; v.scale++ {
-		for i, item := range items {
-			// A menu that fills the window is the list itself, and no item of it.
-			box, area := scaled(boxes[i], v.scale), v.window.Area
-			isList := item.role == roleMenu && (item.parent.role == roleComboBox || item.parent.parent == nil)
-			if box.In(area.Inset(-v.scale)) && 2*box.Dx() > area.Dx() && !isList {
-				v.items = append(v.items, item)
-			}
-		}
-		if v.items != nil {
-			return
-		}
-	}
-	v.findRows(slices.DeleteFunc(all, outsideTables))
-}
-
-// findRows is for a drop-down that is a long list, as in Qt and LibreOffice. That list fills the window.
-func (v *view) findRows(lists []*node) {
-	area := v.window.Area
-	for _, list := range lists {
-		for v.scale = 1; v.scale <= maxScale; v.scale++ {
-			if box := scaled(v.extents(list), v.scale); box.In(area.Inset(-v.scale)) && 4*box.Dx() > 3*area.Dx() && 2*box.Dy() > area.Dy() {
-				v.items = slices.DeleteFunc(v.children(list), func(row *node) bool { return v.box(row).Empty() })
-				return
-			}
-		}
-	}
-}
-
-// box returns where a node is on screen, or nothing if that is not known.
-func (v *view) box(n *node) image.Rectangle {
-	if v.scale == 0 {
-		return image.Rectangle{}
-	}
-	return scaled(v.extents(n).Add(n.shift), v.scale).Intersect(v.window.Area)
 }

@@ -16,7 +16,7 @@ import (
 func Open(opts screen.Options) (screen.Driver, error) { return open(opts) }
 
 // Monitors lists a display's monitors, as its Driver would. Empty means the user's.
-// Under Wayland it gives one empty area, for whichever the user will pick.
+// Under Wayland, where the user will pick one, it gives the place for a Panel, or an empty area.
 func Monitors(display string) ([]image.Rectangle, error) { return monitors(display) }
 
 // Keys are chords that work whichever window has the focus.

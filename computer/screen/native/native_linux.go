@@ -29,8 +29,8 @@ func monitors(display string) ([]image.Rectangle, error) {
 		if err != nil {
 			return nil, err
 		}
-		defer driver.Close()
-		return driver.Monitors()
+		monitors, _ := x11.Monitors("") // There may be no Xwayland.
+		return append(monitors, image.Rectangle{})[:1], driver.Close()
 	}
 	if err := checkX11(display); err != nil {
 		return nil, err
@@ -49,24 +49,29 @@ func checkX11(display string) error {
 	return nil
 }
 
-var errUnwatched = errors.New("a Wayland desktop keeps the user's input to itself")
-
 func watchKeys(chords []tool.Chord, fire func(int)) (Keys, error) {
 	if IsWayland() {
-		return nil, errUnwatched
+		return wayland.WatchKeys(chords, fire)
 	}
 	return x11.WatchKeys(chords, fire)
 }
 
 func newPanel(window uintptr) (Panel, error) {
+	if IsWayland() {
+		return x11.NewXwaylandPanel(window, wayland.ReturnFocus)
+	}
 	return x11.NewPanel(window)
 }
 
 func visible(window uintptr) bool { return x11.Visible(window) }
 
 func watchUser(active func()) (func(), error) {
-	if IsWayland() {
-		return nil, errUnwatched
+	if !IsWayland() {
+		return x11.WatchUser(active)
 	}
-	return x11.WatchUser(active)
+	watch, err := wayland.WatchUser(active)
+	if err != nil {
+		return nil, err
+	}
+	return watch.Close, nil
 }

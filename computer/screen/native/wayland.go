@@ -1,10 +1,12 @@
 package native
 
 import (
+	"context"
 	"os"
 	"runtime"
 
 	"chaperone/computer/screen/wayland"
+	"chaperone/computer/screen/x11"
 )
 
 // IsWayland reports whether the user's screen is a Wayland desktop. That holds
@@ -21,4 +23,36 @@ func Announce() (withdraw func()) {
 		return func() {}
 	}
 	return wayland.Announce()
+}
+
+// A Helper is the status of Chaperone's helper in a Wayland desktop, which tells where the windows are.
+type Helper = wayland.HelperStatus
+
+// The statuses. A system that needs no helper has HelperReady.
+const (
+	NoHelper         = wayland.NoHelper
+	HelperOff        = wayland.HelperOff
+	HelperAfterLogin = wayland.HelperAfterLogin
+	HelperReady      = wayland.HelperReady
+)
+
+// FindHelper changes nothing.
+func FindHelper() Helper {
+	if !IsWayland() {
+		return HelperReady
+	}
+	return wayland.Helper()
+}
+
+// SwitchOnHelper switches on for good a Helper that is off, and returns its new status.
+func SwitchOnHelper(ctx context.Context) (Helper, error) { return wayland.SwitchOnHelper(ctx) }
+
+// PrefersXwayland reports whether this process should show its windows through Xwayland.
+// Only such a window can stay on top and take clicks without the focus, as a Panel does.
+func PrefersXwayland() bool {
+	if !IsWayland() || FindHelper() == NoHelper {
+		return false
+	}
+	_, err := x11.Monitors("")
+	return err == nil
 }

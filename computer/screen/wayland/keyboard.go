@@ -16,7 +16,7 @@ import (
 )
 
 // holding keeps keys down while during runs.
-func (d *Driver) holding(ctx context.Context, syms []xproto.Keysym, during func() error) error {
+func (d *sharing) holding(ctx context.Context, syms []xproto.Keysym, during func() error) error {
 	if len(syms) == 0 {
 		return during()
 	}
@@ -26,16 +26,19 @@ func (d *Driver) holding(ctx context.Context, syms []xproto.Keysym, during func(
 	return d.down("NotifyKeyboardKeysym", int32(syms[0]), func() error { return d.holding(ctx, syms[1:], during) })
 }
 
-func (d *Driver) tap(ctx context.Context, syms ...xproto.Keysym) error {
+func (d *sharing) tap(ctx context.Context, syms ...xproto.Keysym) error {
 	return d.holding(ctx, syms, func() error { return nil })
 }
 
 // Press implements [screen.Driver].
-func (d *Driver) Press(ctx context.Context, chords []tool.Chord, hold time.Duration) (int, error) {
+func (d *sharing) Press(ctx context.Context, chords []tool.Chord, hold time.Duration) (int, error) {
 	for pressed, chord := range chords {
-		err := d.checkWindows(ctx)
+		err := d.aim.allowKey(ctx, nil)
 		if err == nil {
 			err = d.holding(ctx, xconn.ChordKeysyms(chord), func() error { return d.wait(ctx, hold) })
+		}
+		if err == nil && !tool.IsModifier(chord[len(chord)-1]) {
+			err = d.aim.confirmKey(ctx)
 		}
 		if err != nil {
 			return pressed, err
@@ -44,7 +47,7 @@ func (d *Driver) Press(ctx context.Context, chords []tool.Chord, hold time.Durat
 	return len(chords), nil
 }
 
-func (d *Driver) wait(ctx context.Context, hold time.Duration) (err error) {
+func (d *sharing) wait(ctx context.Context, hold time.Duration) (err error) {
 	for end := time.Now().Add(hold); err == nil && time.Now().Before(end); {
 		err = d.awaitTurn(ctx)
 	}
@@ -54,8 +57,8 @@ func (d *Driver) wait(ctx context.Context, hold time.Duration) (err error) {
 // Type implements [screen.Driver]. A desktop silently drops a character that the
 // keyboard's layout lacks, and does not tell the layout. So only ASCII is sent as
 // keys. The rest is entered by its number, where that is known to work.
-func (d *Driver) Type(ctx context.Context, into screen.Window, text string) (typed int, err error) {
-	if err := d.checkWindows(ctx); err != nil {
+func (d *sharing) Type(ctx context.Context, into screen.Window, text string) (typed int, err error) {
+	if err := d.aim.allowKey(ctx, nil); err != nil {
 		return 0, err
 	}
 	beyond := func(r rune) bool { return r > unicode.MaxASCII }
@@ -64,7 +67,7 @@ func (d *Driver) Type(ctx context.Context, into screen.Window, text string) (typ
 		return 0, errBeyondASCII
 	}
 	for _, r := range text {
-		if err := d.keepsFocus(ctx, into); err != nil {
+		if err := d.aim.allowKey(ctx, &into); err != nil {
 			return typed, err
 		}
 		if !beyond(r) {
@@ -83,36 +86,17 @@ func (d *Driver) Type(ctx context.Context, into screen.Window, text string) (typ
 	return typed, nil
 }
 
-var errBeyondASCII = errors.New("under Wayland, characters beyond ASCII can be typed only into a text field of a GTK application")
-
-// keepsFocus also keeps the typing from running ahead of the application.
-func (d *Driver) keepsFocus(ctx context.Context, into screen.Window) error {
-	if into.PID == 0 {
-		if focus, _ := d.Focus(); focus.ID != into.ID {
-			return screen.ErrFocusMoved
-		}
-		return nil
-	}
-	switch active, err := d.Active(ctx, into); {
-	case ctx.Err() != nil:
-		return ctx.Err()
-	case err != nil:
-		return screen.ErrStalled
-	case !active:
-		return screen.ErrFocusMoved
-	}
-	return nil
-}
+var errBeyondASCII = errors.New("under Wayland, this application takes no characters beyond those of the keyboard")
 
 // takesCodePoints reports whether Ctrl+Shift+U begins a character's number.
 // Anywhere else it is a shortcut, which nobody has approved.
-func (d *Driver) takesCodePoints(ctx context.Context, w screen.Window) bool {
+func (d *sharing) takesCodePoints(ctx context.Context, w screen.Window) bool {
 	focus, err := d.FocusIn(ctx, w)
 	return err == nil && (focus.TakesText() || focus.Role == screen.RoleTerminal) && strings.EqualFold(d.Toolkit(ctx, w), "gtk")
 }
 
 // enterCodePoint finishes a character that it has begun, so that no digits are left over.
-func (d *Driver) enterCodePoint(ctx context.Context, r rune) error {
+func (d *sharing) enterCodePoint(ctx context.Context, r rune) error {
 	err := d.tap(ctx, xconn.ChordKeysyms(tool.Chord{"ctrl", "shift", "u"})...)
 	for _, digit := range strconv.FormatInt(int64(r), 16) + " " {
 		if err == nil {

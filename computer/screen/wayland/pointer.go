@@ -16,6 +16,8 @@ const (
 	// eventInterval is the pause between two events. A desktop disconnects an application that
 	// falls far behind its input.
 	eventInterval = 6 * time.Millisecond
+	// hoverTime lets an application learn where the pointer is before a click.
+	hoverTime = 30 * time.Millisecond
 	// dragSteps is how many moves make a drag's leg: toolkits take a jump for no drag.
 	dragSteps = 8
 )
@@ -29,38 +31,36 @@ var notches = map[screen.Button]struct {
 }{screen.WheelUp: {0, -1}, screen.WheelDown: {0, 1}, screen.WheelLeft: {1, -1}, screen.WheelRight: {1, 1}}
 
 // awaitTurn waits for an event's turn, and says whether it may be sent.
-func (d *Driver) awaitTurn(ctx context.Context) error {
-	switch err := screen.Sleep(ctx, eventInterval); {
-	case err != nil:
+func (d *sharing) awaitTurn(ctx context.Context) error {
+	if err := cmp.Or(screen.Sleep(ctx, eventInterval), d.endedBy()); err != nil {
 		return err
-	case d.ended.Load() != nil:
-		return *d.ended.Load()
-	case d.videoStream.Load() == nil:
-		return errNotTaken
-	case d.otherChaperoneShown():
-		return errOtherChaperone
 	}
-	return nil
+	return d.aim.allowEvent()
 }
 
 // Point implements [screen.Driver].
-func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
-	if err := d.checkWindows(ctx); err != nil {
+func (d *sharing) Point(ctx context.Context, s screen.Stroke) error {
+	restore, err := d.aim.stepAside(ctx, s.Path)
+	if err != nil {
 		return err
 	}
+	defer restore()
 	if err := d.awaitTurn(ctx); err != nil {
 		return err
 	}
 	at := s.Path[0]
-	if err := d.jump(at); err != nil {
+	if err := d.aim.jump(ctx, at, nil); err != nil || s.Button == 0 {
 		return err
 	}
+	_ = screen.Sleep(ctx, hoverTime) // The next event reports a stop.
 	return d.holding(ctx, xconn.ChordKeysyms(s.Modifiers), func() (err error) {
 		for i := 0; err == nil && (i < s.Clicks || i == 0 && len(s.Path) > 1); i++ {
-			// The user may have moved the mouse meanwhile. A jump by way of the
-			// corner, though, would part the two halves of a double click.
-			if err = d.awaitTurn(ctx); err == nil && (i == 0 || d.Scale() == 1) {
-				err = d.jump(at)
+			// The user may have moved the mouse meanwhile. A jump, though, could
+			// part the two halves of a double click.
+			if err = d.awaitTurn(ctx); err == nil && i == 0 {
+				err = d.aim.jump(ctx, at, s.On)
+			} else if err == nil {
+				err = d.aim.move(ctx, at)
 			}
 			if err == nil {
 				err = d.press(ctx, s)
@@ -70,47 +70,8 @@ func (d *Driver) Point(ctx context.Context, s screen.Stroke) error {
 	})
 }
 
-// jump puts the pointer at p, wherever the user has left it. On a scaled monitor,
-// desktops differ on the units of a place but agree on those of a distance, so
-// it starts from the corner. Touching that would open GNOME's overview.
-func (d *Driver) jump(p image.Point) error {
-	if d.Scale() != 1 {
-		const offset = 0.05
-		d.pointer = image.Point{}
-		if err := d.place(offset, offset); err != nil {
-			return err
-		}
-	}
-	return d.move(p)
-}
-
-func (d *Driver) place(x, y float64) error {
-	return d.portal.notify("NotifyPointerMotionAbsolute", d.portal.stream, x, y)
-}
-
-func (d *Driver) move(p image.Point) error {
-	scale, by := d.Scale(), p.Sub(d.pointer)
-	if scale == 1 {
-		return d.place(float64(p.X), float64(p.Y))
-	}
-	d.pointer = p
-	return d.portal.notify("NotifyPointerMotion", float64(by.X)/scale, float64(by.Y)/scale)
-}
-
-func (d *Driver) follow(ctx context.Context, path []image.Point) error {
-	for _, p := range screen.Steps(path, dragSteps)[1:] {
-		if err := d.awaitTurn(ctx); err != nil {
-			return err
-		}
-		if err := d.move(p); err != nil {
-			return err
-		}
-	}
-	return screen.Sleep(ctx, stillTime) // The window beneath needs time to accept a drop.
-}
-
 // press makes one click, turns one notch, or drags along the path.
-func (d *Driver) press(ctx context.Context, s screen.Stroke) error {
+func (d *sharing) press(ctx context.Context, s screen.Stroke) error {
 	if notch, turns := notches[s.Button]; turns {
 		return d.portal.notify("NotifyPointerAxisDiscrete", notch.axis, notch.steps)
 	}
@@ -119,12 +80,29 @@ func (d *Driver) press(ctx context.Context, s screen.Stroke) error {
 			return screen.Sleep(ctx, s.Hold)
 		}
 		_ = screen.Sleep(ctx, s.Pause()) // The first move reports a stop.
-		return d.follow(ctx, s.Path)
+		err := d.follow(ctx, s.Path)
+		// Anywhere but at its start, the drop would be one that nobody has approved.
+		if ctx := context.WithoutCancel(ctx); err != nil && d.aim.move(ctx, s.Path[0]) == nil {
+			_ = screen.Sleep(ctx, stillTime)
+		}
+		return err
 	})
 }
 
+func (d *sharing) follow(ctx context.Context, path []image.Point) error {
+	for _, p := range screen.Steps(path, dragSteps)[1:] {
+		if err := d.awaitTurn(ctx); err != nil {
+			return err
+		}
+		if err := d.aim.move(ctx, p); err != nil {
+			return err
+		}
+	}
+	return screen.Sleep(ctx, stillTime) // The window beneath needs time to accept a drop.
+}
+
 // down sends a press, and its release whatever happens between them.
-func (d *Driver) down(method string, code int32, during func() error) error {
+func (d *sharing) down(method string, code int32, during func() error) error {
 	const released, pressed = uint32(0), uint32(1)
 	err := d.portal.notify(method, code, pressed)
 	if err == nil {
@@ -134,7 +112,7 @@ func (d *Driver) down(method string, code int32, during func() error) error {
 }
 
 // ForwardInput implements [screen.Driver]. Only the separate desktop gets forwarded input.
-func (d *Driver) ForwardInput(context.Context, tool.Input) error { return errors.ErrUnsupported }
+func (d *sharing) ForwardInput(context.Context, tool.Input) error { return errors.ErrUnsupported }
 
 // ReleaseInput implements [screen.Driver].
-func (d *Driver) ReleaseInput() error { return nil }
+func (d *sharing) ReleaseInput() error { return nil }

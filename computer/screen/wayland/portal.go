@@ -7,7 +7,8 @@ import (
 	"fmt"
 	"image"
 	"os"
-	"os/exec"
+	"path/filepath"
+	"regexp"
 	"time"
 
 	"github.com/godbus/dbus/v5"
@@ -24,6 +25,8 @@ const (
 
 	// portalTimeout bounds each call. The first may have to start the portal.
 	portalTimeout = 10 * time.Second
+
+	instead = "use the separate desktop (--on virtual), or log in to an X11 session"
 )
 
 type options = map[string]dbus.Variant
@@ -35,8 +38,10 @@ type portal struct {
 	// session and stream are set by start.
 	session dbus.ObjectPath
 	stream  uint32
-	// size is the monitor's in the compositor's own units, or zero if it does not tell.
-	size image.Point
+	// place is the monitor's in the desktop's own units, as far as it tells.
+	place image.Rectangle
+	// permitFile, if set, holds the token by which the desktop remembers the user's answer.
+	permitFile string
 }
 
 func connect() (*dbus.Conn, error) {
@@ -58,7 +63,6 @@ func connect() (*dbus.Conn, error) {
 
 // openPortal asks the user nothing.
 func openPortal() (*portal, error) {
-	const instead = "use the separate desktop (--on virtual), or log in to an X11 session"
 	lacking := errors.New("this Wayland desktop has no RemoteDesktop and ScreenCast portals, " +
 		"without which Chaperone cannot see or control your screen; " + instead)
 	bus, err := connect()
@@ -69,10 +73,6 @@ func openPortal() (*portal, error) {
 	if !p.offers(remoteDesktop, "AvailableDeviceTypes", keyboardAndPointer) || !p.offers(screenCast, "AvailableSourceTypes", monitorSource) {
 		_ = bus.Close()
 		return nil, lacking
-	}
-	if _, err := exec.LookPath(launcher); err != nil {
-		_ = bus.Close()
-		return nil, fmt.Errorf("under Wayland, Chaperone sees your screen through GStreamer; install %s, or %s", packages, instead)
 	}
 	return p, nil
 }
@@ -134,7 +134,7 @@ func (p *portal) start(ctx context.Context, closed func()) (err error) {
 	if p.session = dbus.ObjectPath(handle); !p.session.IsValid() {
 		return errors.New("the desktop's portal made no session")
 	}
-	if _, err := request(remoteDesktop+".SelectDevices", options{"types": dbus.MakeVariant(keyboardAndPointer)}, p.session); err != nil {
+	if _, err := request(remoteDesktop+".SelectDevices", p.deviceOptions(), p.session); err != nil {
 		return err
 	}
 	if _, err := request(screenCast+".SelectSources", options{"types": dbus.MakeVariant(monitorSource)}, p.session); err != nil {
@@ -147,6 +147,7 @@ func (p *portal) start(ctx context.Context, closed func()) (err error) {
 	if err := p.accept(granted); err != nil {
 		return err
 	}
+	p.keepPermit(granted)
 	go func() {
 		defer closed()
 		for signal := range signals { // The channel closes with the connection.
@@ -156,6 +157,30 @@ func (p *portal) start(ctx context.Context, closed func()) (err error) {
 		}
 	}()
 	return nil
+}
+
+// deviceOptions asks the desktop to offer to remember the answer. One that cannot ignores that.
+func (p *portal) deviceOptions() options {
+	const untilRevoked = uint32(2)
+	opts := options{"types": dbus.MakeVariant(keyboardAndPointer)}
+	if p.permitFile == "" {
+		return opts
+	}
+	opts["persist_mode"] = dbus.MakeVariant(untilRevoked)
+	// A token serves once. So a damaged one, or one for less than all that is needed, is not tried again.
+	if token, err := os.ReadFile(p.permitFile); err == nil && os.Remove(p.permitFile) == nil && isToken.Match(token) {
+		opts["restore_token"] = dbus.MakeVariant(string(token))
+	}
+	return opts
+}
+
+var isToken = regexp.MustCompile(`^[\w-]{16,64}$`)
+
+func (p *portal) keepPermit(granted options) {
+	if token, _ := granted["restore_token"].Value().(string); token != "" && p.permitFile != "" {
+		_ = os.MkdirAll(filepath.Dir(p.permitFile), 0o700)
+		_ = os.WriteFile(p.permitFile, []byte(token), 0o600) // At worst the desktop asks again.
+	}
 }
 
 // dismiss closes a Session, or a Request and its dialog.
@@ -192,14 +217,18 @@ func (p *portal) accept(granted options) error {
 		Node  uint32
 		About options
 	}
-	if listed, ok := granted["streams"]; !ok || listed.Store(&streams) != nil || len(streams) != 1 {
-		return declined("pick exactly one display")
+	if listed, ok := granted["streams"]; !ok || listed.Store(&streams) != nil || len(streams) == 0 {
+		return declined("no display was picked")
 	}
-	var size struct{ X, Y int32 }
-	if given, ok := streams[0].About["size"]; ok && given.Store(&size) == nil {
-		p.size = image.Pt(int(size.X), int(size.Y))
+	// KDE shares every display. The agent works on the first.
+	point := func(name string) image.Point {
+		var value struct{ X, Y int32 }
+		if given, ok := streams[0].About[name]; ok {
+			_ = given.Store(&value) // It is optional.
+		}
+		return image.Pt(int(value.X), int(value.Y))
 	}
-	p.stream = streams[0].Node
+	p.stream, p.place = streams[0].Node, image.Rectangle{Max: point("size")}.Add(point("position"))
 	return nil
 }
 

@@ -37,15 +37,20 @@ type Panel struct {
 	stopRelay func()
 	// protocols are the window's own, to be put back.
 	protocols []uint32
+	// returnFocus is set under Xwayland, which does not know all the windows.
+	returnFocus func()
 }
 
 // NewPanel makes a panel of a window that has just been shown.
-func NewPanel(id uintptr) (*Panel, error) {
+func NewPanel(id uintptr) (*Panel, error) { return NewXwaylandPanel(id, nil) }
+
+// NewXwaylandPanel is [NewPanel] on a Wayland desktop, given its way to return the focus.
+func NewXwaylandPanel(id uintptr, returnFocus func()) (*Panel, error) {
 	f, err := dialWindowFinder(xconn.Address{})
 	if err != nil {
 		return nil, err
 	}
-	p := &Panel{conn: f.conn, focus: focusTracker{windowFinder: f}, id: xproto.Window(id)}
+	p := &Panel{conn: f.conn, focus: focusTracker{windowFinder: f}, id: xproto.Window(id), returnFocus: returnFocus}
 	if p.conn.Top(p.id) == 0 {
 		p.conn.Close()
 		return nil, errors.New("the window is not on the X display; show it before making it a panel")
@@ -72,6 +77,9 @@ func NewPanel(id uintptr) (*Panel, error) {
 		return protocol == uint32(p.conn.Atom("WM_TAKE_FOCUS"))
 	}), allWorkspaces)
 	xproto.ChangeWindowAttributes(p.conn.X, p.id, xproto.CwEventMask, []uint32{xproto.EventMaskPropertyChange})
+	if returnFocus != nil { // A click on any other kind of window takes the focus from a Wayland application.
+		p.setType("DOCK")
+	}
 	p.showInTaskBar(false)
 	p.ReturnFocus()
 	return p, nil
@@ -85,6 +93,10 @@ func (p *Panel) configure(input uint32, protocols []uint32, workspace uint32) {
 	p.conn.SetNumbers(p.id, "WM_HINTS", xproto.AtomWmHints, hints...)
 	p.conn.TellManager(p.id, "_NET_WM_DESKTOP", workspace, fromPager)
 	p.conn.SyncManager(context.Background(), managerTimeout)
+}
+
+func (p *Panel) setType(name string) {
+	p.conn.SetNumbers(p.id, "_NET_WM_WINDOW_TYPE", xproto.AtomAtom, uint32(p.conn.Atom("_NET_WM_WINDOW_TYPE_"+name)))
 }
 
 // noticeState lists the panel while it is minimised, so that the user can get it back.
@@ -139,13 +151,22 @@ func (p *Panel) TakeFocus() {
 
 // ReturnFocus gives the keyboard back to the user's application, if a window of
 // Chaperone's has it.
-func (p *Panel) ReturnFocus() { _ = p.focus.restore() }
+func (p *Panel) ReturnFocus() {
+	if p.returnFocus != nil {
+		p.returnFocus()
+	} else {
+		_ = p.focus.restore()
+	}
+}
 
 // Close makes the window, if it still exists, an ordinary one again.
 func (p *Panel) Close() {
 	p.closing.Do(func() {
 		if p.stopRelay != nil {
 			p.stopRelay()
+		}
+		if p.returnFocus != nil {
+			p.setType("NORMAL")
 		}
 		p.showInTaskBar(true)
 		p.configure(1, p.protocols, p.conn.Number(p.conn.Root, "_NET_CURRENT_DESKTOP"))

@@ -18,14 +18,11 @@ func (w window) shown() bool { return w.owner == screen.Application && !w.privat
 // isPrivate reports whether a window is a hidden application's, or a dialog for
 // one. A menu may have no class, so the other windows of its creator count too.
 func (f *windowFinder) isPrivate(client xproto.Window) bool {
-	names := f.HiddenNames()
-	if len(names) == 0 {
+	if len(f.HiddenNames()) == 0 {
 		return false
 	}
 	named := func(w xproto.Window) bool {
-		return slices.ContainsFunc(strings.Split(f.conn.Text(w, "WM_CLASS"), "\x00"), func(class string) bool {
-			return slices.Contains(names, screen.FoldName(class)) || slices.Contains(names, screen.FoldName(appName(class)))
-		})
+		return f.HidesClass(strings.Split(f.conn.Text(w, "WM_CLASS"), "\x00")...)
 	}
 	// A notification is drawn by another program, and does not say for whom.
 	if f.conn.HasType(client, "NOTIFICATION") && slices.ContainsFunc(allClients(f.conn), named) {

@@ -1,10 +1,8 @@
 package x11
 
 import (
-	"fmt"
 	"os"
 	"strconv"
-	"strings"
 
 	"github.com/jezek/xgb/xproto"
 	"golang.org/x/term"
@@ -33,9 +31,7 @@ func (f *windowFinder) findTerminal() terminal {
 	if t.client == 0 {
 		t.pid = f.ancestorWithWindows()
 	}
-	// A multiplexer can be attached from a window other than the one it began in.
-	detachable := os.Getenv("TMUX") != "" || os.Getenv("STY") != ""
-	t.anywhere = term.IsTerminal(int(os.Stdin.Fd())) && (detachable || t == terminal{})
+	t.anywhere = term.IsTerminal(int(os.Stdin.Fd())) && (screen.IsDetachable() || t == terminal{})
 	return t
 }
 
@@ -46,20 +42,9 @@ func (f *windowFinder) ancestorWithWindows() int {
 			owners[int(f.conn.Number(client, "_NET_WM_PID"))] = true
 		}
 	}
-	for pid := os.Getppid(); pid > 1; pid = parentOf(pid) {
+	for pid := os.Getppid(); pid > 1; pid = screen.ParentOf(pid) {
 		if owners[pid] {
 			return pid
-		}
-	}
-	return 0
-}
-
-func parentOf(pid int) int {
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-	for line := range strings.Lines(string(status)) {
-		if value, ok := strings.CutPrefix(line, "PPid:"); ok {
-			parent, _ := strconv.Atoi(strings.TrimSpace(value))
-			return parent
 		}
 	}
 	return 0

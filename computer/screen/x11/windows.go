@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
-	"unicode"
 
 	"github.com/jezek/xgb/shape"
 	"github.com/jezek/xgb/xproto"
@@ -213,7 +212,7 @@ func (f *windowFinder) describe(w window) screen.Window {
 		described.List, described.Tooltip = f.conn.HasType(w.client, "COMBO"), f.conn.HasType(w.client, "TOOLTIP")
 	}
 	if !w.private {
-		described.App, described.Class, described.Title = appName(w.class), w.class, f.conn.Title(w.client)
+		described.App, described.Class, described.Title = screen.AppName(w.class), w.class, f.conn.Title(w.client)
 		described.Bar = f.conn.HasType(w.client, "DOCK")
 		if shadow := f.conn.Numbers(w.client, "_GTK_FRAME_EXTENTS"); len(shadow) == 4 {
 			c := described.Content
@@ -242,19 +241,4 @@ func (f *windowFinder) describe(w window) screen.Window {
 
 func (f *windowFinder) isDialog(client xproto.Window) bool {
 	return f.conn.HasType(client, "DIALOG", "UTILITY") || len(f.conn.Numbers(client, "WM_TRANSIENT_FOR")) > 0
-}
-
-// appName turns a class such as "org.gnome.Nautilus" or "google-chrome" into
-// the name that people know.
-func appName(class string) string {
-	if parts := strings.Split(class, "."); len(parts) >= 3 && !strings.Contains(class, " ") {
-		class = parts[len(parts)-1]
-	}
-	words := strings.FieldsFunc(class, func(r rune) bool { return r == '-' || r == '_' || unicode.IsSpace(r) })
-	for i, word := range words {
-		letters := []rune(word)
-		letters[0] = unicode.ToUpper(letters[0])
-		words[i] = string(letters)
-	}
-	return strings.Join(words, " ")
 }

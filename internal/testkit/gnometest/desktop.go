@@ -4,18 +4,24 @@
 package gnometest
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"image"
 	"image/png"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
+	"sync"
 	"testing"
 
 	"github.com/godbus/dbus/v5"
 
+	"chaperone/computer/screen/wayland"
 	"chaperone/internal/testkit/xtest"
 )
 
@@ -24,21 +30,37 @@ var Size = image.Pt(1280, 800)
 
 // A Desktop is a GNOME session. Its places are in physical pixels.
 type Desktop struct {
-	t     *testing.T
-	scale int
-	home  string
-	env   []string
-	bus   *dbus.Conn
+	t *testing.T
+	// Version is GNOME's.
+	Version int
+	// scale is the number of physical pixels to one of an application's, and zoom to one of the shell's.
+	scale, zoom float64
+	home        string
+	env         []string
+	bus         *dbus.Conn
+	stopShell   func()
+	// saved has the tests whose screen was saved, which the first to see them fail does.
+	saved *sync.Map
 }
 
+// Options say how a Desktop is set up.
+type Options struct {
+	// Scale is the monitor's. Zero is 1. As on users' desktops, only a fractional
+	// one has the shell count in logical pixels.
+	Scale float64
+	// NoHelper leaves Chaperone's extension out.
+	NoHelper bool
+}
+
+const settingsFile = ".config/glib-2.0/settings/keyfile"
+
 const settings = `[org/gnome/mutter]
-experimental-features=['scale-monitor-framebuffer']
-[org/gnome/desktop/interface]
-scaling-factor=uint32 %d
+experimental-features=[%s]
 [org/gnome/desktop/notifications]
 show-banners=false
 [org/gnome/shell]
 welcome-dialog-last-shown-version='999'
+enabled-extensions=[%s]
 `
 
 // devices gives the shell's scripts the user's mouse and keyboard. It also turns on
@@ -47,36 +69,113 @@ const devices = `const {Clutter} = imports.gi, seat = Clutter.get_default_backen
 global.mouse = seat.create_virtual_device(Clutter.InputDeviceType.POINTER_DEVICE);
 global.keyboard = seat.create_virtual_device(Clutter.InputDeviceType.KEYBOARD_DEVICE);
 global.keyboard.notify_keyval(0, Clutter.KEY_Shift_L, 1); global.keyboard.notify_keyval(0, Clutter.KEY_Shift_L, 0);
-global.mouse.notify_absolute_motion(0, 1270, 790);
+global.mouse.notify_absolute_motion(0, global.stage.width - 10, global.stage.height - 10);
 imports.gi.St.Settings.get().uninhibit_animations();
-Main.messageTray.bannerBlocked = true; Main.overview.hide(); true`
+Main.messageTray.bannerBlocked = true; Main.messageTray._bannerBin.hide(); Main.overview.hide(); true`
 
-// Start starts a session whose monitor has a whole scale.
-func Start(t *testing.T, scale int) *Desktop {
+// Extension is the name of Chaperone's.
+const Extension = "helper@chaperone.app"
+
+// Start starts a session, with Xwayland.
+func Start(t *testing.T, opts Options) *Desktop {
 	t.Helper()
 	home := xtest.ShortTempDir(t)
-	keyfile := filepath.Join(home, ".config/glib-2.0/settings/keyfile")
+	d := &Desktop{t: t, scale: cmp.Or(opts.Scale, 1), zoom: 1, home: home, saved: new(sync.Map)}
+	version, err := exec.Command("gnome-shell", "--version").Output()
+	xtest.Must(t, err)
+	_, err = fmt.Sscanf(string(version), "GNOME Shell %d", &d.Version)
+	xtest.Must(t, err)
+
+	var features, enabled string
+	if d.scale != math.Round(d.scale) {
+		d.zoom, features = d.scale, "'scale-monitor-framebuffer', 'xwayland-native-scaling'"
+	}
+	if !opts.NoHelper {
+		enabled = "'" + Extension + "'"
+		xtest.Must(t, wayland.InstallExtension(filepath.Join(home, ".local/share/gnome-shell/extensions", Extension), d.Version))
+	}
+	keyfile := filepath.Join(home, settingsFile)
 	xtest.Must(t, os.MkdirAll(filepath.Dir(keyfile), 0o700))
-	xtest.Must(t, os.WriteFile(keyfile, fmt.Appendf(nil, settings, scale), 0o600))
-	d := &Desktop{t: t, scale: scale, home: home}
+	xtest.Must(t, os.WriteFile(keyfile, fmt.Appendf(nil, settings, features, enabled), 0o600))
+	xtest.PrepareCalc(t, filepath.Join(home, ".config/libreoffice/4"))
 	d.env, d.bus = xtest.SessionBus(t, home, "PATH="+os.Getenv("PATH"), "DBUS_SYSTEM_BUS_ADDRESS=unix:path="+filepath.Join(home, "bus"),
 		"XDG_CURRENT_DESKTOP=GNOME", "XDG_SESSION_TYPE=wayland", "WAYLAND_DISPLAY=wayland-0", "GSETTINGS_BACKEND=keyfile", "GSK_RENDERER=cairo")
-	d.launch("pipewire")
+	d.Launch("pipewire")
 	xtest.Eventually(t, "PipeWire", func() bool {
 		_, err := os.Stat(filepath.Join(home, "pipewire-0"))
 		return err == nil
 	})
-	d.launch("wireplumber")
+	d.Launch("wireplumber")
+	d.LogIn()
+	return d
+}
+
+// LogIn starts the shell, in place of any that is running.
+func (d *Desktop) LogIn() {
+	d.t.Helper()
+	if d.stopShell != nil {
+		d.stopShell()
+	}
+	d.env = slices.DeleteFunc(d.env, func(entry string) bool {
+		return strings.HasPrefix(entry, "DISPLAY=") || strings.HasPrefix(entry, "XAUTHORITY=")
+	})
+	size := d.Monitor().Max
 	// Only the unsafe mode lets the test run scripts in the shell.
-	d.launch("gnome-shell", "--headless", "--wayland", "--no-x11", "--unsafe-mode",
-		"--virtual-monitor", fmt.Sprintf("%dx%d", Size.X*scale, Size.Y*scale))
-	xtest.Eventually(t, "GNOME Shell", func() bool {
+	shell := exec.Command("gnome-shell", "--headless", "--wayland", "--unsafe-mode", "--virtual-monitor", fmt.Sprintf("%dx%d", size.X, size.Y))
+	log := filepath.Join(d.home, "shell.log")
+	file, err := os.Create(log)
+	xtest.Must(d.t, err)
+	defer file.Close()
+	shell.Env, shell.Stderr = d.env, file
+	d.stopShell = xtest.Spawn(d.t, shell)
+	d.t.Cleanup(func() {
+		if text, _ := os.ReadFile(log); bytes.Contains(text, []byte(Extension)) {
+			d.t.Errorf("the shell has complained of the extension: %s", text)
+		}
+	})
+	xtest.Eventually(d.t, "GNOME Shell", func() bool {
 		result, err := d.try("Main.layoutManager._startingUp")
 		return err == nil && result == "false"
 	})
-	d.For(t).await("the user's devices", devices)
+	d.setScale()
+	d.For(d.t).await("the user's devices", devices)
 	d.await("the overview to close", "!Main.overview.visible")
-	return d
+	for _, name := range []string{"DISPLAY", "XAUTHORITY"} {
+		d.env = append(d.env, name+"="+strings.Trim(d.eval(fmt.Sprintf("imports.gi.GLib.getenv(%q)", name)), `"`))
+	}
+}
+
+func (d *Desktop) setScale() {
+	type (
+		properties = map[string]dbus.Variant
+		monitor    struct {
+			Connector, Mode string
+			Properties      properties
+		}
+		logical struct {
+			X, Y      int32
+			Scale     float64
+			Transform uint32
+			Primary   bool
+			Monitors  []monitor
+		}
+	)
+	const name, untilLogout = "org.gnome.Mutter.DisplayConfig", uint32(1)
+	config := d.bus.Object(name, "/org/gnome/Mutter/DisplayConfig")
+	state := config.Call(name+".GetCurrentState", 0)
+	xtest.Must(d.t, state.Err)
+	size := d.Monitor().Max
+	xtest.Must(d.t, config.Call(name+".ApplyMonitorsConfig", 0, state.Body[0], untilLogout, []logical{{
+		Scale: d.scale, Primary: true, Monitors: []monitor{{"Meta-0", fmt.Sprintf("%dx%d@60.000", size.X, size.Y), properties{}}},
+	}}, properties{}).Err)
+	d.await("the scale", fmt.Sprint("global.display.get_monitor_scale(0) == ", d.scale))
+}
+
+// Monitor returns the monitor's place.
+func (d *Desktop) Monitor() image.Rectangle { return image.Rectangle{Max: times(Size, d.scale)} }
+
+func times(p image.Point, by float64) image.Point {
+	return image.Pt(int(math.Round(float64(p.X)*by)), int(math.Round(float64(p.Y)*by)))
 }
 
 // For returns the same desktop for a subtest, with which its windows end. If it
@@ -86,7 +185,9 @@ func (d *Desktop) For(t *testing.T) *Desktop {
 	other.t = t
 	t.Cleanup(func() {
 		if dir := os.Getenv("E2E_SCREENSHOTS"); dir != "" && t.Failed() {
-			other.shoot(filepath.Join(dir, filepath.Base(t.Name())+".png"))
+			if _, later := d.saved.LoadOrStore(t.Name(), true); !later {
+				other.shoot(filepath.Join(dir, filepath.Base(t.Name())+".png"))
+			}
 		}
 	})
 	return &other
@@ -95,7 +196,8 @@ func (d *Desktop) For(t *testing.T) *Desktop {
 // Env returns a whole environment for a program on this desktop.
 func (d *Desktop) Env() []string { return slices.Clone(d.env) }
 
-func (d *Desktop) launch(name string, args ...string) {
+// Launch starts a program on the desktop, until the test ends.
+func (d *Desktop) Launch(name string, args ...string) {
 	cmd := exec.Command(name, args...)
 	cmd.Env = d.env
 	xtest.Spawn(d.t, cmd)
@@ -141,9 +243,9 @@ func (d *Desktop) shoot(path string) {
 		Call("org.gnome.Shell.Screenshot.Screenshot", 0, false, false, path).Err)
 }
 
-// titled is a script for the topmost window with a title, or undefined.
+// titled is a script for the topmost window whose title has some words, or undefined.
 func titled(title string) string {
-	return fmt.Sprintf("global.get_window_actors().reverse().find(a => a.meta_window?.title?.toLowerCase() == %q.toLowerCase())", title)
+	return fmt.Sprintf("global.get_window_actors().reverse().find(a => a.meta_window?.title?.toLowerCase().includes(%q.toLowerCase()))", title)
 }
 
 // Find returns the place of a window that has finished opening.
@@ -155,7 +257,7 @@ func (d *Desktop) Find(title string) (area image.Rectangle, ok bool) {
 	if len(box) == 0 {
 		return area, false
 	}
-	return image.Rect(box[0]*d.scale, box[1]*d.scale, box[2]*d.scale, box[3]*d.scale), true
+	return image.Rectangle{times(image.Pt(box[0], box[1]), d.zoom), times(image.Pt(box[2], box[3]), d.zoom)}, true
 }
 
 // Await waits for a window, and returns its place.
@@ -167,3 +269,64 @@ func (d *Desktop) Await(title string) (area image.Rectangle) {
 	})
 	return area
 }
+
+// Place moves a window's corner, and gives the window the focus.
+func (d *Desktop) Place(title string, corner image.Point) (area image.Rectangle) {
+	d.t.Helper()
+	d.Await(title)
+	to := times(corner, 1/d.zoom)
+	xtest.Eventually(d.t, title+" in its place", func() bool {
+		d.eval(fmt.Sprintf("const w = %s.meta_window; w.move_frame(true, %d, %d); Main.activateWindow(w)", titled(title), to.X, to.Y))
+		area = d.Await(title)
+		return area.Min == times(to, d.zoom) && d.Focused(title)
+	})
+	return area
+}
+
+// Focused reports whether a window has the focus.
+func (d *Desktop) Focused(title string) bool {
+	return d.eval(titled(title)+"?.meta_window.has_focus()") == "true"
+}
+
+// closeAtEnd has the test wait, as it ends, until a window that is opened after this call has closed.
+func (d *Desktop) closeAtEnd(title string) {
+	d.t.Cleanup(func() {
+		for gone := false; !gone && !d.t.Failed(); { // The test's context has ended.
+			gone = d.eval("!"+titled(title)) == "true"
+		}
+	})
+}
+
+// surface returns the corner from which a window's application counts.
+func (d *Desktop) surface(title string) (corner image.Point) {
+	d.t.Helper()
+	_, err := fmt.Sscanf(d.eval("const r = "+titled(title)+".meta_window.get_buffer_rect(); [r.x, r.y]"), "[%d,%d]", &corner.X, &corner.Y)
+	xtest.Must(d.t, err)
+	return times(corner, d.zoom)
+}
+
+// Settings returns the text of the user's.
+func (d *Desktop) Settings() string {
+	text, _ := os.ReadFile(filepath.Join(d.home, settingsFile))
+	return string(text)
+}
+
+// SwitchOffExtension does that as the user would.
+func (d *Desktop) SwitchOffExtension() {
+	d.t.Helper()
+	state := fmt.Sprintf("Main.extensionManager.lookup(%q).state", Extension)
+	d.await("the extension to be on", state+" == 1")
+	d.eval(fmt.Sprintf("Main.extensionManager.disableExtension(%q)", Extension))
+	d.await("the extension to be off", state+" == 2")
+}
+
+// OverviewIsOpen reports whether the shell shows all windows in small.
+func (d *Desktop) OverviewIsOpen() bool {
+	return d.eval("Main.overview.visible && !Main.overview.animationInProgress") == "true"
+}
+
+// Home returns the user's folder.
+func (d *Desktop) Home() string { return d.home }
+
+// Bus returns a connection to the session bus.
+func (d *Desktop) Bus() *dbus.Conn { return d.bus }

@@ -3,16 +3,19 @@ package gnometest
 import (
 	_ "embed"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"image"
-	"image/color"
 	"io"
 	"math"
+	"net"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"sync"
 
+	"chaperone/computer/screen"
 	"chaperone/internal/testkit/screentest"
 	"chaperone/internal/testkit/xtest"
 )
@@ -30,32 +33,72 @@ type Probe struct {
 }
 
 // Probe opens one, and waits until it is in its place and has the focus.
-func (d *Desktop) Probe(title string, area image.Rectangle, c color.RGBA) *Probe {
+func (d *Desktop) Probe(spec screentest.Spec) *Probe {
 	d.t.Helper()
-	size, corner := area.Size().Div(d.scale), area.Min.Div(d.scale)
-	// Only the system's own Python has the bindings to GTK.
-	cmd := exec.Command("/usr/bin/python3", "-c", probeSource, title, fmt.Sprintf("rgb(%d,%d,%d)", c.R, c.G, c.B), fmt.Sprint(size.X), fmt.Sprint(size.Y))
-	cmd.Env, cmd.Stderr = append(d.Env(), "GDK_BACKEND=wayland"), os.Stderr
+	// At a scale of 1.5, only an even size is one of whole pixels.
+	size, c, name := times(spec.Area.Size(), 0.5/d.scale).Mul(2), spec.Colour, "probe"
+	if spec.Owner != screen.Application {
+		name = screen.Class
+	}
+	cmd := d.python(probeSource, name, spec.Title, fmt.Sprintf("rgb(%d,%d,%d)", c.R, c.G, c.B), fmt.Sprint(size.X), fmt.Sprint(size.Y))
+	if spec.Owner == screen.Own { // A window belongs to the process that has connected.
+		conn, err := net.DialUnix("unix", nil, &net.UnixAddr{Name: filepath.Join(d.home, "wayland-0")})
+		xtest.Must(d.t, err)
+		defer conn.Close()
+		socket, err := conn.File()
+		xtest.Must(d.t, err)
+		defer socket.Close()
+		cmd.ExtraFiles, cmd.Env = []*os.File{socket}, append(cmd.Env, "WAYLAND_SOCKET=3")
+	}
 	log, err := cmd.StdoutPipe()
 	xtest.Must(d.t, err)
-	p := &Probe{Area: area}
+	p := &Probe{}
 	p.stdin, err = cmd.StdinPipe()
 	xtest.Must(d.t, err)
-	d.t.Cleanup(func() {
-		for gone := false; !gone && !d.t.Failed(); { // The test's context has ended.
-			gone = d.eval("!"+titled(title)) == "true"
-		}
-	})
+	d.closeAtEnd(spec.Title)
 	xtest.Spawn(d.t, cmd)
-	go p.read(log, float64(d.scale))
-
-	d.Await(title)
-	d.eval(fmt.Sprintf("const w = %s.meta_window; w.move_frame(true, %d, %d); Main.activateWindow(w)", titled(title), corner.X, corner.Y))
-	xtest.Eventually(d.t, "the probe in its place", func() bool { return d.Await(title) == area })
+	p.Area = d.Place(spec.Title, spec.Area.Min)
+	go p.read(log, d.scale)
 	xtest.Eventually(d.t, "the probe to have the focus", func() bool {
 		return slices.ContainsFunc(p.all(), func(e screentest.Event) bool { return e.Kind == focused })
 	})
 	return p
+}
+
+// python uses the system's own, as only that has the bindings to GTK.
+func (d *Desktop) python(source string, args ...string) *exec.Cmd {
+	cmd := exec.Command("/usr/bin/python3", append([]string{"-c", source}, args...)...)
+	cmd.Env, cmd.Stderr = append(d.Env(), "GDK_BACKEND=wayland"), os.Stderr
+	return cmd
+}
+
+// Form opens the window of an [xtest.Form] with the fields Name and Password. If copied is set,
+// it puts that on the clipboard. It returns the middle of each control.
+func (d *Desktop) Form(title, copied string) map[string]image.Point {
+	d.t.Helper()
+	cmd := d.python(xtest.FormSource, title, "Name", "Password")
+	commands, err := cmd.StdinPipe()
+	xtest.Must(d.t, err)
+	out, err := cmd.StdoutPipe()
+	xtest.Must(d.t, err)
+	d.closeAtEnd(title)
+	xtest.Spawn(d.t, cmd)
+	d.Place(title, times(image.Pt(80, 80), d.scale))
+	answers := json.NewDecoder(out)
+	send := func(command ...string) image.Point {
+		var state struct{ Box image.Rectangle }
+		xtest.Must(d.t, errors.Join(json.NewEncoder(commands).Encode(command), answers.Decode(&state)))
+		return d.surface(title).Add(times(state.Box.Min.Add(state.Box.Max), d.scale/2))
+	}
+	places := map[string]image.Point{}
+	for _, name := range []string{"Name", "Password", "Back", "Pay"} {
+		places[name] = send("", name, "")
+	}
+	if copied != "" {
+		d.Hold("shift")() // An application may copy only in answer to input.
+		send("copy", "CLIPBOARD", copied)
+	}
+	return places
 }
 
 // focused is the probe's own kind of event.

@@ -9,8 +9,8 @@ gi.require_version("Gtk", "3.0")
 gi.require_version("Gdk", "3.0")
 from gi.repository import Gdk, GLib, Gtk
 
-title, colour, width, height = sys.argv[1:]
-GLib.set_prgname("probe")
+name, title, colour, width, height = sys.argv[1:]
+GLib.set_prgname(name)
 window = Gtk.Window(title=title, decorated=False, default_width=int(width), default_height=int(height))
 view = Gtk.TextView(cursor_visible=False, wrap_mode=Gtk.WrapMode.CHAR)
 scroller = Gtk.ScrolledWindow(hscrollbar_policy=Gtk.PolicyType.EXTERNAL, vscrollbar_policy=Gtk.PolicyType.EXTERNAL)

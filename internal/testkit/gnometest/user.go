@@ -3,19 +3,49 @@ package gnometest
 import (
 	"fmt"
 	"image"
+	"slices"
+	"time"
 
+	"chaperone/agent/tool"
+	"chaperone/computer/screen"
+	"chaperone/computer/screen/xconn"
 	"chaperone/internal/testkit/xtest"
 )
 
 // Click clicks as the user.
 func (d *Desktop) Click(p image.Point) {
 	d.t.Helper()
-	p = p.Div(d.scale)
+	d.Move(p)
+	d.eval("global.mouse.notify_button(0, 1, 1); global.mouse.notify_button(0, 1, 0)")
+}
+
+// Move moves the pointer as the user.
+func (d *Desktop) Move(p image.Point) {
+	d.t.Helper()
+	p = times(p, 1/d.zoom)
 	for _, x := range []int{p.X - 1, p.X} { // Some toolkits learn the pointer's place only from a move within their window.
 		d.eval(fmt.Sprintf("global.mouse.notify_absolute_motion(0, %d, %d)", x, p.Y))
 		d.await("the pointer", fmt.Sprintf("global.get_pointer()[0] == %d && global.get_pointer()[1] == %d", x, p.Y))
 	}
-	d.eval("global.mouse.notify_button(0, 1, 1); global.mouse.notify_button(0, 1, 0)")
+}
+
+// Hold presses a chord as the user, until release is called.
+func (d *Desktop) Hold(text string) (release func()) {
+	d.t.Helper()
+	chord, err := tool.ParseChord(text)
+	xtest.Must(d.t, err)
+	syms := xconn.ChordKeysyms(chord)
+	send := func(state int) {
+		for _, sym := range syms {
+			d.eval(fmt.Sprintf("global.keyboard.notify_keyval(imports.gi.GLib.get_monotonic_time(), %d, %d)", sym, state))
+		}
+	}
+	send(1)
+	if tool.IsModifier(chord[0]) {
+		xtest.Eventually(d.t, "the modifier", func() bool { return d.Modifiers() != "0" })
+	}
+	slices.Reverse(syms)
+	return func() { send(0) }
 }
 
 // Dialog is the title of the desktop's own question.
@@ -32,7 +62,7 @@ func (d *Desktop) dialog() (area image.Rectangle, share image.Point) {
 	d.t.Helper()
 	xtest.Eventually(d.t, "the dialog", func() bool {
 		area = d.Await(Dialog)
-		share = image.Pt(area.Max.X-48*d.scale, area.Min.Y+10*d.scale)
+		share = image.Pt(area.Max.X, area.Min.Y).Add(times(image.Pt(-48, 10), d.scale))
 		return d.blueAt(share)
 	})
 	return area, share
@@ -42,9 +72,15 @@ func (d *Desktop) dialog() (area image.Rectangle, share image.Point) {
 func (d *Desktop) Share(input bool) {
 	d.t.Helper()
 	area, share := d.dialog()
-	if toggle := area.Max.Sub(image.Pt(84, 78).Mul(d.scale)); input {
-		d.Click(toggle)
-		xtest.Eventually(d.t, "the switch", func() bool { return d.blueAt(toggle) })
+	toggle := area.Max.Sub(times(image.Pt(84, 78), d.scale))
+	if d.Version >= 45 {
+		toggle.Y = area.Min.Y + int(157*d.scale)
+	}
+	if input {
+		xtest.Eventually(d.t, "the switch", func() bool {
+			d.Click(toggle) // Chaperone's window may have come and gone just then.
+			return screen.Poll(d.t.Context(), 5*time.Second, func() bool { return d.blueAt(toggle) })
+		})
 	}
 	d.Click(share)
 	d.await("the dialog to close", "!"+titled(Dialog))
@@ -54,7 +90,7 @@ func (d *Desktop) Share(input bool) {
 func (d *Desktop) Refuse() {
 	d.t.Helper()
 	area, _ := d.dialog()
-	d.Click(area.Min.Add(image.Pt(50, 23).Mul(d.scale)))
+	d.Click(area.Min.Add(times(image.Pt(50, 23), d.scale)))
 }
 
 // StopSharing clicks the indicator in the top bar.
@@ -64,7 +100,7 @@ func (d *Desktop) StopSharing() {
 	_, err := fmt.Sscanf(d.eval(`const box = Main.panel.statusArea.screenSharing.get_transformed_extents().get_center();
 		[Math.round(box.x), Math.round(box.y)]`), "[%d,%d]", &p.X, &p.Y)
 	xtest.Must(d.t, err)
-	d.Click(p.Mul(d.scale))
+	d.Click(times(p, d.zoom))
 }
 
 // Modifiers returns the mask of the modifiers and buttons that are down.

@@ -57,7 +57,7 @@ func (d *Desktop) OneSession() (home string, isOn func() bool) {
 	home = ShortTempDir(d.t)
 	env, bus := SessionBus(d.t, home, append(d.Env(), "GSETTINGS_BACKEND=memory", "GTK_USE_PORTAL=0", "SAL_USE_VCLPLUGIN=gtk3")...)
 	d.env = env
-	prepareCalc(d.t, filepath.Join(home, ".config", "libreoffice", "4"))
+	PrepareCalc(d.t, filepath.Join(home, ".config", "libreoffice", "4"))
 	isOn = func() (on bool) {
 		Must(d.t, bus.Object("org.a11y.Bus", "/org/a11y/bus").StoreProperty("org.a11y.Status.IsEnabled", &on))
 		return on

@@ -12,7 +12,8 @@ const calcSettings = `<oor:items xmlns:oor="http://openoffice.org/2001/registry"
 <item oor:path="/org.openoffice.Setup/Product"><prop oor:name="ooSetupLastVersion"><value>99.9</value></prop></item>
 </oor:items>`
 
-func prepareCalc(t testing.TB, profile string) {
+// PrepareCalc writes a profile with which LibreOffice shows no tips.
+func PrepareCalc(t testing.TB, profile string) {
 	Must(t, os.MkdirAll(filepath.Join(profile, "user"), 0o700))
 	Must(t, os.WriteFile(filepath.Join(profile, "user", "registrymodifications.xcu"), []byte(calcSettings), 0o600))
 }
@@ -21,7 +22,7 @@ func prepareCalc(t testing.TB, profile string) {
 func (d *Desktop) Calc(args ...string) Window {
 	d.t.Helper()
 	profile := d.t.TempDir()
-	prepareCalc(d.t, profile)
+	PrepareCalc(d.t, profile)
 	d.Launch("env", append([]string{
 		"SAL_USE_VCLPLUGIN=gtk3", "LC_ALL=C.UTF-8", "GSETTINGS_BACKEND=memory", "GIO_USE_VFS=local",
 		"soffice", "--calc", "--norestore", "--nologo", "-env:UserInstallation=file://" + profile,

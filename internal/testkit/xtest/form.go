@@ -9,8 +9,10 @@ import (
 	"time"
 )
 
+// FormSource is the program of a Form.
+//
 //go:embed form.py
-var formSource string
+var FormSource string
 
 // A Form is a real GTK window of the application "Order Form". It has text
 // fields, a drop-down "Size" (Small, Medium, Large), the buttons "Back" and
@@ -39,7 +41,7 @@ type formState struct {
 func (d *Desktop) Form(title string, fields ...string) *Form {
 	d.t.Helper()
 	env := append(d.Env(), "LC_ALL=C.UTF-8", "GSETTINGS_BACKEND=memory", "GIO_USE_VFS=local")
-	return d.openForm(title, env, append([]string{"-c", formSource, title}, fields...))
+	return d.openForm(title, env, append([]string{"-c", FormSource, title}, fields...))
 }
 
 func (d *Desktop) openForm(title string, env, args []string) *Form {

@@ -46,7 +46,7 @@ func (ctl *controller) showConsent(q *question) {
 		caption := "Preview only: nothing has been sent or saved. Drag over it to hide an area from the agent."
 		if native.IsWayland() { // There a picture opens the desktop's own dialog.
 			kit.Fill(monitor, kit.NewButton("Show a preview", kit.Plain, load))
-			caption = "Your desktop will ask too: allow remote interaction there. Drag over the preview to hide an area from the agent."
+			caption = "Your desktop may ask too: allow remote interaction there. Drag over the preview to hide an area from the agent."
 		} else {
 			load()
 		}
@@ -59,7 +59,12 @@ func (ctl *controller) showConsent(q *question) {
 	}
 	page := kit.NewScroll(content)
 	layout.root = page
-	s.SetScreen(kit.Centered(740, kit.Pad(26, 20, kit.Column(14, kit.Grow(1, page), ctl.whenSettled(buttons, q.settle)))), func() *kit.Scroll { return page })
+	column := kit.Column(14, kit.Grow(1, page))
+	if ctl.onHost() && session.Helper != native.HelperReady {
+		column.Add(ctl.helperOffer(q))
+	}
+	column.Add(ctl.whenSettled(buttons, q.settle))
+	s.SetScreen(kit.Centered(740, kit.Pad(26, 20, column)), func() *kit.Scroll { return page })
 }
 
 func (ctl *controller) preview() (_ fyne.CanvasObject, load func()) {

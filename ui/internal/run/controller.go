@@ -28,12 +28,12 @@ type controller struct {
 
 	run    *app.Run // It is nil until its first event.
 	status agent.Status
-	// agreed says that the consent, if one is needed, has been given.
-	agreed   bool
-	question *question
-	ending   *ending
-	view     *view
-	panel    *panel
+	// agreed says that the consent, if one is needed, has been given, and hasScreen that the desktop has shared it too.
+	agreed, hasScreen bool
+	question          *question
+	ending            *ending
+	view              *view
+	panel             *panel
 	// docked is closed once the panel has its place.
 	docked     chan struct{}
 	markDocked func()
@@ -143,7 +143,9 @@ func (ctl *controller) Observe(run *app.Run, e agent.Event) {
 		if e.Entry != nil && e.Entry.Kind == agent.EntryResult && ctl.transcript.calling == consent.PlanTool {
 			ctl.listPlanned()
 		}
-		ctl.agreed = ctl.agreed || e.Entry != nil && e.Entry.Asked == agent.AskConsent && e.Entry.Choice == agent.Yes
+		if e.Entry != nil && e.Entry.Asked == agent.AskConsent && e.Entry.Choice == agent.Yes {
+			ctl.agree()
+		}
 		ctl.update()
 	})
 }
@@ -174,7 +176,7 @@ func (ctl *controller) update() {
 			ctl.showConsent(ctl.question)
 		}
 	}
-	if ctl.agreed && ctl.panel == nil && !ctl.status.Ended && ctl.usesPanel() {
+	if ctl.hasScreen && ctl.panel == nil && !ctl.status.Ended && ctl.usesPanel() {
 		ctl.openPanel()
 	} else if ctl.agreed && ctl.view == nil {
 		ctl.showIn(ctl.screen.Main)

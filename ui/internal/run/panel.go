@@ -26,8 +26,29 @@ type panel struct {
 	monitor  image.Rectangle
 }
 
-// usesPanel is false under Wayland, which keeps no window on top or in one place.
-func (ctl *controller) usesPanel() bool { return ctl.onHost() && !native.IsWayland() }
+// usesPanel is false on a Wayland desktop that has no helper, or no Xwayland to keep a window on top.
+func (ctl *controller) usesPanel() bool {
+	return ctl.onHost() && ctl.session.Helper == native.HelperReady && !ctl.session.Monitors[0].Empty()
+}
+
+// agree follows the consent. A window of ours could lie over a Wayland desktop's own question, so there is none until that is answered.
+func (ctl *controller) agree() {
+	ctl.agreed = true
+	if ctl.hasScreen = !native.IsWayland(); ctl.hasScreen || !ctl.usesPanel() {
+		return
+	}
+	ctl.screen.hideMain()
+	run := ctl.run
+	go func() {
+		run.AwaitScreen()
+		ctl.do(func() {
+			ctl.hasScreen = true
+			if ctl.update(); ctl.panel == nil && !ctl.dismissed {
+				ctl.screen.ShowMain()
+			}
+		})
+	}()
+}
 
 // AwaitPlace implements [app.Front].
 func (ctl *controller) AwaitPlace(ctx context.Context) {
@@ -77,12 +98,12 @@ func (ctl *controller) openPanel() {
 	}()
 }
 
-// Uncover implements [app.Front]. The panel goes to the side of the monitor that the point is not on.
-func (ctl *controller) Uncover(at image.Point) {
+// Uncover implements [app.Front].
+func (ctl *controller) Uncover(right bool) {
 	ctl.do(func() {
-		if p := ctl.panel; p != nil && at.In(p.monitor) {
+		if p := ctl.panel; p != nil {
 			side := p.monitor
-			if at.X > side.Min.X+side.Dx()/2 {
+			if right {
 				side.Max.X = side.Min.X + side.Dx()/2
 			}
 			p.ask(func(panel native.Panel) { panel.Dock(side) })

@@ -44,6 +44,8 @@ type question struct {
 	withdraw func()
 	// markerMoved says that the marker is away from the point that a Yes would approve.
 	markerMoved bool
+	// needsTick says that a Yes waits for a box to be ticked.
+	needsTick bool
 
 	// settled is when the question began to take answers, or zero.
 	settled  time.Time
@@ -107,7 +109,7 @@ func (q *question) ready() bool {
 func (q *question) open() bool { return q.ready() && !q.markerMoved }
 
 func (q *question) update() {
-	q.yes.SetEnabled(q.open())
+	q.yes.SetEnabled(q.open() && !q.needsTick)
 	q.no.SetEnabled(q.open())
 }
 
@@ -119,7 +121,7 @@ func (q *question) answerByKey(choice agent.Choice) {
 }
 
 func (q *question) answer(choice agent.Choice, hold time.Duration) {
-	if !q.open() {
+	if !q.open() || choice == agent.Yes && q.needsTick {
 		return
 	}
 	if choice == agent.Yes && len(q.request.Steps) > 0 && q.request.Steps[0].Target.NeedsFile {
@@ -183,7 +185,7 @@ func (ctl *controller) remind(ctx context.Context) {
 			window, covered := fynefix.NativeID(ctl.window()), ctl.panel == nil && !ctl.screen.InFront
 			paused := ctl.status.Paused
 			ctl.screen.Work.Go(func() {
-				if paused || !covered && (native.IsWayland() || native.Visible(window)) {
+				if paused || !covered && (window == 0 || native.Visible(window)) {
 					ctl.remind(ctx)
 				} else {
 					fynefix.Notify(ctx, waitingNotice)

@@ -27,7 +27,7 @@ func Announce() (withdraw func()) {
 }
 
 // otherChaperoneShown reports whether another Chaperone shows a window.
-func (d *Driver) otherChaperoneShown() bool {
+func (d *unplacedDriver) otherChaperoneShown() bool {
 	daemon := d.portal.bus.BusObject()
 	var owners []string
 	_ = daemon.Call("org.freedesktop.DBus.ListQueuedOwners", dbus.FlagNoAutoStart, presenceName).Store(&owners) // It fails if there are none.
@@ -38,7 +38,7 @@ func (d *Driver) otherChaperoneShown() bool {
 	return slices.ContainsFunc(owners, func(owner string) bool { return processOf(owner) != processOf(d.portal.bus.Names()[0]) })
 }
 
-func (d *Driver) toplevels(ctx context.Context) []atspi.Toplevel {
+func (d *unplacedDriver) toplevels(ctx context.Context) []atspi.Toplevel {
 	return d.Toplevels(ctx, func(app string) bool { return slices.Contains(d.HiddenNames(), screen.FoldName(app)) })
 }
 
@@ -60,7 +60,7 @@ var (
 )
 
 // checkWindows says why the screen may be neither seen nor touched, or is nil.
-func (d *Driver) checkWindows(ctx context.Context) error {
+func (d *unplacedDriver) checkWindows(ctx context.Context) error {
 	if d.otherChaperoneShown() {
 		return errOtherChaperone
 	}
@@ -71,20 +71,20 @@ func (d *Driver) checkWindows(ctx context.Context) error {
 }
 
 // unknown returns one window that stands for every window that is not known.
-func (d *Driver) unknown() screen.Window {
+func (d *unplacedDriver) unknown() screen.Window {
 	w := d.unplaced(screen.Window{ID: 1})
 	w.Input = []image.Rectangle{w.Area}
 	return w
 }
 
-func (d *Driver) unplaced(w screen.Window) screen.Window {
+func (d *unplacedDriver) unplaced(w screen.Window) screen.Window {
 	w.Unplaced, w.Area, w.Content = true, d.monitor(), d.monitor()
 	return w
 }
 
 // Windows implements [screen.Driver]. Those that describe themselves take no
 // pointer input, as any of them or none may be under a point.
-func (d *Driver) Windows() (stack screen.Stack, err error) {
+func (d *unplacedDriver) Windows() (stack screen.Stack, err error) {
 	unknown := d.unknown()
 	if d.otherChaperoneShown() {
 		unknown.Owner = screen.Guarded
@@ -97,10 +97,13 @@ func (d *Driver) Windows() (stack screen.Stack, err error) {
 }
 
 // Focus implements [screen.Driver].
-func (d *Driver) Focus() (screen.Window, error) {
+func (d *unplacedDriver) Focus() (screen.Window, error) {
 	active := slices.DeleteFunc(d.toplevels(context.Background()), func(w atspi.Toplevel) bool { return !w.Active })
 	if len(active) != 1 {
 		return d.unknown(), nil
 	}
 	return d.unplaced(active[0].Window), nil
 }
+
+// PlacesWindows implements [screen.Placer].
+func (d *unplacedDriver) PlacesWindows() bool { return false }

@@ -46,6 +46,13 @@ type videoStream struct {
 	failure error
 }
 
+func checkLauncher() error {
+	if _, err := exec.LookPath(launcher); err != nil {
+		return fmt.Errorf("on this Wayland desktop, Chaperone sees your screen through GStreamer; install %s, or %s", packages, instead)
+	}
+	return nil
+}
+
 func streamCommand(stream uint32) *exec.Cmd {
 	cmd := exec.Command(launcher, strings.Fields(fmt.Sprintf(pipeline, stream))...)
 	cmd.Env = slices.DeleteFunc(os.Environ(), screen.IsCredential)

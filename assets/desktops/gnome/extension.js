@@ -1,0 +1,17 @@
+// @ts-check
+import * as Main from 'resource:///org/gnome/shell/ui/main.js';
+
+import { awaitRuns } from './link.js';
+
+export default class Chaperone {
+  /** @type {(() => void) | undefined} */
+  stop;
+
+  enable() {
+    this.stop = awaitRuns(Main);
+  }
+
+  disable() {
+    this.stop?.();
+  }
+}

@@ -1,0 +1,123 @@
+package wayland
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"os"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/godbus/dbus/v5"
+
+	"chaperone/assets"
+	"chaperone/computer/screen"
+)
+
+const (
+	kwinName = "org.kde.KWin"
+	// animationTime outlasts KWin's animations, and the stream's delay.
+	animationTime = 700 * time.Millisecond
+)
+
+func callKWin(bus *dbus.Conn, path dbus.ObjectPath, method string, args ...any) *dbus.Call {
+	ctx, cancel := context.WithTimeout(context.Background(), portalTimeout)
+	defer cancel()
+	return bus.Object(kwinName, path).CallWithContext(ctx, method, dbus.FlagNoAutoStart, args...)
+}
+
+var kwin6 = regexp.MustCompile(`KWin version: 6\.`)
+
+func hasKWin6(bus *dbus.Conn) bool {
+	var about string
+	return callKWin(bus, "/KWin", kwinName+".supportInformation").Store(&about) == nil && kwin6.MatchString(about)
+}
+
+// loadScript has KWin run the helper, which calls only this connection and ends with it.
+func loadScript(bus *dbus.Conn) (unload func(), err error) {
+	const scripting, name = "org.kde.kwin.Scripting.", "chaperone"
+	source, err := assets.Desktops.ReadFile("desktops/kwin/helper.js")
+	if err != nil {
+		return nil, err
+	}
+	file, err := os.CreateTemp(os.Getenv("XDG_RUNTIME_DIR"), "chaperone-*.js")
+	if err != nil {
+		return nil, err
+	}
+	defer os.Remove(file.Name())
+	_, err = file.Write(bytes.Replace(source, []byte("@PEER@"), []byte(bus.Names()[0]), 1))
+	if err = errors.Join(err, file.Close()); err != nil {
+		return nil, err
+	}
+	remove := func(bus *dbus.Conn) {
+		var loaded bool
+		screen.Poll(context.Background(), desktopTime, func() bool {
+			return callKWin(bus, "/Scripting", scripting+"unloadScript", name).Store(&loaded) != nil || !loaded
+		})
+	}
+	remove(bus) // That of a Chaperone that was killed takes a while to notice.
+	var id int32
+	if err = callKWin(bus, "/Scripting", scripting+"loadScript", file.Name(), name).Store(&id); err == nil {
+		err = callKWin(bus, dbus.ObjectPath(fmt.Sprint("/Scripting/Script", id)), "org.kde.kwin.Script.run").Err
+	}
+	if err != nil {
+		return nil, fmt.Errorf("KWin did not start Chaperone's script: %w", err)
+	}
+	return func() {
+		if bus, err := connect(); err == nil {
+			remove(bus)
+			_ = bus.Close()
+		}
+	}, nil
+}
+
+// A frameSource has the newest picture of the monitor, with every window in it.
+type frameSource interface {
+	capture(area image.Rectangle) (*image.RGBA, error)
+	close()
+}
+
+// Capture implements [screen.Driver]. A frame shows the windows as they were a moment
+// ago, so it counts only once those to hide have kept their places for a while.
+func (d *placedDriver) Capture(ctx context.Context, area image.Rectangle) (picture *image.RGBA, err error) {
+	var v *view
+	settled := screen.Poll(ctx, desktopTime, func() bool {
+		if _, ok, _ := d.await(ctx, desktopTime, (*view).hiddenAreStill); ok {
+			picture, err = d.frames.capture(area)
+		}
+		if err == nil {
+			v, err = d.look(ctx)
+		}
+		return err != nil || picture != nil && v.hiddenAreStill()
+	})
+	if err = errors.Join(err, ctx.Err()); err != nil {
+		return nil, err
+	}
+	if !settled {
+		return blank(area), nil
+	}
+	// A terminal may be translucent, and a popup have round corners or a shape.
+	blacken(picture, v.stack, func(w screen.Window) bool { return w.Refusal() != nil },
+		func(w screen.Window) bool {
+			return w.Refusal() == nil && !w.Shell && !w.Popup && !w.Bar && v.isStill(w)
+		})
+	return picture, nil
+}
+
+func (v *view) isStill(w screen.Window) bool {
+	return slices.ContainsFunc(v.Windows, func(other window) bool {
+		return other.ID == w.ID && other.Still >= float64(animationTime.Milliseconds())
+	})
+}
+
+func (v *view) hiddenAreStill() bool {
+	return !slices.ContainsFunc(v.all, func(w screen.Window) bool { return w.Refusal() != nil && !v.isStill(w) })
+}
+
+// Clip implements [screen.Driver]. Only the window with the focus may read the clipboard.
+func (d *placedDriver) Clip(context.Context, screen.Selection) screen.Clip {
+	return screen.Clip{Opaque: true}
+}
