@@ -14,8 +14,8 @@ import (
 	"github.com/godbus/dbus/v5"
 
 	"chaperone/agent"
-	"chaperone/internal/testkit/gnometest"
 	"chaperone/internal/testkit/screentest"
+	"chaperone/internal/testkit/waylandtest"
 	"chaperone/internal/testkit/xtest"
 )
 
@@ -38,7 +38,7 @@ func (s *gnomeSeat) play(calls ...string) {
 func TestWaylandJobInCalcRunsByRefsUnderAPlan(t *testing.T) {
 	for _, scale := range []float64{1, 1.5} {
 		t.Run(fmt.Sprint("scale ", scale), func(t *testing.T) {
-			s := atGnome(t, gnometest.Options{Scale: scale})
+			s := atGnome(t, waylandtest.Options{Scale: scale})
 			file := filepath.Join(s.desk.Home(), "totals.xlsx")
 			s.play(totalsInCalc(file)...)
 			xtest.Eventually(t, "the saved sheet", func() bool { return figuresIn(file) == "12.5 7 1250 SUM(B2:B4) 1269.5" })
@@ -52,7 +52,7 @@ func TestWaylandJobInCalcRunsByRefsUnderAPlan(t *testing.T) {
 func TestWaylandMenuItemIsApprovedByMouse(t *testing.T) {
 	for _, backend := range []string{"wayland", "x11"} {
 		t.Run(backend, func(t *testing.T) {
-			s := atGnome(t, gnometest.Options{})
+			s := atGnome(t, waylandtest.Options{})
 			s.desk.Launch("env", "GDK_BACKEND="+backend, "mousepad")
 			s.desk.Place("Mousepad", image.Pt(40, 60))
 			s.play(byName("left_click", "menu View", `{}`), byName("left_click", "menu Color Scheme", `{}`), byName("left_click", "menuitem Cobalt", `{}`))
@@ -65,13 +65,13 @@ func TestWaylandMenuItemIsApprovedByMouse(t *testing.T) {
 
 func TestWaylandPanelAndMarksAreSeenOnlyByTheUser(t *testing.T) {
 	const text = "Grüße, 日本 🙂\n"
-	s, beneathPanel := atGnome(t, gnometest.Options{}), image.Pt(1100, 480)
-	s.probe = s.desk.Probe(screentest.Spec{Title: "Target", Area: image.Rect(0, 200, 1280, 500), Colour: magenta})
+	s, beneathPanel := atGnome(t, waylandtest.Options{}), image.Pt(1100, 480)
+	s.probe = waylandtest.OpenProbe(s.desk, screentest.Spec{Title: "Target", Area: image.Rect(0, 200, 1280, 500), Colour: magenta})
 	bare := image.Pt(1100, 600)
 	wallpaper := color.RGBAModel.Convert(s.desk.Screenshot().At(bare.X, bare.Y)).(color.RGBA)
 	s.start("run", "--on", "host", "--script", s.script(clickAt(probeCentre), fmt.Sprintf(`type {"text": %q}`, text), `key {"text": "Return"}`, clickAt(beneathPanel)))
 	allow := s.primary()
-	if _, asks := s.desk.Find(gnometest.Dialog); asks || len(s.files("*.jpg")) > 0 {
+	if _, asks := s.desk.Find(waylandtest.Dialog); asks || len(s.files("*.jpg")) > 0 {
 		t.Error("the screen was asked for before the consent")
 	}
 	s.desk.Click(allow)
@@ -120,7 +120,7 @@ func TestWaylandRunStopsAtOnceAndLeavesNothing(t *testing.T) {
 		"kill -9":                 {`hold_key {"text": "shift+a", "duration": 30}`, func(s *gnomeSeat) { must(s.t, s.cmd.Process.Kill()) }, -1},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := atGnome(t, gnometest.Options{}).withProbe()
+			s := atGnome(t, waylandtest.Options{}).withProbe()
 			edge := s.desk.Screenshot().At(1, 400)
 			s.unattended(c.call, clickAt(probeCentre))
 			s.desk.Share(true)
@@ -140,7 +140,7 @@ func TestWaylandRunStopsAtOnceAndLeavesNothing(t *testing.T) {
 func TestWaylandKeePassXCIsBlackAndUnread(t *testing.T) {
 	for _, platform := range []string{"wayland", "xcb"} {
 		t.Run(platform, func(t *testing.T) {
-			s := atGnome(t, gnometest.Options{})
+			s := atGnome(t, waylandtest.Options{})
 			s.desk.Launch("env", "QT_QPA_PLATFORM="+platform, "QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1", "keepassxc")
 			area := s.desk.Place("KeePassXC", image.Pt(60, 80))
 			centre := area.Min.Add(area.Size().Div(2))
@@ -167,7 +167,7 @@ func TestWaylandKeePassXCIsBlackAndUnread(t *testing.T) {
 }
 
 func TestWaylandTopBarAndOverviewAreUsedByName(t *testing.T) {
-	s := atGnome(t, gnometest.Options{}).withProbe()
+	s := atGnome(t, waylandtest.Options{}).withProbe()
 	s.serveUnasked()
 	if text := s.client.call("computer_left_click", `{"x": 40, "y": 15}`); !strings.Contains(text, "'Activities'") {
 		t.Errorf("the click gave: %s", text)
@@ -185,7 +185,7 @@ func TestWaylandTopBarAndOverviewAreUsedByName(t *testing.T) {
 }
 
 func TestWaylandUsersInputPausesUnaskedSteps(t *testing.T) {
-	s := atGnome(t, gnometest.Options{}).withProbe()
+	s := atGnome(t, waylandtest.Options{}).withProbe()
 	calls := []string{plainCall("propose_plan", `{"goal": "Write", "steps": ["Write"], "apps": ["Probe"]}`)}
 	for range 40 {
 		calls = append(calls, plainCall("computer_type", `{"text": "a"}`))
@@ -195,7 +195,12 @@ func TestWaylandUsersInputPausesUnaskedSteps(t *testing.T) {
 	s.desk.Click(s.primary())
 	xtest.Eventually(t, "the unasked steps", func() bool { return len(s.probe.Text()) > 3 })
 	s.desk.Move(probeCentre)
-	resume := s.primary()
+	var resume image.Point
+	xtest.Eventually(t, "the pause", func() (ok bool) {
+		panel, _ := s.desk.Find("Chaperone")
+		resume, ok = lowestPatch(s.desk.Screenshot(), image.Rect(panel.Min.X, panel.Min.Y+120, panel.Max.X, panel.Min.Y+170), near(color.RGBA{R: 0x2e, G: 0x34, B: 0x42}, 4))
+		return ok
+	})
 	if s.hasEnded() {
 		t.Fatal("the run was not paused")
 	}
@@ -214,12 +219,12 @@ func (s stranger) Next(sender dbus.Sender) (string, *dbus.Error) {
 
 func TestWaylandHelperServesNoOtherProgramAndNoneCanSpeakForIt(t *testing.T) {
 	const name, path = "app.chaperone.Run", "/app/chaperone/Run"
-	s, other := atGnome(t, gnometest.Options{}).withProbe(), stranger{make(chan string, 8)}
+	s, other := atGnome(t, waylandtest.Options{}).withProbe(), stranger{make(chan string, 8)}
 	bus := s.desk.Bus()
 	must(t, bus.Export(other, path, name))
 	_, err := bus.RequestName(name, 0)
 	must(t, err)
-	s.desk.Form("The shell has had its turns", "")
+	waylandtest.OpenForm(s.desk, "The shell has had its turns", "")
 	_, err = bus.ReleaseName(name)
 	must(t, err)
 
@@ -233,5 +238,19 @@ func TestWaylandHelperServesNoOtherProgramAndNoneCanSpeakForIt(t *testing.T) {
 	s.wantExit(0)
 	if s.wantVerdicts("declined by user"); len(other.called) > 0 {
 		t.Error("the helper served a program with which no screen was shared")
+	}
+}
+
+func TestWaylandSelfTestPasses(t *testing.T) {
+	for _, scale := range []float64{1, 1.5} {
+		t.Run(fmt.Sprint("scale ", scale), func(t *testing.T) {
+			s := atGnome(t, waylandtest.Options{Scale: scale})
+			s.start("doctor", "--self-test", "--host-consent")
+			s.desk.Share(true)
+			s.wantExit(0)
+			if report := s.stdout.String(); strings.Count(report, "\npassed ") != 8 {
+				t.Errorf("not all checks passed:\n%s", report)
+			}
+		})
 	}
 }

@@ -14,14 +14,14 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"chaperone/agent"
-	"chaperone/internal/testkit/gnometest"
 	"chaperone/internal/testkit/screentest"
+	"chaperone/internal/testkit/waylandtest"
 	"chaperone/internal/testkit/xtest"
 )
 
 // newGnomeSeat is at a desktop with no helper, which the user has accepted for good.
 func newGnomeSeat(t *testing.T) *gnomeSeat {
-	s := atGnome(t, gnometest.Options{NoHelper: true}).withProbe()
+	s := atGnome(t, waylandtest.Options{NoHelper: true}).withProbe()
 	s.write("config.yaml", "computer:\n  private_apps: []")
 	return s
 }
@@ -49,7 +49,7 @@ func (s *gnomeSeat) awaitOffer() {
 }
 
 func TestWaylandWithNoHelperIsNotSharedUnlessTheUserHasChosenThat(t *testing.T) {
-	s := atGnome(t, gnometest.Options{NoHelper: true})
+	s := atGnome(t, waylandtest.Options{NoHelper: true})
 	s.unattended("screenshot")
 	s.wantExit(2)
 	s.wantSaid(&s.stderr, "cannot be recognised", "private_apps: []")
@@ -65,7 +65,7 @@ func TestWaylandWithNoHelperIsNotSharedUnlessTheUserHasChosenThat(t *testing.T) 
 }
 
 func TestWaylandConsentInstallsTheHelperAndSwitchesItOn(t *testing.T) {
-	s := atGnome(t, gnometest.Options{NoHelper: true})
+	s := atGnome(t, waylandtest.Options{NoHelper: true})
 	switchOn := func() {
 		s.program = newProgram(t, s.desk.Env())
 		s.start("run", "--on", "host", "--script", s.script("list_windows"))
@@ -74,7 +74,7 @@ func TestWaylandConsentInstallsTheHelperAndSwitchesItOn(t *testing.T) {
 		s.desk.Click(image.Pt(area.Min.X+area.Dx()/2+290, area.Max.Y-130))
 	}
 	switchOn()
-	xtest.Eventually(t, "the extension in the user's list", func() bool { return strings.Contains(s.desk.Settings(), gnometest.Extension) })
+	xtest.Eventually(t, "the extension in the user's list", func() bool { return strings.Contains(s.desk.Settings(), waylandtest.Extension) })
 	must(t, s.cmd.Process.Signal(syscall.SIGTERM))
 	<-s.exited
 	s.desk.LogIn()
@@ -94,7 +94,7 @@ func TestWaylandDeliversWhatIsApprovedAndNothingElse(t *testing.T) {
 	s := newGnomeSeat(t)
 	s.start("run", "--on", "host", "--script", s.script(clickAt(image.Pt(200, 200)), clickAt(probeCentre), fmt.Sprintf(`type {"text": %q}`, text)))
 	allow := s.primary()
-	if _, asks := s.desk.Find(gnometest.Dialog); asks || len(s.files("*.jpg")) > 0 {
+	if _, asks := s.desk.Find(waylandtest.Dialog); asks || len(s.files("*.jpg")) > 0 {
 		t.Error("the screen was asked for before the consent")
 	}
 	s.desk.Click(allow)
@@ -156,9 +156,9 @@ func TestWaylandStopsFromTheDesktopsIndicator(t *testing.T) {
 }
 
 func TestWaylandStopsIfTheDesktopsDialogSaysNo(t *testing.T) {
-	for want, answer := range map[string]func(*gnometest.Desktop){
-		"did not share":            (*gnometest.Desktop).Refuse,
-		"allow remote interaction": func(d *gnometest.Desktop) { d.Share(false) },
+	for want, answer := range map[string]func(*waylandtest.GNOME){
+		"did not share":            (*waylandtest.GNOME).Refuse,
+		"allow remote interaction": func(d *waylandtest.GNOME) { d.Share(false) },
 	} {
 		t.Run(want, func(t *testing.T) {
 			s := newGnomeSeat(t)
@@ -209,10 +209,10 @@ func TestWaylandAsksAgainAfterACallIsCancelledInTheDialog(t *testing.T) {
 	c := s.serve("--on", "host", "--host-consent", "--confirm", "off")
 	ctx, giveUp := context.WithCancel(t.Context())
 	go func() { _, _ = c.session.CallTool(ctx, &mcp.CallToolParams{Name: "computer_screenshot"}) }()
-	s.desk.Await(gnometest.Dialog)
+	s.desk.Await(waylandtest.Dialog)
 	giveUp()
 	xtest.Eventually(t, "the dialog to close", func() bool {
-		_, open := s.desk.Find(gnometest.Dialog)
+		_, open := s.desk.Find(waylandtest.Dialog)
 		return !open
 	})
 	again := c.begin("computer_screenshot", `{}`)

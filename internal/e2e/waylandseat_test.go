@@ -11,16 +11,16 @@ import (
 	"testing"
 
 	"chaperone/agent"
-	"chaperone/internal/testkit/gnometest"
 	"chaperone/internal/testkit/screentest"
+	"chaperone/internal/testkit/waylandtest"
 	"chaperone/internal/testkit/xtest"
 )
 
 // A gnomeSeat is a person at a Wayland desktop.
 type gnomeSeat struct {
 	*program
-	desk   *gnometest.Desktop
-	probe  *gnometest.Probe
+	desk   *waylandtest.GNOME
+	probe  *waylandtest.Probe
 	client *client
 }
 
@@ -29,14 +29,14 @@ var (
 	probeCentre = image.Pt(400, 350)
 )
 
-func atGnome(t *testing.T, opts gnometest.Options) *gnomeSeat {
-	desk := gnometest.Start(t, opts)
+func atGnome(t *testing.T, opts waylandtest.Options) *gnomeSeat {
+	desk := waylandtest.StartGNOME(t, opts)
 	return &gnomeSeat{program: newProgram(t, desk.Env()), desk: desk}
 }
 
 // withProbe opens one beneath where Chaperone's window opens.
 func (s *gnomeSeat) withProbe() *gnomeSeat {
-	s.probe = s.desk.Probe(screentest.Spec{Title: "Target", Area: probeArea, Colour: magenta})
+	s.probe = waylandtest.OpenProbe(s.desk, screentest.Spec{Title: "Target", Area: probeArea, Colour: magenta})
 	return s
 }
 
@@ -44,7 +44,7 @@ func (s *gnomeSeat) withProbe() *gnomeSeat {
 func (s *gnomeSeat) start(args ...string) {
 	s.program.start(args...)
 	s.desk.For(s.t)
-	s.t.Cleanup(func() { exec.Command("sh","-c","rm -rf /tmp/me/run; cp -r "+s.home+"/runs/* /tmp/me/run").Run() }) //DBG
+	s.t.Cleanup(func() { exec.Command("sh", "-c", "rm -rf /tmp/me/run; cp -r "+s.home+"/runs/* /tmp/me/run").Run() }) //DBG
 }
 
 func (s *gnomeSeat) findPrimary() (at image.Point, ok bool) {

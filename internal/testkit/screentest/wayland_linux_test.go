@@ -3,6 +3,7 @@
 package screentest_test
 
 import (
+	"errors"
 	"fmt"
 	"image"
 	"maps"
@@ -13,13 +14,13 @@ import (
 
 	"chaperone/computer/screen"
 	"chaperone/computer/screen/native"
-	"chaperone/internal/testkit/gnometest"
 	"chaperone/internal/testkit/screentest"
+	"chaperone/internal/testkit/waylandtest"
 )
 
 func TestWaylandDriverConformsOnGNOME(t *testing.T) {
 	for _, scale := range []float64{1, 1.5, 2} {
-		t.Run(fmt.Sprint("scale ", scale), func(t *testing.T) { screentest.Run(t, gnome(t, gnometest.Options{Scale: scale})) })
+		t.Run(fmt.Sprint("scale ", scale), func(t *testing.T) { screentest.Run(t, gnome(t, waylandtest.Options{Scale: scale})) })
 	}
 }
 
@@ -31,7 +32,7 @@ func TestWaylandDriverConformsWithNoHelper(t *testing.T) {
 	)
 	for _, scale := range []float64{1, 1.5} {
 		t.Run(fmt.Sprint("scale ", scale), func(t *testing.T) {
-			f := gnome(t, gnometest.Options{Scale: scale, NoHelper: true})
+			f := gnome(t, waylandtest.Options{Scale: scale, NoHelper: true})
 			maps.Copy(f.Skip, map[string]string{
 				"WindowUnderPoint": unplaced, "CoveredClick": unplaced, "ElementNames": unplaced, "Outline": unplaced, "Activate": unplaced, "Marks": unplaced,
 				"FocusReturn": shielded, "OwnWindow": shielded, "OwnWindowLeftOut": shielded,
@@ -44,37 +45,61 @@ func TestWaylandDriverConformsWithNoHelper(t *testing.T) {
 	}
 }
 
-func gnome(t *testing.T, opts gnometest.Options) screentest.Fixture {
-	desktop := gnometest.Start(t, opts)
-	for _, entry := range desktop.Env() {
+func TestWaylandDriverConformsOnKWin(t *testing.T) {
+	for _, scale := range []float64{1, 1.5, 2} {
+		t.Run(fmt.Sprint("scale ", scale), func(t *testing.T) {
+			desktop := waylandtest.StartKWin(t, scale)
+			f := onWayland(t, desktop.Env(), func(t *testing.T) waylandtest.Desktop { return desktop.For(t) })
+			f.Monitors, f.Scale = []image.Rectangle{desktop.Monitor()}, scale
+			f.Open = func(t *testing.T) screen.Driver { return openShared(t, "", func() {}) }
+			screentest.Run(t, f)
+		})
+	}
+}
+
+func onWayland(t *testing.T, env []string, desktop func(*testing.T) waylandtest.Desktop) screentest.Fixture {
+	t.Setenv("DISPLAY", "")
+	for _, entry := range env {
 		name, value, _ := strings.Cut(entry, "=")
 		t.Setenv(name, value)
 	}
-	permit := filepath.Join(t.TempDir(), "permit")
 	return screentest.Fixture{
-		Open:     func(t *testing.T) screen.Driver { return openShared(t, desktop.For(t), permit) },
-		Monitors: []image.Rectangle{desktop.Monitor()},
-		Scale:    opts.Scale,
 		Show: func(t *testing.T, spec screentest.Spec) screentest.Target {
-			probe := desktop.For(t).Probe(spec)
+			probe := waylandtest.OpenProbe(desktop(t), spec)
 			return screentest.Target{Area: probe.Area, App: "Probe", Events: func() []screentest.Event { return probe.Events() }}
 		},
-		Form: func(t *testing.T, title string) map[string]image.Point { return desktop.For(t).Form(title, "") },
-		Copy: func(t *testing.T, text string) { desktop.For(t).Form(text, text) },
-		Hold: func(t *testing.T, chord string) func() { return desktop.For(t).Hold(chord) },
-		Held: func(t *testing.T) []string {
-			if mask := desktop.For(t).Modifiers(); mask != "0" {
-				return []string{"mask " + mask}
-			}
-			return nil
+		Form: func(t *testing.T, title string) map[string]image.Point {
+			return waylandtest.OpenForm(desktop(t), title, "")
 		},
+		Copy: func(t *testing.T, text string) { waylandtest.OpenForm(desktop(t), text, text) },
+		Hold: func(t *testing.T, chord string) func() { return desktop(t).Hold(chord) },
 		Skip: map[string]string{"ForwardInput": "only the separate desktop gets forwarded input"},
 	}
 }
 
-// openShared returns a driver that has taken the screen. A desktop that has given a permit must not ask again.
-func openShared(t *testing.T, desktop *gnometest.Desktop, permit string) screen.Driver {
-	_, unknown := os.Stat(permit)
+func gnome(t *testing.T, opts waylandtest.Options) screentest.Fixture {
+	desktop, permit := waylandtest.StartGNOME(t, opts), filepath.Join(t.TempDir(), "permit")
+	f := onWayland(t, desktop.Env(), func(t *testing.T) waylandtest.Desktop { return desktop.For(t) })
+	f.Monitors, f.Scale = []image.Rectangle{desktop.Monitor()}, opts.Scale
+	f.Open = func(t *testing.T) screen.Driver {
+		_, unknown := os.Stat(permit)
+		return openShared(t, permit, func() {
+			if unknown != nil { // A desktop that has given a permit must not ask again.
+				desktop.For(t).Share(true)
+			}
+		})
+	}
+	f.Held = func(t *testing.T) []string {
+		if mask := desktop.For(t).Modifiers(); mask != "0" {
+			return []string{"mask " + mask}
+		}
+		return nil
+	}
+	return f
+}
+
+// openShared returns a driver that has taken the screen.
+func openShared(t *testing.T, permit string, answer func()) screen.Driver {
 	driver, err := native.Open(screen.Options{PermitFile: permit})
 	if err != nil {
 		t.Fatal(err)
@@ -84,11 +109,9 @@ func openShared(t *testing.T, desktop *gnometest.Desktop, permit string) screen.
 		_, err := driver.(screen.Taker).Take(t.Context())
 		taken <- err
 	}()
-	if unknown != nil {
-		desktop.Share(true)
-	}
+	answer()
 	if err := <-taken; err != nil {
-		t.Fatal(err)
+		t.Fatal(errors.Join(err, driver.Close()))
 	}
 	return driver
 }

@@ -65,6 +65,8 @@ func (d *Desktop) startManager(manager Manager, home string) {
 		return path
 	}
 	switch manager {
+	case "":
+		return
 	case Openbox:
 		d.manager = d.Launch("openbox", "--sm-disable")
 	case OpenboxHover:

@@ -49,7 +49,7 @@ func Start(t testing.TB, width, height int, xvfbArgs ...string) *Desktop {
 	return StartUnder(t, Openbox, width, height, xvfbArgs...)
 }
 
-// StartUnder is Start with a choice of window manager.
+// StartUnder is Start with a choice of window manager. The empty one is none.
 func StartUnder(t testing.TB, manager Manager, width, height int, xvfbArgs ...string) *Desktop {
 	t.Helper()
 	d := startServer(t, width, height, xvfbArgs...)

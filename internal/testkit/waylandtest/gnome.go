@@ -1,7 +1,4 @@
-// Package gnometest gives tests a real Wayland desktop: GNOME Shell with no
-// screen, its portals, windows that log their input, and a user. Everything ends
-// with the test. A missing program fails the test.
-package gnometest
+package waylandtest
 
 import (
 	"bytes"
@@ -25,25 +22,19 @@ import (
 	"chaperone/internal/testkit/xtest"
 )
 
-// Size is the monitor's, in logical pixels.
-var Size = image.Pt(1280, 800)
-
-// A Desktop is a GNOME session. Its places are in physical pixels.
-type Desktop struct {
-	t *testing.T
+// A GNOME is a session of GNOME Shell with no screen. Its places are in physical pixels.
+type GNOME struct {
+	session
 	// Version is GNOME's.
 	Version int
-	// scale is the number of physical pixels to one of an application's, and zoom to one of the shell's.
-	scale, zoom float64
-	home        string
-	env         []string
-	bus         *dbus.Conn
-	stopShell   func()
+	// zoom is the number of physical pixels to one of the shell's.
+	zoom      float64
+	stopShell func()
 	// saved has the tests whose screen was saved, which the first to see them fail does.
 	saved *sync.Map
 }
 
-// Options say how a Desktop is set up.
+// Options say how a GNOME is set up.
 type Options struct {
 	// Scale is the monitor's. Zero is 1. As on users' desktops, only a fractional
 	// one has the shell count in logical pixels.
@@ -76,11 +67,11 @@ Main.messageTray.bannerBlocked = true; Main.messageTray._bannerBin.hide(); Main.
 // Extension is the name of Chaperone's.
 const Extension = "helper@chaperone.app"
 
-// Start starts a session, with Xwayland.
-func Start(t *testing.T, opts Options) *Desktop {
+// StartGNOME starts a session, with Xwayland.
+func StartGNOME(t *testing.T, opts Options) *GNOME {
 	t.Helper()
-	home := xtest.ShortTempDir(t)
-	d := &Desktop{t: t, scale: cmp.Or(opts.Scale, 1), zoom: 1, home: home, saved: new(sync.Map)}
+	d := &GNOME{session: newSession(t, cmp.Or(opts.Scale, 1), "GNOME"), zoom: 1, saved: new(sync.Map)}
+	home := d.home
 	version, err := exec.Command("gnome-shell", "--version").Output()
 	xtest.Must(t, err)
 	_, err = fmt.Sscanf(string(version), "GNOME Shell %d", &d.Version)
@@ -94,24 +85,14 @@ func Start(t *testing.T, opts Options) *Desktop {
 		enabled = "'" + Extension + "'"
 		xtest.Must(t, wayland.InstallExtension(filepath.Join(home, ".local/share/gnome-shell/extensions", Extension), d.Version))
 	}
-	keyfile := filepath.Join(home, settingsFile)
-	xtest.Must(t, os.MkdirAll(filepath.Dir(keyfile), 0o700))
-	xtest.Must(t, os.WriteFile(keyfile, fmt.Appendf(nil, settings, features, enabled), 0o600))
+	d.write(settingsFile, fmt.Sprintf(settings, features, enabled))
 	xtest.PrepareCalc(t, filepath.Join(home, ".config/libreoffice/4"))
-	d.env, d.bus = xtest.SessionBus(t, home, "PATH="+os.Getenv("PATH"), "DBUS_SYSTEM_BUS_ADDRESS=unix:path="+filepath.Join(home, "bus"),
-		"XDG_CURRENT_DESKTOP=GNOME", "XDG_SESSION_TYPE=wayland", "WAYLAND_DISPLAY=wayland-0", "GSETTINGS_BACKEND=keyfile", "GSK_RENDERER=cairo")
-	d.Launch("pipewire")
-	xtest.Eventually(t, "PipeWire", func() bool {
-		_, err := os.Stat(filepath.Join(home, "pipewire-0"))
-		return err == nil
-	})
-	d.Launch("wireplumber")
 	d.LogIn()
 	return d
 }
 
 // LogIn starts the shell, in place of any that is running.
-func (d *Desktop) LogIn() {
+func (d *GNOME) LogIn() {
 	d.t.Helper()
 	if d.stopShell != nil {
 		d.stopShell()
@@ -145,7 +126,7 @@ func (d *Desktop) LogIn() {
 	}
 }
 
-func (d *Desktop) setScale() {
+func (d *GNOME) setScale() {
 	type (
 		properties = map[string]dbus.Variant
 		monitor    struct {
@@ -171,16 +152,9 @@ func (d *Desktop) setScale() {
 	d.await("the scale", fmt.Sprint("global.display.get_monitor_scale(0) == ", d.scale))
 }
 
-// Monitor returns the monitor's place.
-func (d *Desktop) Monitor() image.Rectangle { return image.Rectangle{Max: times(Size, d.scale)} }
-
-func times(p image.Point, by float64) image.Point {
-	return image.Pt(int(math.Round(float64(p.X)*by)), int(math.Round(float64(p.Y)*by)))
-}
-
 // For returns the same desktop for a subtest, with which its windows end. If it
 // fails, the screen is saved in the folder E2E_SCREENSHOTS, if that is set.
-func (d *Desktop) For(t *testing.T) *Desktop {
+func (d *GNOME) For(t *testing.T) *GNOME {
 	other := *d
 	other.t = t
 	t.Cleanup(func() {
@@ -193,18 +167,8 @@ func (d *Desktop) For(t *testing.T) *Desktop {
 	return &other
 }
 
-// Env returns a whole environment for a program on this desktop.
-func (d *Desktop) Env() []string { return slices.Clone(d.env) }
-
-// Launch starts a program on the desktop, until the test ends.
-func (d *Desktop) Launch(name string, args ...string) {
-	cmd := exec.Command(name, args...)
-	cmd.Env = d.env
-	xtest.Spawn(d.t, cmd)
-}
-
 // try runs a script in the shell, and returns its value as JSON.
-func (d *Desktop) try(script string) (result string, err error) {
+func (d *GNOME) try(script string) (result string, err error) {
 	var ok bool
 	err = d.bus.Object("org.gnome.Shell", "/org/gnome/Shell").Call("org.gnome.Shell.Eval", dbus.FlagNoAutoStart, script).Store(&ok, &result)
 	if err == nil && !ok {
@@ -213,20 +177,20 @@ func (d *Desktop) try(script string) (result string, err error) {
 	return result, err
 }
 
-func (d *Desktop) eval(script string) string {
+func (d *GNOME) eval(script string) string {
 	d.t.Helper()
 	result, err := d.try(script)
 	xtest.Must(d.t, err)
 	return result
 }
 
-func (d *Desktop) await(what, script string) {
+func (d *GNOME) await(what, script string) {
 	d.t.Helper()
 	xtest.Eventually(d.t, what, func() bool { return d.eval(script) == "true" })
 }
 
 // Screenshot returns what the user sees.
-func (d *Desktop) Screenshot() image.Image {
+func (d *GNOME) Screenshot() image.Image {
 	d.t.Helper()
 	path := filepath.Join(d.home, "screen.png")
 	d.shoot(path)
@@ -238,7 +202,7 @@ func (d *Desktop) Screenshot() image.Image {
 	return picture
 }
 
-func (d *Desktop) shoot(path string) {
+func (d *GNOME) shoot(path string) {
 	xtest.Must(d.t, d.bus.Object("org.gnome.Shell.Screenshot", "/org/gnome/Shell/Screenshot").
 		Call("org.gnome.Shell.Screenshot.Screenshot", 0, false, false, path).Err)
 }
@@ -249,7 +213,7 @@ func titled(title string) string {
 }
 
 // Find returns the place of a window that has finished opening.
-func (d *Desktop) Find(title string) (area image.Rectangle, ok bool) {
+func (d *GNOME) Find(title string) (area image.Rectangle, ok bool) {
 	d.t.Helper()
 	var box []int
 	xtest.Must(d.t, json.Unmarshal([]byte(d.eval(`const a = `+titled(title)+`, r = a?.meta_window.get_frame_rect();
@@ -261,7 +225,7 @@ func (d *Desktop) Find(title string) (area image.Rectangle, ok bool) {
 }
 
 // Await waits for a window, and returns its place.
-func (d *Desktop) Await(title string) (area image.Rectangle) {
+func (d *GNOME) Await(title string) (area image.Rectangle) {
 	d.t.Helper()
 	xtest.Eventually(d.t, "the window "+title, func() (ok bool) {
 		area, ok = d.Find(title)
@@ -270,8 +234,8 @@ func (d *Desktop) Await(title string) (area image.Rectangle) {
 	return area
 }
 
-// Place moves a window's corner, and gives the window the focus.
-func (d *Desktop) Place(title string, corner image.Point) (area image.Rectangle) {
+// Place implements [Desktop].
+func (d *GNOME) Place(title string, corner image.Point) (area image.Rectangle) {
 	d.t.Helper()
 	d.Await(title)
 	to := times(corner, 1/d.zoom)
@@ -284,21 +248,13 @@ func (d *Desktop) Place(title string, corner image.Point) (area image.Rectangle)
 }
 
 // Focused reports whether a window has the focus.
-func (d *Desktop) Focused(title string) bool {
+func (d *GNOME) Focused(title string) bool {
 	return d.eval(titled(title)+"?.meta_window.has_focus()") == "true"
 }
 
-// closeAtEnd has the test wait, as it ends, until a window that is opened after this call has closed.
-func (d *Desktop) closeAtEnd(title string) {
-	d.t.Cleanup(func() {
-		for gone := false; !gone && !d.t.Failed(); { // The test's context has ended.
-			gone = d.eval("!"+titled(title)) == "true"
-		}
-	})
-}
+func (d *GNOME) isOpen(title string) bool { return d.eval("!"+titled(title)) != "true" }
 
-// surface returns the corner from which a window's application counts.
-func (d *Desktop) surface(title string) (corner image.Point) {
+func (d *GNOME) surface(title string) (corner image.Point) {
 	d.t.Helper()
 	_, err := fmt.Sscanf(d.eval("const r = "+titled(title)+".meta_window.get_buffer_rect(); [r.x, r.y]"), "[%d,%d]", &corner.X, &corner.Y)
 	xtest.Must(d.t, err)
@@ -306,13 +262,13 @@ func (d *Desktop) surface(title string) (corner image.Point) {
 }
 
 // Settings returns the text of the user's.
-func (d *Desktop) Settings() string {
+func (d *GNOME) Settings() string {
 	text, _ := os.ReadFile(filepath.Join(d.home, settingsFile))
 	return string(text)
 }
 
 // SwitchOffExtension does that as the user would.
-func (d *Desktop) SwitchOffExtension() {
+func (d *GNOME) SwitchOffExtension() {
 	d.t.Helper()
 	state := fmt.Sprintf("Main.extensionManager.lookup(%q).state", Extension)
 	d.await("the extension to be on", state+" == 1")
@@ -321,12 +277,6 @@ func (d *Desktop) SwitchOffExtension() {
 }
 
 // OverviewIsOpen reports whether the shell shows all windows in small.
-func (d *Desktop) OverviewIsOpen() bool {
+func (d *GNOME) OverviewIsOpen() bool {
 	return d.eval("Main.overview.visible && !Main.overview.animationInProgress") == "true"
 }
-
-// Home returns the user's folder.
-func (d *Desktop) Home() string { return d.home }
-
-// Bus returns a connection to the session bus.
-func (d *Desktop) Bus() *dbus.Conn { return d.bus }

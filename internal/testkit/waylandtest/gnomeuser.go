@@ -1,4 +1,4 @@
-package gnometest
+package waylandtest
 
 import (
 	"fmt"
@@ -13,14 +13,14 @@ import (
 )
 
 // Click clicks as the user.
-func (d *Desktop) Click(p image.Point) {
+func (d *GNOME) Click(p image.Point) {
 	d.t.Helper()
 	d.Move(p)
 	d.eval("global.mouse.notify_button(0, 1, 1); global.mouse.notify_button(0, 1, 0)")
 }
 
 // Move moves the pointer as the user.
-func (d *Desktop) Move(p image.Point) {
+func (d *GNOME) Move(p image.Point) {
 	d.t.Helper()
 	p = times(p, 1/d.zoom)
 	for _, x := range []int{p.X - 1, p.X} { // Some toolkits learn the pointer's place only from a move within their window.
@@ -29,8 +29,8 @@ func (d *Desktop) Move(p image.Point) {
 	}
 }
 
-// Hold presses a chord as the user, until release is called.
-func (d *Desktop) Hold(text string) (release func()) {
+// Hold implements [Desktop].
+func (d *GNOME) Hold(text string) (release func()) {
 	d.t.Helper()
 	chord, err := tool.ParseChord(text)
 	xtest.Must(d.t, err)
@@ -52,13 +52,13 @@ func (d *Desktop) Hold(text string) (release func()) {
 const Dialog = "Remote desktop"
 
 // blueAt reports whether the user sees the desktop's accent colour at a point.
-func (d *Desktop) blueAt(p image.Point) bool {
+func (d *GNOME) blueAt(p image.Point) bool {
 	r, _, b, _ := d.Screenshot().At(p.X, p.Y).RGBA()
 	return r>>8 < 0x50 && b>>8 > 0xd0
 }
 
 // dialog waits until it is drawn, and returns its place and its Share button.
-func (d *Desktop) dialog() (area image.Rectangle, share image.Point) {
+func (d *GNOME) dialog() (area image.Rectangle, share image.Point) {
 	d.t.Helper()
 	xtest.Eventually(d.t, "the dialog", func() bool {
 		area = d.Await(Dialog)
@@ -69,7 +69,7 @@ func (d *Desktop) dialog() (area image.Rectangle, share image.Point) {
 }
 
 // Share answers it with Share, having allowed remote interaction or not.
-func (d *Desktop) Share(input bool) {
+func (d *GNOME) Share(input bool) {
 	d.t.Helper()
 	area, share := d.dialog()
 	toggle := area.Max.Sub(times(image.Pt(84, 78), d.scale))
@@ -87,14 +87,14 @@ func (d *Desktop) Share(input bool) {
 }
 
 // Refuse answers it with Cancel.
-func (d *Desktop) Refuse() {
+func (d *GNOME) Refuse() {
 	d.t.Helper()
 	area, _ := d.dialog()
 	d.Click(area.Min.Add(times(image.Pt(50, 23), d.scale)))
 }
 
 // StopSharing clicks the indicator in the top bar.
-func (d *Desktop) StopSharing() {
+func (d *GNOME) StopSharing() {
 	d.t.Helper()
 	var p image.Point
 	_, err := fmt.Sscanf(d.eval(`const box = Main.panel.statusArea.screenSharing.get_transformed_extents().get_center();
@@ -104,4 +104,4 @@ func (d *Desktop) StopSharing() {
 }
 
 // Modifiers returns the mask of the modifiers and buttons that are down.
-func (d *Desktop) Modifiers() string { return d.eval("global.get_pointer()[2]") }
+func (d *GNOME) Modifiers() string { return d.eval("global.get_pointer()[2]") }

@@ -1,6 +1,7 @@
-package gnometest
+package waylandtest
 
 import (
+	"context"
 	_ "embed"
 	"encoding/json"
 	"errors"
@@ -32,8 +33,9 @@ type Probe struct {
 	events []screentest.Event
 }
 
-// Probe opens one, and waits until it is in its place and has the focus.
-func (d *Desktop) Probe(spec screentest.Spec) *Probe {
+// OpenProbe waits until it is in its place and has the focus.
+func OpenProbe(on Desktop, spec screentest.Spec) *Probe {
+	d := on.base()
 	d.t.Helper()
 	// At a scale of 1.5, only an even size is one of whole pixels.
 	size, c, name := times(spec.Area.Size(), 0.5/d.scale).Mul(2), spec.Colour, "probe"
@@ -55,9 +57,9 @@ func (d *Desktop) Probe(spec screentest.Spec) *Probe {
 	p := &Probe{}
 	p.stdin, err = cmd.StdinPipe()
 	xtest.Must(d.t, err)
-	d.closeAtEnd(spec.Title)
+	closeAtEnd(on, spec.Title)
 	xtest.Spawn(d.t, cmd)
-	p.Area = d.Place(spec.Title, spec.Area.Min)
+	p.Area = on.Place(spec.Title, spec.Area.Min)
 	go p.read(log, d.scale)
 	xtest.Eventually(d.t, "the probe to have the focus", func() bool {
 		return slices.ContainsFunc(p.all(), func(e screentest.Event) bool { return e.Kind == focused })
@@ -66,36 +68,45 @@ func (d *Desktop) Probe(spec screentest.Spec) *Probe {
 }
 
 // python uses the system's own, as only that has the bindings to GTK.
-func (d *Desktop) python(source string, args ...string) *exec.Cmd {
+func (d *session) python(source string, args ...string) *exec.Cmd {
 	cmd := exec.Command("/usr/bin/python3", append([]string{"-c", source}, args...)...)
 	cmd.Env, cmd.Stderr = append(d.Env(), "GDK_BACKEND=wayland"), os.Stderr
 	return cmd
 }
 
-// Form opens the window of an [xtest.Form] with the fields Name and Password. If copied is set,
+// closeAtEnd has the test wait, as it ends, until a window that is opened after this call has closed.
+func closeAtEnd(on Desktop, title string) {
+	t := on.base().t
+	t.Cleanup(func() {
+		screen.Poll(context.Background(), xtest.Timeout, func() bool { return t.Failed() || !on.isOpen(title) }) // The test's context has ended.
+	})
+}
+
+// OpenForm opens the window of an [xtest.Form] with the fields Name and Password. If copied is set,
 // it puts that on the clipboard. It returns the middle of each control.
-func (d *Desktop) Form(title, copied string) map[string]image.Point {
+func OpenForm(on Desktop, title, copied string) map[string]image.Point {
+	d := on.base()
 	d.t.Helper()
 	cmd := d.python(xtest.FormSource, title, "Name", "Password")
 	commands, err := cmd.StdinPipe()
 	xtest.Must(d.t, err)
 	out, err := cmd.StdoutPipe()
 	xtest.Must(d.t, err)
-	d.closeAtEnd(title)
+	closeAtEnd(on, title)
 	xtest.Spawn(d.t, cmd)
-	d.Place(title, times(image.Pt(80, 80), d.scale))
+	on.Place(title, times(image.Pt(80, 80), d.scale))
 	answers := json.NewDecoder(out)
 	send := func(command ...string) image.Point {
 		var state struct{ Box image.Rectangle }
 		xtest.Must(d.t, errors.Join(json.NewEncoder(commands).Encode(command), answers.Decode(&state)))
-		return d.surface(title).Add(times(state.Box.Min.Add(state.Box.Max), d.scale/2))
+		return on.surface(title).Add(times(state.Box.Min.Add(state.Box.Max), d.scale/2))
 	}
 	places := map[string]image.Point{}
 	for _, name := range []string{"Name", "Password", "Back", "Pay"} {
 		places[name] = send("", name, "")
 	}
 	if copied != "" {
-		d.Hold("shift")() // An application may copy only in answer to input.
+		on.Hold("shift")() // An application may copy only in answer to input.
 		send("copy", "CLIPBOARD", copied)
 	}
 	return places

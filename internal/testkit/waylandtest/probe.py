@@ -1,4 +1,4 @@
-"""The window behind gnometest.Probe: one text field of one colour. It prints each event as a line of JSON."""
+"""The window behind waylandtest.Probe: one text field of one colour. It prints each event as a line of JSON."""
 
 import json
 import sys
