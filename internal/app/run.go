@@ -15,6 +15,7 @@ import (
 	"chaperone/browser/guard"
 	"chaperone/computer"
 	"chaperone/computer/host"
+	"chaperone/computer/screen/native"
 	"chaperone/consent"
 	"chaperone/internal/card"
 	"chaperone/internal/history"
@@ -140,8 +141,9 @@ func (r *Run) AllowSite(exception guard.Exception) bool {
 	return r.Tell("I have allowed the site " + exception.Site + " for this run.")
 }
 
-// HasGlobalKeys reports whether the keys work whichever window has the focus.
-func (r *Run) HasGlobalKeys() bool { return r.stopKeys.Load() != nil }
+// HasGlobalKeys reports whether the keys work whichever window has the focus. A Wayland
+// desktop may give them late or not at all, and once it has, no window gets them.
+func (r *Run) HasGlobalKeys() bool { return r.stopKeys.Load() != nil && !native.IsWayland() }
 
 // TogglePause pauses a running run and resumes a paused one.
 func (r *Run) TogglePause() {

@@ -247,6 +247,8 @@ func TestWaylandSelfTestPasses(t *testing.T) {
 			s := atGnome(t, waylandtest.Options{Scale: scale})
 			s.start("doctor", "--self-test", "--host-consent")
 			s.desk.Share(true)
+			xtest.Eventually(t, "the stop key's turn", func() bool { return strings.Contains(s.stderr.String(), "to try the stop key") })
+			s.desk.Hold("ctrl+super+F12")()
 			s.wantExit(0)
 			if report := s.stdout.String(); strings.Count(report, "\npassed ") != 8 {
 				t.Errorf("not all checks passed:\n%s", report)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"os"
 	"strings"
 	"syscall"
 	"testing"
@@ -14,6 +15,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"chaperone/agent"
+	"chaperone/assets"
 	"chaperone/internal/testkit/screentest"
 	"chaperone/internal/testkit/waylandtest"
 	"chaperone/internal/testkit/xtest"
@@ -241,4 +243,21 @@ func TestWaylandRefusesAnswersInATerminal(t *testing.T) {
 	s.start("run", "--on", "host", "--confirm", "terminal", "--script", s.script("screenshot"))
 	s.wantExit(1)
 	s.wantSaid(&s.stderr, "--confirm window")
+}
+
+func TestWaylandWithNoHelperGetsTheStopKeyFromThePortal(t *testing.T) {
+	if waylandtest.GNOMEVersion(t) < 48 {
+		t.Skip("there is no portal for it")
+	}
+	s := newGnomeSeat(t)
+	entry, err := os.ReadFile("../../assets/installer/linux/" + assets.ID + ".desktop")
+	must(t, err)
+	s.desk.Write(".local/share/applications/"+assets.ID+".desktop", strings.ReplaceAll(string(entry), "Exec=chaperone", "Exec="+binary))
+	s.unattended(fmt.Sprintf(`type {"text": %q}`, strings.Repeat("Abc", 3000)))
+	s.desk.Share(true)
+	s.desk.AddShortcuts()
+	xtest.Eventually(t, "the keys", func() bool { return len(s.presses()) > 1 })
+	s.desk.Hold("ctrl+super+F12")()
+	s.wantExit(3)
+	s.wantSaid(&s.stderr, "the user stopped")
 }

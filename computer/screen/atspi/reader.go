@@ -74,8 +74,8 @@ func (v *view) leavesAt(n *node, p image.Point) []*node {
 			return v.leavesAt(child, p)
 		case inside:
 			leaves = append(leaves, v.leavesAt(child, p)...)
-		case child.role == rolePageTab && child.is(stateSelected):
-			// The box of a tab is that of its label, and its page lies outside it.
+		case child.role == rolePageTab && child.is(stateSelected), child.toolkit == gnomeShell && v.extents(child).Empty():
+			// The box of a tab is that of its label, and its page lies outside it. The shell's layers have none.
 			leaves = append(leaves, slices.DeleteFunc(v.leavesAt(child, p), func(leaf *node) bool { return leaf == child })...)
 		}
 	}

@@ -88,7 +88,7 @@ var groups = map[role]string{
 type toolkit string
 
 // GTK 3 writes its name in lower case.
-const gtk4, chromium, gecko toolkit = "GTK", "Chromium", "Gecko"
+const gtk4, chromium, gecko, gnomeShell toolkit = "GTK", "Chromium", "Gecko", "clutter"
 
 // states is a set of AtspiStateType.
 type states uint64

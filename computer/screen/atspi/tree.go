@@ -163,6 +163,10 @@ func (q *query) applications(pid int) []ref {
 func (q *query) toplevels(pid int) []*node {
 	return slices.Concat(each(q.applications(pid), func(app ref) []*node {
 		tops, name := q.nodes(q.childRefs(app), nil), property[string](q, app, "Application", "ToolkitName")
+		if toolkit(name) == gnomeShell && len(tops) == 1 { // Its one window has a false place, and a panel that fills the screen.
+			tops = q.nodes(q.childRefs(tops[0].ref), nil)
+			tops = tops[:min(1, len(tops))]
+		}
 		for _, top := range tops {
 			top.toolkit = toolkit(name)
 		}

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"image"
 	"sync"
+	"sync/atomic"
 
 	"chaperone/computer/screen"
 	"chaperone/computer/screen/atspi"
@@ -34,7 +35,7 @@ func Open(opts screen.Options) (screen.Driver, error) {
 	s.Reader = atspi.NewReader(func(ctx context.Context) string { return atspi.AddressOn(ctx, p.bus) })
 	desktop, status := findHelper(p.bus)
 	if status != HelperReady || desktop != gnomeName {
-		err = checkLauncher()
+		err, p.clipboard = checkLauncher(), followClipboard(p)
 	}
 	if status != HelperReady && opts.GuardTerminal {
 		err = errors.New("on this Wayland desktop, Chaperone cannot keep the agent away from the terminal or program in which you answer; " +
@@ -49,6 +50,10 @@ func Open(opts screen.Options) (screen.Driver, error) {
 	}
 	d := &unplacedDriver{sharing: s}
 	s.aim = d
+	// On KDE a key that the portal has once had is no longer free for the helper.
+	if desktop == gnomeName && p.offers(globalShortcuts, "version", 0) {
+		watchers.open(s)
+	}
 	return d, nil
 }
 
@@ -59,6 +64,9 @@ type sharing struct {
 	portal *portal
 	shield screen.Shield
 	aim    aim
+	// placed is set if a helper tells of the user's input, and hearsKeys once the global keys work.
+	placed    *placedDriver
+	hearsKeys atomic.Bool
 	// lasts ends with the sharing, and has the reason as its cause.
 	lasts  context.Context
 	cancel context.CancelCauseFunc
@@ -104,6 +112,7 @@ func (s *sharing) endedBy() error { return context.Cause(s.lasts) }
 // close also ends a Take that waits for the user.
 func (s *sharing) close() {
 	s.ending.Do(func() { s.cancel(errors.New("the screen was closed")) })
+	watchers.close(s)
 	_ = s.portal.bus.Close()
 	s.Reader.Close()
 }

@@ -2,11 +2,9 @@ package wayland
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"unicode"
 
 	"chaperone/computer/screen"
@@ -62,9 +60,6 @@ func (d *gnomeDriver) enterByInputMethod(ctx context.Context, into screen.Window
 	return err == nil
 }
 
-// passwordHint is the type by which password managers mark what they copy.
-const passwordHint = "x-kde-passwordManagerHint"
-
 // Clip implements [screen.Driver].
 func (d *gnomeDriver) Clip(ctx context.Context, which screen.Selection) screen.Clip {
 	ask := request{Op: "clip", Primary: which == screen.Primary}
@@ -81,9 +76,4 @@ func (d *gnomeDriver) Clip(ctx context.Context, which screen.Selection) screen.C
 		return screen.Clip{Opaque: true, Mark: fmt.Sprint(first.Clip.Serial)}
 	}
 	return clipOf(*read.Clip.Text)
-}
-
-func clipOf(text string) screen.Clip {
-	sum := sha256.Sum256([]byte(text))
-	return screen.Clip{Text: strings.ToValidUTF8(text[:min(len(text), screen.MaxClipText)], "\ufffd"), Mark: string(sum[:])}
 }

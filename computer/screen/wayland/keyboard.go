@@ -3,6 +3,7 @@ package wayland
 import (
 	"context"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -33,6 +34,9 @@ func (d *sharing) tap(ctx context.Context, syms ...xproto.Keysym) error {
 // Press implements [screen.Driver].
 func (d *sharing) Press(ctx context.Context, chords []tool.Chord, hold time.Duration) (int, error) {
 	for pressed, chord := range chords {
+		if slices.ContainsFunc(watchers.chordsOf(d), func(ours tool.Chord) bool { return slices.Equal(ours, chord) }) {
+			continue // No application would get it, and KWin would take it for the user's.
+		}
 		err := d.aim.allowKey(ctx, nil)
 		if err == nil {
 			err = d.holding(ctx, xconn.ChordKeysyms(chord), func() error { return d.wait(ctx, hold) })

@@ -74,10 +74,14 @@ func loadScript(bus *dbus.Conn) (unload func(), err error) {
 	}, nil
 }
 
-// A frameSource has the newest picture of the monitor, with every window in it.
-type frameSource interface {
-	capture(area image.Rectangle) (*image.RGBA, error)
-	close()
+// heldOnXwayland reports whether a key is down. KWin passes the modifiers on to
+// Xwayland whichever window has the focus, unless the user has switched that off.
+func (d *placedDriver) heldOnXwayland() bool {
+	if d.xwayland == nil {
+		return false
+	}
+	keys, _, _ := d.xwayland.Held()
+	return len(keys) > 0
 }
 
 // Capture implements [screen.Driver]. A frame shows the windows as they were a moment
@@ -115,9 +119,4 @@ func (v *view) isStill(w screen.Window) bool {
 
 func (v *view) hiddenAreStill() bool {
 	return !slices.ContainsFunc(v.all, func(w screen.Window) bool { return w.Refusal() != nil && !v.isStill(w) })
-}
-
-// Clip implements [screen.Driver]. Only the window with the focus may read the clipboard.
-func (d *placedDriver) Clip(context.Context, screen.Selection) screen.Clip {
-	return screen.Clip{Opaque: true}
 }

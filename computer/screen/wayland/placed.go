@@ -14,6 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"chaperone/computer/screen"
+	"chaperone/computer/screen/xconn"
 )
 
 // desktopTime is how long the desktop may take to move the pointer, the focus or a window.
@@ -44,7 +45,9 @@ type placedDriver struct {
 	begun  bool
 	unload func()
 	// frames is for a helper that takes no pictures.
-	frames frameSource
+	frames *videoStream
+	// xwayland, if set, hears of the modifiers, of which KWin's helper does not.
+	xwayland *xconn.Conn
 }
 
 // A gnomeDriver has what only GNOME's helper can do.
@@ -60,8 +63,8 @@ type gnomeDriver struct {
 
 func newPlacedDriver(s *sharing, desktop string, guardTerminal bool) screen.Driver {
 	d := &placedDriver{sharing: s, desktop: desktop, guardTerminal: guardTerminal}
-	s.aim = d
-	watchers.open(d)
+	s.aim, s.placed = d, d
+	watchers.open(s)
 	if desktop == gnomeName {
 		return &gnomeDriver{placedDriver: d}
 	}
@@ -95,7 +98,8 @@ func (d *placedDriver) connect(ctx context.Context) (err error) {
 	// Without the helper the stop key is dead, so what follows is done whole, or ends the sharing.
 	if err = d.startHelper(); err == nil {
 		d.helper.Store(d.called)
-		err = watchers.sendChords(d)
+		d.hearsKeys.Store(true)
+		err = watchers.sendChords(d.sharing)
 	}
 	if err == nil {
 		err = d.returnFocus(d.lasts)
@@ -112,19 +116,16 @@ func (d *placedDriver) startHelper() (err error) {
 		const noKey = int32(0xffffff)
 		return cmp.Or(d.portal.notify("NotifyPointerMotion", 0.0, 0.0), d.down("NotifyKeyboardKeysym", noKey, func() error { return nil }))
 	}
-	if d.unload, err = loadScript(d.portal.bus); err != nil || d.frames != nil {
+	if d.unload, err = loadScript(d.portal.bus); err != nil {
 		return err
 	}
-	stream, err := startStream(d.lasts, d.portal)
-	if err == nil {
-		d.frames = stream
-	}
+	d.xwayland, _ = xconn.Dial(xconn.Address{}) // There may be none.
+	d.frames, err = startStream(d.lasts, d.portal)
 	return err
 }
 
 // Close ends the sharing, and with it all that the helper does.
 func (d *placedDriver) Close() error {
-	watchers.close(d)
 	d.close()
 	d.taking.Lock()
 	defer d.taking.Unlock()
@@ -133,6 +134,9 @@ func (d *placedDriver) Close() error {
 	}
 	if d.frames != nil {
 		d.frames.close()
+	}
+	if d.xwayland != nil {
+		d.xwayland.Close()
 	}
 	return nil
 }
@@ -256,7 +260,7 @@ func (d *placedDriver) Prepare(ctx context.Context) error {
 func (d *placedDriver) awaitUser(ctx context.Context) (v *view, err error) {
 	busy := screen.AwaitUser(ctx, func() bool {
 		v, err = d.look(ctx)
-		return err != nil || !v.Held
+		return err != nil || !v.Held && !d.heldOnXwayland()
 	})
 	return v, cmp.Or(err, busy)
 }

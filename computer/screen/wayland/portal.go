@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/godbus/dbus/v5"
+
+	"chaperone/assets"
 )
 
 const (
@@ -35,6 +37,10 @@ type options = map[string]dbus.Variant
 // agreed in a dialog of its own.
 type portal struct {
 	bus *dbus.Conn
+	// owner is the portal's own connection. Any program can send us a signal.
+	owner string
+	// clipboard, if set, is asked for with the screen.
+	clipboard *clipboard
 	// session and stream are set by start.
 	session dbus.ObjectPath
 	stream  uint32
@@ -70,7 +76,11 @@ func openPortal() (*portal, error) {
 		return nil, lacking
 	}
 	p := &portal{bus: bus}
-	if !p.offers(remoteDesktop, "AvailableDeviceTypes", keyboardAndPointer) || !p.offers(screenCast, "AvailableSourceTypes", monitorSource) {
+	// The name comes first or not at all. An older portal, or a Chaperone with no menu entry, does without.
+	p.call("org.freedesktop.host.portal.Registry.Register", assets.ID, options{})
+	if !p.offers(remoteDesktop, "AvailableDeviceTypes", keyboardAndPointer) || !p.offers(screenCast, "AvailableSourceTypes", monitorSource) ||
+		bus.BusObject().Call("org.freedesktop.DBus.GetNameOwner", 0, portalName).Store(&p.owner) != nil ||
+		bus.AddMatchSignal(dbus.WithMatchSender(portalName), dbus.WithMatchPathNamespace(portalPath)) != nil {
 		_ = bus.Close()
 		return nil, lacking
 	}
@@ -99,63 +109,79 @@ type declined string
 
 func (d declined) Error() string { return string(d) + " in the desktop's own dialog" }
 
-// start has the desktop ask the user. It calls closed if the sharing later ends.
-func (p *portal) start(ctx context.Context, closed func()) (err error) {
+// request makes a call whose answer comes as a signal. The options go last.
+func (p *portal) request(ctx context.Context, method string, opts options, args ...any) (results options, err error) {
 	signals := make(chan *dbus.Signal, 16)
 	p.bus.Signal(signals)
-	defer func() {
-		if err == nil {
-			return
-		}
-		if p.bus.RemoveSignal(signals); p.session.IsValid() {
-			p.dismiss(p.session, "Session")
+	defer p.bus.RemoveSignal(signals)
+	var handle dbus.ObjectPath
+	opts["handle_token"] = dbus.MakeVariant(rand.Text())
+	if err := p.call(method, append(args, opts)...).Store(&handle); err != nil {
+		return nil, fmt.Errorf("the desktop's portal failed: %w", err)
+	}
+	if results, err = awaitResponse(ctx, signals, handle); ctx.Err() != nil {
+		p.dismiss(handle, "Request")
+	}
+	return results, err
+}
+
+func (p *portal) newSession(ctx context.Context, iface string) (dbus.ObjectPath, error) {
+	created, err := p.request(ctx, iface+".CreateSession", options{"session_handle_token": dbus.MakeVariant(rand.Text())})
+	handle, _ := created["session_handle"].Value().(string)
+	if err == nil && !dbus.ObjectPath(handle).IsValid() {
+		err = errors.New("the desktop's portal made no session")
+	}
+	return dbus.ObjectPath(handle), err
+}
+
+// listen calls heard for each signal of that name, on one goroutine, until the connection ends.
+func (p *portal) listen(name string, heard func(*dbus.Signal)) {
+	signals := make(chan *dbus.Signal, 16)
+	p.bus.Signal(signals)
+	go func() {
+		for signal := range signals {
+			if signal.Name == name && signal.Sender == p.owner {
+				heard(signal)
+			}
 		}
 	}()
-	if err := p.bus.AddMatchSignal(dbus.WithMatchSender(portalName), dbus.WithMatchPathNamespace(portalPath)); err != nil {
-		return err
-	}
-	// request makes a call whose answer comes as a signal. The options go last.
-	request := func(method string, opts options, args ...any) (results options, err error) {
-		var handle dbus.ObjectPath
-		opts["handle_token"] = dbus.MakeVariant(rand.Text())
-		if err := p.call(method, append(args, opts)...).Store(&handle); err != nil {
-			return nil, fmt.Errorf("the desktop's portal failed: %w", err)
-		}
-		if results, err = awaitResponse(ctx, signals, handle); ctx.Err() != nil {
-			p.dismiss(handle, "Request")
-		}
-		return results, err
-	}
-	created, err := request(remoteDesktop+".CreateSession", options{"session_handle_token": dbus.MakeVariant(rand.Text())})
+}
+
+// start has the desktop ask the user. It calls closed if the sharing later ends.
+func (p *portal) start(ctx context.Context, closed func()) (err error) {
+	session, err := p.newSession(ctx, remoteDesktop)
 	if err != nil {
 		return err
 	}
-	handle, _ := created["session_handle"].Value().(string)
-	if p.session = dbus.ObjectPath(handle); !p.session.IsValid() {
-		return errors.New("the desktop's portal made no session")
-	}
-	if _, err := request(remoteDesktop+".SelectDevices", p.deviceOptions(), p.session); err != nil {
+	defer func() {
+		if err != nil {
+			p.dismiss(session, "Session")
+		}
+	}()
+	if _, err := p.request(ctx, remoteDesktop+".SelectDevices", p.deviceOptions(), session); err != nil {
 		return err
 	}
-	if _, err := request(screenCast+".SelectSources", options{"types": dbus.MakeVariant(monitorSource)}, p.session); err != nil {
+	if _, err := p.request(ctx, screenCast+".SelectSources", options{"types": dbus.MakeVariant(monitorSource)}, session); err != nil {
 		return err
 	}
-	granted, err := request(remoteDesktop+".Start", options{}, p.session, "")
+	if p.clipboard != nil {
+		p.clipboard.request(session)
+	}
+	granted, err := p.request(ctx, remoteDesktop+".Start", options{}, session, "")
 	if err != nil {
 		return err
 	}
 	if err := p.accept(granted); err != nil {
 		return err
 	}
+	p.session = session
 	p.keepPermit(granted)
-	go func() {
-		defer closed()
-		for signal := range signals { // The channel closes with the connection.
-			if signal.Path == p.session && signal.Name == "org.freedesktop.portal.Session.Closed" {
-				return
-			}
+	context.AfterFunc(p.bus.Context(), closed)
+	p.listen("org.freedesktop.portal.Session.Closed", func(signal *dbus.Signal) {
+		if signal.Path == session {
+			closed()
 		}
-	}()
+	})
 	return nil
 }
 

@@ -162,6 +162,9 @@ func (c *videoStream) capture(area image.Rectangle) (*image.RGBA, error) {
 	}
 	picture := blank(area)
 	draw.Draw(picture, area, c.frame, area.Min, draw.Src)
+	for alpha := 3; alpha < len(picture.Pix); alpha += 4 { // In some streams that byte is only padding.
+		picture.Pix[alpha] = 0xff
+	}
 	return picture, nil
 }
 

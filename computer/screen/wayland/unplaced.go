@@ -74,6 +74,7 @@ func (d *unplacedDriver) clearScreen(ctx context.Context) (err error) {
 		if err := d.begin(ctx); err != nil {
 			return err
 		}
+		d.bindShortcuts(ctx)
 		d.started = true
 	}
 	began := time.Now()
@@ -163,11 +164,6 @@ func (d *unplacedDriver) Capture(ctx context.Context, area image.Rectangle) (*im
 		picture = blank(area)
 	}
 	return picture, errors.Join(ctx.Err(), err)
-}
-
-// Clip implements [screen.Driver]. Only the window with the focus may read the clipboard.
-func (d *unplacedDriver) Clip(context.Context, screen.Selection) screen.Clip {
-	return screen.Clip{Opaque: true}
 }
 
 // Prepare implements [screen.Driver]. The desktop has passed the focus on when our

@@ -15,16 +15,16 @@ var ErrUnwatched = errors.New("a Wayland desktop keeps the user's input to itsel
 
 // A Watch follows the user's input, from the first Take of the driver that was open when it began.
 type Watch struct {
-	driver *placedDriver
+	driver *sharing
 	chords []tool.Chord
 	fire   func(index int)
 	active func()
 }
 
-// watchList has this process's placed drivers and Watches.
+// watchList has this process's Watches, and the drivers that can serve one.
 type watchList struct {
 	mu      sync.Mutex
-	drivers []*placedDriver
+	drivers []*sharing
 	watches []*Watch
 	// calling is held during a call of a Watch's functions, and sending while the helper is given the chords.
 	calling, sending sync.Mutex
@@ -32,56 +32,73 @@ type watchList struct {
 
 var watchers watchList
 
-func (l *watchList) open(d *placedDriver) {
+func (l *watchList) open(d *sharing) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.drivers = append(l.drivers, d)
 }
 
-func (l *watchList) close(d *placedDriver) {
+func (l *watchList) close(d *sharing) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.drivers = slices.DeleteFunc(l.drivers, func(other *placedDriver) bool { return other == d })
+	l.drivers = slices.DeleteFunc(l.drivers, func(other *sharing) bool { return other == d })
 }
 
-// current returns the driver that has the helper or else the newest, or nil.
-func (l *watchList) current() (d *placedDriver) {
+// current returns the driver that hears the keys or else the newest, or nil.
+func (l *watchList) current() (d *sharing) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, d = range l.drivers {
-		if d.helper.Load() != nil {
+		if d.hearsKeys.Load() {
 			break
 		}
 	}
 	return d
 }
 
-func (l *watchList) of(d *placedDriver) []*Watch {
+func (l *watchList) of(d *sharing) []*Watch {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return slices.DeleteFunc(slices.Clone(l.watches), func(w *Watch) bool { return w.driver != d })
 }
 
 // sendChords gives the helper the chords of all Watches, in their order.
-func (l *watchList) sendChords(d *placedDriver) error {
+func (l *watchList) sendChords(d *sharing) error {
 	l.sending.Lock()
 	defer l.sending.Unlock()
-	if d.helper.Load() == nil {
+	if d.placed == nil || !d.hearsKeys.Load() {
 		return nil
 	}
 	keys := request{Op: "keys"}
-	for _, w := range l.of(d) {
-		for _, c := range w.chords {
-			modifiers, key := c[:len(c)-1], c[len(c)-1]
-			keys.Chords = append(keys.Chords, chord{Modifiers: append([]string{}, modifiers...), Key: key, Keysym: uint32(xconn.Keysyms(key)[0])})
-		}
+	for _, c := range l.chordsOf(d) {
+		modifiers, key := c[:len(c)-1], c[len(c)-1]
+		keys.Chords = append(keys.Chords, chord{Modifiers: append([]string{}, modifiers...), Key: key, Keysym: uint32(xconn.Keysyms(key)[0])})
 	}
-	_, err := d.ask(d.lasts, keys)
+	_, err := d.placed.ask(d.lasts, keys)
 	return err
 }
 
+func (l *watchList) chordsOf(d *sharing) (chords []tool.Chord) {
+	for _, w := range l.of(d) {
+		chords = append(chords, w.chords...)
+	}
+	return chords
+}
+
+// fire passes on a press of one of chordsOf.
+func (l *watchList) fire(d *sharing, index int) {
+	l.calling.Lock()
+	defer l.calling.Unlock()
+	for _, w := range l.of(d) {
+		if index >= 0 && index < len(w.chords) {
+			w.fire(index)
+		}
+		index -= len(w.chords)
+	}
+}
+
 func (l *watchList) add(w *Watch) (*Watch, error) {
-	if w.driver = l.current(); w.driver == nil {
+	if w.driver = l.current(); w.driver == nil || w.active != nil && w.driver.placed == nil {
 		return nil, ErrUnwatched
 	}
 	l.mu.Lock()
@@ -102,8 +119,8 @@ func WatchKeys(chords []tool.Chord, fire func(index int)) (*Watch, error) {
 // WatchUser calls active, on one goroutine, for the user's input that is not meant for Chaperone.
 func WatchUser(active func()) (*Watch, error) { return watchers.add(&Watch{active: active}) }
 
-// Owns reports whether the helper works for this process, as it does for only one.
-func (w *Watch) Owns(int) bool { return w.driver.helper.Load() != nil }
+// Owns reports whether the keys work yet. Only one process has the screen.
+func (w *Watch) Owns(int) bool { return w.driver.hearsKeys.Load() }
 
 // Close waits for a call that is under way.
 func (w *Watch) Close() {
@@ -117,8 +134,8 @@ func (w *Watch) Close() {
 
 // ReturnFocus gives the keyboard back to the user's application, if a window of Chaperone's has it.
 func ReturnFocus() {
-	if d := watchers.current(); d != nil {
-		_ = d.returnFocus(d.lasts) // It is tried again before any key is sent.
+	if d := watchers.current(); d != nil && d.placed != nil {
+		_ = d.placed.returnFocus(d.lasts) // It is tried again before any key is sent.
 	}
 }
 
@@ -138,6 +155,9 @@ func (d *placedDriver) passOn(notice message) {
 	case "end":
 		d.end(errEnded)
 		return
+	case "chord":
+		watchers.fire(d.sharing, notice.Index)
+		return
 	case "press":
 		d.inputs.add(notice.Window)
 	}
@@ -147,14 +167,10 @@ func (d *placedDriver) passOn(notice message) {
 	}
 	watchers.calling.Lock()
 	defer watchers.calling.Unlock()
-	index := notice.Index
-	for _, w := range watchers.of(d) {
-		if notice.Did == "chord" && index >= 0 && index < len(w.chords) {
-			w.fire(index)
-		} else if notice.Did != "chord" && w.active != nil && v != nil && v.window(notice.Window).Owner == screen.Application {
+	for _, w := range watchers.of(d.sharing) {
+		if w.active != nil && v != nil && v.window(notice.Window).Owner == screen.Application {
 			w.active()
 		}
-		index -= len(w.chords)
 	}
 }
 

@@ -38,8 +38,10 @@ func TestWaylandDriverConformsWithNoHelper(t *testing.T) {
 				"FocusReturn": shielded, "OwnWindow": shielded, "OwnWindowLeftOut": shielded,
 				"GuardedWindow": "another Chaperone's window stops all looking and input instead, which internal/e2e tests",
 				"GlobalKeys":    unwatched, "UserWatch": unwatched, "WaitsForUser": unwatched,
-				"Clipboard": "only the window with the focus may read it",
 			})
+			if waylandtest.GNOMEVersion(t) < 45 {
+				f.Skip["Clipboard"] = "there is no portal for it"
+			}
 			screentest.Run(t, f)
 		})
 	}
@@ -52,6 +54,12 @@ func TestWaylandDriverConformsOnKWin(t *testing.T) {
 			f := onWayland(t, desktop.Env(), func(t *testing.T) waylandtest.Desktop { return desktop.For(t) })
 			f.Monitors, f.Scale = []image.Rectangle{desktop.Monitor()}, scale
 			f.Open = func(t *testing.T) screen.Driver { return openShared(t, "", func() {}) }
+			maps.Copy(f.Skip, map[string]string{
+				"OwnWindowLeftOut": "a script cannot change what KWin draws, so our window is black",
+				"Marks":            "they would be in the pictures",
+				"Clipboard":        "KDE has the portal for it from 6.4",
+				"UserWatch":        "a script hears only of the pointer, which internal/e2e tests",
+			})
 			screentest.Run(t, f)
 		})
 	}

@@ -67,15 +67,20 @@ Main.messageTray.bannerBlocked = true; Main.messageTray._bannerBin.hide(); Main.
 // Extension is the name of Chaperone's.
 const Extension = "helper@chaperone.app"
 
+// GNOMEVersion returns that of the shell that is installed.
+func GNOMEVersion(t *testing.T) (version int) {
+	text, err := exec.Command("gnome-shell", "--version").Output()
+	xtest.Must(t, err)
+	_, err = fmt.Sscanf(string(text), "GNOME Shell %d", &version)
+	xtest.Must(t, err)
+	return version
+}
+
 // StartGNOME starts a session, with Xwayland.
 func StartGNOME(t *testing.T, opts Options) *GNOME {
 	t.Helper()
-	d := &GNOME{session: newSession(t, cmp.Or(opts.Scale, 1), "GNOME"), zoom: 1, saved: new(sync.Map)}
+	d := &GNOME{session: newSession(t, cmp.Or(opts.Scale, 1), "GNOME"), Version: GNOMEVersion(t), zoom: 1, saved: new(sync.Map)}
 	home := d.home
-	version, err := exec.Command("gnome-shell", "--version").Output()
-	xtest.Must(t, err)
-	_, err = fmt.Sscanf(string(version), "GNOME Shell %d", &d.Version)
-	xtest.Must(t, err)
 
 	var features, enabled string
 	if d.scale != math.Round(d.scale) {
@@ -85,7 +90,7 @@ func StartGNOME(t *testing.T, opts Options) *GNOME {
 		enabled = "'" + Extension + "'"
 		xtest.Must(t, wayland.InstallExtension(filepath.Join(home, ".local/share/gnome-shell/extensions", Extension), d.Version))
 	}
-	d.write(settingsFile, fmt.Sprintf(settings, features, enabled))
+	d.Write(settingsFile, fmt.Sprintf(settings, features, enabled))
 	xtest.PrepareCalc(t, filepath.Join(home, ".config/libreoffice/4"))
 	d.LogIn()
 	return d

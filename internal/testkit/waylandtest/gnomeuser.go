@@ -57,11 +57,11 @@ func (d *GNOME) blueAt(p image.Point) bool {
 	return r>>8 < 0x50 && b>>8 > 0xd0
 }
 
-// dialog waits until it is drawn, and returns its place and its Share button.
-func (d *GNOME) dialog() (area image.Rectangle, share image.Point) {
+// dialog waits until it is drawn, and returns its place and its blue button.
+func (d *GNOME) dialog(title string) (area image.Rectangle, share image.Point) {
 	d.t.Helper()
 	xtest.Eventually(d.t, "the dialog", func() bool {
-		area = d.Await(Dialog)
+		area = d.Await(title)
 		share = image.Pt(area.Max.X, area.Min.Y).Add(times(image.Pt(-48, 10), d.scale))
 		return d.blueAt(share)
 	})
@@ -71,7 +71,7 @@ func (d *GNOME) dialog() (area image.Rectangle, share image.Point) {
 // Share answers it with Share, having allowed remote interaction or not.
 func (d *GNOME) Share(input bool) {
 	d.t.Helper()
-	area, share := d.dialog()
+	area, share := d.dialog(Dialog)
 	toggle := area.Max.Sub(times(image.Pt(84, 78), d.scale))
 	if d.Version >= 45 {
 		toggle.Y = area.Min.Y + int(157*d.scale)
@@ -89,8 +89,15 @@ func (d *GNOME) Share(input bool) {
 // Refuse answers it with Cancel.
 func (d *GNOME) Refuse() {
 	d.t.Helper()
-	area, _ := d.dialog()
+	area, _ := d.dialog(Dialog)
 	d.Click(area.Min.Add(times(image.Pt(50, 23), d.scale)))
+}
+
+// AddShortcuts agrees to the desktop's question about global keys.
+func (d *GNOME) AddShortcuts() {
+	d.t.Helper()
+	_, add := d.dialog("Keyboard Shortcuts")
+	d.Click(add)
 }
 
 // StopSharing clicks the indicator in the top bar.

@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"image"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -39,17 +41,25 @@ func StartKWin(t *testing.T, scale float64) *KWin {
 	d := &KWin{outer: xtest.StartUnder(t, "", size.X, size.Y), told: make(reports, 1)}
 	d.session = newSession(t, scale, "KDE", "KDE_SESSION_VERSION=6", "QT_QPA_PLATFORM=wayland")
 	xtest.Must(t, d.bus.Export(d.told, "/test", "app.chaperone.Test"))
-	d.write(".config/kcminputrc", "[Mouse]\ncursorTheme=none\n")
+	d.Write(".config/kcminputrc", "[Mouse]\ncursorTheme=none\n")
 	d.serveCastFrom(d.outer)
 
 	// KWin knows the portal by a desktop's menu of applications, which this session lacks.
-	kwin := exec.Command("kwin_wayland", "--x11-display", d.outer.Display, "--no-lockscreen", "--socket", "wayland-0",
-		"--width", fmt.Sprint(Size.X), "--height", fmt.Sprint(Size.Y), "--scale", fmt.Sprint(scale))
+	kwin := exec.Command("kwin_wayland", "--x11-display", d.outer.Display, "--no-lockscreen", "--xwayland", "--socket", "wayland-0",
+		"--width", fmt.Sprint(Size.X), "--height", fmt.Sprint(Size.Y), "--scale", fmt.Sprint(scale),
+		"sh "+d.Write("session", "echo DISPLAY=$DISPLAY XAUTHORITY=$XAUTHORITY >$HOME/display"))
 	kwin.Env = slices.Concat(d.outer.Env(), d.env, []string{"WAYLAND_DISPLAY=", "KWIN_WAYLAND_NO_PERMISSION_CHECKS=1"})
 	xtest.Spawn(t, kwin)
 	d.awaitFile("wayland-0")
 	xtest.Eventually(t, "KWin", func() bool {
 		return d.bus.Object("org.kde.KWin", "/Scripting").Call("org.kde.kwin.Scripting.isScriptLoaded", 0, "").Err == nil
+	})
+	xtest.Eventually(t, "Xwayland", func() bool {
+		text, _ := os.ReadFile(filepath.Join(d.home, "display"))
+		if strings.HasSuffix(string(text), "\n") {
+			d.env = append(d.env, strings.Fields(string(text))...)
+		}
+		return strings.HasSuffix(string(text), "\n")
 	})
 	d.outer.User().Move(size.Sub(image.Pt(10, 10)))
 	const store = "org.freedesktop.impl.portal.PermissionStore"
@@ -82,8 +92,8 @@ func (d *KWin) HasScript() (loaded bool) {
 
 // A kwinWindow is in logical pixels.
 type kwinWindow struct {
-	Open, Active   bool
-	Frame, Surface struct{ X, Y, Width, Height float64 }
+	Open, Active    bool
+	Inside, Surface struct{ X, Y, Width, Height float64 }
 }
 
 // with runs a script on w, the topmost window whose title has some words, and describes that.
@@ -91,10 +101,10 @@ func (d *KWin) with(title, script string) (w kwinWindow) {
 	d.t.Helper()
 	const scripting = "org.kde.kwin.Scripting."
 	name := fmt.Sprint("test", time.Now().UnixNano())
-	file := d.write("script.js", fmt.Sprintf(`const w = workspace.stackingOrder.filter(w => !w.deleted && w.caption.includes(%q)).pop();
+	file := d.Write("script.js", fmt.Sprintf(`const w = workspace.stackingOrder.filter(w => !w.deleted && w.caption.includes(%q)).pop();
 		const box = r => ({x: r.x, y: r.y, width: r.width, height: r.height});
 		if (w) { %s }
-		callDBus(%q, "/test", "app.chaperone.Test", "Report", JSON.stringify(w ? {open: true, active: w.active, frame: box(w.frameGeometry),
+		callDBus(%q, "/test", "app.chaperone.Test", "Report", JSON.stringify(w ? {open: true, active: w.active, inside: box(w.clientGeometry),
 			surface: box(w.clientGeometry.height < w.frameGeometry.height ? w.clientGeometry : w.bufferGeometry)} : {}));`, title, script, d.bus.Names()[0]))
 	kwin := d.bus.Object("org.kde.KWin", "/Scripting")
 	xtest.Must(d.t, kwin.Call(scripting+"loadScript", 0, file, name).Err)
@@ -118,8 +128,9 @@ func (d *KWin) Place(title string, corner image.Point) (area image.Rectangle) {
 	d.t.Helper()
 	to := times(corner, 0.5/d.scale).Mul(2)
 	xtest.Eventually(d.t, title+" in its place", func() bool {
-		w := d.with(title, fmt.Sprintf("w.noBorder = true; w.frameGeometry = Object.assign(box(w.frameGeometry), {x: %d, y: %d}); workspace.activeWindow = w", to.X, to.Y))
-		area = image.Rectangle{d.pixel(w.Frame.X, w.Frame.Y), d.pixel(w.Frame.X+w.Frame.Width, w.Frame.Y+w.Frame.Height)}
+		w := d.with(title, fmt.Sprintf(`const f = w.frameGeometry, c = w.clientGeometry;
+			w.frameGeometry = Object.assign(box(f), {x: %d + f.x - c.x, y: %d + f.y - c.y}); workspace.activeWindow = w`, to.X, to.Y))
+		area = image.Rectangle{d.pixel(w.Inside.X, w.Inside.Y), d.pixel(w.Inside.X+w.Inside.Width, w.Inside.Y+w.Inside.Height)}
 		return w.Active && area.Min == times(to, d.scale)
 	})
 	return area

@@ -5,10 +5,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"os/exec"
-	"slices"
+	"strings"
+	"time"
 
 	"github.com/godbus/dbus/v5"
 	"github.com/godbus/dbus/v5/prop"
+	"github.com/jezek/xgb/xproto"
 
 	"chaperone/internal/testkit/xtest"
 )
@@ -24,9 +26,9 @@ type variants = map[string]dbus.Variant
 // serveCastFrom stands between the portal and KDE's back end. KWin makes no stream without
 // a graphics card, so the stream is one of the X display that KWin draws on. All else is passed on.
 func (d *KWin) serveCastFrom(display *xtest.Desktop) {
-	d.write(".local/share/xdg-desktop-portal/portals/cast.portal",
+	d.Write(".local/share/xdg-desktop-portal/portals/cast.portal",
 		fmt.Sprintf("[portal]\nDBusName=%s\nInterfaces=%sRemoteDesktop;%sScreenCast;\n", castName, backend, backend))
-	d.write(".config/xdg-desktop-portal/portals.conf", "[preferred]\ndefault=cast\n")
+	d.Write(".config/xdg-desktop-portal/portals.conf", "[preferred]\ndefault=cast\n")
 	bus := d.bus
 	kde := func(path dbus.ObjectPath, method string, args ...any) *dbus.Call {
 		return bus.Object(backend+"desktop.kde", path).Call(backend+method, 0, args...)
@@ -93,13 +95,27 @@ func (d *KWin) serveCastFrom(display *xtest.Desktop) {
 
 // cast starts a stream in place of the last, and returns its node.
 func (d *KWin) cast(display *xtest.Desktop) (node uint32) {
-	source := exec.Command("gst-launch-1.0", "-q", "ximagesrc", "show-pointer=false", "use-damage=false", "!", "video/x-raw,framerate=5/1", "!",
-		"pipewiresink", "mode=provide", "stream-properties=props,media.class=Video/Source")
-	source.Env = slices.Concat(display.Env(), d.env)
+	monitor := d.Monitor()
+	source := exec.Command("gst-launch-1.0", strings.Fields(fmt.Sprintf("-q fdsrc blocksize=65536 ! rawvideoparse format=rgbx width=%d height=%d ! "+
+		"pipewiresink mode=provide sync=false stream-properties=props,media.class=Video/Source", monitor.Dx(), monitor.Dy()))...)
+	source.Env = d.env
+	frames, err := source.StdinPipe()
+	xtest.Must(d.t, err)
 	if d.stopCast != nil {
 		d.stopCast()
 	}
 	d.stopCast = xtest.Spawn(d.t, source)
+	go func() {
+		for range time.Tick(100 * time.Millisecond) {
+			picture, err := display.Conn.Picture(xproto.Drawable(display.Conn.Root), monitor, false)
+			if err == nil {
+				_, err = frames.Write(picture.Pix)
+			}
+			if err != nil {
+				return
+			}
+		}
+	}()
 	xtest.Eventually(d.t, "the stream", func() bool {
 		dump := exec.Command("pw-dump")
 		dump.Env = d.env

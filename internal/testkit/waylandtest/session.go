@@ -62,7 +62,8 @@ func (d *session) awaitFile(name string) {
 	})
 }
 
-func (d *session) write(name, text string) string {
+// Write writes a file in the home, and returns its path.
+func (d *session) Write(name, text string) string {
 	path := filepath.Join(d.home, name)
 	xtest.Must(d.t, os.MkdirAll(filepath.Dir(path), 0o700))
 	xtest.Must(d.t, os.WriteFile(path, []byte(text), 0o600))
