@@ -87,11 +87,16 @@ fuzz:
 		go test -run '^$$' -fuzz . -fuzztime 1m ./$$package || exit 1; \
 	done
 
-# The driver and the built program under GNOME with no screen.
+# The driver and the built program under this system's GNOME, and then under the newer
+# GNOME and KWin of a Debian 13 root. It needs root.
+WAYLAND_TEST := E2E_PROGRAM="$(abspath bin/chaperone)" go test -count 1 -p 1 -tags gnome -timeout 40m -v
+WAYLAND_PACKAGES := ./computer ./internal/testkit/screentest ./internal/e2e
 check-wayland:
 	@.ci/packages $@
-	@$(MAKE) --no-print-directory build $(MCP_CLIENT)/node_modules
-	go test -count 1 -p 1 -tags gnome -timeout 20m -v -run '^TestWayland' ./internal/testkit/screentest ./internal/e2e
+	@.ci/debian13 .ci/packages debian13-wayland
+	@$(MAKE) --no-print-directory build
+	$(WAYLAND_TEST) -run '^Test(Wayland|GNOME)' -skip KWin $(WAYLAND_PACKAGES)
+	$(WAYLAND_TEST) -run '^Test(Wayland|GNOME)' -exec "$(abspath .ci/debian13)" $(WAYLAND_PACKAGES)
 
 # A short real task for the model of your settings, or of the file in CONFIG. It
 # uses your key, and your provider bills it.

@@ -48,15 +48,11 @@ func TestOnlyAFailedPromiseBlocksAndOnlyItsPassLiftsThat(t *testing.T) {
 	}
 }
 
-func TestOnlyGNOMEAndKDECountAsTriedUnderWayland(t *testing.T) {
-	if runtime.GOOS != "linux" {
-		t.Skip("only Linux has Wayland")
-	}
+func TestOnlySomeVersionsOfGNOMECountAsTriedUnderWayland(t *testing.T) {
 	t.Setenv("XDG_SESSION_TYPE", "wayland")
-	for desktop, want := range map[string]bool{"ubuntu:GNOME": true, "KDE": true, "Hyprland": false, "": false} {
-		if t.Setenv("XDG_CURRENT_DESKTOP", desktop); ThisSystem().Tried != want {
-			t.Errorf("%q is %+v", desktop, ThisSystem())
-		}
+	t.Setenv("XDG_CURRENT_DESKTOP", "KDE")
+	if runtime.GOOS == "linux" && ThisSystem().Tried || !isTriedGNOME(46) || isTriedGNOME(49) || isTriedGNOME(0) {
+		t.Errorf("the system is %+v", ThisSystem())
 	}
 }
 

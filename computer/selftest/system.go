@@ -29,9 +29,12 @@ func ThisSystem() System {
 	case !native.IsWayland():
 		return System{"X11", true}
 	case slices.Contains(desktops, "GNOME"):
-		return System{"GNOME on Wayland", true}
-	case slices.Contains(desktops, "KDE"):
-		return System{"KDE on Wayland", true}
+		return System{"GNOME on Wayland", isTriedGNOME(native.GNOMEVersion())}
+	case slices.Contains(desktops, "KDE"): // Its own stream has never been seen.
+		return System{"KDE on Wayland", false}
 	}
 	return System{"this Wayland desktop", false}
 }
+
+// isTriedGNOME is for the versions from the oldest to the newest that the tests run on.
+func isTriedGNOME(version int) bool { return version >= 43 && version <= 48 }

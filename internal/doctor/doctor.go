@@ -159,6 +159,12 @@ func checkWindow() (string, error) {
 	return "there is a display", nil
 }
 
+var helperLacks = map[native.Helper]string{
+	native.NoHelper:         "Chaperone has no helper that works on this Wayland desktop, so prefer the separate desktop",
+	native.HelperOff:        "start a task on your screen, and switch Chaperone's GNOME extension on in its consent",
+	native.HelperAfterLogin: "log out and in again, so that GNOME loads Chaperone's extension",
+}
+
 // checkScreen captures nothing, as nobody has consented.
 func checkScreen(ctx context.Context, settings config.Settings) (string, error) {
 	driver, err := native.Open(screen.Options{})
@@ -176,8 +182,10 @@ func checkScreen(ctx context.Context, settings config.Settings) (string, error) 
 	if names, ok := driver.(interface{ Reachable(context.Context) bool }); ok && !names.Reachable(ctx) {
 		return "", errors.New("it can be used, but no accessibility bus is running, so cards give coordinates and no names; install at-spi2-core and log in again")
 	}
-	if native.IsWayland() {
-		return "through the Wayland desktop's portals, which ask you at each run", nil
+	if lack, lacks := helperLacks[native.FindHelper()]; lacks {
+		return "", errors.New("private applications cannot be recognised, and clicks have no names; " + lack)
+	} else if native.IsWayland() {
+		return "through the Wayland desktop's portals and Chaperone's helper", nil
 	}
 	size := monitors[settings.Computer.Display-1].Size()
 	return fmt.Sprintf("display %d of %d, %d×%d", settings.Computer.Display, len(monitors), size.X, size.Y), nil

@@ -16,6 +16,7 @@ import (
 	"chaperone/computer/screen/native"
 	"chaperone/computer/selftest"
 	"chaperone/internal/app"
+	"chaperone/internal/config"
 )
 
 // A SelfTestFront is the program's windows, as the self-test needs them.
@@ -49,7 +50,8 @@ func SelfTest(ctx context.Context, a *app.App, front SelfTestFront) (report self
 	settings, err := a.Settings()
 	history, err2 := app.SelfTests()
 	program, err3 := os.Executable()
-	if err := errors.Join(err, err2, err3); err != nil {
+	home, err4 := config.FindHome()
+	if err := errors.Join(err, err2, err3, err4); err != nil {
 		return report, err
 	}
 	unlock, err := host.Lock()
@@ -57,7 +59,7 @@ func SelfTest(ctx context.Context, a *app.App, front SelfTestFront) (report self
 		return report, err
 	}
 	defer unlock()
-	driver, err := native.Open(screen.Options{Shield: front})
+	driver, err := native.Open(screen.Options{Shield: front, PermitFile: home.Permit})
 	if err != nil {
 		return report, err
 	}

@@ -19,10 +19,10 @@ import (
 	"chaperone/internal/testkit/xtest"
 )
 
-func (s *gnomeSeat) hasEnded() bool { return len(s.entries(agent.EntryEnd)) > 0 }
+func (s *waylandSeat) hasEnded() bool { return len(s.entries(agent.EntryEnd)) > 0 }
 
 // play approves every card of a script by mouse, and wants each call done.
-func (s *gnomeSeat) play(calls ...string) {
+func (s *waylandSeat) play(calls ...string) {
 	s.t.Helper()
 	s.start("run", "--on", "host", "--host-consent", "--script", s.browserScript(calls...))
 	s.desk.Share(true)
@@ -107,17 +107,17 @@ func TestWaylandPanelAndMarksAreSeenOnlyByTheUser(t *testing.T) {
 
 func TestWaylandRunStopsAtOnceAndLeavesNothing(t *testing.T) {
 	typing := fmt.Sprintf(`type {"text": %q}`, strings.Repeat("Abc", 3000))
-	stopKey := func(s *gnomeSeat) { s.desk.Hold("ctrl+super+F12")() }
+	stopKey := func(s *waylandSeat) { s.desk.Hold("ctrl+super+F12")() }
 	for name, c := range map[string]struct {
 		call   string
-		stop   func(*gnomeSeat)
+		stop   func(*waylandSeat)
 		status int
 	}{
 		"the stop key in typing":  {typing, stopKey, 3},
 		"the stop key in holding": {`hold_key {"text": "shift+a", "duration": 30}`, stopKey, 3},
-		"the desktop's indicator": {typing, func(s *gnomeSeat) { s.desk.StopSharing() }, 3},
-		"the helper switched off": {typing, func(s *gnomeSeat) { s.desk.SwitchOffExtension() }, 3},
-		"kill -9":                 {`hold_key {"text": "shift+a", "duration": 30}`, func(s *gnomeSeat) { must(s.t, s.cmd.Process.Kill()) }, -1},
+		"the desktop's indicator": {typing, func(s *waylandSeat) { s.desk.StopSharing() }, 3},
+		"the helper switched off": {typing, func(s *waylandSeat) { s.desk.SwitchOffExtension() }, 3},
+		"kill -9":                 {`hold_key {"text": "shift+a", "duration": 30}`, func(s *waylandSeat) { must(s.t, s.cmd.Process.Kill()) }, -1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := atGnome(t, waylandtest.Options{}).withProbe()
@@ -184,6 +184,8 @@ func TestWaylandTopBarAndOverviewAreUsedByName(t *testing.T) {
 	xtest.Eventually(t, "the window", func() bool { return !s.desk.OverviewIsOpen() && s.desk.Focused("Target") })
 }
 
+var resumeButton = near(color.RGBA{R: 0x2e, G: 0x34, B: 0x42}, 4)
+
 func TestWaylandUsersInputPausesUnaskedSteps(t *testing.T) {
 	s := atGnome(t, waylandtest.Options{}).withProbe()
 	calls := []string{plainCall("propose_plan", `{"goal": "Write", "steps": ["Write"], "apps": ["Probe"]}`)}
@@ -198,7 +200,7 @@ func TestWaylandUsersInputPausesUnaskedSteps(t *testing.T) {
 	var resume image.Point
 	xtest.Eventually(t, "the pause", func() (ok bool) {
 		panel, _ := s.desk.Find("Chaperone")
-		resume, ok = lowestPatch(s.desk.Screenshot(), image.Rect(panel.Min.X, panel.Min.Y+120, panel.Max.X, panel.Min.Y+170), near(color.RGBA{R: 0x2e, G: 0x34, B: 0x42}, 4))
+		resume, ok = lowestPatch(s.desk.Screenshot(), image.Rect(panel.Min.X, panel.Min.Y+120, panel.Max.X, panel.Min.Y+170), resumeButton)
 		return ok
 	})
 	if s.hasEnded() {

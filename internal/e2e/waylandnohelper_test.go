@@ -21,15 +21,15 @@ import (
 	"chaperone/internal/testkit/xtest"
 )
 
-// newGnomeSeat is at a desktop with no helper, which the user has accepted for good.
-func newGnomeSeat(t *testing.T) *gnomeSeat {
+// seatWithNoHelper is at a desktop with no helper, which the user has accepted for good.
+func seatWithNoHelper(t *testing.T) *waylandSeat {
 	s := atGnome(t, waylandtest.Options{NoHelper: true}).withProbe()
 	s.write("config.yaml", "computer:\n  private_apps: []")
 	return s
 }
 
 // acceptNoHelper ticks the box of the consent, and then agrees.
-func (s *gnomeSeat) acceptNoHelper() {
+func (s *waylandSeat) acceptNoHelper() {
 	s.t.Helper()
 	s.awaitOffer()
 	area := s.desk.Await("Chaperone")
@@ -38,7 +38,7 @@ func (s *gnomeSeat) acceptNoHelper() {
 }
 
 // awaitOffer waits for a consent that takes answers, and has Allow greyed out.
-func (s *gnomeSeat) awaitOffer() {
+func (s *waylandSeat) awaitOffer() {
 	s.t.Helper()
 	xtest.Eventually(s.t, "the consent", func() bool {
 		area, shown := s.desk.Find("Chaperone")
@@ -93,7 +93,7 @@ func TestWaylandConsentInstallsTheHelperAndSwitchesItOn(t *testing.T) {
 
 func TestWaylandDeliversWhatIsApprovedAndNothingElse(t *testing.T) {
 	const text = "Grüße, 日本 🙂\n"
-	s := newGnomeSeat(t)
+	s := seatWithNoHelper(t)
 	s.start("run", "--on", "host", "--script", s.script(clickAt(image.Pt(200, 200)), clickAt(probeCentre), fmt.Sprintf(`type {"text": %q}`, text)))
 	allow := s.primary()
 	if _, asks := s.desk.Find(waylandtest.Dialog); asks || len(s.files("*.jpg")) > 0 {
@@ -124,7 +124,7 @@ func TestWaylandDeliversWhatIsApprovedAndNothingElse(t *testing.T) {
 }
 
 func TestWaylandDoesNothingIfTheTargetChanged(t *testing.T) {
-	s := newGnomeSeat(t)
+	s := seatWithNoHelper(t)
 	s.start("run", "--on", "host", "--host-consent", "--script", s.script(clickAt(probeArea.Min.Add(image.Pt(30, 10)))))
 	s.desk.Share(true)
 	s.card(1)
@@ -142,7 +142,7 @@ func TestWaylandStopsFromTheDesktopsIndicator(t *testing.T) {
 		"holding": `hold_key {"text": "ctrl+shift", "duration": 30}`,
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := newGnomeSeat(t)
+			s := seatWithNoHelper(t)
 			s.unattended(call, clickAt(probeCentre))
 			s.desk.Share(true)
 			xtest.Eventually(t, "the keys", func() bool { return len(s.presses()) > 1 })
@@ -163,7 +163,7 @@ func TestWaylandStopsIfTheDesktopsDialogSaysNo(t *testing.T) {
 		"allow remote interaction": func(d *waylandtest.GNOME) { d.Share(false) },
 	} {
 		t.Run(want, func(t *testing.T) {
-			s := newGnomeSeat(t)
+			s := seatWithNoHelper(t)
 			s.unattended("screenshot", "screenshot")
 			answer(s.desk)
 			s.wantExit(3)
@@ -176,7 +176,7 @@ func TestWaylandStopsIfTheDesktopsDialogSaysNo(t *testing.T) {
 }
 
 func TestWaylandRefusesWhileAnotherChaperoneIsShown(t *testing.T) {
-	s := newGnomeSeat(t)
+	s := seatWithNoHelper(t)
 	newProgram(t, s.desk.Env()).start()
 	s.desk.Await("Chaperone")
 	s.unattended("screenshot", clickAt(probeCentre), `type {"text": "x"}`)
@@ -185,7 +185,7 @@ func TestWaylandRefusesWhileAnotherChaperoneIsShown(t *testing.T) {
 }
 
 func TestWaylandRefusesWhileAPrivateApplicationIsKnownToBeShown(t *testing.T) {
-	s := newGnomeSeat(t)
+	s := seatWithNoHelper(t)
 	s.write("config.yaml", "computer:\n  private_apps: [Probe]")
 	s.start("run", "--on", "host", "--script", s.script("screenshot", clickAt(probeCentre), `type {"text": "x"}`))
 	s.acceptNoHelper()
@@ -193,7 +193,7 @@ func TestWaylandRefusesWhileAPrivateApplicationIsKnownToBeShown(t *testing.T) {
 	s.wantAllRefused("a hidden application")
 }
 
-func (s *gnomeSeat) wantAllRefused(why string) {
+func (s *waylandSeat) wantAllRefused(why string) {
 	s.t.Helper()
 	if n := strings.Count(s.summary(), why); n < 3 || len(s.files("*.jpg")) > 0 || len(s.presses()) > 0 {
 		s.t.Errorf("%d refusals, the frames %q and the input %+v", n, s.files("*.jpg"), s.presses())
@@ -201,13 +201,13 @@ func (s *gnomeSeat) wantAllRefused(why string) {
 }
 
 func TestWaylandAsksForNoScreenThatTheAgentDoesNotLookAt(t *testing.T) {
-	s := newGnomeSeat(t)
+	s := seatWithNoHelper(t)
 	s.start("run", "--on", "host", "--host-consent", "--script", s.script(`wait {"duration": 0.5}`))
 	s.wantExit(0)
 }
 
 func TestWaylandAsksAgainAfterACallIsCancelledInTheDialog(t *testing.T) {
-	s := newGnomeSeat(t)
+	s := seatWithNoHelper(t)
 	c := s.serve("--on", "host", "--host-consent", "--confirm", "off")
 	ctx, giveUp := context.WithCancel(t.Context())
 	go func() { _, _ = c.session.CallTool(ctx, &mcp.CallToolParams{Name: "computer_screenshot"}) }()
@@ -223,7 +223,7 @@ func TestWaylandAsksAgainAfterACallIsCancelledInTheDialog(t *testing.T) {
 }
 
 func TestWaylandShowsTheBrowsersCardsAndKeepsTheSeparateDesktopApart(t *testing.T) {
-	s := newGnomeSeat(t)
+	s := seatWithNoHelper(t)
 	host, posted := formSite(t, `<button onclick="fetch('/', {method: 'POST', body: 'clicked'})">Go</button>`)
 	s.write("config.yaml", browserSettings(t, "", host))
 	s.start("run", "--on", "browser,virtual", "--script",
@@ -239,7 +239,7 @@ func TestWaylandShowsTheBrowsersCardsAndKeepsTheSeparateDesktopApart(t *testing.
 }
 
 func TestWaylandRefusesAnswersInATerminal(t *testing.T) {
-	s := newGnomeSeat(t)
+	s := seatWithNoHelper(t)
 	s.start("run", "--on", "host", "--confirm", "terminal", "--script", s.script("screenshot"))
 	s.wantExit(1)
 	s.wantSaid(&s.stderr, "--confirm window")
@@ -249,7 +249,7 @@ func TestWaylandWithNoHelperGetsTheStopKeyFromThePortal(t *testing.T) {
 	if waylandtest.GNOMEVersion(t) < 48 {
 		t.Skip("there is no portal for it")
 	}
-	s := newGnomeSeat(t)
+	s := seatWithNoHelper(t)
 	entry, err := os.ReadFile("../../assets/installer/linux/" + assets.ID + ".desktop")
 	must(t, err)
 	s.desk.Write(".local/share/applications/"+assets.ID+".desktop", strings.ReplaceAll(string(entry), "Exec=chaperone", "Exec="+binary))

@@ -7,7 +7,6 @@ import (
 	"image/color"
 	"image/jpeg"
 	"os"
-	"os/exec" //DBG
 	"testing"
 
 	"chaperone/agent"
@@ -16,8 +15,8 @@ import (
 	"chaperone/internal/testkit/xtest"
 )
 
-// A gnomeSeat is a person at a Wayland desktop.
-type gnomeSeat struct {
+// A waylandSeat is a person at a Wayland desktop.
+type waylandSeat struct {
 	*program
 	desk   *waylandtest.GNOME
 	probe  *waylandtest.Probe
@@ -29,25 +28,24 @@ var (
 	probeCentre = image.Pt(400, 350)
 )
 
-func atGnome(t *testing.T, opts waylandtest.Options) *gnomeSeat {
+func atGnome(t *testing.T, opts waylandtest.Options) *waylandSeat {
 	desk := waylandtest.StartGNOME(t, opts)
-	return &gnomeSeat{program: newProgram(t, desk.Env()), desk: desk}
+	return &waylandSeat{program: newProgram(t, desk.Env()), desk: desk}
 }
 
 // withProbe opens one beneath where Chaperone's window opens.
-func (s *gnomeSeat) withProbe() *gnomeSeat {
+func (s *waylandSeat) withProbe() *waylandSeat {
 	s.probe = waylandtest.OpenProbe(s.desk, screentest.Spec{Title: "Target", Area: probeArea, Colour: magenta})
 	return s
 }
 
 // start saves the screen of a test that fails before the program has ended.
-func (s *gnomeSeat) start(args ...string) {
+func (s *waylandSeat) start(args ...string) {
 	s.program.start(args...)
 	s.desk.For(s.t)
-	s.t.Cleanup(func() { exec.Command("sh", "-c", "rm -rf /tmp/me/run; cp -r "+s.home+"/runs/* /tmp/me/run").Run() }) //DBG
 }
 
-func (s *gnomeSeat) findPrimary() (at image.Point, ok bool) {
+func (s *waylandSeat) findPrimary() (at image.Point, ok bool) {
 	window, shown := s.desk.Find("Chaperone")
 	if shown {
 		at, ok = lowestPatch(s.desk.Screenshot(), window, primary)
@@ -57,7 +55,7 @@ func (s *gnomeSeat) findPrimary() (at image.Point, ok bool) {
 }
 
 // primary waits for the window's blue button, and returns a point on it.
-func (s *gnomeSeat) primary() (at image.Point) {
+func (s *waylandSeat) primary() (at image.Point) {
 	s.t.Helper()
 	xtest.Eventually(s.t, "the button", func() (ok bool) {
 		at, ok = s.findPrimary()
@@ -67,23 +65,25 @@ func (s *gnomeSeat) primary() (at image.Point) {
 }
 
 // card waits for the nth step's card, and returns where Approve and Decline are.
-func (s *gnomeSeat) card(n int) (approve, decline image.Point) {
+func (s *waylandSeat) card(n int) (approve, decline image.Point) {
 	s.t.Helper()
 	s.await(agent.EntryTarget, n)
 	approve = s.primary()
 	return approve, approve.Sub(image.Pt(165, 0))
 }
 
-func (s *gnomeSeat) approve(n int) {
+func (s *waylandSeat) approve(n int) {
 	s.t.Helper()
 	at, _ := s.card(n)
 	s.desk.Click(at)
 }
 
-func (s *gnomeSeat) answers() []string { return (&attended{seat: &seat{program: s.program}}).answers() }
+func (s *waylandSeat) answers() []string {
+	return (&attended{seat: &seat{program: s.program}}).answers()
+}
 
 // approveUntil clicks Approve on every card until a condition holds.
-func (s *gnomeSeat) approveUntil(done func() bool) {
+func (s *waylandSeat) approveUntil(done func() bool) {
 	s.t.Helper()
 	for {
 		var at image.Point
@@ -108,22 +108,22 @@ func (s *gnomeSeat) approveUntil(done func() bool) {
 }
 
 // serveUnasked connects a client whose calls all run, and shares the screen.
-func (s *gnomeSeat) serveUnasked() {
+func (s *waylandSeat) serveUnasked() {
 	s.client = s.serve("--on", "host", "--host-consent", "--confirm", "off")
 	first := s.client.begin("computer_list_windows", `{}`)
 	s.desk.For(s.t).Share(true)
 	s.wantResult(first, false, "")
 }
 
-func (s *gnomeSeat) presses() []screentest.Event {
+func (s *waylandSeat) presses() []screentest.Event {
 	return s.probe.Events(screentest.ButtonDown, screentest.KeyDown)
 }
 
-func (s *gnomeSeat) unattended(calls ...string) {
+func (s *waylandSeat) unattended(calls ...string) {
 	s.start("run", "--on", "host", "--host-consent", "--confirm", "off", "--script", s.script(calls...))
 }
 
-func (s *gnomeSeat) frames() (frames []image.Image) {
+func (s *waylandSeat) frames() (frames []image.Image) {
 	for _, name := range s.files("*.jpg") {
 		file, err := os.Open(name)
 		must(s.t, err)
@@ -139,7 +139,7 @@ func (s *gnomeSeat) frames() (frames []image.Image) {
 }
 
 // wantInFrames would see Chaperone's window or a mark on that point, even as it fades.
-func (s *gnomeSeat) wantInFrames(at image.Point, want color.RGBA) {
+func (s *waylandSeat) wantInFrames(at image.Point, want color.RGBA) {
 	s.t.Helper()
 	for _, picture := range s.frames() {
 		if c := picture.At(at.X, at.Y); !near(want, 6)(c) {

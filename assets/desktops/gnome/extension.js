@@ -8,7 +8,7 @@ export default class Chaperone {
   stop;
 
   enable() {
-    this.stop = awaitRuns(Main);
+    this.stop = awaitRuns(/** @type {import('./shell').Main} */ (/** @type {unknown} */ (Main)));
   }
 
   disable() {

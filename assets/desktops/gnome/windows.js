@@ -135,7 +135,7 @@ export class Windows {
     }
     if (modalCount > 0 || overview.visible) {
       // The calendar's menu lists notifications, and what is no menu or dialog is a switcher.
-      const isMenu = actionMode === Shell.ActionMode.POPUP && !overview.visible && !panel.statusArea.dateMenu.menu.isOpen && panel.menuManager.activeMenu;
+      const isMenu = !overview.visible && panel.menuManager.activeMenu && panel.menuManager.activeMenu !== panel.statusArea.dateMenu.menu;
       /** @type {Kind} */
       const kind = actionMode === Shell.ActionMode.SYSTEM_MODAL ? 'runbox' : isMenu ? 'normal' : 'previews';
       return [...parts, shellPart(SHELL, kind, overview.visible ? 'Overview' : '', box(global.stage))];
@@ -174,7 +174,8 @@ export class Windows {
   /** @returns {Omit<State, 'held'>} */
   state() {
     const { display, stage } = global;
-    const tracker = global.backend.get_cursor_tracker?.() ?? Meta.CursorTracker.get_for_display(display);
+    /** @type {Meta.CursorTracker} Before GNOME 48 it belongs to the display. */
+    const tracker = global.backend.get_cursor_tracker?.() ?? Reflect.get(Meta.CursorTracker, 'get_for_display')(display);
     const [point] = tracker.get_pointer();
     const { x, y } = point ?? { x: 0, y: 0 };
     return {

@@ -24,6 +24,7 @@ cp -a '%{tree}/usr' '%{buildroot}/'
 %files
 /usr/bin/chaperone
 /usr/share/applications/*
+/usr/share/gnome-shell/extensions/*
 /usr/share/icons/hicolor/*/apps/*
 /usr/share/metainfo/*
 %license /usr/share/doc/chaperone

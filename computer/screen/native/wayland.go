@@ -56,3 +56,6 @@ func PrefersXwayland() bool {
 	_, err := x11.Monitors("")
 	return err == nil
 }
+
+// GNOMEVersion returns that of a Wayland desktop, or 0 for any other than GNOME.
+func GNOMEVersion() int { return wayland.GNOMEVersion() }

@@ -51,6 +51,16 @@ func Helper() HelperStatus {
 	return status
 }
 
+// GNOMEVersion returns 0 on any other desktop.
+func GNOMEVersion() int {
+	bus, err := connect()
+	if err != nil {
+		return 0
+	}
+	defer bus.Close()
+	return shell{bus}.version()
+}
+
 // findHelper also returns the desktop's name on the bus.
 func findHelper(bus *dbus.Conn) (desktop string, status HelperStatus) {
 	if hasKWin6(bus) {

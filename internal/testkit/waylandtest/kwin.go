@@ -130,10 +130,26 @@ func (d *KWin) Place(title string, corner image.Point) (area image.Rectangle) {
 	xtest.Eventually(d.t, title+" in its place", func() bool {
 		w := d.with(title, fmt.Sprintf(`const f = w.frameGeometry, c = w.clientGeometry;
 			w.frameGeometry = Object.assign(box(f), {x: %d + f.x - c.x, y: %d + f.y - c.y}); workspace.activeWindow = w`, to.X, to.Y))
-		area = image.Rectangle{d.pixel(w.Inside.X, w.Inside.Y), d.pixel(w.Inside.X+w.Inside.Width, w.Inside.Y+w.Inside.Height)}
+		area = d.inside(w)
 		return w.Active && area.Min == times(to, d.scale)
 	})
 	return area
+}
+
+func (d *KWin) inside(w kwinWindow) image.Rectangle {
+	return image.Rectangle{d.pixel(w.Inside.X, w.Inside.Y), d.pixel(w.Inside.X+w.Inside.Width, w.Inside.Y+w.Inside.Height)}
+}
+
+// Find returns the inside of a window.
+func (d *KWin) Find(title string) (area image.Rectangle, ok bool) {
+	w := d.with(title, "")
+	return d.inside(w), w.Open
+}
+
+// Click clicks as the user.
+func (d *KWin) Click(p image.Point) {
+	d.Move(p.Add(image.Pt(1, 1)))
+	d.outer.User().Click(p)
 }
 
 func (d *KWin) isOpen(title string) bool { return d.with(title, "").Open }
