@@ -41,12 +41,14 @@ func (s *seat) start(args ...string) {
 }
 
 // saveScreen saves the screen of a failed test in the folder E2E_SCREENSHOTS, if that is set.
-func (s *seat) saveScreen() {
-	if dir := os.Getenv("E2E_SCREENSHOTS"); dir != "" && s.t.Failed() {
-		file, err := os.Create(filepath.Join(dir, filepath.Base(s.t.Name())+".png"))
-		must(s.t, err)
+func (s *seat) saveScreen() { saveScreen(s.t, s.desk.Screenshot) }
+
+func saveScreen(t *testing.T, screenshot func() image.Image) {
+	if dir := os.Getenv("E2E_SCREENSHOTS"); dir != "" && t.Failed() {
+		file, err := os.Create(filepath.Join(dir, filepath.Base(t.Name())+".png"))
+		must(t, err)
 		defer file.Close()
-		must(s.t, png.Encode(file, s.desk.Screenshot()))
+		must(t, png.Encode(file, screenshot()))
 	}
 }
 

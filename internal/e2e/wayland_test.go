@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -243,17 +244,45 @@ func TestWaylandHelperServesNoOtherProgramAndNoneCanSpeakForIt(t *testing.T) {
 	}
 }
 
+func (p *program) wantSelfTestPassed(desk waylandtest.Desktop) {
+	xtest.Eventually(p.t, "the stop key's turn", func() bool { return strings.Contains(p.stderr.String(), "to try the stop key") })
+	desk.Hold("ctrl+super+F12")()
+	<-p.exited
+	if report := p.stdout.String(); strings.Count(report, "\npassed ") != 8 || !p.cmd.ProcessState.Success() {
+		p.t.Errorf("not all checks passed:\n%s", report)
+	}
+}
+
 func TestWaylandSelfTestPasses(t *testing.T) {
 	for _, scale := range []float64{1, 1.5} {
 		t.Run(fmt.Sprint("scale ", scale), func(t *testing.T) {
 			s := atGnome(t, waylandtest.Options{Scale: scale})
 			s.start("doctor", "--self-test", "--host-consent")
 			s.desk.Share(true)
-			xtest.Eventually(t, "the stop key's turn", func() bool { return strings.Contains(s.stderr.String(), "to try the stop key") })
-			s.desk.Hold("ctrl+super+F12")()
-			s.wantExit(0)
-			if report := s.stdout.String(); strings.Count(report, "\npassed ") != 8 {
-				t.Errorf("not all checks passed:\n%s", report)
+			s.wantSelfTestPassed(s.desk)
+		})
+	}
+}
+
+func TestWaylandTypesAnyTextIntoNativeAndX11Applications(t *testing.T) {
+	const text = "Grüße, 日本語 € 🙂\nЖ"
+	for _, backend := range []string{"wayland", "x11"} {
+		t.Run(backend, func(t *testing.T) {
+			s := atGnome(t, waylandtest.Options{})
+			file := s.desk.Write("note.txt", "")
+			s.desk.Launch("env", "GDK_BACKEND="+backend, "mousepad", file)
+			s.desk.Place("note.txt", image.Pt(40, 60))
+			s.desk.Hold("capslock")()
+			s.serveUnasked()
+			s.client.call("computer_type", fmt.Sprintf(`{"text": %q}`, text))
+			s.client.call("computer_key", `{"text": "ctrl+s"}`)
+			var saved []byte
+			xtest.Eventually(t, "the file", func() bool {
+				saved, _ = os.ReadFile(file)
+				return len(saved) > 0
+			})
+			if string(saved) != text {
+				t.Errorf("the file has %q", saved)
 			}
 		})
 	}

@@ -29,9 +29,11 @@ func TestWaylandOnKWinHasThePanelTheKeysAndPrivateApplications(t *testing.T) {
 		})
 		return at
 	}
+	s.write("self-test.json", `{"format": 1, "items": [{"system": "KDE on Wayland"}]}`)
 	beneathPanel := image.Pt(1100, 300)
 	s.program.start("run", "--on", "host", "--script",
 		s.script(clickAt(probeCentre), `type {"text": "Grüße"}`, clickAt(beneathPanel), fmt.Sprintf(`type {"text": %q}`, strings.Repeat("Abc", 3000))))
+	defer saveScreen(t, desk.Screenshot)
 	allow := primary(0)
 	if desk.HasScript() {
 		t.Error("the script runs before the consent")
@@ -78,4 +80,11 @@ func TestWaylandOnKWinPausesAtTheMouseAndDropsTheScriptOfAKilledRun(t *testing.T
 	patch("the pause", 120, 170, resumeButton)
 	must(t, s.cmd.Process.Kill())
 	xtest.Eventually(t, "the script to go", func() bool { return !desk.HasScript() })
+}
+
+func TestWaylandOnKWinPassesTheSelfTest(t *testing.T) {
+	desk := waylandtest.StartKWin(t, 1)
+	p := newProgram(t, desk.Env())
+	p.start("doctor", "--self-test", "--host-consent")
+	p.wantSelfTestPassed(desk)
 }

@@ -15,6 +15,7 @@ import (
 
 	"chaperone/computer/screen"
 	"chaperone/computer/screen/atspi"
+	"chaperone/computer/screen/x11"
 )
 
 var (
@@ -30,7 +31,7 @@ func Open(opts screen.Options) (screen.Driver, error) {
 		return nil, err
 	}
 	p.permitFile = opts.PermitFile
-	s := &sharing{portal: p, shield: opts.Shield}
+	s := &sharing{portal: p, shield: opts.Shield, xwayland: x11.OpenXwayland()}
 	s.lasts, s.cancel = context.WithCancelCause(context.Background())
 	s.Reader = atspi.NewReader(func(ctx context.Context) string { return atspi.AddressOn(ctx, p.bus) })
 	desktop, status := findHelper(p.bus)
@@ -61,9 +62,10 @@ func Open(opts screen.Options) (screen.Driver, error) {
 type sharing struct {
 	*atspi.Reader
 	screen.HiddenApps
-	portal *portal
-	shield screen.Shield
-	aim    aim
+	portal   *portal
+	shield   screen.Shield
+	aim      aim
+	xwayland *x11.Xwayland
 	// placed is set if a helper tells of the user's input, and hearsKeys once the global keys work.
 	placed    *placedDriver
 	hearsKeys atomic.Bool
@@ -115,4 +117,5 @@ func (s *sharing) close() {
 	watchers.close(s)
 	_ = s.portal.bus.Close()
 	s.Reader.Close()
+	s.xwayland.Close()
 }

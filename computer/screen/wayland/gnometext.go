@@ -11,25 +11,34 @@ import (
 	"chaperone/computer/screen/xconn"
 )
 
-// Type implements [screen.Driver]. ASCII is sent as keys. What the keyboard's layout may
-// lack goes by the desktop's input method or, where an application has none, by its number.
+// Type implements [screen.Driver]. The helper tells whether a key has arrived, so any
+// layout will do, and it can enter what the layout lacks through the input method.
 func (d *gnomeDriver) Type(ctx context.Context, into screen.Window, text string) (typed int, err error) {
+	defer d.xwayland.EndEntry()
+	if err := d.allowKey(ctx, &into); err != nil {
+		return 0, err
+	}
+	if capsLock := xconn.Keysyms("capslock")[0]; d.last.Load().CapsLock && d.tap(ctx, capsLock) == nil {
+		defer func() { _ = d.tap(d.lasts, capsLock) }() // It fails only once the sharing has ended.
+	}
 	latin := true
 	for _, r := range text {
 		if err := d.allowKey(ctx, &into); err != nil {
 			return typed, err
 		}
-		switch beyond := r > unicode.MaxASCII; {
-		case (beyond || !latin && unicode.IsPrint(r)) && d.enterByInputMethod(ctx, into, r):
-		case beyond && latin && d.takesCodePoints(ctx, into):
-			err = d.enterCodePoint(ctx, r)
-		default:
-			if err = d.enterByKey(ctx, r); errors.Is(err, errNoSuchKey) && d.enterByInputMethod(ctx, into, r) {
-				latin, err = latin && beyond, nil
-			}
+		tried := r <= unicode.MaxASCII && (latin || !unicode.IsPrint(r))
+		if err = errNoSuchKey; tried {
+			err = d.enterByKey(ctx, r)
+			latin = latin && !errors.Is(err, errNoSuchKey)
 		}
 		if errors.Is(err, errNoSuchKey) {
-			return typed, errBeyondASCII
+			err = d.enterWithoutKey(ctx, into, r)
+		}
+		if errors.Is(err, errNoSuchKey) && !tried {
+			err = d.enterByKey(ctx, r)
+		}
+		if errors.Is(err, errNoSuchKey) {
+			return typed, errBeyondLayout
 		} else if err != nil {
 			return typed, err
 		}
@@ -39,25 +48,26 @@ func (d *gnomeDriver) Type(ctx context.Context, into screen.Window, text string)
 }
 
 func (d *gnomeDriver) enterByKey(ctx context.Context, r rune) error {
-	if capsLock := d.last.Load().CapsLock; capsLock && unicode.IsLower(r) {
-		r = unicode.ToUpper(r)
-	} else if capsLock {
-		r = unicode.ToLower(r)
-	}
 	if err := d.tap(ctx, xconn.RuneKeysym(r)); err != nil {
 		return err
 	}
 	return d.confirmKey(ctx)
 }
 
-// enterByInputMethod reports whether the focused field has one, and got the character.
-func (d *gnomeDriver) enterByInputMethod(ctx context.Context, into screen.Window, r rune) bool {
+// enterWithoutKey returns errNoSuchKey if the focused field takes nothing but keys.
+func (d *gnomeDriver) enterWithoutKey(ctx context.Context, into screen.Window, r rune) error {
 	d.Drain(ctx) // Earlier keys go another way, and may move the focus.
-	if d.allowKey(ctx, &into) != nil || !d.last.Load().TakesText {
-		return false
+	if err := d.allowKey(ctx, &into); err != nil {
+		return err
 	}
-	_, err := d.ask(d.lasts, request{Op: "enter", Text: string(r)})
-	return err == nil
+	if d.last.Load().TakesText {
+		_, err := d.ask(d.lasts, request{Op: "enter", Text: string(r)})
+		return err
+	}
+	if enter := d.wayBeyondLayout(ctx, into); enter != nil {
+		return enter(ctx, r)
+	}
+	return errNoSuchKey
 }
 
 // Clip implements [screen.Driver].

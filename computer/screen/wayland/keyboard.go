@@ -58,29 +58,26 @@ func (d *sharing) wait(ctx context.Context, hold time.Duration) (err error) {
 	return err
 }
 
-// Type implements [screen.Driver]. A desktop silently drops a character that the
-// keyboard's layout lacks, and does not tell the layout. So only ASCII is sent as
-// keys. The rest is entered by its number, where that is known to work.
+// Type implements [screen.Driver]. A desktop silently drops a character that the keyboard's
+// layout lacks, so one beyond ASCII is sent only in a way that is known to work.
 func (d *sharing) Type(ctx context.Context, into screen.Window, text string) (typed int, err error) {
+	defer d.xwayland.EndEntry()
 	if err := d.aim.allowKey(ctx, nil); err != nil {
 		return 0, err
 	}
-	beyond := func(r rune) bool { return r > unicode.MaxASCII }
-	codePoints := strings.ContainsFunc(text, beyond) && d.takesCodePoints(ctx, into)
-	if !codePoints && strings.ContainsFunc(text, beyond) {
-		return 0, errBeyondASCII
+	if strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII && !d.xwayland.HasKeyFor(r) }) && d.wayBeyondLayout(ctx, into) == nil {
+		return 0, errBeyondLayout
 	}
 	for _, r := range text {
 		if err := d.aim.allowKey(ctx, &into); err != nil {
 			return typed, err
 		}
-		if !beyond(r) {
-			codePoints = codePoints && r != '\n' && r != '\t' // These keys may leave the field.
+		if r <= unicode.MaxASCII || !d.xwayland.HasFocus() && d.xwayland.HasKeyFor(r) {
 			err = d.tap(ctx, xconn.RuneKeysym(r))
-		} else if codePoints = codePoints || screen.Sleep(ctx, stillTime) == nil && d.takesCodePoints(ctx, into); codePoints {
-			err = d.enterCodePoint(ctx, r)
+		} else if enter := d.wayBeyondLayout(ctx, into); enter != nil {
+			err = enter(ctx, r)
 		} else {
-			err = errBeyondASCII
+			err = errBeyondLayout
 		}
 		if err != nil {
 			return typed, err
@@ -90,7 +87,28 @@ func (d *sharing) Type(ctx context.Context, into screen.Window, text string) (ty
 	return typed, nil
 }
 
-var errBeyondASCII = errors.New("under Wayland, this application takes no characters beyond those of the keyboard")
+// wayBeyondLayout returns how the focused field takes any character, or nil.
+func (d *sharing) wayBeyondLayout(ctx context.Context, into screen.Window) func(context.Context, rune) error {
+	_ = screen.Sleep(ctx, hoverTime) // An earlier key may be moving the focus.
+	switch {
+	case d.xwayland.HasFocus():
+		return d.enterOnXwayland
+	case d.takesCodePoints(ctx, into):
+		return d.enterCodePoint
+	}
+	return nil
+}
+
+func (d *sharing) enterOnXwayland(ctx context.Context, r rune) error {
+	if err := d.awaitTurn(ctx); err != nil {
+		return err
+	}
+	return d.xwayland.Enter(ctx, r, func(code int32, whileDown func() error) error {
+		return d.down("NotifyKeyboardKeycode", code, whileDown)
+	})
+}
+
+var errBeyondLayout = errors.New("under Wayland, this application takes no characters beyond those of the keyboard")
 
 // takesCodePoints reports whether Ctrl+Shift+U begins a character's number.
 // Anywhere else it is a shortcut, which nobody has approved.

@@ -74,16 +74,6 @@ func loadScript(bus *dbus.Conn) (unload func(), err error) {
 	}, nil
 }
 
-// heldOnXwayland reports whether a key is down. KWin passes the modifiers on to
-// Xwayland whichever window has the focus, unless the user has switched that off.
-func (d *placedDriver) heldOnXwayland() bool {
-	if d.xwayland == nil {
-		return false
-	}
-	keys, _, _ := d.xwayland.Held()
-	return len(keys) > 0
-}
-
 // Capture implements [screen.Driver]. A frame shows the windows as they were a moment
 // ago, so it counts only once those to hide have kept their places for a while.
 func (d *placedDriver) Capture(ctx context.Context, area image.Rectangle) (picture *image.RGBA, err error) {

@@ -14,7 +14,6 @@ import (
 	"golang.org/x/term"
 
 	"chaperone/computer/screen"
-	"chaperone/computer/screen/xconn"
 )
 
 // desktopTime is how long the desktop may take to move the pointer, the focus or a window.
@@ -46,8 +45,6 @@ type placedDriver struct {
 	unload func()
 	// frames is for a helper that takes no pictures.
 	frames *videoStream
-	// xwayland, if set, hears of the modifiers, of which KWin's helper does not.
-	xwayland *xconn.Conn
 }
 
 // A gnomeDriver has what only GNOME's helper can do.
@@ -119,7 +116,6 @@ func (d *placedDriver) startHelper() (err error) {
 	if d.unload, err = loadScript(d.portal.bus); err != nil {
 		return err
 	}
-	d.xwayland, _ = xconn.Dial(xconn.Address{}) // There may be none.
 	d.frames, err = startStream(d.lasts, d.portal)
 	return err
 }
@@ -134,9 +130,6 @@ func (d *placedDriver) Close() error {
 	}
 	if d.frames != nil {
 		d.frames.close()
-	}
-	if d.xwayland != nil {
-		d.xwayland.Close()
 	}
 	return nil
 }
@@ -260,7 +253,8 @@ func (d *placedDriver) Prepare(ctx context.Context) error {
 func (d *placedDriver) awaitUser(ctx context.Context) (v *view, err error) {
 	busy := screen.AwaitUser(ctx, func() bool {
 		v, err = d.look(ctx)
-		return err != nil || !v.Held && !d.heldOnXwayland()
+		// KWin tells only Xwayland of the modifiers, whichever window has the focus, unless the user has switched that off.
+		return err != nil || !v.Held && (d.desktop != kwinName || len(d.xwayland.Held()) == 0)
 	})
 	return v, cmp.Or(err, busy)
 }

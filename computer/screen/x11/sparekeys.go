@@ -17,6 +17,8 @@ import (
 // before one of them changes its meaning.
 const remapTime = 250 * time.Millisecond
 
+var errNoSpareKey = errors.New("the keyboard layout lacks one of the characters, and has no free key to put it on")
+
 // spareKeys are the keys that the layout leaves empty. A character that is on no
 // key is typed by giving it to one of them for a while.
 type spareKeys struct {
@@ -49,7 +51,7 @@ func (s *spareKeys) use(code xproto.Keycode) {
 // program on the display, so the key's Shift level gets the next missing one.
 func (k *keyboard) remap(ctx context.Context, sym xproto.Keysym, upcoming []xproto.Keysym) (xproto.Keycode, error) {
 	if len(k.spareKeys.codes) == 0 {
-		return 0, errors.New("the keyboard layout lacks one of the characters, and has no free key to put it on")
+		return 0, errNoSpareKey
 	}
 	code := k.spareKeys.codes[0]
 	if k.spareKeys.remapped[code] {

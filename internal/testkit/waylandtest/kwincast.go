@@ -77,6 +77,9 @@ func (d *KWin) serveCastFrom(display *xtest.Desktop) {
 		"NotifyPointerButton": func(s path, o variants, code int32, state uint32) *dbus.Error {
 			return notify("PointerButton", s, o, code, state)
 		},
+		"NotifyKeyboardKeycode": func(s path, o variants, code int32, state uint32) *dbus.Error {
+			return notify("KeyboardKeycode", s, o, code, state)
+		},
 		"NotifyKeyboardKeysym": func(s path, o variants, code int32, state uint32) *dbus.Error {
 			return notify("KeyboardKeysym", s, o, code, state)
 		},

@@ -1,0 +1,116 @@
+package x11
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/jezek/xgb/xproto"
+
+	"chaperone/computer/screen"
+	"chaperone/computer/screen/xconn"
+)
+
+// Xwayland is a Wayland desktop's X server, for what it adds to that desktop's own
+// input. It sends none itself. Its methods do nothing on a nil Xwayland.
+type Xwayland struct {
+	d *Driver
+	// spare is the key that has been given a character, or 0.
+	spare xproto.Keycode
+}
+
+// OpenXwayland returns nil if there is none.
+func OpenXwayland() *Xwayland {
+	f, err := dialWindowFinder(xconn.Address{})
+	if err != nil {
+		return nil
+	}
+	if _, ok := f.conn.Extension("XWAYLAND"); !ok {
+		f.conn.Close()
+		return nil
+	}
+	d := &Driver{windowFinder: f, focus: focusTracker{windowFinder: f}}
+	d.conn.OnEvent(d.noticePong)
+	d.focus.watch(xproto.EventMaskSubstructureNotify | xproto.EventMaskStructureNotify)
+	return &Xwayland{d: d}
+}
+
+// Close disconnects.
+func (x *Xwayland) Close() {
+	if x != nil {
+		x.d.conn.Close()
+	}
+}
+
+// Held lists the keys that it knows to be down.
+func (x *Xwayland) Held() (keys []xproto.Keycode) {
+	if x != nil {
+		keys, _, _ = x.d.conn.Held()
+	}
+	return keys
+}
+
+// HasKeyFor reports whether the keyboard's first layout has a character.
+func (x *Xwayland) HasKeyFor(r rune) (has bool) {
+	if x == nil {
+		return false
+	}
+	if keymap, err := x.d.conn.Keymap(); err == nil {
+		_, _, has = keymap.Find(xconn.RuneKeysym(r))
+	}
+	return has
+}
+
+// HasFocus reports whether one of its windows has the desktop's focus.
+func (x *Xwayland) HasFocus() bool {
+	if x == nil {
+		return false
+	}
+	focus, err := x.d.conn.Focus()
+	return err == nil && !x.d.followsPointer(focus) && x.d.holderOf(focus).frame != 0
+}
+
+// Enter gives a character to a spare key, and has the desktop hold that key, by the kernel's
+// code, while whileDown runs. It returns when the window has read it. EndEntry frees the key.
+func (x *Xwayland) Enter(ctx context.Context, r rune, hold func(code int32, whileDown func() error) error) error {
+	const kernelOffset = 8
+	c, sym := x.d.conn, xconn.RuneKeysym(r)
+	keymap, err := c.Keymap()
+	if err != nil {
+		return err
+	}
+	if x.spare = cmp.Or(x.spare, append(findSpareKeys(keymap, c.Setup.MinKeycode).codes, 0)[0]); x.spare == 0 {
+		return errNoSpareKey
+	}
+	xproto.ChangeKeyboardMapping(c.X, 1, x.spare, 2, []xproto.Keysym{sym, sym})
+	target, err := x.d.focused()
+	if err != nil {
+		return err
+	}
+	// A character that has begun is finished, so that the count of what was sent is true.
+	begun := context.WithoutCancel(ctx)
+	if err := hold(int32(x.spare)-kernelOffset, func() error {
+		if !screen.Poll(begun, managerTimeout, func() bool { return slices.Contains(x.Held(), x.spare) }) {
+			return errors.New("the key did not reach the application")
+		}
+		return nil
+	}); err != nil {
+		return err
+	}
+	if !x.d.answersPings(target.client) {
+		return screen.Sleep(begun, remapTime)
+	}
+	if !x.d.ping(ctx, target.client, appTimeout) && ctx.Err() == nil {
+		return screen.ErrStalled
+	}
+	return nil
+}
+
+// EndEntry follows the last Enter of a text.
+func (x *Xwayland) EndEntry() {
+	if x != nil && x.spare != 0 {
+		xproto.ChangeKeyboardMapping(x.d.conn.X, 1, x.spare, 2, []xproto.Keysym{0, 0})
+		x.spare, _ = 0, x.d.conn.Sync()
+	}
+}
