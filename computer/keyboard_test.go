@@ -158,13 +158,13 @@ func TestBorrowedKeysKeepTheirMeaningUntilAStalledApplicationHasReadThem(t *test
 	t.Parallel()
 	r, path := mousepadRig(t, "us")
 	pid := r.Conn.Number(r.Focused().ID, "_NET_WM_PID")
-	s := r.inspect("type", text("日本語"))
+	s := r.inspect("type", text("日本")) // They share a key. For a further one the driver would wait.
 	r.Run("sh", "-c", fmt.Sprint("kill -STOP ", pid))
 	wait := s.begin(t.Context())
 	borrowed := func() bool {
 		keymap, err := r.Conn.Keymap()
 		must(t, err)
-		return len(keymap.Keys("語")) > 0
+		return len(keymap.Keys("本")) > 0
 	}
 	xtest.Eventually(t, "the last character to be on a key", borrowed)
 	if screen.Poll(t.Context(), time.Second, func() bool { return !borrowed() }) {
@@ -172,7 +172,7 @@ func TestBorrowedKeysKeepTheirMeaningUntilAStalledApplicationHasReadThem(t *test
 	}
 	r.Run("sh", "-c", fmt.Sprint("kill -CONT ", pid))
 	must(t, wait())
-	r.save(path, "日本語")
+	r.save(path, "日本")
 }
 
 func TestTextArrivesInAnApplicationThatAnswersNoPings(t *testing.T) {

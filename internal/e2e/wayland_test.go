@@ -142,10 +142,10 @@ func TestWaylandKeePassXCIsBlackAndUnread(t *testing.T) {
 	for _, platform := range []string{"wayland", "xcb"} {
 		t.Run(platform, func(t *testing.T) {
 			s := atGnome(t, waylandtest.Options{})
+			s.serveUnasked() // Qt describes its windows only if accessibility is on when it starts.
 			s.desk.Launch("env", "QT_QPA_PLATFORM="+platform, "QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1", "keepassxc")
 			area := s.desk.Place("KeePassXC", image.Pt(60, 80))
 			centre := area.Min.Add(area.Size().Div(2))
-			s.serveUnasked()
 			said := s.client.call("computer_list_windows", `{}`) + s.client.call("computer_screenshot", `{}`)
 			for tool, input := range map[string]string{
 				"read_window": `{}`, "find": `{"query": "database"}`, "type": `{"text": "x"}`, "left_click": fmt.Sprintf(`{"x": %d, "y": %d}`, centre.X, centre.Y),

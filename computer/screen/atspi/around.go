@@ -136,7 +136,7 @@ func (v *view) selectedIn(table *node, e screen.Element) []screen.Part {
 		for column := range columns {
 			cell := call[ref](v.query, table.ref, prefix+"Table.GetAccessibleAt", row, column)
 			names = append(names, v.cellWords(cell))
-			p.Box = p.Box.Union(v.box(&node{ref: cell, shift: table.shift}).Intersect(area))
+			p.Box = p.Box.Union(v.box(&node{ref: cell, shift: table.shift, zoom: table.zoom}).Intersect(area))
 		}
 		p.Name = strings.Join(slices.DeleteFunc(names, func(name string) bool { return name == "" }), " · ")
 		return p

@@ -24,7 +24,7 @@ type placed struct {
 
 // childAt returns the child that a long list has at a point, without its role and states.
 func (v *view) childAt(list *node, p image.Point) (placed, bool) {
-	child := &node{ref: v.refAt(list, p), parent: list, shift: list.shift, toolkit: list.toolkit}
+	child := &node{ref: v.refAt(list, p), parent: list, shift: list.shift, zoom: list.zoom, toolkit: list.toolkit}
 	box := v.box(child)
 	return placed{child, box}, child.ref != list.ref && p.In(box.Inset(v.pixels(-2)))
 }

@@ -152,7 +152,7 @@ const longText = 1000
 func (v *view) textInView(n *node, box image.Rectangle) (text, note string) {
 	const inset = 8
 	offsetAt := func(p image.Point) int32 {
-		p = v.inToolkit(p).Sub(n.shift)
+		p = v.inNode(p, n)
 		return call[int32](v.query, n.ref, prefix+"Text.GetOffsetAtPoint", int32(p.X), int32(p.Y), v.coordinates(n))
 	}
 	count, start, end := property[int32](v.query, n.ref, "Text", "CharacterCount"), offsetAt(box.Inset(inset).Min), offsetAt(box.Inset(inset).Max)

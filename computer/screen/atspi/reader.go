@@ -86,7 +86,7 @@ func (v *view) leavesAt(n *node, p image.Point) []*node {
 }
 
 func (v *view) refAt(n *node, p image.Point) ref {
-	p = v.inToolkit(p).Sub(n.shift)
+	p = v.inNode(p, n)
 	return call[ref](v.query, n.ref, prefix+"Component.GetAccessibleAtPoint", int32(p.X), int32(p.Y), v.coordinates(n))
 }
 

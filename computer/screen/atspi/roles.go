@@ -37,6 +37,7 @@ const (
 	roleSection       role = 85
 	roleSpreadsheet   role = 92
 	roleWebDocument   role = 95
+	roleNotification  role = 101
 	roleStatic        role = 116
 	roleMenuButton    role = 129
 	roleSwitch        role = 130

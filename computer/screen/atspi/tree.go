@@ -1,6 +1,7 @@
 package atspi
 
 import (
+	"cmp"
 	"image"
 	"slices"
 	"strings"
@@ -26,7 +27,9 @@ type node struct {
 	// scrolls is set once some of its children have proved to be out of view.
 	scrolls bool
 	// shift corrects the coordinates that it gives, in the toolkit's pixels.
-	shift   image.Point
+	shift image.Point
+	// zoom, if set, is the number of its own pixels to one of the toolkit's.
+	zoom    float64
 	toolkit toolkit
 }
 
@@ -41,13 +44,22 @@ func (q *query) node(object ref, parent *node) *node {
 		n.states = states(words[0]) | states(words[1])<<32
 	}
 	if parent != nil {
-		n.depth, n.shift, n.toolkit = parent.depth+1, parent.shift, parent.toolkit
+		n.depth, n.shift, n.zoom, n.toolkit = parent.depth+1, parent.shift, parent.zoom, parent.toolkit
 	}
 	// GTK 4 lists only the children that it shows, and may say so of none.
 	if shown := n.is(stateShowing) || n.toolkit == gtk4 && n.is(stateVisible); !shown || n.depth > maxDepth {
 		return nil
 	}
 	n.role = role(call[uint32](q, object, prefix+"Accessible.GetRole"))
+	if n.role == roleNotification && n.toolkit == gnomeShell {
+		return nil // It may be a private application's, and is in the tree of every part of the shell.
+	}
+	// Under Wayland, Chromium counts a page in the screen's pixels, and its own controls in the desktop's.
+	if n.role == roleWebDocument && n.toolkit == chromium && q.inWindow && n.zoom == 0 && parent != nil {
+		if own, holder := q.extents(n).Dx(), q.extents(parent).Dx(); holder > 0 {
+			n.zoom = max(1, float64(own)/float64(holder))
+		}
+	}
 	// Until its first click, LibreOffice does not know where its own part of a window lies.
 	if n.role == roleRootPane && parent != nil {
 		if own, holder := q.extents(n), q.extents(parent); own.Size() == holder.Size() {
@@ -133,7 +145,7 @@ func (q *query) extents(n *node) image.Rectangle {
 	if e.Width <= 0 || e.Height <= 0 {
 		return image.Rectangle{}
 	}
-	return image.Rect(0, 0, int(e.Width), int(e.Height)).Add(image.Pt(int(e.X), int(e.Y)))
+	return scaled(image.Rect(0, 0, int(e.Width), int(e.Height)).Add(image.Pt(int(e.X), int(e.Y))), 1/cmp.Or(n.zoom, 1))
 }
 
 func (q *query) childRefs(object ref) []ref {

@@ -80,9 +80,10 @@ func scaled(r image.Rectangle, scale float64) image.Rectangle {
 // pixels returns a length of the toolkit's in the screen's pixels.
 func (v *view) pixels(length int) int { return int(math.Round(float64(length) * v.scale)) }
 
-func (v *view) inToolkit(p image.Point) image.Point {
-	scale := cmp.Or(v.scale, 1)
-	return image.Pt(int(float64(p.X)/scale), int(float64(p.Y)/scale))
+// inNode returns a point of the screen in a node's own coordinates.
+func (v *view) inNode(p image.Point, n *node) image.Point {
+	scale, zoom := cmp.Or(v.scale, 1), cmp.Or(n.zoom, 1)
+	return image.Pt(int((float64(p.X)/scale-float64(n.shift.X))*zoom), int((float64(p.Y)/scale-float64(n.shift.Y))*zoom))
 }
 
 // fit returns the scale at which a box is the window, or 0.

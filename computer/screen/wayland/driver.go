@@ -116,6 +116,6 @@ func (s *sharing) close() {
 	s.ending.Do(func() { s.cancel(errors.New("the screen was closed")) })
 	watchers.close(s)
 	_ = s.portal.bus.Close()
-	s.Reader.Close()
+	s.Close()
 	s.xwayland.Close()
 }

@@ -93,13 +93,12 @@ func (d *placedDriver) Capture(ctx context.Context, area image.Rectangle) (pictu
 	if !settled {
 		return blank(area), nil
 	}
-	// A terminal may be translucent, and a popup have round corners or a shape.
-	blacken(picture, v.stack, func(w screen.Window) bool { return w.Refusal() != nil },
-		func(w screen.Window) bool {
-			return w.Refusal() == nil && !w.Shell && !w.Popup && !w.Bar && v.isStill(w)
-		})
+	blacken(picture, v.stack, func(w screen.Window) bool { return w.Refusal() != nil }, isOpaque)
 	return picture, nil
 }
+
+// isOpaque is false for a terminal, which may be translucent, and for what may have a shape.
+func isOpaque(w screen.Window) bool { return w.Refusal() == nil && !w.Shell && !w.Popup && !w.Bar }
 
 func (v *view) isStill(w screen.Window) bool {
 	return slices.ContainsFunc(v.Windows, func(other window) bool {
@@ -107,6 +106,13 @@ func (v *view) isStill(w screen.Window) bool {
 	})
 }
 
+// hiddenAreStill also looks at the windows that cover a hidden one.
 func (v *view) hiddenAreStill() bool {
-	return !slices.ContainsFunc(v.all, func(w screen.Window) bool { return w.Refusal() != nil && !v.isStill(w) })
+	for i, w := range v.all {
+		covers := func(above screen.Window) bool { return isOpaque(above) && above.Area.Overlaps(w.Area) && !v.isStill(above) }
+		if w.Refusal() != nil && (!v.isStill(w) || v.window(w.ID).ID != 0 && slices.ContainsFunc(v.all[:i], covers)) {
+			return false
+		}
+	}
+	return true
 }
