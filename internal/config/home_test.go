@@ -14,7 +14,7 @@ func TestChaperoneHomeHoldsEverythingAndIsNotCreated(t *testing.T) {
 	in := func(name string) string { return filepath.Join(root, name) }
 	want := Home{Config: in("config.yaml"), Runs: in("runs"), Browser: in("browser"), Files: in("files")}
 	want.Grants, want.Secrets, want.Desktop, want.Tasks = in("grants.json"), in("secrets.json"), in("desktop"), in("tasks")
-	want.SelfTest = in("self-test.json")
+	want.SelfTest, want.Permit = in("self-test.json"), in("screen-permit")
 	if got, err := FindHome(); got != want || err != nil {
 		t.Errorf("got %+v, %v; want %+v", got, err, want)
 	}
