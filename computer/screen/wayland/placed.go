@@ -254,7 +254,7 @@ func (d *placedDriver) awaitUser(ctx context.Context) (v *view, err error) {
 	busy := screen.AwaitUser(ctx, func() bool {
 		v, err = d.look(ctx)
 		// KWin tells only Xwayland of the modifiers, whichever window has the focus, unless the user has switched that off.
-		return err != nil || !v.Held && (d.desktop != kwinName || len(d.xwayland.Held()) == 0)
+		return err != nil || !v.Held && (d.desktop != kwinName || !d.xwayland.HoldsModifier())
 	})
 	return v, cmp.Or(err, busy)
 }

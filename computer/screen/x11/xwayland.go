@@ -43,12 +43,18 @@ func (x *Xwayland) Close() {
 	}
 }
 
-// Held lists the keys that it knows to be down.
-func (x *Xwayland) Held() (keys []xproto.Keycode) {
-	if x != nil {
-		keys, _, _ = x.d.conn.Held()
+func (x *Xwayland) isDown(codes ...xproto.Keycode) bool {
+	down, _, _ := x.d.conn.Held()
+	return slices.ContainsFunc(down, func(code xproto.Keycode) bool { return slices.Contains(codes, code) })
+}
+
+// HoldsModifier reports whether it knows one to be down. Of other keys it may miss the release.
+func (x *Xwayland) HoldsModifier() bool {
+	if x == nil {
+		return false
 	}
-	return keys
+	modifiers, err := xproto.GetModifierMapping(x.d.conn.X).Reply()
+	return err == nil && x.isDown(modifiers.Keycodes...)
 }
 
 // HasKeyFor reports whether the keyboard's first layout has a character.
@@ -91,7 +97,7 @@ func (x *Xwayland) Enter(ctx context.Context, r rune, hold func(code int32, whil
 	// A character that has begun is finished, so that the count of what was sent is true.
 	begun := context.WithoutCancel(ctx)
 	if err := hold(int32(x.spare)-kernelOffset, func() error {
-		if !screen.Poll(begun, managerTimeout, func() bool { return slices.Contains(x.Held(), x.spare) }) {
+		if !screen.Poll(begun, managerTimeout, func() bool { return x.isDown(x.spare) }) {
 			return errors.New("the key did not reach the application")
 		}
 		return nil

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -29,7 +30,14 @@ func (d *KWin) serveCastFrom(display *xtest.Desktop) {
 	d.Write(".local/share/xdg-desktop-portal/portals/cast.portal",
 		fmt.Sprintf("[portal]\nDBusName=%s\nInterfaces=%sRemoteDesktop;%sScreenCast;\n", castName, backend, backend))
 	d.Write(".config/xdg-desktop-portal/portals.conf", "[preferred]\ndefault=cast\n")
-	bus := d.bus
+	// Input is passed on as it arrives, since handlers would run in any order. The portal awaits no answer to it.
+	bus, err := dbus.Connect("unix:path="+filepath.Join(d.home, "bus"), dbus.WithIncomingInterceptor(func(m *dbus.Message) {
+		if method, _ := m.Headers[dbus.FieldMember].Value().(string); strings.HasPrefix(method, "Notify") {
+			d.bus.Object(backend+"desktop.kde", backendPath).Go(backend+"RemoteDesktop."+method, dbus.FlagNoReplyExpected, nil, m.Body...)
+		}
+	}))
+	xtest.Must(d.t, err)
+	d.t.Cleanup(func() { bus.Close() })
 	kde := func(path dbus.ObjectPath, method string, args ...any) *dbus.Call {
 		return bus.Object(backend+"desktop.kde", path).Call(backend+method, 0, args...)
 	}
@@ -38,12 +46,6 @@ func (d *KWin) serveCastFrom(display *xtest.Desktop) {
 			return 0, nil, dbus.MakeFailedError(err)
 		}
 		return status, results, nil
-	}
-	notify := func(method string, args ...any) *dbus.Error {
-		if err := kde(backendPath, "RemoteDesktop.Notify"+method, args...).Err; err != nil {
-			return dbus.MakeFailedError(err)
-		}
-		return nil
 	}
 	type path = dbus.ObjectPath
 	xtest.Must(d.t, bus.ExportMethodTable(map[string]any{
@@ -69,25 +71,11 @@ func (d *KWin) serveCastFrom(display *xtest.Desktop) {
 			}
 			return status, results, err
 		},
-		"NotifyPointerMotion": func(s path, o variants, x, y float64) *dbus.Error { return notify("PointerMotion", s, o, x, y) },
-		"NotifyPointerAxis":   func(s path, o variants, x, y float64) *dbus.Error { return notify("PointerAxis", s, o, x, y) },
-		"NotifyPointerAxisDiscrete": func(s path, o variants, axis uint32, steps int32) *dbus.Error {
-			return notify("PointerAxisDiscrete", s, o, axis, steps)
-		},
-		"NotifyPointerButton": func(s path, o variants, code int32, state uint32) *dbus.Error {
-			return notify("PointerButton", s, o, code, state)
-		},
-		"NotifyKeyboardKeycode": func(s path, o variants, code int32, state uint32) *dbus.Error {
-			return notify("KeyboardKeycode", s, o, code, state)
-		},
-		"NotifyKeyboardKeysym": func(s path, o variants, code int32, state uint32) *dbus.Error {
-			return notify("KeyboardKeysym", s, o, code, state)
-		},
 	}, backendPath, backend+"RemoteDesktop"))
 	xtest.Must(d.t, bus.ExportMethodTable(map[string]any{
 		"SelectSources": func(path, path, string, variants) (uint32, variants, *dbus.Error) { return 0, variants{}, nil },
 	}, backendPath, backend+"ScreenCast"))
-	_, err := prop.Export(bus, backendPath, prop.Map{
+	_, err = prop.Export(bus, backendPath, prop.Map{
 		backend + "RemoteDesktop": {"AvailableDeviceTypes": {Value: uint32(7)}, "version": {Value: uint32(2)}},
 		backend + "ScreenCast":    {"AvailableSourceTypes": {Value: uint32(3)}, "AvailableCursorModes": {Value: uint32(7)}, "version": {Value: uint32(5)}},
 	})
