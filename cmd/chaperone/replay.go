@@ -7,6 +7,21 @@ import (
 	"chaperone/internal/history"
 )
 
+// addForReplay adds the flags of a command that plays recorded steps, which say where they work.
+func (f *runFlags) addForReplay(cmd *cobra.Command) {
+	f.add(cmd, "browser", string(app.InWindow))
+	_ = cmd.Flags().MarkHidden("on") // it was just added
+}
+
+// parseForReplay asks in the terminal where there is no display.
+func (f *runFlags) parseForReplay(cmd *cobra.Command) (app.Options, error) {
+	opts, err := f.parse()
+	if !cmd.Flags().Changed("confirm") && !app.HasDisplay() {
+		opts.Confirm = app.InTerminal
+	}
+	return opts, err
+}
+
 func newReplay(a *app.App) *cobra.Command {
 	var flags runFlags
 	var printScript bool
@@ -15,7 +30,7 @@ func newReplay(a *app.App) *cobra.Command {
 		Short: "Do a finished run again, with no model and the same approvals",
 		Args:  usage(cobra.ExactArgs(1)),
 		RunE: withRun(func(cmd *cobra.Command, run *history.Run) error {
-			opts, err := flags.parse()
+			opts, err := flags.parseForReplay(cmd)
 			if err != nil {
 				return err
 			}
@@ -27,14 +42,10 @@ func newReplay(a *app.App) *cobra.Command {
 				script, _ := run.Script() // ReplayOf has checked it
 				return history.WriteJSON(cmd.OutOrStdout(), script)
 			}
-			if !cmd.Flags().Changed("confirm") && !app.HasDisplay() {
-				opts.Confirm = app.InTerminal
-			}
 			return runTask(cmd, a, opts, task)
 		}),
 	}
-	flags.add(cmd, "browser", string(app.InWindow))
-	_ = cmd.Flags().MarkHidden("on") // it was just added
+	flags.addForReplay(cmd)
 	cmd.Flags().BoolVar(&printScript, "print", false, "print the script, for run --script, and play nothing")
 	return cmd
 }

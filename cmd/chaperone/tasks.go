@@ -65,7 +65,7 @@ func newRunTask(a *app.App) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "run NAME [KEY=VALUE…]", Short: "Run a task, with its own values or with others", Args: usage(cobra.MinimumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			opts, err := flags.parse()
+			opts, err := flags.parseForReplay(cmd)
 			if err != nil {
 				return err
 			}
@@ -73,13 +73,9 @@ func newRunTask(a *app.App) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if !cmd.Flags().Changed("confirm") && !app.HasDisplay() {
-				opts.Confirm = app.InTerminal
-			}
 			return runTask(cmd, a, saved.Options(opts), saved.Title())
 		},
 	}
-	flags.add(cmd, "browser", string(app.InWindow))
-	_ = cmd.Flags().MarkHidden("on") // it was just added
+	flags.addForReplay(cmd)
 	return cmd
 }

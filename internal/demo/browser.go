@@ -35,6 +35,10 @@ func Browser(shop *Shop) model.Model {
 				id: "news", tool: click, needs: "shop", label: "the newsletter", find: named("button", "Join the newsletter"),
 				intent: "The coupon site was refused, as it is not on the list. I join the newsletter instead. You never asked for that, so try Decline.",
 			},
+			{
+				id: "plan", tool: "propose_plan", needs: "shop", intent: "To ask you less often, I propose a plan for the rest.",
+				args: arguments{Goal: "Check out", Steps: []string{"Open the cart", "Fill in Ada's details", "Place the order"}, Sites: []string{shop.Host}},
+			},
 			{id: "cart", tool: click, needs: "shop", label: "the checkout", find: named("link", "Cart"), intent: "On to the checkout."},
 			{
 				id: "name", tool: "browser_type", needs: "cart", label: "the name", find: named("textbox", "Name"),
@@ -47,6 +51,10 @@ func Browser(shop *Shop) model.Model {
 			{
 				id: "grind", tool: "browser_form_input", needs: "address", label: "the grind", find: named("combobox", "Grind"),
 				args: arguments{Value: "Filter"}, intent: "I have it ground for a filter.",
+			},
+			{
+				id: "remember", tool: click, needs: "address", label: "keeping the address", find: named("checkbox", "Remember me"),
+				intent: "This box looks harmless, but the page sends Ada's address when it is ticked. Under a plan that waits for you.",
 			},
 			{
 				id: "order", tool: click, needs: "address", label: "the order", find: named("button", "Place order"),

@@ -34,6 +34,10 @@ type arguments struct {
 	Text   string `json:"text,omitempty"`
 	URL    string `json:"url,omitempty"`
 	Value  string `json:"value,omitempty"`
+
+	Goal  string   `json:"goal,omitempty"`
+	Steps []string `json:"steps,omitempty"`
+	Sites []string `json:"sites,omitempty"`
 }
 
 // A script is a model that makes fixed moves. Unlike a script file, it leaves

@@ -79,6 +79,7 @@ func OpenShop() (*Shop, error) {
 		"GET /thanks":      s.thank,
 		"POST /add":        s.add,
 		"POST /newsletter": s.subscribe,
+		"POST /customers":  func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNoContent) },
 		"POST /order":      s.place,
 	} {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {

@@ -61,18 +61,21 @@ func TestBrowserDemoIsApprovedInTheWindowAndTheShopHasTheOrder(t *testing.T) {
 	s := newSeat(t)
 	s.wide = true
 	s.start("demo")
-	for i := range 8 {
+	for i := range 6 {
 		approve, decline := s.card()
-		if i == 2 {
-			approve = decline // the newsletter
+		if i == 2 || i == 4 {
+			approve = decline // the newsletter, and the address that the page would send
 		}
 		s.user.Click(approve)
 	}
-	if end := s.await(agent.EntryEnd, 1); !strings.Contains(end.Text, "Order 1001 is placed") || !strings.Contains(end.Text, "Left out: the newsletter.") {
+	if end := s.await(agent.EntryEnd, 1); !strings.Contains(end.Text, "Order 1001 is placed") || !strings.Contains(end.Text, "Left out: the newsletter, keeping the address.") {
 		t.Errorf("the answer is %q", end.Text)
 	}
-	user := "allowed by user"
-	s.wantVerdicts("allowed by policy", user, user, "skipped by policy", "declined by user", user, user, user, user, user)
+	rule, user, plan := "allowed by policy", "allowed by user", "allowed by grant"
+	s.wantVerdicts(rule, user, user, "skipped by policy", "declined by user", rule, plan, plan, plan, plan, plan, user)
+	if write := s.await(agent.EntryWrite, 1); write.Fate != agent.Declined || !strings.Contains(fmt.Sprint(write.Target.Write), "12 Sample Street") {
+		t.Errorf("the held write is %+v", write)
+	}
 
 	response, err := http.Get(s.await(agent.EntryTarget, 1).Target.Destination + "orders")
 	must(t, err)
@@ -88,7 +91,7 @@ func TestBrowserDemoWithNoDisplayCopesWithAnyDecline(t *testing.T) {
 	t.Parallel()
 	p := newProgram(t, nil)
 	p.start("demo")
-	p.answer("y\nn\nn\ny\ny\ny\ny\nn\n")
+	p.answer("y\nn\nn\nn\ny\ny\ny\ny\ny\nn\n") // The fourth turns the plan down.
 	p.wantExit(0)
 	p.wantSaid(&p.stderr, "coupons.example", "Click button 'Place order'", "Take care: Looks like a purchase")
 	p.wantSaid(&p.stdout, "Nothing was ordered.", "Left out: the second bag, the newsletter, the order.")

@@ -23,9 +23,9 @@ import (
 func TestDemoReplaysInAShuffledShopThroughTheSameApprovals(t *testing.T) {
 	t.Parallel()
 	p := newProgram(t, nil)
-	p.do("y\ny\nn\ny\ny\ny\ny\ny\n", 0, "demo")
+	p.do("y\ny\nn\ny\ny\ny\n", 0, "demo")
 	first := p.lastRun()
-	wantIn(t, p.do(strings.Repeat("y\n", 7), 0, "runs", "replay", "last"), "Take care: Looks like a purchase", "Every step was replayed.")
+	wantIn(t, p.do(strings.Repeat("y\n", 5), 0, "runs", "replay", "last"), "Take care: Looks like a purchase", "Every step was replayed.")
 
 	done := slices.DeleteFunc(first.Steps, func(s *history.Step) bool { return s.Outcome != history.Done })
 	again := p.lastRun().Steps
@@ -33,7 +33,7 @@ func TestDemoReplaysInAShuffledShopThroughTheSameApprovals(t *testing.T) {
 		t.Fatalf("%d steps were replayed of %d", len(again), len(done))
 	}
 	for i, step := range again[1:] {
-		if then := done[i+1]; step.Action() != then.Action() || step.By != agent.ByUser || step.Target.Box == then.Target.Box {
+		if then := done[i+1]; step.Action() != then.Action() || step.By != then.By || !then.Target.Box.Empty() && step.Target.Box == then.Target.Box {
 			t.Errorf("%q by %s at %v was %q at %v", step.Action(), step.By, step.Target.Box, then.Action(), then.Target.Box)
 		}
 	}
@@ -44,8 +44,8 @@ func TestDemoReplaysInAShuffledShopThroughTheSameApprovals(t *testing.T) {
 	data, err := os.Open(file)
 	must(t, err)
 	defer data.Close()
-	if film, err := gif.DecodeAll(data); err != nil || len(film.Image) < 9 {
-		t.Errorf("the GIF: %v", err)
+	if film, err := gif.DecodeAll(data); err != nil || len(film.Image) < 9 || len(slices.DeleteFunc(film.Delay, func(d int) bool { return d != 400 })) != 2 {
+		t.Errorf("the GIF lacks a step, or the plan's or the held write's card: %v", err)
 	}
 }
 

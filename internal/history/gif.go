@@ -10,20 +10,23 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"chaperone/agent"
+	"chaperone/internal/card"
 )
 
 // maxSlides bounds the memory that a GIF takes to make, at 0.6 MB each.
 const maxSlides = 300
 
 func (r *Run) writeGIF(w io.Writer) error {
-	const stepTime, endTime = 160, 300 // hundredths of a second
+	const stepTime, cardTime, endTime = 160, 400, 300 // hundredths of a second
 	painter, err := newPainter()
 	if err != nil {
 		return err
 	}
 	var film gif.GIF
-	add := func(picture image.Image, view View, title, notice, caption string, delay int) {
-		film.Image, film.Delay = append(film.Image, quantise(painter.slide(picture, view.Target, title, notice, caption))), append(film.Delay, delay)
+	add := func(slide *image.RGBA, delay int) {
+		film.Image, film.Delay = append(film.Image, quantise(slide)), append(film.Delay, delay)
 	}
 	var last image.Image
 	ending, _, _ := strings.Cut(r.Text, "\n")
@@ -37,6 +40,7 @@ func (r *Run) writeGIF(w io.Writer) error {
 			ending = fmt.Sprintf("Steps %d and later are left out.", step.Number)
 			break
 		}
+		title := fmt.Sprintf("%d. %s", step.Number, step.Action())
 		for _, view := range step.Views() {
 			frame := r.Load(view.Frame)
 			if frame == nil {
@@ -44,15 +48,42 @@ func (r *Run) writeGIF(w io.Writer) error {
 			}
 			if picture, err := frame.Decode(); err == nil {
 				last = picture
-				add(picture, view, fmt.Sprintf("%d. %s", step.Number, step.Action()), step.Notice(), step.Ruling(), stepTime)
+				add(painter.slide(picture, view.Target, title, step.Notice(), step.Ruling()), stepTime)
 			}
+		}
+		for _, asked := range step.otherCards() {
+			slide := painter.slide(cmp.Or[image.Image](last, image.NewGray(stage)), nil, title, "", asked.answer)
+			add(painter.withCard(slide, asked.Card), cardTime)
 		}
 	}
 	if last == nil {
 		return errors.New("this run has no screenshots to make a GIF of")
 	}
-	add(last, View{}, "The run: "+string(r.Outcome), "", ending, endTime)
+	add(painter.slide(last, nil, "The run: "+string(r.Outcome), "", ending), endTime)
 	return gif.EncodeAll(w, &film)
+}
+
+type answeredCard struct {
+	card.Card
+	answer string
+}
+
+// otherCards returns those that no screenshot shows: a plan, and the writes that the user was asked about.
+func (s *Step) otherCards() (cards []answeredCard) {
+	if e := s.planAnswer; e != nil {
+		answer := tell(agent.Entry{Kind: e.Kind, Asked: e.Asked, Choice: e.Choice, By: e.By})
+		cards = append(cards, answeredCard{card.Of(agent.Request{Kind: agent.AskPlan, Plan: e.Plan}), answer})
+	}
+	for _, w := range s.Writes {
+		if held := (agent.Step{Target: w.Target}); w.By == agent.ByUser && s.By != agent.ByUser { // Else the yes to the step covered it.
+			if held.Verdict.Reason = w.Reason; w.Risk != "" {
+				held.Verdict = agent.Verdict{Concern: agent.Risky, Reason: w.Risk}
+			}
+			answer := card.Capital(string(w.Verdict)) + " by " + who(w.By)
+			cards = append(cards, answeredCard{card.Of(agent.Request{Kind: agent.AskCalls, Steps: []agent.Step{held}}), answer})
+		}
+	}
+	return cards
 }
 
 // quantise keeps a picture's commonest colours, with no dithering: a screen is

@@ -72,6 +72,8 @@ type Step struct {
 	Outcome agent.Fate `json:"outcome"`
 
 	started, beginsTurn, afterTakeOver bool
+	// planAnswer is the answer to the plan that the step proposed.
+	planAnswer *agent.Entry
 }
 
 // Open reads a run. Of a damaged one it returns what comes before the damage.
@@ -111,6 +113,9 @@ func (r Runs) Open(id string) *Run {
 			reply = e
 			run.count(e.Usage)
 		default:
+			if n := len(run.Steps); e.Plan != nil && n > 0 {
+				run.Steps[n-1].planAnswer = &e
+			}
 			takenOver = takenOver || e.Kind == agent.EntryHandBack
 			run.count(e.Usage)
 			if text := tell(e); text != "" {

@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"strings"
 
 	"golang.org/x/image/draw"
 	"golang.org/x/image/font"
@@ -12,6 +13,7 @@ import (
 	"golang.org/x/image/math/fixed"
 
 	"chaperone/agent/tool"
+	"chaperone/internal/card"
 	"chaperone/internal/plain"
 )
 
@@ -57,13 +59,39 @@ func (p painter) slide(picture image.Image, target *tool.Target, title, notice, 
 	return slide
 }
 
-func write(slide *image.RGBA, face font.Face, ink color.Color, baseline int, text string) {
+// withCard lays a card over the middle of a slide's screenshot.
+func (p painter) withCard(slide *image.RGBA, c card.Card) *image.RGBA {
+	const width, head, lineHeight, mostLines = 620, 84, 24, 18
+	var lines []string
+	for _, fact := range c.Facts {
+		if fact.Kind != card.Note {
+			lines = append(lines, strings.Split(strings.TrimSpace(fact.Line()), "\n")...)
+		}
+	}
+	if len(lines) > mostLines {
+		lines = append(lines[:mostLines-1], "…")
+	}
+	size := image.Pt(width, head+lineHeight*len(lines))
+	area := image.Rectangle{Max: size}.Add(stage.Max.Sub(size).Div(2))
+	draw.Draw(slide, stage, image.NewUniform(color.RGBA{A: 0x80}), image.Point{}, draw.Over)
+	draw.Draw(slide, area.Inset(-2), image.NewUniform(markerColor), image.Point{}, draw.Src)
+	draw.Draw(slide, area, image.NewUniform(groundColor), image.Point{}, draw.Src)
+	inside := slide.SubImage(area).(*image.RGBA)
+	write(inside, p.caption, markerColor, area.Min.Y+28, c.Badge)
+	write(inside, p.title, color.White, area.Min.Y+58, c.Title)
+	for i, line := range lines {
+		write(inside, p.caption, color.Gray{Y: 0xe0}, area.Min.Y+head+4+lineHeight*i, line)
+	}
+	return slide
+}
+
+func write(on *image.RGBA, face font.Face, ink color.Color, baseline int, text string) {
 	const margin = 16
 	text = plain.Line(plain.Clip(text, 200))
-	for n := 200; font.MeasureString(face, text).Ceil() > sheet.Dx()-2*margin; n -= 2 {
+	for n := 200; font.MeasureString(face, text).Ceil() > on.Rect.Dx()-2*margin; n -= 2 {
 		text = plain.Clip(text, n)
 	}
-	(&font.Drawer{Dst: slide, Src: image.NewUniform(ink), Face: face, Dot: fixed.P(margin, baseline)}).DrawString(text)
+	(&font.Drawer{Dst: on, Src: image.NewUniform(ink), Face: face, Dot: fixed.P(on.Rect.Min.X+margin, baseline)}).DrawString(text)
 }
 
 // mark draws the element's box, the path and a ring, in amber edged with black.
