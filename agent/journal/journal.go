@@ -205,3 +205,9 @@ func (w *Writer) Close() error {
 	}
 	return errors.Join(file.Sync(), file.Close())
 }
+
+// Exists reports whether a folder has a record, whole or not.
+func Exists(dir string) bool {
+	_, err := os.Lstat(filepath.Join(dir, fileName))
+	return !errors.Is(err, os.ErrNotExist)
+}

@@ -18,7 +18,8 @@ import (
 // Tasks is the folder of the saved tasks, each in a file of its name.
 type Tasks string
 
-const taskEnding = ".yaml"
+// A task is saved with the first ending. People write the other too.
+const taskEnding, otherEnding = ".yaml", ".yml"
 
 var (
 	taskName    = regexp.MustCompile(`^[\pL\pN]([\pL\pM\pN _.,'()-]{0,62}[\pL\pM\pN)])?$`)
@@ -28,7 +29,15 @@ var (
 )
 
 // Path returns the file of a task.
-func (dir Tasks) Path(name string) string { return filepath.Join(string(dir), name+taskEnding) }
+func (dir Tasks) Path(name string) string {
+	stem := filepath.Join(string(dir), name)
+	if _, err := os.Lstat(stem + taskEnding); err != nil {
+		if _, err := os.Lstat(stem + otherEnding); err == nil {
+			return stem + otherEnding
+		}
+	}
+	return stem + taskEnding
+}
 
 // Names lists the tasks.
 func (dir Tasks) Names() (names []string, _ error) {
@@ -37,7 +46,8 @@ func (dir Tasks) Names() (names []string, _ error) {
 		return nil, err
 	}
 	for _, file := range files {
-		if name, ok := strings.CutSuffix(file.Name(), taskEnding); ok && !strings.HasPrefix(name, ".") {
+		name := strings.TrimSuffix(file.Name(), filepath.Ext(file.Name()))
+		if filepath.Base(dir.Path(name)) == file.Name() && !strings.HasPrefix(file.Name(), ".") {
 			names = append(names, name)
 		}
 	}

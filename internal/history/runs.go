@@ -113,10 +113,7 @@ func (r Runs) Resolve(name string) (string, error) {
 	}
 	const shortest = 4
 	ids = slices.DeleteFunc(ids, func(id string) bool { return len(name) < shortest || !strings.Contains(id, name) })
-	ids = slices.DeleteFunc(ids, func(id string) bool {
-		_, exists := r.Summary(id)
-		return !exists
-	})
+	ids = slices.DeleteFunc(ids, func(id string) bool { return !journal.Exists(r.Dir(id)) })
 	switch len(ids) {
 	case 0:
 		return "", fmt.Errorf("there is no run %.60q; %w", name, ErrNoRun)

@@ -61,6 +61,8 @@ func (s Setup) Add() error {
 	return cmp.Or(err, os.Chmod(path, mode))
 }
 
+var lineEnd = regexp.MustCompile(`\r?\n`)
+
 func (s Setup) edited() (text []byte, replaced string, err error) {
 	old, err := os.ReadFile(s.File)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -68,9 +70,6 @@ func (s Setup) edited() (text []byte, replaced string, err error) {
 	}
 	const byteOrderMark = "\ufeff"
 	old, marked := bytes.CutPrefix(old, []byte(byteOrderMark))
-	if bytes.Contains(old, []byte("\r\n")) {
-		s.Text, s.entry = strings.ReplaceAll(s.Text, "\n", "\r\n")+"\r", strings.ReplaceAll(s.entry, "\n", "\r\n")
-	}
 	if s.section == "" {
 		text, replaced, err = s.inTOML(old)
 	} else {
@@ -78,7 +77,11 @@ func (s Setup) edited() (text []byte, replaced string, err error) {
 	}
 	if err != nil {
 		return nil, "", fmt.Errorf("%s was left alone, as it cannot be read: %w", s.File, err)
-	} else if marked {
+	}
+	if ends := bytes.Count(old, []byte("\r\n")); ends > 0 && ends == bytes.Count(old, []byte("\n")) {
+		text = lineEnd.ReplaceAll(text, []byte("\r\n"))
+	}
+	if marked {
 		text = append([]byte(byteOrderMark), text...)
 	}
 	return text, replaced, nil

@@ -13,6 +13,7 @@ func TestAddingLeavesTheRestOfAFileAsItWas(t *testing.T) {
 		stays       []string
 	}{
 		{"gemini", "", nil},
+		{"codex", "a = 1\r\n", []string{"a = 1\r\n"}},
 		{"vs-code", "\ufeff// mine\r\n{\r\n\t\"inputs\": [1,], /* why */\r\n}", []string{"\ufeff// mine\r\n{", "\r\n\t\"inputs\": [1,], /* why */\r\n}"}},
 		{"cursor", `{"mcpServers": {"a": {"n": 1e3}, "chaperone": {"command": "stale"}}, "z": 0}`, []string{`{"mcpServers": {"a": {"n": 1e3}, "chaperone": {`, `}}, "z": 0}`}},
 		{"codex", "model = 'x' # mine", []string{"model = 'x' # mine\n[mcp_servers.chaperone]"}},
@@ -34,6 +35,9 @@ func TestAddingLeavesTheRestOfAFileAsItWas(t *testing.T) {
 		}
 		if twice, _ := os.ReadFile(s.File); string(twice) != string(once) || strings.Contains(string(once), "stale") {
 			t.Errorf("%s has:\n%s\nand then:\n%s", c.client, once, twice)
+		}
+		if strings.Contains(c.old, "\r\n") && strings.Count(string(once), "\n") != strings.Count(string(once), "\r\n") {
+			t.Errorf("the ends of lines are mixed in %q", once)
 		}
 		for _, part := range c.stays {
 			if !strings.Contains(string(once), part) {
