@@ -73,7 +73,8 @@ func (d *placedDriver) jump(ctx context.Context, p image.Point, on *screen.Windo
 	if err != nil {
 		return err
 	}
-	want := v.monitor.units(image.Rectangle{p, p})
+	// A distance is in an application's pixels, also where the desktop counts physical ones.
+	want, gain := v.monitor.units(image.Rectangle{p, p}), v.monitor.Scale/v.monitor.Zoom
 	for try, tolerance := 0, exact; try < tries; try, tolerance = try+1, rounded {
 		if err := v.refusalAt(p, on); err != nil {
 			return err
@@ -90,7 +91,7 @@ func (d *placedDriver) jump(ctx context.Context, p image.Point, on *screen.Windo
 		if d.desktop == kwinName {
 			_, _ = d.ask(ctx, request{Op: "aim", Area: want}) // A failure shows in the next look.
 		}
-		if err := d.portal.notify("NotifyPointerMotion", byX, byY); err != nil {
+		if err := d.portal.notify("NotifyPointerMotion", byX/gain, byY/gain); err != nil {
 			return err
 		}
 		near := max(math.Abs(byX), math.Abs(byY)) < rounded

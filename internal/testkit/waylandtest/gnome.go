@@ -84,7 +84,10 @@ func StartGNOME(t *testing.T, opts Options) *GNOME {
 
 	var features, enabled string
 	if d.scale != math.Round(d.scale) {
-		d.zoom, features = d.scale, "'scale-monitor-framebuffer', 'xwayland-native-scaling'"
+		d.zoom, features = d.scale, "'scale-monitor-framebuffer'"
+		if d.Version >= 47 {
+			features += ", 'xwayland-native-scaling'"
+		}
 	}
 	if !opts.NoHelper {
 		enabled = "'" + Extension + "'"
@@ -243,7 +246,7 @@ func (d *GNOME) Await(title string) (area image.Rectangle) {
 func (d *GNOME) Place(title string, corner image.Point) (area image.Rectangle) {
 	d.t.Helper()
 	d.Await(title)
-	to := times(corner, 1/d.zoom)
+	to := times(corner, 0.5/d.zoom).Mul(2) // At a scale of 1.5, only an even place is on a whole pixel.
 	xtest.Eventually(d.t, title+" in its place", func() bool {
 		d.eval(fmt.Sprintf("const w = %s.meta_window; w.move_frame(true, %d, %d); Main.activateWindow(w)", titled(title), to.X, to.Y))
 		area = d.Await(title)
