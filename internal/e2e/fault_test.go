@@ -118,6 +118,16 @@ func TestFaultResolutionChangesWhileACardWaits(t *testing.T) {
 	}
 }
 
+// signalBrowser sends a signal to all the processes of a server's browser.
+func (p *program) signalBrowser(c *client, signal syscall.Signal) {
+	for _, child := range family(strconv.Itoa(c.cmd.Process.Pid), p.home) {
+		if id, _ := strconv.Atoi(child.id); strings.HasPrefix(child.name, "chrom") {
+			browser, _ := os.FindProcess(id)
+			_ = browser.Signal(signal) // it may have gone with its parent
+		}
+	}
+}
+
 func TestFaultBrowserIsKilled(t *testing.T) {
 	t.Parallel()
 	host, posted := formSite(t, `<button onclick="fetch('/', {method: 'POST', body: 'clicked'})">Go</button>`)
@@ -127,13 +137,7 @@ func TestFaultBrowserIsKilled(t *testing.T) {
 	c.call("browser_navigate", open)
 	waiting := c.begin("browser_wait", `{"text": "never", "duration": 100}`)
 	p.await(agent.EntryStart, 2)
-	server := strconv.Itoa(c.cmd.Process.Pid)
-	for _, child := range family(server, p.home) {
-		if id, _ := strconv.Atoi(child.id); strings.HasPrefix(child.name, "chrom") {
-			browser, _ := os.FindProcess(id)
-			_ = browser.Kill() // it may have gone with its parent
-		}
-	}
+	p.signalBrowser(c, syscall.SIGKILL)
 	p.wantResult(waiting, true, "the browser has stopped")
 	c.call("browser_left_click", fmt.Sprintf(`{"ref": %q}`, c.pick(c.call("browser_navigate", open), `(ref_\d+)`)))
 	wantPosted(t, posted, "clicked")

@@ -87,6 +87,8 @@ func receiptOf(all []*Step) Receipt {
 		after, failed := ", after: "+t.Action, step.Result != nil && step.Result.WriteFailed
 		if failed {
 			after += " (it failed)"
+		} else if !done && step.Outcome != Running && !slices.ContainsFunc(step.Writes, func(w Write) bool { return w.Verdict != agent.Allowed }) {
+			after += " (it may not have arrived)" // The browser can end between the yes and the request.
 		}
 		// On a page, only a request or a link can have done what the button's words say.
 		onlyWords := t.Site != "" && t.Effect != tool.FollowLink && len(step.Writes) == 0
