@@ -46,11 +46,18 @@ func (s *Set) Mark(targets ...tool.Target) bool {
 	var panels []image.Rectangle
 	stack, _ := s.driver.Windows() // With none, nothing is kept clear.
 	for _, w := range stack {
-		// The panel grows with its card, and one that hides an element is about to move.
-		column := image.Rect(w.Area.Min.X, layout.Area.Min.Y, w.Area.Max.X, layout.Area.Max.Y)
-		if w.Owner == screen.Own && !slices.ContainsFunc(all, func(m marks.Mark) bool { return centre(m.Box).In(column) }) {
-			panels = append(panels, column)
+		if w.Owner != screen.Own {
+			continue
 		}
+		// One that hides a Target is about to move to the other side.
+		if len(targets) > 0 && targets[0].Frame != nil {
+			if covered, onRight := s.Covered(targets[0]); covered && onRight {
+				w.Area = w.Area.Add(image.Pt(layout.Area.Min.X-w.Area.Min.X, 0))
+			} else if covered {
+				w.Area = w.Area.Add(image.Pt(layout.Area.Max.X-w.Area.Max.X, 0))
+			}
+		}
+		panels = append(panels, image.Rect(w.Area.Min.X, layout.Area.Min.Y, w.Area.Max.X, layout.Area.Max.Y)) // It grows with its card.
 	}
 	s.drawn.mu.Lock()
 	defer s.drawn.mu.Unlock()

@@ -3,6 +3,7 @@ package computer_test
 import (
 	"fmt"
 	"image"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -133,4 +134,22 @@ func TestTerminalAndRunBoxAreShells(t *testing.T) {
 	r.Launch("xterm", "-T", "Console", "-e", "cat")
 	r.Activate(r.Await("Console"))
 	equal(t, "a terminal", r.inspect("type", text("ls")).Shell, true)
+}
+
+func TestNamelessMenuItemIsRefusedWhileAPrivateApplicationsCopyCouldBePasted(t *testing.T) {
+	t.Parallel()
+	r, form := plainFormRig(t)
+	form.Copy("CLIPBOARD", "hunter2")
+	editor := r.Mousepad(filepath.Join(t.TempDir(), "note"))
+	r.do("right_click", at(editor.Centre()))
+	xtest.Eventually(t, "the menu", func() bool { return len(r.stack().Menus()) > 0 })
+	menu := r.stack().Menus()[0].Area
+	item := at(menu.Min.Add(menu.Size().Div(2)))
+	r.inspect("left_click", item)
+	r.set.Protect(computer.Private{Apps: []string{"Order Form"}})
+	for tool, args := range map[string]string{"left_click": item, "key": text("Return"), "type": text("p")} {
+		_, err := r.tryInspect(tool, args)
+		errorSays(t, err, "could paste")
+	}
+	r.do("key", text("Escape"))
 }

@@ -55,21 +55,33 @@ func pasteSource(p plan, seen *scene) (screen.Selection, bool) {
 	return screen.Clipboard, slices.ContainsFunc(names, namesPaste)
 }
 
+// mayPaste reports whether a plan could work an item of a menu that does not name it.
+func mayPaste(p plan, seen *scene) bool {
+	works := p.target.Gesture == tool.Click || p.target.Gesture == tool.Drag || slices.ContainsFunc(p.keys(), func(chord tool.Chord) bool {
+		return !slices.Contains([]string{"up", "down", "left", "right", "escape"}, chord[len(chord)-1])
+	}) || p.target.Gesture == tool.Type
+	inMenu := seen.spots[0].window.Menu || seen.menu.Menu && !p.usesPointer()
+	return works && inMenu && !seen.spots[0].window.List && !seen.menu.List && seen.spots[0].element.Name == "" && seen.keyEffects.presses.Name == ""
+}
+
 // findPaste reads what a plan would paste. It refuses what the agent may not
 // see, since the next frame would show it.
 func (s *Set) findPaste(ctx context.Context, p plan, seen *scene) error {
 	from, pastes := pasteSource(p, seen)
-	if !pastes {
+	if !pastes && !mayPaste(p, seen) {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, clipLimit)
 	defer cancel()
-	seen.pastes, seen.clip = true, s.driver.Clip(ctx, from)
+	clip, what := s.driver.Clip(ctx, from), "that menu item has no name, and could paste "
+	if pastes {
+		seen.pastes, seen.clip, what = true, clip, "that would paste "
+	}
 	switch {
-	case seen.clip.Private:
-		return fmt.Errorf("that would paste what was copied in a hidden application: %w", screen.ErrPrivate)
-	case s.secrets.holdsOne(seen.clip.Text):
-		return errors.New("that would paste a secret; type its placeholder instead")
+	case clip.Private:
+		return fmt.Errorf("%swhat was copied in a hidden application: %w", what, screen.ErrPrivate)
+	case s.secrets.holdsOne(clip.Text):
+		return errors.New(what + "a secret; type its placeholder instead")
 	}
 	return nil
 }

@@ -17,6 +17,8 @@ export type Kind =
 export interface Window {
   id: number;
   pid: number;
+  /** Its application's name on the session bus, where the desktop does not know the process. */
+  busName?: string;
   /** The names of its application, the best first. */
   classes: string[];
   title: string;

@@ -287,3 +287,56 @@ func TestWaylandTypesAnyTextIntoNativeAndX11Applications(t *testing.T) {
 		})
 	}
 }
+
+func TestWaylandNamesQtMenusAndFiles(t *testing.T) {
+	s := atGnome(t, waylandtest.Options{})
+	s.desk.Write("Bills/gas.txt", "")
+	s.serveUnasked()
+	s.client.call("computer_launch", `{"app": "Files"}`)
+	xtest.Eventually(t, "the folder in Files", func() bool {
+		return strings.Contains(textOf(<-s.client.begin("computer_read_window", `{}`)), `"Bills`)
+	})
+	if s.desk.Version < 48 {
+		return // Its Qt 5 does not describe a window under Wayland.
+	}
+	edit := s.client.pick(s.client.call("computer_launch", `{"app": "FeatherPad"}`), `"Edit" \[(ref_\d+)`)
+	item := s.client.pick(s.client.call("computer_left_click", fmt.Sprintf(`{"ref": %q}`, edit)), `"Paste Date and Time" \[(ref_\d+)`)
+	s.client.call("computer_left_click", fmt.Sprintf(`{"ref": %q}`, item))
+	s.client.pick(s.client.call("computer_read_window", `{}`), `value=".*(\d\d:\d\d)`)
+}
+
+func TestWaylandTypesAndPressesShortcutsWithNoLatinLayout(t *testing.T) {
+	s := atGnome(t, waylandtest.Options{})
+	file := s.desk.Write("note.txt", "")
+	s.desk.Launch("mousepad", file)
+	s.desk.Place("note.txt", image.Pt(40, 60))
+	s.desk.SetLayout("ru")
+	s.serveUnasked()
+	s.client.call("computer_type", `{"text": "Ada, привет"}`)
+	s.client.call("computer_key", `{"text": "ctrl+s"}`)
+	xtest.Eventually(t, "the file", func() bool {
+		saved, _ := os.ReadFile(file)
+		return string(saved) == "Ada, привет"
+	})
+}
+
+func TestWaylandCardIsShownAboveTheOverviewButNotToTheAgent(t *testing.T) {
+	s := atGnome(t, waylandtest.Options{}).withProbe()
+	s.start("run", "--on", "host", "--host-consent", "--script", s.script(`key {"text": "super"}`, `key {"text": "Escape"}`))
+	s.desk.Share(true)
+	s.approve(1)
+	xtest.Eventually(t, "the overview", s.desk.OverviewIsOpen)
+	s.await(agent.EntryTarget, 2)
+	var approve image.Point
+	xtest.Eventually(t, "the card", func() (ok bool) {
+		approve, ok = lowestPatch(s.desk.Screenshot(), image.Rect(1100, 600, 1280, 800), primary)
+		return ok
+	})
+	s.desk.Hold("ctrl+super+F8")()
+	s.wantExit(0)
+	for _, frame := range s.frames() {
+		if near(color.RGBA{R: 0x2e, G: 0x34, B: 0x42}, 3)(frame.At(approve.X-130, approve.Y-25)) || primary(frame.At(approve.X, approve.Y)) {
+			t.Error("a frame has the panel")
+		}
+	}
+}

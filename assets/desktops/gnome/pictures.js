@@ -11,6 +11,7 @@ import St from 'gi://St';
 
 import { rectangle } from './windows.js';
 
+/** @import Meta from 'gi://Meta' */
 /** @import { Box, Request } from '../protocol' */
 /** @import { Windows } from './windows.js' */
 
@@ -28,9 +29,29 @@ export class Pictures {
   /** What the last picture was of. */
   last = '';
 
+  /** @type {Clutter.Actor[]} */
+  panels = [];
+
   /** @param {Windows} windows */
   constructor(windows) {
     this.windows = windows;
+    const { overview } = windows.main;
+    this.overviewHandlers = [overview.connect('showing', () => this.showPanels(true)), overview.connect('hidden', () => this.showPanels(false))];
+  }
+
+  /**
+   * The overview hides Chaperone's panel, so its card is drawn above that. A click on it leaves the overview.
+   * @param {boolean} show
+   */
+  showPanels(show) {
+    this.panels.forEach((panel) => panel.destroy());
+    const isPanel = (/** @type {Meta.WindowActor} */ { meta_window: window }) => window?.get_wm_class() === 'Chaperone' && window.is_skip_taskbar();
+    this.panels = this.windows.actors().filter((actor) => show && isPanel(actor)).map((source) => {
+      const panel = new Clutter.Clone({ source, x: source.x, y: source.y, reactive: true });
+      panel.connect('button-release-event', () => this.windows.main.overview.hide());
+      this.windows.main.uiGroup.add_child(panel);
+      return panel;
+    });
   }
 
   /**
@@ -87,7 +108,7 @@ export class Pictures {
     const notice = this.windows.shellParts().some(({ id, kind }) => kind === 'notice' && !show.includes(id)) ? this.windows.notice() : undefined;
     // A preview of a window draws its children, and so does the still of one that changes its size.
     const stills = windows.map((actor) => /** @type {{__animationInfo?: {clone: Clutter.Actor}}} */ (actor).__animationInfo?.clone);
-    return [...windows, ...windows.flatMap((actor) => actor.get_children()), ...stills, notice, ...this.marks].flatMap((actor) => actor ?? []);
+    return [...windows, ...windows.flatMap((actor) => actor.get_children()), ...stills, notice, ...this.marks, ...this.panels].flatMap((actor) => actor ?? []);
   }
 
   /**
@@ -118,6 +139,8 @@ export class Pictures {
   }
 
   close() {
+    this.showPanels(false);
+    this.overviewHandlers.forEach((handler) => this.windows.main.overview.disconnect(handler));
     this.marks.forEach((mark) => mark?.destroy());
     this.windows.actors().forEach((actor) => actor.remove_effect_by_name(EFFECT));
     global.stage.disconnect(this.handler);

@@ -41,6 +41,20 @@ export const classesOf = (window) =>
   [window?.get_wm_class(), window?.get_wm_class_instance(), window?.get_sandboxed_app_id()].flatMap((name) => name || []);
 
 /**
+ * Files and the portal's dialogs get their connection from the shell, and so seem to be its own.
+ * @param {Meta.Window} window
+ * @returns {Pick<Window, 'pid' | 'busName'>}
+ */
+function processOf(window) {
+  const parent = window.get_transient_for();
+  if (window.get_pid() !== SHELL_PID) {
+    return { pid: window.get_pid() };
+  }
+  const busName = window.get_gtk_unique_bus_name();
+  return !busName && parent?.get_pid() === SHELL_PID ? processOf(parent) : { pid: 0, busName: busName ?? undefined };
+}
+
+/**
  * @param {number} id
  * @param {Kind} kind
  * @param {string} title
@@ -160,7 +174,7 @@ export class Windows {
       kind = frame.height < 60 || this.at(frame.x + frame.width / 2, frame.y + frame.height / 2) !== window ? 'tooltip' : 'popup';
     }
     return [{
-      id: window.get_id(), pid: window.get_pid(), classes: classesOf(window), title: window.get_title() ?? '', kind,
+      id: window.get_id(), ...processOf(window), classes: classesOf(window), title: window.get_title() ?? '', kind,
       frame: box(frame), surface: box(native ? window.get_buffer_rect() : window.frame_rect_to_client_rect(frame)),
       parent: window.get_transient_for()?.get_id() ?? 0, shown: actor.visible && !window.minimized,
     }];

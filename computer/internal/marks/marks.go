@@ -65,6 +65,9 @@ func Draw(all []Mark, monitor image.Rectangle, panels []image.Rectangle, scale i
 	for _, m := range all {
 		p.label(m)
 	}
+	for _, panel := range panels { // A line across a card would strike its words out.
+		draw.Draw(p.RGBA, panel, image.Transparent, image.Point{}, draw.Src)
+	}
 	return p.RGBA
 }
 

@@ -3,6 +3,7 @@ package atspi
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"image"
 	"slices"
 	"time"
@@ -34,25 +35,57 @@ func read[T any](ctx context.Context, r *Reader, w screen.Window, question func(
 // ElementAt implements [screen.Reader].
 func (r *Reader) ElementAt(ctx context.Context, w screen.Window, p image.Point) (screen.Element, error) {
 	return read(ctx, r, w, func(v *view) screen.Element {
-		if w.Menu {
-			return v.element(first(v.items, func(item *node) bool { return p.In(v.box(item)) }))
+		e := v.elementAt(p)
+		if e.ID == "" || !v.hasLooseBoxes() {
+			return e
 		}
-		if v.scale == 0 || !p.In(w.Content) {
-			return screen.Element{}
-		}
-		// Where controls overlap, the tree does not say which is on top.
-		var found []screen.Element
-		var names []string
-		for _, e := range each(v.leavesAt(v.top, p), v.element) {
-			if e.ID != "" && !slices.ContainsFunc(found, func(other screen.Element) bool { return other.ID == e.ID }) {
-				found, names = append(found, e), append(names, e.Name)
+		// Near another control, the point may really be on that one.
+		reach := image.Pt(min(v.pixels(looseness), e.Box.Dx()/2-2), min(v.pixels(looseness), e.Box.Dy()/2-2))
+		names := []string{e.Name}
+		for _, near := range each([]image.Point{{-reach.X, 0}, {reach.X, 0}, {0, -reach.Y}, {0, reach.Y}}, func(by image.Point) screen.Element { return v.elementAt(p.Add(by)) }) {
+			if near.ID != "" && near.ID != e.ID && !near.Box.In(e.Box) && !e.Box.In(near.Box) {
+				names = append(names, near.Name)
 			}
 		}
-		if len(found) == 1 {
-			return found[0]
+		if len(names) > 1 {
+			return screen.Element{Labels: names}
 		}
-		return screen.Element{Labels: names}
+		return e
 	})
+}
+
+// looseness is by how many of its pixels a newer GTK 4 has been seen to misplace a control: it adds up margins and paddings wrongly.
+const looseness = 14
+
+func (v *view) hasLooseBoxes() bool {
+	n := cmp.Or(v.top, append(v.items, nil)[0])
+	if n.toolkit != gtk4 {
+		return false
+	}
+	var minor int
+	_, _ = fmt.Sscanf(property[string](v.query, ref{n.Owner, registry.Path}, "Application", "Version"), "4.%d", &minor) // In doubt it has.
+	return minor == 0 || minor >= 10
+}
+
+func (v *view) elementAt(p image.Point) screen.Element {
+	if v.window.Menu {
+		return v.element(first(v.items, func(item *node) bool { return p.In(v.box(item)) }))
+	}
+	if v.scale == 0 || !p.In(v.window.Content) {
+		return screen.Element{}
+	}
+	// Where controls overlap, the tree does not say which is on top.
+	var found []screen.Element
+	var names []string
+	for _, e := range each(v.leavesAt(v.top, p), v.element) {
+		if e.ID != "" && !slices.ContainsFunc(found, func(other screen.Element) bool { return other.ID == e.ID }) {
+			found, names = append(found, e), append(names, e.Name)
+		}
+	}
+	if len(found) == 1 {
+		return found[0]
+	}
+	return screen.Element{Labels: names}
 }
 
 // leavesAt returns the innermost nodes at p, given one that holds p. A toolkit's

@@ -108,7 +108,7 @@ func fitBySize(box image.Rectangle, w screen.Window) (scale float64, shift image
 	}
 	for _, scale := range scales(w) {
 		surface, inside := scaled(w.Surface, 1/scale), scaled(cmp.Or(w.Unshadowed, w.Content), 1/scale)
-		isSized := func(r image.Rectangle) bool { return r.Size().Sub(box.Size()).In(image.Rect(-1, -1, 2, 2)) }
+		isSized := func(r image.Rectangle) bool { return sameSize(r, box) }
 		spare := inside.Size().Sub(box.Size())
 		switch border, title := spare.X/2, spare.Y-spare.X; {
 		case w.Scale != 0 && (isSized(surface) || !w.Area.In(w.Surface) && isSized(scaled(w.Area, 1/scale))):
@@ -136,6 +136,9 @@ func (v *view) findItems(tops []*node) {
 	}
 	boxes := each(items, func(n *node) image.Rectangle { return v.extents(n) })
 	for _, v.scale = range scales(v.window) {
+		if v.inWindow && v.findItemsBySize(all, items) {
+			return
+		}
 		for i, item := range items {
 			// A menu that fills the window is the list itself, and no item of it.
 			box, area := scaled(boxes[i].Add(v.shiftInMenu(item)), v.scale), v.window.Area
@@ -153,6 +156,40 @@ func (v *view) findItems(tops []*node) {
 	}
 	v.findRows(slices.DeleteFunc(all, outsideTables))
 }
+
+// findItemsBySize is for Qt and GTK 4, which place a menu's items in the window
+// that it hangs from. They have a node for the menu, of the size of its own window.
+func (v *view) findItemsBySize(all, items []*node) bool {
+	isMenu := func(n *node) bool { return n.role == rolePopupMenu || n.role == roleMenu && n.toolkit == gtk4 }
+	var menu *node
+	var shift image.Point
+	for _, n := range all {
+		if !isMenu(n) {
+			continue
+		}
+		box := v.extents(n)
+		for _, area := range []image.Rectangle{scaled(v.window.Surface, 1/v.scale), scaled(v.window.Area, 1/v.scale)} {
+			if sameSize(box, area) && menu != nil && menu.ref != n.ref {
+				return false
+			} else if sameSize(box, area) {
+				menu, shift = n, area.Min.Sub(box.Min)
+			}
+		}
+	}
+	for _, item := range items {
+		holder := item.parent
+		for holder != nil && !isMenu(holder) {
+			holder = holder.parent
+		}
+		if menu != nil && holder == menu {
+			item.shift, v.items = shift, append(v.items, item)
+		}
+	}
+	return v.items != nil
+}
+
+// sameSize allows for rounding.
+func sameSize(a, b image.Rectangle) bool { return a.Size().Sub(b.Size()).In(image.Rect(-1, -1, 2, 2)) }
 
 // shiftInMenu sets and returns the shift of a node, should it be in the view's menu.
 func (v *view) shiftInMenu(n *node) image.Point {

@@ -40,8 +40,8 @@ func WatchKeys(chords []tool.Chord, fire func(index int)) (Keys, error) {
 // methods may be called from any goroutine. Dock and Close wait for the window
 // manager.
 type Panel interface {
-	// Dock moves the panel to the top right of a monitor's work area.
-	Dock(monitor image.Rectangle)
+	// Dock moves the panel to the top right of a monitor's work area, or to the top left.
+	Dock(monitor image.Rectangle, left bool)
 	// TakeFocus gives the panel the keyboard, for typing into it.
 	TakeFocus()
 	// ReturnFocus gives the keyboard back to the user's application.

@@ -54,7 +54,7 @@ func TestPanelDocksInTheWorkAreaAndFollowsTheUserToOtherWorkspaces(t *testing.T)
 	d.Sync()
 	panel, window := openPanel(t, d)
 	for _, monitor := range []image.Rectangle{image.Rect(0, 0, 800, 600), image.Rect(0, 0, 400, 600)} {
-		panel.Dock(monitor)
+		panel.Dock(monitor, false)
 		if frame := d.Await("Panel").Frame; frame.Max.X != monitor.Max.X || frame.Min.Y != 30 {
 			t.Errorf("on %v the panel is at %v", monitor, frame)
 		}

@@ -125,10 +125,14 @@ func NewPanel(window uintptr) (Panel, error) {
 }
 
 // Dock implements native.Panel.
-func (p Panel) Dock(monitor image.Rectangle) {
+func (p Panel) Dock(monitor image.Rectangle, left bool) {
 	_ = with(p.window, func(w objc.ID) { // At worst it stays where it is.
 		width := objc.Send[rect](w, selector("frame")).Size.W
-		w.Send(selector("setFrameTopLeftPoint:"), dockedAt(currentDensity().points(monitor), width, mainHeight()))
+		display := currentDensity().points(monitor)
+		if left {
+			display.Size.W = width
+		}
+		w.Send(selector("setFrameTopLeftPoint:"), dockedAt(display, width, mainHeight()))
 	})
 }
 

@@ -44,11 +44,31 @@ func (d *sharing) Press(ctx context.Context, chords []tool.Chord, hold time.Dura
 		if err == nil && !tool.IsModifier(chord[len(chord)-1]) {
 			err = d.aim.confirmKey(ctx)
 		}
+		if code, isLetter := latinKey(chord[len(chord)-1]); errors.Is(err, errNoSuchKey) && isLetter && isShortcut(chord) {
+			// With no Latin layout, a person presses the key that has the letter on an American one.
+			err = d.holding(ctx, xconn.ChordKeysyms(chord[:len(chord)-1]), func() error {
+				return d.down("NotifyKeyboardKeycode", code, func() error { return d.wait(ctx, hold) })
+			})
+		}
 		if err != nil {
 			return pressed, err
 		}
 	}
 	return len(chords), nil
+}
+
+func isShortcut(chord tool.Chord) bool {
+	return slices.ContainsFunc(chord, func(name string) bool { return tool.IsModifier(name) && name != "shift" })
+}
+
+// latinKey returns the kernel's code for a letter.
+func latinKey(name string) (code int32, ok bool) {
+	for first, row := range map[int32]string{16: "qwertyuiop", 30: "asdfghjkl", 44: "zxcvbnm"} {
+		if i := strings.Index(row, name); i >= 0 && len(name) == 1 {
+			return first + int32(i), true
+		}
+	}
+	return 0, false
 }
 
 func (d *sharing) wait(ctx context.Context, hold time.Duration) (err error) {

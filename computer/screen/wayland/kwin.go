@@ -109,7 +109,9 @@ func (v *view) isStill(w screen.Window) bool {
 // hiddenAreStill also looks at the windows that cover a hidden one.
 func (v *view) hiddenAreStill() bool {
 	for i, w := range v.all {
-		covers := func(above screen.Window) bool { return isOpaque(above) && above.Area.Overlaps(w.Area) && !v.isStill(above) }
+		covers := func(above screen.Window) bool {
+			return isOpaque(above) && above.Area.Overlaps(w.Area) && !v.isStill(above)
+		}
 		if w.Refusal() != nil && (!v.isStill(w) || v.window(w.ID).ID != 0 && slices.ContainsFunc(v.all[:i], covers)) {
 			return false
 		}

@@ -152,6 +152,11 @@ func (d *placedDriver) look(ctx context.Context) (*view, error) {
 }
 
 func (d *placedDriver) viewOf(s state) (*view, error) {
+	for i, w := range s.Windows {
+		if w.BusName != "" {
+			s.Windows[i].PID = processOn(d.portal.bus, w.BusName)
+		}
+	}
 	r := rules{hidden: &d.HiddenApps}
 	if d.guardTerminal {
 		r.isTerminal = findTerminal(s.Windows)

@@ -67,6 +67,13 @@ func connect() (*dbus.Conn, error) {
 	return bus, nil
 }
 
+// processOn returns the process that has a name on a bus, or 0.
+func processOn(bus *dbus.Conn, name string) int {
+	var pid uint32
+	_ = bus.BusObject().Call("org.freedesktop.DBus.GetConnectionUnixProcessID", dbus.FlagNoAutoStart, name).Store(&pid)
+	return int(pid)
+}
+
 // openPortal asks the user nothing.
 func openPortal() (*portal, error) {
 	lacking := errors.New("this Wayland desktop has no RemoteDesktop and ScreenCast portals, " +

@@ -31,7 +31,7 @@ type (
 		ID, Parent     uint64
 		PID            int
 		Classes        []string
-		Title          string
+		Title, BusName string
 		Kind           kind
 		Frame, Surface box
 		Shown          bool

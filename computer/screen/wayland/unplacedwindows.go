@@ -28,14 +28,10 @@ func Announce() (withdraw func()) {
 
 // otherChaperoneShown reports whether another Chaperone shows a window.
 func (d *unplacedDriver) otherChaperoneShown() bool {
-	daemon := d.portal.bus.BusObject()
 	var owners []string
-	_ = daemon.Call("org.freedesktop.DBus.ListQueuedOwners", dbus.FlagNoAutoStart, presenceName).Store(&owners) // It fails if there are none.
-	processOf := func(name string) (pid uint32) {
-		_ = daemon.Call("org.freedesktop.DBus.GetConnectionUnixProcessID", dbus.FlagNoAutoStart, name).Store(&pid)
-		return pid
-	}
-	return slices.ContainsFunc(owners, func(owner string) bool { return processOf(owner) != processOf(d.portal.bus.Names()[0]) })
+	_ = d.portal.bus.BusObject().Call("org.freedesktop.DBus.ListQueuedOwners", dbus.FlagNoAutoStart, presenceName).Store(&owners) // It fails if there are none.
+	bus := d.portal.bus
+	return slices.ContainsFunc(owners, func(owner string) bool { return processOn(bus, owner) != processOn(bus, bus.Names()[0]) })
 }
 
 func (d *unplacedDriver) toplevels(ctx context.Context) []atspi.Toplevel {

@@ -44,12 +44,15 @@ func NewPanel(window uintptr) (Panel, error) {
 }
 
 // Dock implements native.Panel.
-func (p Panel) Dock(monitor image.Rectangle) {
+func (p Panel) Dock(monitor image.Rectangle, left bool) {
 	work := rectangle(monitorInfo(monitorOf(monitor)).RcWork)
 	for range 2 { // On a monitor of another scale, the first move changes its size.
 		var outer win.RECT
 		win.GetWindowRect(p.window, &outer)
 		to := docked(rectangle(outer), frameOf(p.window), work)
+		if left {
+			to.X -= work.Dx() - frameOf(p.window).Dx()
+		}
 		win.SetWindowPos(p.window, win.HWND_TOPMOST, int32(to.X), int32(to.Y), 0, 0, win.SWP_NOSIZE|win.SWP_NOACTIVATE)
 	}
 }

@@ -117,8 +117,8 @@ func (p *Panel) showInTaskBar(show bool) {
 		uint32(p.conn.Atom("_NET_WM_STATE_SKIP_TASKBAR")), uint32(p.conn.Atom("_NET_WM_STATE_SKIP_PAGER")), fromPager)
 }
 
-// Dock moves the panel to the top right of a monitor's work area.
-func (p *Panel) Dock(monitor image.Rectangle) {
+// Dock moves the panel to the top right of a monitor's work area, or to the top left.
+func (p *Panel) Dock(monitor image.Rectangle, left bool) {
 	p.conn.SyncManager(context.Background(), managerTimeout) // A resize may be on its way.
 	area := monitor
 	workspace := int(p.conn.Number(p.conn.Root, "_NET_CURRENT_DESKTOP"))
@@ -130,6 +130,9 @@ func (p *Panel) Dock(monitor image.Rectangle) {
 	}
 	frame := p.conn.Top(p.id)
 	corner := image.Pt(max(area.Min.X, area.Max.X-p.conn.Area(frame).Dx()), area.Min.Y)
+	if left {
+		corner = area.Min
+	}
 	p.move(corner)
 	// i3 puts the inside there, and so the title bar off the screen.
 	if inside := p.conn.Area(p.id).Min; inside == corner {

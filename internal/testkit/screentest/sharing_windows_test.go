@@ -33,7 +33,7 @@ func TestPanelDocksAndHasTheFocusOnlyWhenItAsks(t *testing.T) {
 	must(t, err)
 	defer panel.Close()
 	expectFocus("the application to get the focus back", app.window)
-	panel.Dock(monitor)
+	panel.Dock(monitor, false)
 	var frame win.RECT
 	if win.GetWindowRect(own.window, &frame); int(frame.Right) < monitor.Max.X || frame.Top != 0 {
 		t.Errorf("on %v the panel is at %+v", monitor, frame)

@@ -112,3 +112,9 @@ func (d *GNOME) StopSharing() {
 
 // Modifiers returns the mask of the modifiers and buttons that are down.
 func (d *GNOME) Modifiers() string { return d.eval("global.get_pointer()[2]") }
+
+// SetLayout gives the keyboard one layout, and no other.
+func (d *GNOME) SetLayout(name string) {
+	d.t.Helper()
+	d.eval(fmt.Sprintf(`global.backend.set_keymap(%q, "", "", "pc105"); true`, name))
+}

@@ -90,7 +90,7 @@ func (ctl *controller) openPanel() {
 			return
 		}
 		defer native.Close()
-		native.Dock(monitor)
+		native.Dock(monitor, false)
 		ctl.markDocked()
 		for request := range p.requests {
 			request(native)
@@ -102,11 +102,7 @@ func (ctl *controller) openPanel() {
 func (ctl *controller) Uncover(right bool) {
 	ctl.do(func() {
 		if p := ctl.panel; p != nil {
-			side := p.monitor
-			if right {
-				side.Max.X = side.Min.X + side.Dx()/2
-			}
-			p.ask(func(panel native.Panel) { panel.Dock(side) })
+			p.ask(func(panel native.Panel) { panel.Dock(p.monitor, right) })
 		}
 	})
 }
