@@ -20,14 +20,10 @@ type Xwayland struct {
 	spare xproto.Keycode
 }
 
-// OpenXwayland returns nil if there is none.
+// OpenXwayland takes the user's display for it, as older versions do not say what they are. It returns nil if there is none.
 func OpenXwayland() *Xwayland {
 	f, err := dialWindowFinder(xconn.Address{})
 	if err != nil {
-		return nil
-	}
-	if _, ok := f.conn.Extension("XWAYLAND"); !ok {
-		f.conn.Close()
 		return nil
 	}
 	d := &Driver{windowFinder: f, focus: focusTracker{windowFinder: f}}
