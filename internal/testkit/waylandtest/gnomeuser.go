@@ -113,8 +113,8 @@ func (d *GNOME) StopSharing() {
 // Modifiers returns the mask of the modifiers and buttons that are down.
 func (d *GNOME) Modifiers() string { return d.eval("global.get_pointer()[2]") }
 
-// SetLayout gives the keyboard one layout, and no other.
+// SetLayout switches the keyboard's. As GNOME does, it keeps an American one behind that, for applications' shortcuts.
 func (d *GNOME) SetLayout(name string) {
 	d.t.Helper()
-	d.eval(fmt.Sprintf(`global.backend.set_keymap(%q, "", "", "pc105"); true`, name))
+	d.eval(fmt.Sprintf(`global.backend.set_keymap("%s,us", ",", "", "pc105"); true`, name))
 }
