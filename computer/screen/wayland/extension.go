@@ -76,10 +76,11 @@ func findHelper(bus *dbus.Conn) (desktop string, status HelperStatus) {
 	switch current := version == builtIn().Version; {
 	case current && state == extensionActive:
 		return gnomeName, HelperReady
-	case current && state != extensionInactive && state != extensionNeverActive && isInstalled():
-		return gnomeName, NoHelper // It has failed, or this GNOME is too new for it.
-	case !current && isInstalled():
+	case current && (state == extensionInactive || state == extensionNeverActive):
+	case isInstalled() && (!current || info["path"].Value() != extensionFolder()):
 		return gnomeName, HelperAfterLogin
+	case isInstalled():
+		return gnomeName, NoHelper // It has failed, or this GNOME is too new for it.
 	}
 	return gnomeName, HelperOff
 }
