@@ -51,7 +51,7 @@ func TestWaylandOnKWinHasThePanelTheKeysAndPrivateApplications(t *testing.T) {
 		t.Errorf("the window received %+v and %d letters", clicks, len(s.probe.Text()))
 	}
 	s.wantInFrames(vault.Max.Sub(image.Pt(200, 100)), color.RGBA{})
-	s.wantInFrames(image.Pt(150, 200), magenta)
+	s.wantInFrames(image.Pt(600, 200), magenta)
 	if desk.HasScript() {
 		t.Error("the script has outlived the run")
 	}

@@ -167,9 +167,9 @@ func (v *view) window(id uint64) screen.Window {
 	return screen.Window{}
 }
 
-// application returns the window that keys are meant for.
+// application returns the window that keys are meant for. As a window of ours closes, the desktop can leave the focus with none.
 func (v *view) application() screen.Window {
-	if focus := v.window(v.Focus); focus.Owner == screen.Application {
+	if focus := v.window(v.Focus); focus.ID != 0 && focus.Owner == screen.Application {
 		return focus
 	}
 	for _, id := range v.Recent {

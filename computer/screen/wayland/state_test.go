@@ -77,6 +77,9 @@ func TestKeysAndClicksKeepAwayFromChaperonesWindows(t *testing.T) {
 	if meant := v.application(); meant.ID != 4 || v.refusalAt(image.Pt(70, 5), &meant) != nil || v.refusalAt(image.Pt(300, 5), &meant) == nil {
 		t.Errorf("keys are meant for %+v", meant)
 	}
+	if v.Focus = 0; v.application().ID != 4 {
+		t.Errorf("with no focus, keys are meant for %+v", v.application())
+	}
 }
 
 func TestWindowsOfTheProgramThatStartedChaperoneAreGuarded(t *testing.T) {
