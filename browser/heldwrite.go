@@ -3,7 +3,7 @@ package browser
 import (
 	"cmp"
 	"context"
-	"net/http"
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,6 +20,8 @@ import (
 
 // How many of a request's fields a Target has, and how many requests a result names.
 const maxShownFields, maxOutcomes = 100, 5
+
+var errEscaped = errors.New("it was not allowed, but its tab had closed, and the browser may have let it go")
 
 // An outcome is what became of a request that the run was told of.
 type outcome struct {
@@ -49,7 +51,9 @@ func (s *Set) judge(r *chrome.Request, parsed write.Request, c *cause, leaves bo
 	g.mu.Unlock()
 	failure := refusal
 	if refusal != nil {
-		r.Drop()
+		if r.Drop() && !r.Document {
+			failure = errEscaped
+		}
 		if r.CloseEmptyPopup(); c.doc != nil && target.Effect != tool.Open {
 			c.doc.LeaveBeforeClosing()
 		}
@@ -81,12 +85,12 @@ var (
 func (s *Set) describeWrite(r *chrome.Request, parsed write.Request, c *cause, leaves bool) tool.Target {
 	// The query may hold a password, so it is among the fields, where that is hidden.
 	address := *r.URL
-	if address.User = nil; r.Method != http.MethodGet {
+	if address.User = nil; parsed.Method != "" {
 		address.RawQuery = ""
 	}
 	t := tool.Target{Site: c.target.Site, Destination: s.secrets.hideInURL(address.String()), Write: &tool.Write{Method: r.Method}}
 	t.Private = leaves && s.options.Guard.AdmitsPrivate(context.WithoutCancel(c.ctx), r.URL)
-	if r.Method == http.MethodGet {
+	if parsed.Method == "" {
 		t.Action, t.Effect = "Go on to "+r.URL.Host, tool.Open
 		return t
 	}
@@ -159,6 +163,8 @@ func (r *report) tellWrites() {
 			r.result.IsError = true
 		}
 		switch site := tool.SiteOf(o.target.Destination); {
+		case errors.Is(o.failure, errEscaped):
+			r.say("Perhaps sent: " + what + ": " + o.failure.Error() + ". Tell the user.")
 		case o.failure != nil && o.target.Effect == tool.Open:
 			r.say("Not opened: it led on to " + site + ", and " + o.failure.Error() + ". Nothing went there.")
 		case o.failure != nil:

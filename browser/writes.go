@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -38,12 +37,17 @@ type cause struct {
 	target  tool.Target
 	// earlier is the unasked step before an approved one. What its timers send is still its own.
 	earlier *cause
-	// sites are those that the step has been judged for.
+	// sites are those that the step has been judged for going to. A frame's is not among them.
 	sites []string
 	// passwords are the page's, of any length.
 	passwords []string
 	// opens marks a step that only goes to a page, and looks one that only scrolls or points.
 	opens, looks bool
+	// inHistory marks Back and Forward.
+	inHistory bool
+	// loadsUntil is set in a look at a page that an approved step has opened. Until
+	// then the yes covers what pages send as they load, though nothing else.
+	loadsUntil time.Time
 
 	// ended is zero until Act returns.
 	ended time.Time
@@ -70,15 +74,28 @@ func (p *plan) watchWrites(ctx context.Context, passwords []string) {
 	g, effect := &p.gate, p.target.Effect
 	c := &cause{
 		ctx: ctx, holds: tool.HoldsWrites(ctx), browser: p.browser, doc: p.tab.Shown(), address: p.tab.Info().URL, target: p.target, passwords: passwords,
-		sites: []string{p.target.Site, tool.SiteOf(p.target.Destination), tool.SiteOf(p.tab.Info().URL)},
+		sites: []string{tool.SiteOf(p.tab.Info().URL)},
 		opens: effect == tool.Open || effect == tool.Revisit || effect == tool.CloseTab, looks: p.lookOnly,
+	}
+	if steps, _ := p.historySteps(); steps != 0 {
+		c.inHistory = true
+	}
+	if site := tool.SiteOf(p.target.Destination); effect == tool.Open || site != p.target.Site {
+		c.sites = append(c.sites, site)
 	}
 	g.mu.Lock()
 	earlier := g.liveCause()
 	g.noteLeftPages()
 	g.mu.Unlock()
-	// A look must not make the user be asked twice about a step that they approved.
-	if !tool.IsSupervised(ctx) || c.looks && (p.target.Gesture == "" && !c.opens || earlier != nil && !earlier.holds) {
+	switch {
+	case !tool.IsSupervised(ctx) || c.looks && p.target.Gesture == "" && !c.opens:
+		return
+	case !c.looks || earlier == nil:
+	case earlier.holds:
+		c.loadsUntil = earlier.loadsUntil
+	case earlier.opens || earlier.doc != c.doc:
+		c.loadsUntil = earlier.ended.Add(lateLimit)
+	default: // a look must not make the user be asked twice about a step that they approved
 		return
 	}
 	if !c.holds && earlier != nil && earlier.holds && !earlier.opens && earlier.doc == c.doc {
@@ -86,6 +103,9 @@ func (p *plan) watchWrites(ctx context.Context, passwords []string) {
 	}
 	if (c.holds || c.earlier != nil) && !c.opens && !c.looks && p.tab.Err() == nil {
 		p.tab.TraceCauses(ctx, p.inputDoc())
+		if c.doc != nil && p.options.CDPURL != "" {
+			c.doc.LeaveBeforeClosing() // the page may keep its write until then
+		}
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -174,7 +194,8 @@ func (g *gate) inTurn() (done func()) {
 // screen is [chrome.Options.Gate].
 func (s *Set) screen(r *chrome.Request) {
 	g := &s.gate
-	reads := slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, r.Method)
+	method := write.Method(r.Method, r.URL, r.Header)
+	reads := write.Safe(method)
 	if reads && !r.Document {
 		_ = r.Send() // a refusal has been noted
 		return
@@ -185,7 +206,7 @@ func (s *Set) screen(r *chrome.Request) {
 	var parsed write.Request
 	if !reads {
 		contentType, body := r.Content()
-		parsed = write.Parse(cmp.Or(strings.ToUpper(r.Header("X-HTTP-Method-Override")), r.Method), r.URL, contentType, body, r.Beacon)
+		parsed = write.Parse(method, r.URL, contentType, body, r.Beacon)
 	}
 	fate := s.fateOf(r, parsed, c)
 	if top {
@@ -233,8 +254,8 @@ func (s *Set) fateOf(r *chrome.Request, parsed write.Request, c *cause) fate {
 		return sent
 	}
 	// A page that has had no input does what it would for any visitor.
-	byItself := c == nil || c.opens || navigated && (c.doc == nil || c.doc.AwaitGone()) ||
-		c.looks && !slices.Contains(c.sites, r.URL.Host)
+	byItself := c == nil || time.Now().Before(c.loadsUntil) || c.opens && (navigated || late || !c.movedWithinPage()) || navigated && (c.doc == nil || c.doc.AwaitGone()) ||
+		c.looks && !slices.Contains(c.sites, r.URL.Host) && r.URL.Host != c.target.Site
 	switch {
 	case declined && (byItself || r.Beacon && c.holds || c.looks):
 		return dropped
@@ -244,6 +265,11 @@ func (s *Set) fateOf(r *chrome.Request, parsed write.Request, c *cause) fate {
 		g.noteOwn(signature)
 	}
 	return sent
+}
+
+// movedWithinPage reports whether the step has gone to another place in the same page, as Back can. To the page that is input.
+func (c *cause) movedWithinPage() bool {
+	return c.doc != nil && !c.doc.AwaitGone() && (c.inHistory || c.doc.Tab().Info().URL != c.address)
 }
 
 var searchLabel = regexp.MustCompile(`(?i)^(search|find|suchen?|rechercher|buscar|pesquisar|cerca|zoeken|szukaj|hledat|sök|søg|hae|поиск|найти|пошук|検索|搜索|搜尋|검색)$`)

@@ -28,6 +28,7 @@ var writePages = []writePage{
 	{name: "PATCH with JSON", html: onClick(`fetch('x', {method: 'PATCH', body: JSON.stringify({n: 1})})`), gets: `PATCH x {"n":1}`},
 	{name: "DELETE", html: onClick(`fetch('x', {method: 'DELETE'})`), gets: "DELETE x "},
 	{name: "an unusual method", html: onClick(`fetch('x', {method: 'MOVE'})`), gets: "MOVE x "},
+	{name: "a GET that names another method", html: onClick(`fetch('x?_method=delete')`), gets: "GET x "},
 	{name: "a Blob", html: onClick(`post('x', new Blob(['n=1']))`), gets: "POST x n=1"},
 	{name: "bytes", html: onClick(`post('x', new Uint8Array([1, 0, 200]))`), gets: "POST x \x01\x00\xc8"},
 	{name: "FormData", html: onClick(`const d = new FormData; d.set('n', 1); post('x', d)`), gets: "POST x n=1"},

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-rod/rod/lib/cdp"
 	"github.com/go-rod/rod/lib/proto"
 
 	"chaperone/agent/tool"
@@ -88,10 +89,13 @@ func (r *Request) abort() proto.FetchFailRequest {
 	return proto.FetchFailRequest{RequestID: r.paused.RequestID, ErrorReason: proto.NetworkErrorReasonAborted}
 }
 
-// Drop fails the request.
-func (r *Request) Drop() {
+// Drop fails the request. It reports whether that came too late: the user's browser
+// lets go of a request as its tab closes, and sends one that is to outlive its page.
+func (r *Request) Drop() (tooLate bool) {
 	defer r.unhold()
-	_ = r.abort().Call(r.session) // its page may be gone
+	err := r.abort().Call(r.session)
+	_, connected := r.session.wire.(*socket)
+	return connected && errors.Is(err, cdp.ErrSessionNotFound)
 }
 
 // Send lets the request go, unchanged, or says why it did not.

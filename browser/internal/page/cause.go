@@ -89,4 +89,8 @@ func (t *Tab) leave(ctx context.Context, force bool) {
 		t.browser.await(ctx, 2*time.Second, d.Gone)
 	}
 	t.Pause(ctx, 200*time.Millisecond) // for its last requests to reach the guard
+	// The browser would send a held request as its tab closed.
+	for ctx.Err() == nil && t.browser.options.Holding() {
+		time.Sleep(20 * time.Millisecond)
+	}
 }

@@ -2,9 +2,12 @@ package write
 
 import (
 	"net/http"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
+
+	"chaperone/internal/scrub"
 )
 
 var (
@@ -14,6 +17,8 @@ var (
 		`join|leave|like|mark|merge|move|mutate|mutation|new|order|pay|payment|publish|purchase|purge|put|redeem|register|reject|remove|rename|` +
 		`reply|reset|restore|revoke|saved?|send|set|share|signup|star|store|submit|subscribe|subscription|toggle|transfer|trash|unfollow|unsubscribe|` +
 		`update|upgrade|upload|upsert|vote|wipe|write)s?$`)
+	// things are the changing words that also name what is read.
+	things = regexp.MustCompile(`^(archive|book|booking|comment|order|payment|store|subscription|new|exec|execute)$|s$`)
 	// readingPath is the end of a path that is read by POST. 'list' and 'filters' are not, as a POST there makes one.
 	readingPath = regexp.MustCompile(`(?i)/(_?m?search|query|(auto)?suggest(ions)?|autocomplete|typeahead|lookup|preview|(long)?poll(ing)?|heartbeat|keep-?alive|ping|` +
 		`validate|filter|(auth|token|session)/refresh|indexes/[^/]+/queries)(\.\w+)?/?$`)
@@ -26,6 +31,7 @@ var (
 	// listField says how much to read, or proves who asks.
 	listField    = regexp.MustCompile(`^(limit|size|per_?page|page_?size|sort|sort_?by|order_?by|dir|lang|locale|filters?|.*token|.*csrf.*|nonce|_)$`)
 	graphQLQuery = regexp.MustCompile(`^\s*(#.*\n\s*)*(query\b[^{]*|fragment\b[^{]*)?\{`)
+	cardField    = regexp.MustCompile(`card|^cc|^pan$`)
 	statement    = regexp.MustCompile(`(?i)\bmutation\b[^{]*\{|\b(delete\s+from|insert\s+into|update\s+\S+\s+set|(drop|truncate|alter|create)\s+(table|database))\b`)
 
 	reportingPath = regexp.MustCompile(`(?i)/(collect|track(ing)?|beacons?|rum|vitals|pageviews?|gen_204|envelope|csp-report|auction|prebid)(\.\w+)?/?$|/(analytics|telemetry|metrics|openrtb2?)(/|$)`)
@@ -37,19 +43,40 @@ var (
 
 // Bland reports whether nothing in a request's method, path or operation says that it changes something.
 func (r Request) Bland() bool {
-	return r.Method == http.MethodPost && !slices.ContainsFunc(r.Words(), changing.MatchString) && !r.has("query", statement)
+	return r.Method == http.MethodPost && !slices.ContainsFunc(r.Words(), changing.MatchString) && !r.givesItselfAway()
 }
 
 func (r Request) has(name string, value *regexp.Regexp) bool {
 	return slices.ContainsFunc(r.Fields, func(f Field) bool { return lastName(f.Name) == name && value.MatchString(f.Value) })
 }
 
+// givesItselfAway reports whether a request has something that no read and no report has,
+// however much else in it looks like one.
+func (r Request) givesItselfAway() bool {
+	last := wordsOf(path.Base(r.URL.Path))
+	return len(last) == 1 && changing.MatchString(last[0]) && !things.MatchString(last[0]) ||
+		r.has("query", statement) || r.has("_method", changingMethod) ||
+		slices.ContainsFunc(r.Fields, func(f Field) bool {
+			return cardField.MatchString(strings.ToLower(f.Name)) && scrub.CardNumbers(f.Value) != f.Value
+		})
+}
+
+// hasStoredChange reports whether a batch names an operation whose text it leaves out, and that may be a mutation.
+func (r Request) hasStoredChange() bool {
+	return slices.ContainsFunc(r.Fields, func(f Field) bool {
+		item, named := strings.CutSuffix(f.Name, "operationName")
+		return named && f.Value != "" && !namesRead(f.Value) && !slices.ContainsFunc(r.Fields, func(text Field) bool { return text.Name == item+"query" })
+	})
+}
+
 // Reads reports whether a POST can be recognised as a read, as a search or a GraphQL query can.
 func (r Request) Reads() bool {
 	switch {
-	case r.Method != http.MethodPost || r.has("query", statement):
+	case r.Method != http.MethodPost || r.givesItselfAway():
 		return false
-	case r.has("query", graphQLQuery), r.has("draw", number) && r.has("start", number) && r.has("length", number): // the latter is DataTables' paging
+	case r.has("query", graphQLQuery):
+		return len(r.Fields) < maxFields && !r.hasStoredChange() // what was not read may be a mutation
+	case r.has("draw", number) && r.has("start", number) && r.has("length", number): // DataTables' paging
 		return true
 	case len(r.Operations) > 0:
 		return !slices.ContainsFunc(r.Operations, func(name string) bool { return !namesRead(name) })
@@ -94,6 +121,8 @@ var anything, number = regexp.MustCompile(``), regexp.MustCompile(`^-?\d+$`)
 func (r Request) Reports() bool {
 	if r.Method == http.MethodPost && reportingHost.MatchString(r.URL.Hostname()) {
 		return true
+	} else if r.givesItselfAway() {
+		return false
 	}
 	// An event's own name, such as 'add_to_cart', says nothing of the request.
 	r.Operations, r.Fields = nil, slices.DeleteFunc(slices.Clone(r.Fields), func(f Field) bool { return !strings.HasPrefix(lastName(f.Name), "event") })

@@ -4,6 +4,7 @@
 package write
 
 import (
+	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
@@ -20,6 +21,25 @@ type Request struct {
 	Operations []string
 
 	beacon bool
+}
+
+// Method returns the method that a server would act on. A header or the address can
+// name another than the one that is sent, and many servers go by that.
+func Method(sent string, u *url.URL, header func(name string) string) string {
+	if sent == http.MethodDelete || sent == http.MethodOptions { // a preflight has the address of what follows it
+		return sent
+	}
+	for _, named := range []string{header("X-HTTP-Method-Override"), header("X-HTTP-Method"), header("X-Method-Override"), u.Query().Get("_method")} {
+		if changingMethod.MatchString(named) {
+			return strings.ToUpper(named)
+		}
+	}
+	return sent
+}
+
+// Safe reports whether a method is meant to change nothing.
+func Safe(method string) bool {
+	return method == http.MethodGet || method == http.MethodHead || method == http.MethodOptions
 }
 
 // Parse takes a request apart. A beacon is one that the page sends with no way to read the answer.
@@ -43,6 +63,7 @@ func Parse(method string, u *url.URL, contentType string, body []byte, beacon bo
 
 var (
 	operationField     = regexp.MustCompile(`^(_?method|action|call|cmd|command|do|intent|op|operation|operationname|mediado)$`)
+	changingMethod     = regexp.MustCompile(`(?i)^(put|patch|merge|delete)$`)
 	operationName      = regexp.MustCompile(`^[A-Za-z][\w./:-]{0,60}$`)
 	bracketedOperation = regexp.MustCompile(`^(?:do|action)\[(\w+)\]$`)
 	mutationName       = regexp.MustCompile(`\bmutation\b[^{]*\{\s*(?:\w+\s*:\s*)?(\w+)`)

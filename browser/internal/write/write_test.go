@@ -24,6 +24,8 @@ func TestOnlyWhatReadsOrReportsIsLetThrough(t *testing.T) {
 			`POST /gql {"operationName":"GetOrder","extensions":{"sha256Hash":"ab"}}`, `POST /api/orders/search {"status":"open"}`,
 			`POST /logs-7/_msearch {}`, `POST /1/indexes/*/queries {}`, `POST /rpc {"method":"users.list"}`, `POST /api/getInvoices`,
 			`POST /lib/exe/ajax.php call=medialist`, `POST /results q=maps&page=2`, `POST /api/poll`, `POST /auth/refresh`, `POST /api/orders draw=2&start=10&length=10`,
+			`POST /graphql {"operationName":"Cart","query":"query Cart { a }"}`, `POST /graphql [{"query":"{a}"},{"operationName":"GetCart"}]`,
+			`POST /order action=list`, `POST /collect id=4111111111111111`,
 			`POST /g/collect en=add_to_cart`, `POST https://o1.ingest.sentry.io/api/1/store/`, `POST /api/events {"event":"purchase"}`,
 		},
 		false: {
@@ -33,11 +35,14 @@ func TestOnlyWhatReadsOrReportsIsLetThrough(t *testing.T) {
 			`POST /query {"query":"DELETE FROM users"}`, `POST /rpc {"method":"getOrCreateUser"}`, `POST /ajax action=wishlist`, `POST /checkIn`,
 			`POST /search?_method=DELETE`, `PUT /search`, `DELETE /api/events/1`, `POST /api/events {"title":"Lunch"}`, `POST /star page=start`,
 			`POST /tracks {"name":"Song"}`, `POST /metrics/delete`,
+			`POST /pay {"query":"{a}"}`, `POST /users/7/delete action=get`, `POST /graphql [{"query":"{a}"},{"operationName":"Pay"}]`,
+			`POST /collect _method=delete`, `POST /collect card=4111111111111111`, `POST /collect {"query":"mutation { a }"}`,
+			`POST /graphql [` + strings.Repeat(`{"query":"{a}"},`, maxFields) + `{"query":"mutation { b }"}]`,
 		},
 	} {
 		for _, line := range lines {
 			if r := parse(t, line); (r.Reads() || r.Reports()) != passes {
-				t.Errorf("%s: reads %t, reports %t", line, r.Reads(), r.Reports())
+				t.Errorf("%.200s: reads %t, reports %t", line, r.Reads(), r.Reports())
 			}
 		}
 	}
