@@ -28,6 +28,8 @@ type Policy struct {
 	RefusedKeys []tool.Chord
 	// ControlKeys operate Chaperone, so no chord that holds one is pressed.
 	ControlKeys []tool.Chord
+	// OwnFiles are the paths of the settings and the like, whose folders a step on a desktop is asked about.
+	OwnFiles []string
 	// URLs are the browser's rules. Left nil, only the browser itself applies them.
 	URLs *guard.Guard
 	// Secrets are the run's. Left nil, a placeholder is text like any other.
@@ -39,6 +41,7 @@ type Policy struct {
 // the given memory.
 func (p Policy) Hook(memory Memory) agent.Hook {
 	p.RefusedKeys, p.ControlKeys, p.RiskyWords = slices.Clone(p.RefusedKeys), slices.Clone(p.ControlKeys), slices.Clone(p.RiskyWords)
+	p.OwnFiles = slices.Clone(p.OwnFiles)
 	return Following(func() Policy { return p }, memory)
 }
 
@@ -106,6 +109,9 @@ func (p Policy) Judge(step agent.Step, memory Memory) agent.Verdict {
 	if reason := p.risk(target); reason != "" {
 		return ask(agent.Risky, reason)
 	}
+	if (surface == tool.Host || step.Spec.Unconfined) && p.reachesOwnFiles(target) {
+		return ask(agent.Risky, changesSettings)
+	}
 	if memory.wasDeclined(target) {
 		return ask(agent.Risky, declinedBefore)
 	}
@@ -123,6 +129,8 @@ func (p Policy) Judge(step agent.Step, memory Memory) agent.Verdict {
 		return ask(agent.Unknown, "no rule covers this tool")
 	case doubt != "":
 		return ask(concern, doubt)
+	case p.OnlyRisky && !p.listsSites() && memory.typesInNewSite(target):
+		return ask(concern, newSite(target.Site))
 	case p.OnlyRisky:
 		return allow("it does not look risky")
 	case concern == agent.Unknown:

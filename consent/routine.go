@@ -32,6 +32,8 @@ func doubtAbout(surface tool.Surface, t tool.Target) string {
 		return "it saves a file, perhaps over the old one"
 	case t.Gesture == tool.Press && slices.ContainsFunc(t.Keys, func(chord tool.Chord) bool { return isShortcut(chord, t) }):
 		return "nothing says what this shortcut does"
+	case len(t.Keys) > 1 && slices.ContainsFunc(t.Keys[:len(t.Keys)-1], opensChoices):
+		return "its later keys go to a menu or a dialog that is not open yet"
 	}
 	return ""
 }
@@ -49,6 +51,11 @@ func Saves(t tool.Target) bool {
 
 // plainCommands move, select, format, undo, or open something, with the command key in nearly every application.
 var plainCommands = strings.Fields("a b c f g h i l n o s t u x y z + - = 0 tab backspace delete left right up down home end pageup pagedown")
+
+// opensChoices reports whether a chord that is harmless by itself brings up the means to delete or to save.
+func opensChoices(chord tool.Chord) bool {
+	return slices.Contains(chord, "menu") || chord.Equal(tool.Chord{commandKey, "shift", "s"})
+}
 
 // isShortcut reports whether a chord may do more than its target tells.
 func isShortcut(chord tool.Chord, t tool.Target) bool {

@@ -18,6 +18,8 @@ type Memory struct {
 	Sites []string
 	// declined are the addresses that steps would have led to, had they been approved.
 	declined []string
+	// written are the sites whose frames the run has been allowed to type in.
+	written []string
 }
 
 // After returns the memory once a call has had its result.
@@ -28,8 +30,23 @@ func (m Memory) After(target tool.Target, result tool.Result) Memory {
 	if site := tool.SiteOf(target.Destination); visited && !result.IsError && !slices.Contains(m.Sites, site) {
 		m.Sites = append(slices.Clip(m.Sites), site)
 	}
+	if m.typesInNewSite(target) && !result.IsError {
+		m.written = append(slices.Clip(m.written), target.Site)
+	}
 	m.Sites = slices.Concat(m.Sites, result.Reached)
 	return m
+}
+
+// typesInNewSite reports whether keys go to a frame of a site that the run has not been allowed to go to.
+func (m Memory) typesInNewSite(t tool.Target) bool {
+	framed := t.Frame != nil && t.Frame.URL != "" && t.Site != "" && t.Site != tool.SiteOf(t.Frame.URL)
+	return framed && (t.Text != "" || t.Gesture == tool.Press) && !slices.Contains(m.Sites, t.Site) && !slices.Contains(m.written, t.Site)
+}
+
+func (p Policy) listsSites() bool { return p.URLs != nil && p.URLs.HasAllowList() }
+
+func newSite(site string) string {
+	return site + " is a new site, and what the agent has read may have sent it there"
 }
 
 // refuseURL applies the URL rules before anyone is asked, so that the user is
@@ -63,10 +80,10 @@ func (p Policy) judgeVisit(target tool.Target, memory Memory) (verdict agent.Ver
 		return agent.Verdict{}, false
 	}
 	site := tool.SiteOf(target.Destination)
-	known, listed := slices.Contains(memory.Sites, site), p.URLs != nil && p.URLs.HasAllowList()
+	known, listed := slices.Contains(memory.Sites, site), p.listsSites()
 	switch {
 	case !known && !listed && memory.Tainted:
-		return ask(agent.Unknown, site+" is a new site, and what the agent has read may have sent it there"), true
+		return ask(agent.Unknown, newSite(site)), true
 	case !known && target.Private:
 		return ask(agent.Routine, site+" is a private address"), true
 	case target.Effect != tool.Open:
