@@ -32,6 +32,7 @@ trial:
 	@$(MAKE) --no-print-directory build $(WIDGETS)/node_modules
 	TRIAL_SIZE=100 go test -count 1 -tags trial -timeout 40m -p 1 -v -run Trial ./computer ./browser
 	TRIAL_SIZE=50 go test -count 1 -tags trial -v -run 'Calc|Killed|Disk' ./internal/e2e
+	go test -count 1 -tags trial -timeout 20m -run '^TestCareless' ./internal/e2e
 
 # Two everyday jobs, in a wiki and a spreadsheet, and the cards that they take.
 jobs:
@@ -83,8 +84,10 @@ soak:
 	go test -count 1 -tags soak -timeout 60m -v -run '^Test(Soak|Fault)' ./internal/e2e
 
 fuzz:
-	for package in agent/tool agent/model/script browser/guard internal/config internal/history; do \
-		go test -run '^$$' -fuzz . -fuzztime 1m ./$$package || exit 1; \
+	for package in agent/tool agent/model/script browser/guard browser/internal/write consent/internal/words internal/config internal/history; do \
+		for target in $$(go test -list '^Fuzz' ./$$package | grep '^Fuzz'); do \
+			go test -run '^$$' -fuzz "^$$target$$" -fuzztime 1m ./$$package || exit 1; \
+		done; \
 	done
 
 # The driver and the built program under this system's GNOME, and then under the newer
