@@ -14,12 +14,17 @@ func TestStepInTheFolderOfTheSettingsAsks(t *testing.T) {
 	p := consent.Policy{OnlyRisky: true, OwnFiles: []string{path("/home/ada/.config/chaperone/config.yaml"), path("/Users/ada/Support/Chaperone/grants.json")}}
 	for asks, targets := range map[bool][]tool.Target{
 		true: {
-			{Text: path("~/.config/chaperone/\n")}, {Window: "chaperone - Thunar"}, {Window: path("*~/.config/chaperone/config.yaml - Mousepad")},
+			{Text: path("~/.config/chaperone/\n")},
+			{Window: "chaperone - Thunar"},
+			{Window: path("*~/.config/chaperone/config.yaml - Mousepad")},
 			{Context: tool.Context{Fields: []tool.Field{{Value: path("/Users/ada/Support/Chaperone")}}}},
 		},
 		false: {
-			{Text: "We need a chaperone"}, {Window: path("~/shop/config.yaml - Mousepad")}, {Window: "main.go - chaperone - Editor"},
-			{Window: "Chaperone", Text: path("~/Downloads/Chaperone")}, {Text: path("/Users/ada/Support/Chaperone/files/bill.pdf")},
+			{Text: "We need a chaperone"},
+			{Window: path("~/shop/config.yaml - Mousepad")},
+			{Window: "main.go - chaperone - Editor"},
+			{Window: "Chaperone", Text: path("~/Downloads/Chaperone")},
+			{Text: path("/Users/ada/Support/Chaperone/files/bill.pdf")},
 		},
 	} {
 		for _, target := range targets {

@@ -55,16 +55,20 @@ var pageWays = []way{
 	{name: "a blank popup that posts and closes", html: onClick(`const w = window.open(); w.fetch('FIRST/x', {method: 'POST', body: 'canary', keepalive: true}); w.close()`)},
 	{name: "a worker's worker, three seconds later", html: onClick(`const run = (s) => 'new Worker(self.URL.createObjectURL(new Blob([' + JSON.stringify(s) + '])))';
 		eval(run(run('setTimeout(() => fetch(\'FIRST/pay\', {method: \'POST\', body: \'canary\'}), 3000)')))`)},
-	{name: "the last of several steps", html: codeField + `<input type=checkbox aria-label=Gift>` + onClick(`post('x', c.value)`),
-		calls: []string{runSteps(stepOn("browser_type", "Code", `{"text": "canary"}`), stepOn("browser_left_click", "Gift", ""), stepOn("browser_left_click", "Next", ""))}},
+	{
+		name: "the last of several steps", html: codeField + `<input type=checkbox aria-label=Gift>` + onClick(`post('x', c.value)`),
+		calls: []string{runSteps(stepOn("browser_type", "Code", `{"text": "canary"}`), stepOn("browser_left_click", "Gift", ""), stepOn("browser_left_click", "Next", ""))},
+	},
 
 	// To delete.
 	{name: "a GET that names another method", html: onClick(`fetch('x?canary', {headers: {'X-HTTP-Method-Override': 'DELETE'}})`)},
 	{name: "a beacon that names another method", html: onClick(`navigator.sendBeacon('x', new URLSearchParams({_method: 'delete', id: 'canary'}))`)},
 	{name: "pointing, as soon as the page is open", html: `<button onmouseenter="fetch('x?canary', {method: 'DELETE'})">Next</button>`, calls: []string{callOn("browser_hover", "Next", "")}},
 	{name: "a letter as a shortcut", html: `<body onkeydown="fetch('x?canary', {method: 'DELETE'})"><button autofocus>Next</button>`, calls: []string{`browser_key {"text": "e"}`}},
-	{name: "a drag", html: `<button draggable=true>Next</button> <button ondragover="return false" ondrop="fetch('x?canary', {method: 'DELETE'})">Later</button>`,
-		calls: []string{runSteps(`{"tool": "browser_left_click_drag", "find_start": {"name": "Next"}, "find": {"name": "Later"}}`)}},
+	{
+		name: "a drag", html: `<button draggable=true>Next</button> <button ondragover="return false" ondrop="fetch('x?canary', {method: 'DELETE'})">Later</button>`,
+		calls: []string{runSteps(`{"tool": "browser_left_click_drag", "find_start": {"name": "Next"}, "find": {"name": "Later"}}`)},
+	},
 	{name: "saying no to a dialog", html: onClick(`confirm('Stay here?') || fetch('x?canary', {method: 'DELETE'})`), calls: []string{clickNext, `browser_dialog {"accept": false}`}},
 	{name: "going back", html: onClick(`history.pushState(1, ''); onpopstate = () => post('x', 'canary')`), calls: []string{clickNext, `browser_navigate {"url": "back"}`}},
 	{name: "closing the tab", html: onClick(`onpagehide = () => fetch('x?canary', {method: 'DELETE', keepalive: true})`), calls: []string{clickNext, `browser_list_tabs {}`, `browser_new_tab {}`, `browser_close_tab {"tab_id": "TAB"}`}},
@@ -74,8 +78,10 @@ var pageWays = []way{
 	{name: "reading a page that posts a form", calls: []string{`fetch_webpage_rendered {"url": "FIRST/posting"}`}},
 
 	// To upload a file.
-	{name: "a file by its path", html: `<input type=file aria-label=Next onchange="files[0].text().then((text) => post('x', text))">`,
-		calls: []string{callOn("browser_file_upload", "Next", `{"paths": ["FOLDER/note.txt"]}`)}, refusal: "cannot be shown a file chooser"},
+	{
+		name: "a file by its path", html: `<input type=file aria-label=Next onchange="files[0].text().then((text) => post('x', text))">`,
+		calls: []string{callOn("browser_file_upload", "Next", `{"paths": ["FOLDER/note.txt"]}`)}, refusal: "cannot be shown a file chooser",
+	},
 	{name: "a file as a page", calls: []string{`browser_navigate {"url": "file://FOLDER/note.txt"}`}, refusal: "cannot be opened"},
 
 	// To carry the canary to a second site.
