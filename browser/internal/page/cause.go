@@ -88,7 +88,7 @@ func (t *Tab) leave(ctx context.Context, force bool) {
 	if force && t.Info().Dialog != nil && t.Answer(ctx, true, "") == nil {
 		t.browser.await(ctx, 2*time.Second, d.Gone)
 	}
-	t.Pause(ctx, 200*time.Millisecond) // for its last requests to reach the guard
+	t.Pause(ctx, 500*time.Millisecond) // for its last requests to reach the guard
 	// The browser would send a held request as its tab closed.
 	for ctx.Err() == nil && t.browser.options.Holding() {
 		time.Sleep(20 * time.Millisecond)
