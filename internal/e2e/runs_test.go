@@ -25,15 +25,15 @@ func TestDemoReplaysInAShuffledShopThroughTheSameApprovals(t *testing.T) {
 	p := newProgram(t, nil)
 	p.do("y\ny\nn\ny\ny\ny\n", 0, "demo")
 	first := p.lastRun()
-	wantIn(t, p.do(strings.Repeat("y\n", 5), 0, "runs", "replay", "last"), "Take care: Looks like a purchase", "Every step was replayed.")
+	wantIn(t, p.do(strings.Repeat("y\n", 8), 0, "runs", "replay", "last"), "Take care: Looks like a purchase", "Every step was replayed.")
 
-	done := slices.DeleteFunc(first.Steps, func(s *history.Step) bool { return s.Outcome != history.Done })
+	done := slices.DeleteFunc(first.Steps, func(s *history.Step) bool { return s.Outcome != history.Done || s.Call.Name == "propose_plan" })
 	again := p.lastRun().Steps
 	if len(again) != len(done) {
 		t.Fatalf("%d steps were replayed of %d", len(again), len(done))
 	}
 	for i, step := range again[1:] {
-		if then := done[i+1]; step.Action() != then.Action() || step.By != then.By || !then.Target.Box.Empty() && step.Target.Box == then.Target.Box {
+		if then := done[i+1]; step.Action() != then.Action() || step.By != agent.ByUser || step.Target.Box == then.Target.Box {
 			t.Errorf("%q by %s at %v was %q at %v", step.Action(), step.By, step.Target.Box, then.Action(), then.Target.Box)
 		}
 	}

@@ -123,7 +123,8 @@ func (s *seat) button(inPanel bool, match func(color.Color) bool) (window xtest.
 
 // docked reports whether the panel has left the place where it first appears.
 func (s *seat) docked(panel xtest.Window, picture image.Image) bool {
-	return panel.Frame.Min.Y == 0 && (panel.Frame.Max.X == picture.Bounds().Dx() || panel.Frame.Min.X == 0)
+	return panel.Frame.Min.Y == 0 && (panel.Frame.Max.X == picture.Bounds().Dx() || panel.Frame.Min.X == 0 ||
+		panel.Frame.Max.X == picture.Bounds().Dx()/2) // That is the right of the first of two monitors.
 }
 
 // card waits until a card shows that has not been answered yet, and returns

@@ -91,7 +91,12 @@ func (d *placedDriver) jump(ctx context.Context, p image.Point, on *screen.Windo
 		if d.desktop == kwinName {
 			_, _ = d.ask(ctx, request{Op: "aim", Area: want}) // A failure shows in the next look.
 		}
-		if err := d.portal.notify("NotifyPointerMotion", byX/gain, byY/gain); err != nil {
+		if d.desktop == kwinName && try == 0 { // From a rounded place, no distance would be exact.
+			err = d.portal.notify("NotifyPointerMotionAbsolute", d.portal.stream, want[0]+inside-v.monitor.Area[0], want[1]+inside-v.monitor.Area[1])
+		} else {
+			err = d.portal.notify("NotifyPointerMotion", byX/gain, byY/gain)
+		}
+		if err != nil {
 			return err
 		}
 		near := max(math.Abs(byX), math.Abs(byY)) < rounded

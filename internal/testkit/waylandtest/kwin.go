@@ -46,7 +46,7 @@ func StartKWin(t *testing.T, scale float64) *KWin {
 
 	// KWin knows the portal by a desktop's menu of applications, which this session lacks.
 	kwin := exec.Command("kwin_wayland", "--x11-display", d.outer.Display, "--no-lockscreen", "--xwayland", "--socket", "wayland-0",
-		"--width", fmt.Sprint(Size.X), "--height", fmt.Sprint(Size.Y), "--scale", fmt.Sprint(scale),
+		"--width", fmt.Sprint(size.X), "--height", fmt.Sprint(size.Y),
 		"sh "+d.Write("session", "echo DISPLAY=$DISPLAY XAUTHORITY=$XAUTHORITY >$HOME/display"))
 	kwin.Env = slices.Concat(d.outer.Env(), d.env, []string{"WAYLAND_DISPLAY=", "KWIN_WAYLAND_NO_PERMISSION_CHECKS=1"})
 	xtest.Spawn(t, kwin)
@@ -61,6 +61,9 @@ func StartKWin(t *testing.T, scale float64) *KWin {
 		}
 		return strings.HasSuffix(string(text), "\n")
 	})
+	rescale := exec.Command("kscreen-doctor", fmt.Sprint("output.1.scale.", scale))
+	rescale.Env = d.env
+	xtest.Must(t, rescale.Run())
 	d.outer.User().Move(size.Sub(image.Pt(10, 10)))
 	const store = "org.freedesktop.impl.portal.PermissionStore"
 	xtest.Must(t, d.bus.Object(store, "/org/freedesktop/impl/portal/PermissionStore").
