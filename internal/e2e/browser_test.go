@@ -73,7 +73,7 @@ func TestBrowserDemoIsApprovedInTheWindowAndTheShopHasTheOrder(t *testing.T) {
 	}
 	rule, user, plan := "allowed by policy", "allowed by user", "allowed by grant"
 	s.wantVerdicts(rule, user, user, "skipped by policy", "declined by user", rule, plan, plan, plan, plan, plan, user)
-	if write := s.await(agent.EntryWrite, 1); write.Fate != agent.Declined || !strings.Contains(fmt.Sprint(write.Target.Write), "12 Sample Street") {
+	if write := s.await(agent.EntryWrite, 3); write.Fate != agent.Declined || !strings.Contains(fmt.Sprint(write.Target.Write), "12 Sample Street") {
 		t.Errorf("the held write is %+v", write)
 	}
 

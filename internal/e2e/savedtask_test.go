@@ -76,11 +76,26 @@ func (s *seat) repairAt(place image.Point, name string) {
 	marker := window.Area.Min.Add(image.Pt(216, 262)) // The picture is at five eighths of its size.
 	s.drag(marker, marker.Add(place.Sub(image.Pt(320, 240)).Mul(5).Div(8)))
 	s.await(agent.EntryCorrection, 1)
-	xtest.Eventually(s.t, "the repair in the file", func() bool {
-		// It is Approve, on a card that looks like the one before it, and then Keep the repair.
-		if button, ok := lowestPatch(s.desk.Screenshot(), window.Area, primary); ok {
+	ends := len(s.entries(agent.EntryEnd))
+	// Each button is pressed once, as a second click could fall on whatever comes in its place.
+	for ended := func() bool { return len(s.entries(agent.EntryEnd)) > ends }; !ended(); {
+		var button image.Point
+		xtest.Eventually(s.t, "a card, or the end", func() (asks bool) {
+			button, asks = lowestPatch(s.desk.Screenshot(), window.Area, primary)
+			return asks || ended()
+		})
+		if before := len(s.entries("")); !ended() {
 			s.user.Click(button)
+			xtest.Eventually(s.t, "the answer", func() bool { return len(s.entries("")) > before })
+			xtest.Eventually(s.t, "the card's end", func() bool {
+				_, asks := lowestPatch(s.desk.Screenshot(), window.Area, primary)
+				return !asks || ended()
+			})
 		}
+	}
+	s.awaitStop(false)
+	s.pressPrimary() // Keep the repair.
+	xtest.Eventually(s.t, "the repair in the file", func() bool {
 		files, _ := filepath.Glob(filepath.Join(s.home, "tasks", "*.yaml"))
 		text, _ := os.ReadFile(files[0])
 		return strings.Contains(string(text), `name: "`+name+`"`)

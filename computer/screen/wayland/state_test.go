@@ -84,8 +84,10 @@ func TestKeysAndClicksKeepAwayFromChaperonesWindows(t *testing.T) {
 
 func TestWindowsOfTheProgramThatStartedChaperoneAreGuarded(t *testing.T) {
 	s := state{Monitors: []monitor{{Zoom: 1}}, Windows: []window{
-		{ID: 1, PID: os.Getppid(), Kind: kindMenu}, {ID: 2, PID: os.Getppid(), Kind: kindNormal, Title: "~"},
-		{ID: 3, PID: -1, Kind: kindPreviews}, {ID: 4, PID: -1, Kind: kindNormal, Title: "Letter"},
+		{ID: 1, PID: os.Getppid(), Kind: kindMenu},
+		{ID: 2, PID: os.Getppid(), Kind: kindNormal, Title: "~"},
+		{ID: 3, PID: -1, Kind: kindPreviews},
+		{ID: 4, PID: -1, Kind: kindNormal, Title: "Letter"},
 	}}
 	if v, _ := viewOf(s, image.Point{}, rules{new(screen.HiddenApps), findTerminal(s.Windows)}); !slices.Equal(v.allowed(), []uint64{4}) {
 		t.Errorf("the windows are %+v", v.all)
