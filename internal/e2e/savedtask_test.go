@@ -11,8 +11,10 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"chaperone/agent"
+	"chaperone/computer/screen"
 	"chaperone/internal/history"
 	"chaperone/internal/testkit/anthropictest"
 	"chaperone/internal/testkit/modeltest"
@@ -77,22 +79,15 @@ func (s *seat) repairAt(place image.Point, name string) {
 	s.drag(marker, marker.Add(place.Sub(image.Pt(320, 240)).Mul(5).Div(8)))
 	s.await(agent.EntryCorrection, 1)
 	ends := len(s.entries(agent.EntryEnd))
-	// Each button is pressed once, as a second click could fall on whatever comes in its place.
-	for ended := func() bool { return len(s.entries(agent.EntryEnd)) > ends }; !ended(); {
-		var button image.Point
-		xtest.Eventually(s.t, "a card, or the end", func() (asks bool) {
-			button, asks = lowestPatch(s.desk.Screenshot(), window.Area, primary)
-			return asks || ended()
-		})
-		if before := len(s.entries("")); !ended() {
+	// The new card looks like the one before it, which takes no answer. A click too many would fall on the run's last card.
+	xtest.Eventually(s.t, "the run's end", func() bool {
+		ended := func() bool { return len(s.entries(agent.EntryEnd)) > ends }
+		if button, asks := lowestPatch(s.desk.Screenshot(), window.Area, primary); asks && !ended() {
 			s.user.Click(button)
-			xtest.Eventually(s.t, "the answer", func() bool { return len(s.entries("")) > before })
-			xtest.Eventually(s.t, "the card's end", func() bool {
-				_, asks := lowestPatch(s.desk.Screenshot(), window.Area, primary)
-				return !asks || ended()
-			})
+			screen.Poll(s.t.Context(), 5*time.Second, ended)
 		}
-	}
+		return ended()
+	})
 	s.awaitStop(false)
 	s.pressPrimary() // Keep the repair.
 	xtest.Eventually(s.t, "the repair in the file", func() bool {
