@@ -1,5 +1,7 @@
 GOLANGCI_VERSION := 2.12.2
 GOLANGCI := bin/lint-$(GOLANGCI_VERSION)/bin/golangci-lint
+# Its cache holds full paths, so one that checkouts share gives findings in another checkout's files.
+export GOLANGCI_LINT_CACHE := $(abspath bin/lint-cache)
 MCP_CLIENT := internal/e2e/testdata/mcpclient
 WIDGETS := browser/testdata/widgets
 PEERS := internal/e2e/testdata/peers
