@@ -47,12 +47,14 @@ type Options struct {
 
 // A Set is the desktop tools on one monitor, for one run. It is a [tool.Set],
 // [tool.Viewer], [tool.Guide], [tool.Finder], [tool.Forecaster], [tool.MenuRestorer], [tool.SecretHider]
-// and [tool.TakeOverHandler]. View, Locate, Mark, Covered and Protect may be called at any time; the
+// and [tool.TakeOverHandler]. View, Locate, Mark and Protect may be called at any time; the
 // other methods are called one at a time.
 type Set struct {
 	driver  screen.Driver
 	surface tool.Surface
 	monitor int
+	// unplaced says that the desktop does not tell where its windows are.
+	unplaced bool
 	// shared and unconfined are those of a separate desktop.
 	shared     []string
 	unconfined bool
@@ -96,10 +98,12 @@ func OpenHost(opts Options) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	if placer, ok := driver.(screen.Placer); ok && !placer.PlacesWindows() && !opts.NoPrivateApps {
+	placer, ok := driver.(screen.Placer)
+	unplaced := ok && !placer.PlacesWindows()
+	if unplaced && !opts.NoPrivateApps {
 		return nil, errors.Join(ErrNoPrivateApps, driver.Close())
 	}
-	s := &Set{driver: driver, surface: tool.Host, monitor: cmp.Or(opts.Monitor, 1), switchOn: opts.SwitchOnNames, autoScreenshot: opts.AutoScreenshot}
+	s := &Set{driver: driver, surface: tool.Host, unplaced: unplaced, monitor: cmp.Or(opts.Monitor, 1), switchOn: opts.SwitchOnNames, autoScreenshot: opts.AutoScreenshot}
 	s.menu, s.installed, s.start = apps.Installed, sync.OnceValue(apps.Installed), func(cmd *exec.Cmd) error {
 		if opts.Display != "" {
 			cmd.Env = append(cmd.Env, "DISPLAY="+opts.Display)
@@ -182,7 +186,7 @@ func (s *Set) Guide() string {
 	if s.surface == tool.Virtual {
 		return thisSystem.guide + commonGuide + virtualGuide
 	}
-	if native.FindHelper() != native.HelperReady {
+	if s.unplaced {
 		return thisSystem.guide + commonGuide + hostGuide + waylandGuide
 	}
 	return thisSystem.guide + commonGuide + hostGuide
@@ -191,7 +195,7 @@ func (s *Set) Guide() string {
 // Describe returns the Specs and the Guide that a Set on tool.Host or
 // tool.Virtual, with those folders shared, has. It opens no desktop.
 func Describe(surface tool.Surface, shared ...string) ([]tool.Spec, string) {
-	s := &Set{surface: surface, shared: shared}
+	s := &Set{surface: surface, shared: shared, unplaced: surface == tool.Host && native.FindHelper() != native.HelperReady}
 	return s.Specs(), s.Guide()
 }
 

@@ -23,15 +23,31 @@ var gestureWords = map[tool.Gesture]string{
 	tool.Click: "Click", tool.Move: "Point", tool.Drag: "Drag", tool.Scroll: "Scroll", tool.Type: "Type", tool.Press: "Keys",
 }
 
+// Marked is what came of [Set.Mark].
+type Marked struct {
+	// Early says that there is no monitor to draw on yet, as before a Wayland desktop has shared one.
+	Early bool
+	// Covered says that a window of this program hides a point that the first Target
+	// would touch, and OnRight that this point is on the right half of the monitor.
+	Covered, OnRight bool
+}
+
 // Mark draws a border around the user's monitor, and marks there what some of
 // this Set's Targets would touch, in place of the last ones. The border stays until
-// Close. Where the window system cannot keep marks out of frames, it does nothing.
-// It reports whether it has drawn, which it cannot before a Wayland desktop has shared a monitor.
-func (s *Set) Mark(targets ...tool.Target) bool {
+// Close. Where the window system cannot keep marks out of frames, it draws nothing.
+func (s *Set) Mark(targets ...tool.Target) (marked Marked) {
+	stack, _ := s.driver.Windows() // With none, nothing is covered or kept clear.
+	own := slices.DeleteFunc(slices.Clone(stack), func(w screen.Window) bool { return w.Owner != screen.Own })
+	if len(targets) > 0 && targets[0].Frame != nil {
+		marked.Covered, marked.OnRight = isCovered(targets[0], own)
+	}
 	marker, ok := s.driver.(screen.Marker)
+	if !ok || s.surface != tool.Host {
+		return marked
+	}
 	layout, err := s.layout()
-	if !ok || err != nil || layout.Area.Empty() || s.surface != tool.Host {
-		return false
+	if marked.Early = err != nil || layout.Area.Empty(); marked.Early {
+		return marked
 	}
 	var all []marks.Mark
 	for i, t := range targets {
@@ -44,18 +60,12 @@ func (s *Set) Mark(targets ...tool.Target) bool {
 		}
 	}
 	var panels []image.Rectangle
-	stack, _ := s.driver.Windows() // With none, nothing is kept clear.
-	for _, w := range stack {
-		if w.Owner != screen.Own {
-			continue
-		}
+	for _, w := range own {
 		// One that hides a Target is about to move to the other side.
-		if len(targets) > 0 && targets[0].Frame != nil {
-			if covered, onRight := s.Covered(targets[0]); covered && onRight {
-				w.Area = w.Area.Add(image.Pt(layout.Area.Min.X-w.Area.Min.X, 0))
-			} else if covered {
-				w.Area = w.Area.Add(image.Pt(layout.Area.Max.X-w.Area.Max.X, 0))
-			}
+		if marked.OnRight {
+			w.Area = w.Area.Add(image.Pt(layout.Area.Min.X-w.Area.Min.X, 0))
+		} else if marked.Covered {
+			w.Area = w.Area.Add(image.Pt(layout.Area.Max.X-w.Area.Max.X, 0))
 		}
 		panels = append(panels, image.Rect(w.Area.Min.X, layout.Area.Min.Y, w.Area.Max.X, layout.Area.Max.Y)) // It grows with its card.
 	}
@@ -65,7 +75,7 @@ func (s *Set) Mark(targets ...tool.Target) bool {
 		s.drawn.monitor, s.drawn.border = layout.Area, marks.Border(layout.Area, s.scale())
 	}
 	marker.SetMarks(append(slices.Clip(s.drawn.border), marks.Draw(all, layout.Area, panels, s.scale())))
-	return true
+	return marked
 }
 
 func markOf(t tool.Target, layout *tool.Frame) marks.Mark {
@@ -84,16 +94,13 @@ func markOf(t tool.Target, layout *tool.Frame) marks.Mark {
 	return m
 }
 
-// Covered reports whether a window of this program hides a point that a Target would
-// touch, and whether that point is on the right half of the monitor.
-func (s *Set) Covered(t tool.Target) (covered, onRight bool) {
-	stack, _ := s.driver.Windows() // With none, nothing is covered.
+func isCovered(t tool.Target, by screen.Stack) (covered, onRight bool) {
 	points := t.Path
 	if len(points) == 0 && !t.Box.Empty() {
 		points = []image.Point{centre(t.Box)}
 	}
 	for _, p := range points {
-		if p = t.Frame.ToSurface(p); slices.ContainsFunc(stack, func(w screen.Window) bool { return w.Owner == screen.Own && p.In(w.Area) }) {
+		if p = t.Frame.ToSurface(p); slices.ContainsFunc(by, func(w screen.Window) bool { return p.In(w.Area) }) {
 			return true, p.X > centre(t.Frame.Area).X
 		}
 	}

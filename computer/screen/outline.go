@@ -1,6 +1,7 @@
 package screen
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"image"
@@ -29,6 +30,27 @@ type Item struct {
 	Note string
 
 	Group, Selected, Focused, Disabled, Expanded bool
+}
+
+// ReadingOrder compares two runs of Items by their places: by lines, and in a line from the left.
+func ReadingOrder(first, second []Item) int {
+	a, b := extentOf(first), extentOf(second)
+	if InLine(a, b) {
+		return cmp.Compare(a.Min.X, b.Min.X)
+	}
+	return cmp.Compare(a.Min.Y, b.Min.Y)
+}
+
+func extentOf(items []Item) (extent image.Rectangle) {
+	for _, item := range items {
+		extent = extent.Union(item.Extent)
+	}
+	return extent
+}
+
+// InLine reports whether two boxes stand side by side.
+func InLine(a, b image.Rectangle) bool {
+	return 2*(min(a.Max.Y, b.Max.Y)-max(a.Min.Y, b.Min.Y)) > min(a.Dy(), b.Dy())
 }
 
 // A Switcher is a Driver for a desktop whose applications may describe their

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"golang.org/x/term"
 )
 
 // emulators are the classes, in lower case, that do not say "terminal" or end in "term".
@@ -73,8 +75,8 @@ func AppName(class string) string {
 	return strings.Join(words, " ")
 }
 
-// ParentOf returns the parent of a Linux process, or 0.
-func ParentOf(pid int) int {
+// parentOf returns the parent of a Linux process, or 0.
+func parentOf(pid int) int {
 	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
 	for line := range strings.Lines(string(status)) {
 		if value, ok := strings.CutPrefix(line, "PPid:"); ok {
@@ -85,6 +87,18 @@ func ParentOf(pid int) int {
 	return 0
 }
 
-// IsDetachable reports whether this process runs in a multiplexer, which can be
-// attached from a window other than the one it began in.
-func IsDetachable() bool { return os.Getenv("TMUX") != "" || os.Getenv("STY") != "" }
+// NearestAncestor returns the nearest Linux process above this one that matches, or 0.
+func NearestAncestor(matches func(pid int) bool) int {
+	for pid := os.Getppid(); pid > 1; pid = parentOf(pid) {
+		if matches(pid) {
+			return pid
+		}
+	}
+	return 0
+}
+
+// TerminalIsUnknown reports whether this process runs in a terminal that any emulator's window may show:
+// none was found for it, or it is a multiplexer's, which can be attached from another window.
+func TerminalIsUnknown(found bool) bool {
+	return term.IsTerminal(int(os.Stdin.Fd())) && (!found || os.Getenv("TMUX") != "" || os.Getenv("STY") != "")
+}

@@ -5,6 +5,7 @@ import (
 	"image"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"unicode"
 )
@@ -132,6 +133,16 @@ func (h *HiddenApps) HidesClass(classes ...string) bool {
 	return slices.ContainsFunc(classes, func(class string) bool {
 		return slices.Contains(names, FoldName(class)) || slices.Contains(names, FoldName(AppName(class)))
 	})
+}
+
+// InputCounts has the number of the user's clicks and keys by their Window's ID, for
+// an [InputCounter]. Its methods may be called from any goroutine.
+type InputCounts struct{ counts sync.Map }
+
+// Of returns one window's.
+func (c *InputCounts) Of(window uint64) *atomic.Uint64 {
+	count, _ := c.counts.LoadOrStore(window, new(atomic.Uint64))
+	return count.(*atomic.Uint64)
 }
 
 // A Stack lists windows from the top down.

@@ -99,12 +99,11 @@ func (r *Run) mark(status agent.Status) {
 	if r.marked != nil && *r.marked == id {
 		return
 	}
-	if r.desktop.Mark(targets...) || id != "" {
+	marked := r.desktop.Mark(targets...)
+	if !marked.Early || id != "" {
 		r.marked = &id
 	}
-	if len(targets) > 0 && targets[0].Frame != nil {
-		if covered, onRight := r.desktop.Covered(targets[0]); covered {
-			r.front.Uncover(onRight)
-		}
+	if marked.Covered {
+		r.front.Uncover(marked.OnRight)
 	}
 }

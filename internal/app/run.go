@@ -6,6 +6,7 @@ import (
 	"image"
 	"path/filepath"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -64,7 +65,8 @@ type Run struct {
 	changed  chan struct{} // has a value after any event
 	started  chan struct{} // closed once the fields above are set
 
-	tainted atomic.Bool
+	askScreen sync.Once
+	tainted   atomic.Bool
 	// sawHost says that the agent has had a frame of the user's screen.
 	sawHost atomic.Bool
 
@@ -125,7 +127,7 @@ func (r *Run) follow(e agent.Event) {
 
 // AwaitScreen returns once the desktop's own question about the screen, if it has one, is
 // answered. It is called after the consent. A failure shows again at the first call.
-func (r *Run) AwaitScreen() { _ = r.desktop.Begin(context.Background()) }
+func (r *Run) AwaitScreen() { r.askScreen.Do(func() { _ = r.desktop.Begin(context.Background()) }) }
 
 // Protect makes areas of the desktop private, with the applications of the settings.
 func (r *Run) Protect(areas []image.Rectangle) {

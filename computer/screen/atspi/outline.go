@@ -34,23 +34,9 @@ func (v *view) itemsIn(n *node, clip image.Rectangle) []screen.Item {
 	}
 	parts := slices.DeleteFunc(each(children, func(child *node) []screen.Item { return v.itemsOf(child, clip) }), func(part []screen.Item) bool { return part == nil })
 	if !n.liesIn(roleWebDocument) && n.role != roleWebDocument { // A toolkit lists its widgets in the order of their making.
-		slices.SortStableFunc(parts, func(a, b []screen.Item) int { return readingOrder(extentOf(a), extentOf(b)) })
+		slices.SortStableFunc(parts, screen.ReadingOrder)
 	}
 	return joinRows(slices.Concat(parts...))
-}
-
-func extentOf(items []screen.Item) (extent image.Rectangle) {
-	for _, item := range items {
-		extent = extent.Union(item.Extent)
-	}
-	return extent
-}
-
-func readingOrder(a, b image.Rectangle) int {
-	if overlap := min(a.Max.Y, b.Max.Y) - max(a.Min.Y, b.Min.Y); 2*overlap > min(a.Dy(), b.Dy()) {
-		return cmp.Compare(a.Min.X, b.Min.X)
-	}
-	return cmp.Compare(a.Min.Y, b.Min.Y)
 }
 
 // itemsOf lists a node and what it holds.

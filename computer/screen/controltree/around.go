@@ -105,7 +105,7 @@ func (q *query) cellsBeside(b *branch, e screen.Element) (cells []screen.Part) {
 			return nil
 		}
 	}
-	if !inLine(b.Box, e.Box) {
+	if !screen.InLine(b.Box, e.Box) {
 		return nil
 	} else if b.InSheet {
 		return []screen.Part{{Element: b.element(), Value: b.Value}}

@@ -73,7 +73,7 @@ func TestButtonInARowHasItsRowsWordsAndItsTwins(t *testing.T) {
 	for _, p := range aroundPoint(t, f, column(line(2), 3).Min).Parts {
 		if p.Name == "Delete" {
 			twins++
-		} else if p.Role == screen.RoleText && inLine(p.Box, line(2)) {
+		} else if p.Role == screen.RoleText && screen.InLine(p.Box, line(2)) {
 			words = append(words, p)
 		}
 	}

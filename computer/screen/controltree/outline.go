@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"image"
 	"slices"
 	"strings"
 
@@ -30,26 +29,12 @@ func (q *query) itemsIn(b *branch) []screen.Item {
 	}
 	// A toolkit lists its controls in the order of their making, and a long list is read from its middle.
 	if b.holdsRows() || !b.is(RoleDocument) && !b.liesIn(RoleDocument) {
-		slices.SortStableFunc(parts, func(a, b []screen.Item) int { return readingOrder(extentOf(a), extentOf(b)) })
+		slices.SortStableFunc(parts, screen.ReadingOrder)
 	}
 	if b.is(RoleTable) {
 		parts = joinCells(parts)
 	}
 	return slices.Concat(parts...)
-}
-
-func extentOf(items []screen.Item) (extent image.Rectangle) {
-	for _, item := range items {
-		extent = extent.Union(item.Extent)
-	}
-	return extent
-}
-
-func readingOrder(a, b image.Rectangle) int {
-	if inLine(a, b) {
-		return cmp.Compare(a.Min.X, b.Min.X)
-	}
-	return cmp.Compare(a.Min.Y, b.Min.Y)
 }
 
 // itemsOf lists a branch and what it holds.
@@ -149,7 +134,7 @@ func joinCells(parts [][]screen.Item) (joined [][]screen.Item) {
 	isCell := func(item screen.Item) bool { return item.Role == screen.RoleCell && !item.InSheet }
 	for _, part := range parts {
 		last := len(joined) - 1
-		if last < 0 || !isCell(part[0]) || !isCell(joined[last][0]) || !inLine(part[0].Box, joined[last][0].Box) {
+		if last < 0 || !isCell(part[0]) || !isCell(joined[last][0]) || !screen.InLine(part[0].Box, joined[last][0].Box) {
 			joined = append(joined, part)
 			continue
 		}

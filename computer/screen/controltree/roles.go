@@ -44,8 +44,3 @@ func (n Node) element() screen.Element {
 	}
 	return n.Element
 }
-
-// inLine reports whether two boxes stand side by side.
-func inLine(a, b image.Rectangle) bool {
-	return 2*(min(a.Max.Y, b.Max.Y)-max(a.Min.Y, b.Min.Y)) > min(a.Dy(), b.Dy())
-}

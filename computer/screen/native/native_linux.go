@@ -25,12 +25,11 @@ func open(opts screen.Options) (screen.Driver, error) {
 
 func monitors(display string) ([]image.Rectangle, error) {
 	if IsWayland() && display == "" {
-		driver, err := wayland.Open(screen.Options{})
-		if err != nil {
+		if err := wayland.Check(); err != nil {
 			return nil, err
 		}
 		monitors, _ := x11.Monitors("") // There may be no Xwayland.
-		return append(monitors, image.Rectangle{})[:1], driver.Close()
+		return append(monitors, image.Rectangle{})[:1], nil
 	}
 	if err := checkX11(display); err != nil {
 		return nil, err

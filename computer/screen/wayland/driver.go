@@ -35,7 +35,7 @@ func Open(opts screen.Options) (screen.Driver, error) {
 	s.lasts, s.cancel = context.WithCancelCause(context.Background())
 	s.Reader = atspi.NewReader(func(ctx context.Context) string { return atspi.AddressOn(ctx, p.bus) })
 	desktop, status := findHelper(p.bus)
-	if status != HelperReady || desktop != gnomeName {
+	if !takesPictures(desktop, status) {
 		err, p.clipboard = checkLauncher(), followClipboard(p)
 	}
 	if status != HelperReady && opts.GuardTerminal {
@@ -56,6 +56,24 @@ func Open(opts screen.Options) (screen.Driver, error) {
 		watchers.open(s)
 	}
 	return d, nil
+}
+
+// Check says why this desktop cannot be shared at all, or is nil.
+func Check() error {
+	p, err := openPortal()
+	if err != nil {
+		return err
+	}
+	defer p.bus.Close()
+	if err = checkLauncher(); err != nil && takesPictures(findHelper(p.bus)) {
+		return nil
+	}
+	return err
+}
+
+// takesPictures reports whether a helper stands in for the portal's stream and clipboard.
+func takesPictures(desktop string, status HelperStatus) bool {
+	return desktop == gnomeName && status == HelperReady
 }
 
 // A sharing is what both drivers have: the portal's session, and the input that goes through it.

@@ -165,9 +165,7 @@ func SwitchOnHelper(ctx context.Context) (HelperStatus, error) {
 type shell struct{ bus *dbus.Conn }
 
 func (s shell) call(method string, args ...any) *dbus.Call {
-	ctx, cancel := context.WithTimeout(context.Background(), portalTimeout)
-	defer cancel()
-	return s.bus.Object(gnomeName, "/org/gnome/Shell").CallWithContext(ctx, method, dbus.FlagNoAutoStart, args...)
+	return call(s.bus.Object(gnomeName, "/org/gnome/Shell"), method, dbus.FlagNoAutoStart, args...)
 }
 
 func (s shell) get(iface, property string) *dbus.Call {

@@ -34,7 +34,7 @@ func (d *sharing) tap(ctx context.Context, syms ...xproto.Keysym) error {
 // Press implements [screen.Driver].
 func (d *sharing) Press(ctx context.Context, chords []tool.Chord, hold time.Duration) (int, error) {
 	for pressed, chord := range chords {
-		if slices.ContainsFunc(watchers.chordsOf(d), func(ours tool.Chord) bool { return slices.Equal(ours, chord) }) {
+		if slices.ContainsFunc(watchers.chordsOf(d), chord.Equal) {
 			continue // No application would get it, and KWin would take it for the user's.
 		}
 		err := d.aim.allowKey(ctx, nil)

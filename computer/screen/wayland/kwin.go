@@ -23,10 +23,50 @@ const (
 	animationTime = 700 * time.Millisecond
 )
 
+// A kwinDriver has a helper that takes no pictures, so they come from the portal's stream.
+type kwinDriver struct {
+	*placedDriver
+	unload func()
+	frames *videoStream
+}
+
+func (*kwinDriver) busName() string { return kwinName }
+
+// userHolds asks Xwayland, as KWin tells only that of the modifiers: whichever window has the focus, unless the user has switched that off.
+func (d *kwinDriver) userHolds(v *view) bool { return v.Held || d.xwayland.HoldsModifier() }
+
+func (d *kwinDriver) startHelper() (err error) {
+	if d.unload, err = loadScript(d.portal.bus); err == nil {
+		d.frames, err = startStream(d.lasts, d.portal)
+	}
+	return err
+}
+
+func (d *kwinDriver) movePointer(ctx context.Context, v *view, to box, first bool) error {
+	_, _ = d.ask(ctx, request{Op: "aim", Area: to}) // A failure shows in the next look.
+	if !first {
+		return d.moveByDistance(v, to)
+	}
+	// From a rounded place, no distance would be exact.
+	return d.portal.notify("NotifyPointerMotionAbsolute", d.portal.stream, to[0]+inside-v.monitor.Area[0], to[1]+inside-v.monitor.Area[1])
+}
+
+// Close ends the sharing, and with it all that the helper does.
+func (d *kwinDriver) Close() error {
+	d.close()
+	d.taking.Lock()
+	defer d.taking.Unlock()
+	if d.unload != nil {
+		d.unload()
+	}
+	if d.frames != nil {
+		d.frames.close()
+	}
+	return nil
+}
+
 func callKWin(bus *dbus.Conn, path dbus.ObjectPath, method string, args ...any) *dbus.Call {
-	ctx, cancel := context.WithTimeout(context.Background(), portalTimeout)
-	defer cancel()
-	return bus.Object(kwinName, path).CallWithContext(ctx, method, dbus.FlagNoAutoStart, args...)
+	return call(bus.Object(kwinName, path), method, dbus.FlagNoAutoStart, args...)
 }
 
 var kwin6 = regexp.MustCompile(`KWin version: 6\.`)
@@ -76,7 +116,7 @@ func loadScript(bus *dbus.Conn) (unload func(), err error) {
 
 // Capture implements [screen.Driver]. A frame shows the windows as they were a moment
 // ago, so it counts only once those to hide have kept their places for a while.
-func (d *placedDriver) Capture(ctx context.Context, area image.Rectangle) (picture *image.RGBA, err error) {
+func (d *kwinDriver) Capture(ctx context.Context, area image.Rectangle) (picture *image.RGBA, err error) {
 	var v *view
 	settled := screen.Poll(ctx, desktopTime, func() bool {
 		if _, ok, _ := d.await(ctx, desktopTime, (*view).hiddenAreStill); ok {

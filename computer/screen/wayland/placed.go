@@ -5,13 +5,10 @@ import (
 	"context"
 	"errors"
 	"image"
-	"os"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
-
-	"golang.org/x/term"
 
 	"chaperone/computer/screen"
 )
@@ -25,14 +22,13 @@ var errMonitorGone = errors.New("the display that you shared is no longer there"
 type placedDriver struct {
 	*sharing
 	notes
-	// desktop is the desktop's name on the bus.
-	desktop       string
+	desktop       desktop
 	guardTerminal bool
 
 	// helper is set once it has answered, and last is the newest view.
 	helper atomic.Pointer[helper]
 	last   atomic.Pointer[view]
-	inputs inputCounts
+	inputs screen.InputCounts
 	// keysSeen is how many keys had arrived before the one that is being sent, and
 	// unread how many were sent since their application last answered.
 	keysSeen *int
@@ -42,30 +38,31 @@ type placedDriver struct {
 	// called is the helper that may call, and begun says that the user has shared the screen.
 	called *helper
 	begun  bool
-	unload func()
-	// frames is for a helper that takes no pictures.
-	frames *videoStream
 }
 
-// A gnomeDriver has what only GNOME's helper can do.
-type gnomeDriver struct {
-	*placedDriver
-	marking sync.Mutex
-	marks   []*image.RGBA
-
-	capturing sync.Mutex
-	// picture is the last that the helper took.
-	picture *image.RGBA
+// A desktop is what a placedDriver does differently on each.
+type desktop interface {
+	busName() string
+	// startHelper comes once the user has shared the screen.
+	startHelper() error
+	// userHolds reports whether the user has a key or a button down.
+	userHolds(*view) bool
+	// movePointer makes a first or a further try to take the pointer to a place, in the desktop's units.
+	movePointer(ctx context.Context, v *view, to box, first bool) error
 }
 
 func newPlacedDriver(s *sharing, desktop string, guardTerminal bool) screen.Driver {
-	d := &placedDriver{sharing: s, desktop: desktop, guardTerminal: guardTerminal}
+	d := &placedDriver{sharing: s, guardTerminal: guardTerminal}
 	s.aim, s.placed = d, d
-	watchers.open(s)
+	defer watchers.open(s)
 	if desktop == gnomeName {
-		return &gnomeDriver{placedDriver: d}
+		gnome := &gnomeDriver{placedDriver: d}
+		d.desktop = gnome
+		return gnome
 	}
-	return d
+	kwin := &kwinDriver{placedDriver: d}
+	d.desktop = kwin
+	return kwin
 }
 
 // Take implements [screen.Taker].
@@ -81,7 +78,7 @@ func (d *placedDriver) Take(ctx context.Context) (release func(), err error) {
 // connect can be called again after its context has ended.
 func (d *placedDriver) connect(ctx context.Context) (err error) {
 	if d.called == nil {
-		if d.called, err = awaitHelper(d.lasts, d.portal.bus, d.desktop, func() { d.end(errHelperLost) }); err != nil {
+		if d.called, err = awaitHelper(d.lasts, d.portal.bus, d.desktop.busName(), func() { d.end(errHelperLost) }); err != nil {
 			return err
 		}
 		go d.passOnNotices(d.called)
@@ -93,7 +90,7 @@ func (d *placedDriver) connect(ctx context.Context) (err error) {
 		d.begun = true
 	}
 	// Without the helper the stop key is dead, so what follows is done whole, or ends the sharing.
-	if err = d.startHelper(); err == nil {
+	if err = d.desktop.startHelper(); err == nil {
 		d.helper.Store(d.called)
 		d.hearsKeys.Store(true)
 		err = watchers.sendChords(d.sharing)
@@ -105,33 +102,6 @@ func (d *placedDriver) connect(ctx context.Context) (err error) {
 		d.end(err)
 	}
 	return err
-}
-
-func (d *placedDriver) startHelper() (err error) {
-	if d.desktop == gnomeName {
-		// The helper knows our devices as the first to appear, and a desktop makes them when they are first used.
-		const noKey = int32(0xffffff)
-		return cmp.Or(d.portal.notify("NotifyPointerMotion", 0.0, 0.0), d.down("NotifyKeyboardKeysym", noKey, func() error { return nil }))
-	}
-	if d.unload, err = loadScript(d.portal.bus); err != nil {
-		return err
-	}
-	d.frames, err = startStream(d.lasts, d.portal)
-	return err
-}
-
-// Close ends the sharing, and with it all that the helper does.
-func (d *placedDriver) Close() error {
-	d.close()
-	d.taking.Lock()
-	defer d.taking.Unlock()
-	if d.unload != nil {
-		d.unload()
-	}
-	if d.frames != nil {
-		d.frames.close()
-	}
-	return nil
 }
 
 func (d *placedDriver) ask(ctx context.Context, r request) (message, error) {
@@ -154,7 +124,7 @@ func (d *placedDriver) look(ctx context.Context) (*view, error) {
 func (d *placedDriver) viewOf(s state) (*view, error) {
 	for i, w := range s.Windows {
 		if w.BusName != "" {
-			s.Windows[i].PID = processOn(d.portal.bus, w.BusName)
+			s.Windows[i].PID = d.portal.processOf(w.BusName)
 		}
 	}
 	r := rules{hidden: &d.HiddenApps}
@@ -172,13 +142,12 @@ func (d *placedDriver) viewOf(s state) (*view, error) {
 // findTerminal knows the windows of the nearest process above this one that has
 // an ordinary window. If that may not be the one, it takes every terminal's.
 func findTerminal(windows []window) func(window) bool {
-	pid := os.Getppid()
-	for pid > 1 && !slices.ContainsFunc(windows, func(w window) bool { return w.PID == pid && w.Kind == kindNormal && w.Title != "" }) {
-		pid = screen.ParentOf(pid)
-	}
-	anywhere := term.IsTerminal(int(os.Stdin.Fd())) && (pid <= 1 || screen.IsDetachable())
+	pid := screen.NearestAncestor(func(pid int) bool {
+		return slices.ContainsFunc(windows, func(w window) bool { return w.PID == pid && w.Kind == kindNormal && w.Title != "" })
+	})
+	anywhere := screen.TerminalIsUnknown(pid != 0)
 	return func(w window) bool {
-		return pid > 1 && w.PID == pid || anywhere && slices.ContainsFunc(w.Classes, screen.IsEmulator)
+		return pid != 0 && w.PID == pid || anywhere && slices.ContainsFunc(w.Classes, screen.IsEmulator)
 	}
 }
 
@@ -258,8 +227,7 @@ func (d *placedDriver) Prepare(ctx context.Context) error {
 func (d *placedDriver) awaitUser(ctx context.Context) (v *view, err error) {
 	busy := screen.AwaitUser(ctx, func() bool {
 		v, err = d.look(ctx)
-		// KWin tells only Xwayland of the modifiers, whichever window has the focus, unless the user has switched that off.
-		return err != nil || !v.Held && (d.desktop != kwinName || !d.xwayland.HoldsModifier())
+		return err != nil || !d.desktop.userHolds(v)
 	})
 	return v, cmp.Or(err, busy)
 }

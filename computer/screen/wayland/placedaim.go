@@ -19,6 +19,8 @@ const (
 	appTime = 10 * time.Second
 	// keyTime is how long a key may take to reach the desktop, which drops those that the layout lacks.
 	keyTime = time.Second
+	// inside keeps the pointer off a pixel's edge.
+	inside = 0.01
 )
 
 var (
@@ -61,50 +63,45 @@ func (d *placedDriver) stepAside(ctx context.Context, path []image.Point) (resto
 	}, nil
 }
 
-// jump moves by a distance, on whose units all desktops agree, and sees that the pointer has arrived.
+// jump sees that the pointer has arrived.
 func (d *placedDriver) jump(ctx context.Context, p image.Point, on *screen.Window) error {
 	const (
 		tries = 5
 		// KWin tells the pointer's place in whole units.
 		exact, rounded = 0.005, 0.51
-		inside         = 0.01
 	)
 	v, err := d.look(ctx)
 	if err != nil {
 		return err
 	}
-	// A distance is in an application's pixels, also where the desktop counts physical ones.
-	want, gain := v.monitor.units(image.Rectangle{p, p}), v.monitor.Scale/v.monitor.Zoom
+	want := v.monitor.units(image.Rectangle{p, p})
 	for try, tolerance := 0, exact; try < tries; try, tolerance = try+1, rounded {
 		if err := v.refusalAt(p, on); err != nil {
 			return err
 		}
 		from := v.Pointer
-		byX, byY := want[0]+inside-from[0], want[1]+inside-from[1]
-		if max(math.Abs(byX), math.Abs(byY)) < tolerance {
+		distance := max(math.Abs(want[0]+inside-from[0]), math.Abs(want[1]+inside-from[1]))
+		if distance < tolerance {
 			// The desktop knows of shapes, and of parts of its own, that the list of windows lacks.
 			if on != nil && v.Under != on.ID {
 				return cmp.Or(v.window(v.Under).Refusal(), screen.ErrCovered)
 			}
 			return v.window(v.Under).Refusal()
 		}
-		if d.desktop == kwinName {
-			_, _ = d.ask(ctx, request{Op: "aim", Area: want}) // A failure shows in the next look.
-		}
-		if d.desktop == kwinName && try == 0 { // From a rounded place, no distance would be exact.
-			err = d.portal.notify("NotifyPointerMotionAbsolute", d.portal.stream, want[0]+inside-v.monitor.Area[0], want[1]+inside-v.monitor.Area[1])
-		} else {
-			err = d.portal.notify("NotifyPointerMotion", byX/gain, byY/gain)
-		}
-		if err != nil {
+		if err := d.desktop.movePointer(ctx, v, want, try == 0); err != nil {
 			return err
 		}
-		near := max(math.Abs(byX), math.Abs(byY)) < rounded
-		if v, _, err = d.await(ctx, keyTime, func(v *view) bool { return near || v.Pointer != from }); err != nil {
+		if v, _, err = d.await(ctx, keyTime, func(v *view) bool { return distance < rounded || v.Pointer != from }); err != nil {
 			return err
 		}
 	}
 	return errPointerHeld
+}
+
+// moveByDistance uses the one unit on which all desktops agree: an application's pixel, also where they count physical ones.
+func (d *placedDriver) moveByDistance(v *view, to box) error {
+	gain := v.monitor.Scale / v.monitor.Zoom
+	return d.portal.notify("NotifyPointerMotion", (to[0]+inside-v.Pointer[0])/gain, (to[1]+inside-v.Pointer[1])/gain)
 }
 
 func (d *placedDriver) move(ctx context.Context, p image.Point) error { return d.jump(ctx, p, nil) }

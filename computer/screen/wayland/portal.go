@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"sync"
 	"time"
 
 	"github.com/godbus/dbus/v5"
@@ -48,6 +49,7 @@ type portal struct {
 	place image.Rectangle
 	// permitFile, if set, holds the token by which the desktop remembers the user's answer.
 	permitFile string
+	processes  sync.Map
 }
 
 func connect() (*dbus.Conn, error) {
@@ -67,10 +69,15 @@ func connect() (*dbus.Conn, error) {
 	return bus, nil
 }
 
-// processOn returns the process that has a name on a bus, or 0.
-func processOn(bus *dbus.Conn, name string) int {
+// processOf returns the process of a connection to the bus, or 0. No later connection gets the same name.
+func (p *portal) processOf(name string) int {
+	if pid, known := p.processes.Load(name); known {
+		return pid.(int)
+	}
 	var pid uint32
-	_ = bus.BusObject().Call("org.freedesktop.DBus.GetConnectionUnixProcessID", dbus.FlagNoAutoStart, name).Store(&pid)
+	if p.bus.BusObject().Call("org.freedesktop.DBus.GetConnectionUnixProcessID", dbus.FlagNoAutoStart, name).Store(&pid) == nil {
+		p.processes.Store(name, int(pid))
+	}
 	return int(pid)
 }
 
@@ -100,10 +107,14 @@ func (p *portal) offers(iface, property string, wanted uint32) bool {
 }
 
 // call takes no context, so that a key goes up after a stop, and none is left in doubt.
-func (p *portal) call(method string, args ...any) *dbus.Call {
+func call(object dbus.BusObject, method string, flags dbus.Flags, args ...any) *dbus.Call {
 	ctx, cancel := context.WithTimeout(context.Background(), portalTimeout)
 	defer cancel()
-	return p.bus.Object(portalName, portalPath).CallWithContext(ctx, method, 0, args...)
+	return object.CallWithContext(ctx, method, flags, args...)
+}
+
+func (p *portal) call(method string, args ...any) *dbus.Call {
+	return call(p.bus.Object(portalName, portalPath), method, 0, args...)
 }
 
 // notify sends one event of input.

@@ -30,8 +30,8 @@ func Announce() (withdraw func()) {
 func (d *unplacedDriver) otherChaperoneShown() bool {
 	var owners []string
 	_ = d.portal.bus.BusObject().Call("org.freedesktop.DBus.ListQueuedOwners", dbus.FlagNoAutoStart, presenceName).Store(&owners) // It fails if there are none.
-	bus := d.portal.bus
-	return slices.ContainsFunc(owners, func(owner string) bool { return processOn(bus, owner) != processOn(bus, bus.Names()[0]) })
+	own := d.portal.processOf(d.portal.bus.Names()[0])
+	return slices.ContainsFunc(owners, func(owner string) bool { return d.portal.processOf(owner) != own })
 }
 
 func (d *unplacedDriver) toplevels(ctx context.Context) []atspi.Toplevel {

@@ -159,7 +159,7 @@ func (d *placedDriver) passOn(notice message) {
 		watchers.fire(d.sharing, notice.Index)
 		return
 	case "press":
-		d.inputs.add(notice.Window)
+		d.inputs.Of(notice.Window).Add(1)
 	}
 	v := d.last.Load()
 	if v != nil && notice.Window != 0 && v.window(notice.Window).ID == 0 {
@@ -172,26 +172,4 @@ func (d *placedDriver) passOn(notice message) {
 			w.active()
 		}
 	}
-}
-
-// inputCounts has the number of the user's clicks and keys for each window.
-type inputCounts struct {
-	mu     sync.Mutex
-	counts map[uint64]uint64
-}
-
-func (c *inputCounts) add(window uint64) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.counts == nil {
-		c.counts = map[uint64]uint64{}
-	}
-	c.counts[window]++
-}
-
-// UserInput implements [screen.InputCounter].
-func (d *gnomeDriver) UserInput(w screen.Window) uint64 {
-	d.inputs.mu.Lock()
-	defer d.inputs.mu.Unlock()
-	return d.inputs.counts[w.ID]
 }

@@ -25,7 +25,7 @@ type hoverWatch struct {
 	marks        atomic.Uint64
 	// from is the client window that the focus has left by following the pointer, or 0.
 	from   atomic.Uint32
-	inputs inputCounts
+	inputs screen.InputCounts
 
 	// The rest is the recorder's alone.
 	down     keyState
@@ -94,7 +94,7 @@ func (h *hoverWatch) follow(e inputEvent) {
 		}
 		if w, _ := h.at(h.position); w.owner == screen.Application {
 			if e.kind == xproto.ButtonPress && e.sender != h.conn.Setup.ResourceIdBase && h.position.In(h.conn.Area(w.client)) {
-				h.inputs.add(w.client)
+				h.inputs.Of(uint64(w.client)).Add(1)
 			}
 			clear(h.entered)
 			if w.client == h.holder {
@@ -107,7 +107,7 @@ func (h *hoverWatch) follow(e inputEvent) {
 		}
 		if w, _ := h.focused(); w.owner == screen.Application {
 			if !e.signed && !h.isManagerChord() {
-				h.inputs.add(w.client)
+				h.inputs.Of(uint64(w.client)).Add(1)
 			}
 			clear(h.entered)
 			h.choose(h.holder)

@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"github.com/jezek/xgb/xproto"
-	"golang.org/x/term"
 
 	"chaperone/computer/screen"
 )
@@ -31,7 +30,7 @@ func (f *windowFinder) findTerminal() terminal {
 	if t.client == 0 {
 		t.pid = f.ancestorWithWindows()
 	}
-	t.anywhere = term.IsTerminal(int(os.Stdin.Fd())) && (screen.IsDetachable() || t == terminal{})
+	t.anywhere = screen.TerminalIsUnknown(t != terminal{})
 	return t
 }
 
@@ -42,10 +41,5 @@ func (f *windowFinder) ancestorWithWindows() int {
 			owners[int(f.conn.Number(client, "_NET_WM_PID"))] = true
 		}
 	}
-	for pid := os.Getppid(); pid > 1; pid = screen.ParentOf(pid) {
-		if owners[pid] {
-			return pid
-		}
-	}
-	return 0
+	return screen.NearestAncestor(func(pid int) bool { return owners[pid] })
 }

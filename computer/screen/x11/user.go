@@ -95,21 +95,6 @@ func (f *windowFinder) isOrdinary(e inputEvent, down *keyState) bool {
 	return err == nil && !slices.Contains(modifiers.Keycodes, code) && !isWatched(code, down)
 }
 
-// inputCounts has the number of the user's clicks and keys for each client window.
-type inputCounts struct {
-	mu     sync.Mutex
-	counts map[xproto.Window]uint64
-}
-
-func (c *inputCounts) add(client xproto.Window) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.counts == nil {
-		c.counts = map[xproto.Window]uint64{}
-	}
-	c.counts[client]++
-}
-
 // UserInput implements [screen.InputCounter].
 func (d *Driver) UserInput(w screen.Window) uint64 {
 	h := d.focus.hover
@@ -117,7 +102,5 @@ func (d *Driver) UserInput(w screen.Window) uint64 {
 		return 0
 	}
 	h.catchUp()
-	h.inputs.mu.Lock()
-	defer h.inputs.mu.Unlock()
-	return h.inputs.counts[xproto.Window(w.ID)]
+	return h.inputs.Of(w.ID).Load()
 }
