@@ -2,8 +2,10 @@ package screen
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"image"
+	"strings"
 )
 
 // A Reader tells what is in a window, from the system's accessibility service.
@@ -124,4 +126,10 @@ type Clip struct {
 	Private bool
 	// Mark differs between two Clips with different contents.
 	Mark string
+}
+
+// ClipOf returns the Clip of a whole text.
+func ClipOf(text string) Clip {
+	sum := sha256.Sum256([]byte(text))
+	return Clip{Text: strings.ToValidUTF8(text[:min(len(text), MaxClipText)], "\ufffd"), Mark: string(sum[:])}
 }

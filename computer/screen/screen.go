@@ -59,6 +59,15 @@ type Driver interface {
 	Close() error
 }
 
+// NoForwarding is part of a Driver that is only for the user's own screen, where they have their mouse and keyboard.
+type NoForwarding struct{}
+
+// ForwardInput implements [Driver].
+func (NoForwarding) ForwardInput(context.Context, tool.Input) error { return errors.ErrUnsupported }
+
+// ReleaseInput implements [Driver].
+func (NoForwarding) ReleaseInput() error { return nil }
+
 // Options say which desktop a Driver works on.
 type Options struct {
 	// Display names the desktop. Empty means the user's.

@@ -17,6 +17,7 @@ import (
 // A Driver is the [screen.Driver] of the user's displays.
 type Driver struct {
 	*controltree.Reader
+	screen.NoForwarding
 	names        nameSwitch
 	marks        marks
 	stopWatching func()

@@ -285,11 +285,3 @@ func (d *Driver) mayPoint(ctx context.Context, s screen.Stroke, on *screen.Windo
 
 // Drain implements [screen.Driver]. macOS does not say when an event has been read.
 func (*Driver) Drain(ctx context.Context) { _ = screen.Sleep(ctx, 15*eventInterval) }
-
-// ForwardInput implements [screen.Driver].
-func (*Driver) ForwardInput(context.Context, tool.Input) error {
-	return errors.New("this is your own screen; use its mouse and keyboard")
-}
-
-// ReleaseInput implements [screen.Driver].
-func (*Driver) ReleaseInput() error { return nil }

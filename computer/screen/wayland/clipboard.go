@@ -2,12 +2,10 @@ package wayland
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"io"
 	"os"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/godbus/dbus/v5"
@@ -87,10 +85,5 @@ func (d *sharing) Clip(ctx context.Context, which screen.Selection) screen.Clip 
 	if _, now := d.portal.clipboard.last(); err != nil || now != copies || len(text) == maxClip {
 		return opaque
 	}
-	return clipOf(string(text))
-}
-
-func clipOf(text string) screen.Clip {
-	sum := sha256.Sum256([]byte(text))
-	return screen.Clip{Text: strings.ToValidUTF8(text[:min(len(text), screen.MaxClipText)], "\ufffd"), Mark: string(sum[:])}
+	return screen.ClipOf(string(text))
 }

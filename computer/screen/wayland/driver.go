@@ -80,6 +80,7 @@ func takesPictures(desktop string, status HelperStatus) bool {
 type sharing struct {
 	*atspi.Reader
 	screen.HiddenApps
+	screen.NoForwarding
 	portal   *portal
 	shield   screen.Shield
 	aim      aim

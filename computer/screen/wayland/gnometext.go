@@ -85,5 +85,5 @@ func (d *gnomeDriver) Clip(ctx context.Context, which screen.Selection) screen.C
 	if err != nil || read.Clip.Text == nil || read.Clip.Serial != first.Clip.Serial {
 		return screen.Clip{Opaque: true, Mark: fmt.Sprint(first.Clip.Serial)}
 	}
-	return clipOf(*read.Clip.Text)
+	return screen.ClipOf(*read.Clip.Text)
 }

@@ -3,11 +3,9 @@ package wayland
 import (
 	"cmp"
 	"context"
-	"errors"
 	"image"
 	"time"
 
-	"chaperone/agent/tool"
 	"chaperone/computer/screen"
 	"chaperone/computer/screen/xconn"
 )
@@ -110,9 +108,3 @@ func (d *sharing) down(method string, code int32, during func() error) error {
 	}
 	return cmp.Or(err, d.portal.notify(method, code, released))
 }
-
-// ForwardInput implements [screen.Driver]. Only the separate desktop gets forwarded input.
-func (d *sharing) ForwardInput(context.Context, tool.Input) error { return errors.ErrUnsupported }
-
-// ReleaseInput implements [screen.Driver].
-func (d *sharing) ReleaseInput() error { return nil }

@@ -2,10 +2,8 @@ package win32
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"runtime"
-	"strings"
 	"unsafe"
 
 	"github.com/lxn/win"
@@ -35,8 +33,7 @@ func (d *Driver) Clip(ctx context.Context, which screen.Selection) screen.Clip {
 			return screen.Clip{Private: true, Mark: mark}
 		}
 		if text != "" {
-			sum := sha256.Sum256([]byte(text))
-			return screen.Clip{Text: strings.ToValidUTF8(text[:min(len(text), screen.MaxClipText)], "\ufffd"), Mark: string(sum[:])}
+			return screen.ClipOf(text)
 		}
 	case <-ctx.Done():
 	}

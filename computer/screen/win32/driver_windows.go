@@ -16,10 +16,9 @@ import (
 type Driver struct {
 	*controltree.Reader
 	screen.HiddenApps
+	screen.NoForwarding
 	guards ownerRules
-	// forwarded is what the user holds down through ForwardInput.
-	forwarded inputSender
-	marks     markWindows
+	marks  markWindows
 }
 
 // Open returns the driver.
@@ -39,7 +38,7 @@ func Open(opts screen.Options) (*Driver, error) {
 // Close implements [screen.Driver].
 func (d *Driver) Close() error {
 	d.marks.close()
-	return d.ReleaseInput()
+	return nil
 }
 
 func (d *Driver) ownerRules() ownerRules {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image"
 	"io"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -40,15 +41,16 @@ func TestWindowsDriverConforms(t *testing.T) {
 			return places
 		},
 		Copy: copyText, Hold: hold, Held: held,
+		Skip: map[string]string{"ForwardInput": "only the separate desktop gets forwarded input"},
 	}
 	if windows.NewLazySystemDLL("ntdll.dll").NewProc("wine_get_version").Find() == nil {
 		const noElements = "Wine's UI Automation gives neither a window's elements nor their values"
-		fixture.Skip = map[string]string{
+		maps.Copy(fixture.Skip, map[string]string{
 			"ElementNames":     noElements,
 			"Outline":          noElements,
 			"OwnWindowLeftOut": "Wine lacks SetWindowDisplayAffinity, so our window is black",
 			"Marks":            "Wine lacks SetWindowDisplayAffinity, so no mark is drawn",
-		}
+		})
 	}
 	screentest.Run(t, fixture)
 }
