@@ -34,7 +34,7 @@ func (k key) within(first, last key) bool { return k >= first && k <= last }
 
 // extended tells, among others, the arrows from their twins on the number pad.
 func (k key) extended() bool {
-	return k.within(0x21, 0x28) || k.within(0x2c, 0x2e) || k.within(keySuper, 0x5d) || k == namedKeys["numlock"]
+	return k.within(0x21, 0x28) || k.within(0x2c, 0x2e) || k.within(keySuper, 0x5d) || k == namedKeys["numlock"] || k == namedKeys["kp/"]
 }
 
 // isModifier includes the codes for the left and the right key, which hooks report.

@@ -65,6 +65,9 @@ func TestKeysAreSortedIntoTheirKinds(t *testing.T) {
 	if !namedKeys["delete"].extended() || keyEnter.extended() {
 		t.Error("Delete is not the extended one")
 	}
+	if !namedKeys["kp/"].extended() || namedKeys["kp*"].extended() {
+		t.Error("the keypad's slash would arrive as the main one, whose scan code it shares")
+	}
 	if !leftShift.isModifier() || keyTab.isModifier() {
 		t.Error("Shift is not the modifier")
 	}
