@@ -98,7 +98,7 @@ func (b *contextBudget) full(messages []model.Message) bool {
 // measure corrects the estimate by the provider's count for the messages, which
 // end with its reply.
 func (b *contextBudget) measure(messages []model.Message, u model.Usage) {
-	b.excess = max(0, int(u.Input+u.CacheWrite+u.CacheRead+u.Output)-b.fixed-sizeOf(messages).tokens)
+	b.excess = max(0, int(u.Total())-b.fixed-sizeOf(messages).tokens)
 }
 
 // shrink learns from messages that the provider found too large. It does not

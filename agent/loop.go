@@ -191,9 +191,7 @@ func (r *Run) respond(request model.Request, kind EntryKind) (model.Reply, error
 		cost = r.cfg.Cost(billed)
 	}
 	r.update(func() {
-		sum := &r.status.Usage
-		sum.Input, sum.Output = sum.Input+reply.Usage.Input, sum.Output+reply.Usage.Output
-		sum.CacheWrite, sum.CacheRead = sum.CacheWrite+reply.Usage.CacheWrite, sum.CacheRead+reply.Usage.CacheRead
+		r.status.Usage = r.status.Usage.Plus(reply.Usage)
 		r.status.Thinking, r.status.Cost = false, r.status.Cost+cost
 		r.status.CostErrsHigh = r.status.CostErrsHigh || billed != reply.Usage
 	})

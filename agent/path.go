@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"chaperone/agent/internal/password"
+	"chaperone/agent/model"
 	"chaperone/agent/tool"
 )
 
@@ -24,7 +25,8 @@ type ruling struct {
 
 // perform takes a call along the one path. A failure to record cancels the
 // run, which is checked before anything is done.
-func (r *Run) perform(ctx context.Context, call tool.Call, turn *turnState) tool.Result {
+func (r *Run) perform(ctx context.Context, call tool.Call, turn *turnState) model.Result {
+	answer := model.Result{Call: call, NotReached: turn.failed}
 	ctx, cancel := context.WithCancel(ctx) // tells the tool set when the call is over
 	defer cancel()
 	var refusal error
@@ -99,7 +101,10 @@ func (r *Run) perform(ctx context.Context, call tool.Call, turn *turnState) tool
 	kept.Text = password.Withhold(kept.Text, unmeasured, nil)
 	_ = r.record(Entry{Kind: EntryResult, Step: w.Number, Result: &kept})
 	r.endStep(ctx, w.Step, turn, ruled, kept)
-	return result
+	if answer.Result = result; ruled.fate == Skipped && unmeasured != nil {
+		answer.NoTarget = r.scrub(oneLine(ruled.reason))
+	}
+	return answer
 }
 
 // recordCall writes a step's first entry, unless it has one.

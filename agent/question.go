@@ -53,8 +53,11 @@ func asAnswered(plan *tool.Plan, answer Answer) *tool.Plan {
 // askUserSet has the one tool with which a model asks the user.
 type askUserSet struct{}
 
-func (askUserSet) Specs() []tool.Spec {
-	return []tool.Spec{{
+func (askUserSet) Specs() []tool.Spec { return []tool.Spec{AskUserSpec()} }
+
+// AskUserSpec returns that of the tool that [Config.AskUser] adds.
+func AskUserSpec() tool.Spec {
+	return tool.Spec{
 		Name: AskUserTool, LookOnly: true,
 		Description: "Ask the user something that only they can know or decide, or ask them to take over for a sign-in, " +
 			"a CAPTCHA or payment details. Never ask them to tell you a password.",
@@ -62,7 +65,7 @@ func (askUserSet) Specs() []tool.Spec {
 			{Name: "question", Kind: tool.String, Required: true, Min: 1, Max: 2000, Description: "The question, or what they should do."},
 			{Name: "take_over", Kind: tool.Boolean, Description: "True to have them work the screen themselves. You see nothing until they hand back."},
 		},
-	}}
+	}
 }
 
 func questionOf(call tool.Call) tool.Question {

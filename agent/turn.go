@@ -112,7 +112,7 @@ func (r *Run) performTurn(ctx context.Context, from origin, calls []tool.Call) (
 	for i, call := range calls {
 		turn.later = calls[i+1:]
 		result := r.perform(ctx, call, turn)
-		results = append(results, model.Result{Call: call, Result: result, NotReached: turn.failed})
+		results = append(results, result)
 		turn.failed = turn.failed || result.IsError
 	}
 	return results, r.interrupted(ctx)

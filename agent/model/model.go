@@ -72,6 +72,8 @@ type Result struct {
 	// NotReached marks a call that was left out because an earlier one in its
 	// turn was declined or failed.
 	NotReached bool
+	// NoTarget says why a call was skipped before it had a Target, as when its element is gone. Text says so too.
+	NoTarget string
 }
 
 // A Reply is the model's next message and why it ended there.
@@ -103,6 +105,14 @@ type Usage struct {
 	CacheRead  int64 `json:"cache_read"`
 	Output     int64 `json:"output"`
 }
+
+// Plus returns the sum of both.
+func (u Usage) Plus(v Usage) Usage {
+	return Usage{u.Input + v.Input, u.CacheWrite + v.CacheWrite, u.CacheRead + v.CacheRead, u.Output + v.Output}
+}
+
+// Total counts the tokens of all kinds.
+func (u Usage) Total() int64 { return u.Input + u.CacheWrite + u.CacheRead + u.Output }
 
 // An Error is a provider's failure, in words for the user.
 type Error struct {

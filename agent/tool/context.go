@@ -71,11 +71,11 @@ type Field struct {
 	ID, Exact Fingerprint `json:"-"`
 }
 
-// wordSeparator stands between the parts of a [Context] on one line.
-const wordSeparator = " · "
+// WordSeparator stands between the parts of a [Context] on one line.
+const WordSeparator = " · "
 
 // Text returns the Words on one line.
-func (c Context) Text() string { return strings.Join(c.Words, wordSeparator) }
+func (c Context) Text() string { return strings.Join(c.Words, WordSeparator) }
 
 // StatesSum reports whether a text has a sum of money in it.
 func StatesSum(text string) bool { return sum.MatchString(text) }
@@ -142,7 +142,7 @@ func (c Context) SurvivesHover(now Context) bool {
 	// A mail's row may show its size under the pointer, and its date otherwise.
 	stillSelected := func(row string) bool {
 		return slices.ContainsFunc(now.Selected, func(other string) bool {
-			return Context{Words: strings.Split(row, wordSeparator), Measured: c.Measured}.SurvivesHover(Context{Words: strings.Split(other, wordSeparator), Measured: now.Measured})
+			return Context{Words: strings.Split(row, WordSeparator), Measured: c.Measured}.SurvivesHover(Context{Words: strings.Split(other, WordSeparator), Measured: now.Measured})
 		})
 	}
 	if len(c.Selected) == len(now.Selected) && !slices.ContainsFunc(c.Selected, func(row string) bool { return !stillSelected(row) }) {
@@ -163,7 +163,7 @@ func (c Context) Key(risky bool) string {
 	case c.Kind == InRow:
 		return c.Text()
 	case c.Kind == InDialog || risky && c.Kind != InTerminal:
-		return strings.Join(slices.DeleteFunc(slices.Concat([]string{c.Title}, c.Words, c.Selected), func(s string) bool { return s == "" }), wordSeparator)
+		return strings.Join(slices.DeleteFunc(slices.Concat([]string{c.Title}, c.Words, c.Selected), func(s string) bool { return s == "" }), WordSeparator)
 	}
 	return ""
 }
@@ -172,11 +172,11 @@ func (c Context) Key(risky bool) string {
 func (c Context) Has(key string) bool {
 	var have []string
 	for _, part := range slices.Concat([]string{c.Title}, c.Words, c.Selected) {
-		for piece := range strings.SplitSeq(part, wordSeparator) {
+		for piece := range strings.SplitSeq(part, WordSeparator) {
 			have = append(have, withoutMoments(piece))
 		}
 	}
-	return !slices.ContainsFunc(withoutSpinners(strings.Split(key, wordSeparator)), func(part string) bool {
+	return !slices.ContainsFunc(withoutSpinners(strings.Split(key, WordSeparator)), func(part string) bool {
 		// A record has stand-ins for passwords and secrets, and the page has not.
 		return !slices.Contains(have, withoutMoments(part)) && !strings.Contains(part, "{{")
 	})

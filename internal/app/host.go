@@ -8,7 +8,6 @@ import (
 	"chaperone/agent/tool"
 	"chaperone/computer/host"
 	"chaperone/computer/screen/native"
-	"chaperone/internal/config"
 )
 
 // lacksHelper reports whether the session is on a Wayland desktop that does not tell where its windows are.
@@ -20,11 +19,6 @@ func (s *Session) lacksHelper() bool {
 // user has to choose that in so many words, so --host-consent does not stand for their consent.
 func (s *Session) ExposesPrivateApps() bool {
 	return s.lacksHelper() && host.PrivateApps(s.Settings().Computer.PrivateApps) != nil
-}
-
-// keyChords are the keys that operate Chaperone.
-func keyChords(k config.Keys) []tool.Chord {
-	return []tool.Chord{k.Approve, k.Decline, k.TakeOver, k.Stop, k.Panel}
 }
 
 // watchKeys replaces any earlier watch. It fails only on the user's screen, where the consent promises a stop key.

@@ -169,7 +169,7 @@ func (s *Session) policy(secrets *consent.Secrets) consent.Policy {
 		RiskyWords:   settings.Approval.RiskyWords,
 		AskOnVirtual: s.Options.Demo,
 		RefusedKeys:  append([]tool.Chord{}, settings.Computer.RefusedKeys...), // nil would mean the default
-		ControlKeys:  keyChords(settings.Keys),
+		ControlKeys:  settings.Keys.Chords(),
 		OwnFiles:     []string{s.home.Config, s.home.Grants, s.home.Secrets},
 		URLs:         s.urls,
 		Secrets:      secrets,

@@ -85,8 +85,6 @@ func (t SavedTask) Options(opts Options) Options {
 // A taskProgress is how far a session's saved task has come.
 type taskProgress struct {
 	play *history.TaskPlay
-	// from is the index of the step that play began with.
-	from int
 	// repairs are those of earlier runs that have not been kept yet, by the index of their step.
 	repairs map[int]config.TaskStep
 }
@@ -103,7 +101,7 @@ type TaskEnd struct {
 func (s *Session) TaskEnd() (end TaskEnd) {
 	if p := &s.progress; p.play != nil {
 		if p.play.Repaired != nil {
-			p.repairs[p.from], p.play.Repaired = *p.play.Repaired, nil
+			p.repairs[p.play.From], p.play.Repaired = *p.play.Repaired, nil
 		}
 		if end.Misfit = p.play.Failed > 0; end.Misfit {
 			step := s.Options.Saved.Steps[p.play.Failed-1]
@@ -130,27 +128,27 @@ func (s *Session) KeepRepairs() error {
 
 // resumeTask returns the task of a run that plays the saved one, or goes on from the step that failed.
 func (s *Session) resumeTask(task Task) (_ Task, err error) {
-	saved, p := s.Options.Saved, &s.progress
+	saved, p, from := s.Options.Saved, &s.progress, 0
 	if task.Repair == "" {
 		*p = taskProgress{repairs: map[int]config.TaskStep{}}
 	} else {
-		p.from = p.play.Failed - 1
+		from = p.play.Failed - 1
 	}
 	if s.conversation = (agent.Conversation{}); task.Repair != history.ByModel {
-		p.play = history.PlayTask(saved.Name, saved.Task, p.from, task.Repair)
+		p.play = history.PlayTask(saved.Name, saved.Task, from, task.Repair)
 		s.model = p.play
 		return task, nil
 	}
 	provider, err := s.app.newProvider(s.Settings().Model)
 	if err == nil {
-		s.model, p.play, task.Text = provider, nil, history.Rest(saved.Task, p.from)
+		s.model, p.play, task.Text = provider, nil, history.Rest(saved.Task, from)
 	}
 	return task, err
 }
 
 // prepareTask has a run check the saved task's steps. No grant answers for the user's pointing.
 func (s *Session) prepareTask(cfg *agent.Config) error {
-	tools := []tool.Spec{{Name: agent.AskUserTool, Params: []tool.Param{{Name: "question"}, {Name: "take_over"}}}}
+	tools := []tool.Spec{agent.AskUserSpec()}
 	for _, set := range cfg.Tools {
 		tools = append(tools, set.Specs()...)
 	}

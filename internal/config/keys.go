@@ -14,6 +14,11 @@ func defaultKeys(system string) Keys {
 	return Keys{Approve: chord("f9"), Decline: chord("f8"), TakeOver: chord("f7"), Stop: chord("f12"), Panel: chord("f10")}
 }
 
+// Chords returns all five.
+func (k Keys) Chords() []tool.Chord {
+	return []tool.Chord{k.Approve, k.Decline, k.TakeOver, k.Stop, k.Panel}
+}
+
 func (k *Keys) all() []*tool.Chord {
 	return []*tool.Chord{&k.Approve, &k.Decline, &k.TakeOver, &k.Stop, &k.Panel}
 }

@@ -170,6 +170,15 @@ func TestReplayThatIsAskedPastItsEndAnswersAgain(t *testing.T) {
 	}
 }
 
+func TestReplaySaysWhyAStepHadNoTarget(t *testing.T) {
+	script := history.Script{Turns: []history.Turn{{Calls: []history.ScriptCall{{Call: tool.Call{Name: "gone"}}}}}}
+	run, err := agent.Start(t.Context(), agent.Config{Task: "Replay", Model: history.NewReplay(script, sample)})
+	must(t, err)
+	defer run.Close()
+	_, err = run.Wait()
+	wantIn(t, fmt.Sprint(err), "the replay stopped at its start. There is no such tool")
+}
+
 func TestStoppedExportOfAGIFLeavesNoFile(t *testing.T) {
 	run, folder := released.Open(sample), t.TempDir()
 	run.Progress = func(percent int) error {

@@ -70,8 +70,8 @@ func (r *Replay) Respond(_ context.Context, request model.Request) (model.Reply,
 				if _, unsent, ok := strings.Cut(result.Text, "\nNot sent: "); ok {
 					why, _, _ = strings.Cut("Not sent: "+unsent, "\n")
 				}
-				if cause, ok := strings.CutPrefix(why, "Skipped: "+scripted.Name+": "); ok {
-					cause, _, _ = strings.Cut(cause, "; read ") // That advice is for a model.
+				if result.NoTarget != "" {
+					cause, _, _ := strings.Cut(plain.WithoutFences(result.NoTarget), "; read ") // That advice is for a model.
 					why = card.Sentence(cause)
 				}
 				return model.Reply{}, fmt.Errorf("the %s stopped %s. %s", what, where, why)

@@ -155,10 +155,7 @@ func (r *Run) sumUpServed(entries []agent.Entry, last agent.Entry) {
 
 func (r *Run) count(u *model.Usage) {
 	if u != nil {
-		r.Usage = model.Usage{
-			Input: r.Usage.Input + u.Input, CacheWrite: r.Usage.CacheWrite + u.CacheWrite,
-			CacheRead: r.Usage.CacheRead + u.CacheRead, Output: r.Usage.Output + u.Output,
-		}
+		r.Usage = r.Usage.Plus(*u)
 	}
 }
 

@@ -99,11 +99,11 @@ func withKeys(step config.TaskStep, values []config.TaskValue) config.TaskStep {
 		return text
 	}
 	follow := func(role string, name, in *string) {
-		parts := strings.Split(*in, " · ")
+		parts := strings.Split(*in, tool.WordSeparator)
 		for i, part := range parts {
 			parts[i] = keyed(part)
 		}
-		if *in = strings.Join(parts, " · "); slices.Contains(listed, role) || role == "" {
+		if *in = strings.Join(parts, tool.WordSeparator); slices.Contains(listed, role) || role == "" {
 			*name, step.Do = keyed(*name), strings.ReplaceAll(step.Do, "'"+*name+"'", "'"+keyed(*name)+"'")
 		}
 	}

@@ -31,7 +31,8 @@ const (
 type TaskPlay struct {
 	*Replay
 	task config.Task
-	from int
+	// From is the index of the step that it begins with.
+	From int
 	// Repaired is the step that the user pointed for, once it has been done.
 	Repaired *config.TaskStep
 }
@@ -39,7 +40,7 @@ type TaskPlay struct {
 // PlayTask plays the steps from an index on, after a plan of them. A repair is for the first.
 func PlayTask(name string, task config.Task, from int, repair Repair) *TaskPlay {
 	const mostLines = 20
-	p := &TaskPlay{task: task, from: from}
+	p := &TaskPlay{task: task, From: from}
 	script := Script{ofTask: true}
 	add := func(call ScriptCall) { script.Turns = append(script.Turns, Turn{Calls: []ScriptCall{call}}) }
 	alone := func(step config.TaskStep) ScriptCall { return ScriptCall{Call: step.Call()} }
@@ -104,7 +105,7 @@ func sentenceOf(step config.TaskStep) string {
 
 func (p *TaskPlay) plan(perLine int) tool.Call {
 	var lines []string
-	for steps := range slices.Chunk(p.task.Steps[p.from:], perLine) {
+	for steps := range slices.Chunk(p.task.Steps[p.From:], perLine) {
 		var line []string
 		for _, step := range steps {
 			line = append(line, sentenceOf(p.task.Filled(step)))
@@ -137,7 +138,7 @@ func (p *TaskPlay) expected(index int, step config.TaskStep) *Step {
 func (p *TaskPlay) Hook() agent.Hook {
 	hook := p.Replay.Hook()
 	hook.ToolCallResult = func(_ context.Context, step agent.Step, result tool.Result) error {
-		old, t := p.task.Steps[p.from], step.Target
+		old, t := p.task.Steps[p.From], step.Target
 		find := tool.Locator{Role: t.Role, Name: strings.TrimSuffix(t.Name, "…"), In: t.Context.Key(step.Verdict.Risk() != "")}
 		switch {
 		case !p.MustAsk(step) || result.IsError || t.Name == "" && t.Role != "textbox":

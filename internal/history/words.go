@@ -7,6 +7,7 @@ import (
 
 	"chaperone/agent"
 	"chaperone/agent/tool"
+	"chaperone/internal/card"
 )
 
 var origin image.Point
@@ -36,8 +37,7 @@ func (s *Step) Ruling() string {
 	} else if s.Verdict == "" {
 		return "No verdict was given"
 	}
-	verdict := string(s.Verdict)
-	return joined(strings.ToUpper(verdict[:1])+verdict[1:]+" by "+who(s.By), s.Reason)
+	return joined(card.Capital(string(s.Verdict))+" by "+who(s.By), s.Reason)
 }
 
 // SentTo says where a frame went.

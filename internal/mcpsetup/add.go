@@ -5,10 +5,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"reflect"
 	"regexp"
 	"strings"
@@ -46,19 +44,12 @@ func (s Setup) Add() error {
 	if err != nil {
 		return err
 	}
-	path, mode := s.File, fs.FileMode(0o600)
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	if info, err := os.Stat(path); err == nil {
+	mode := fs.FileMode(0o600)
+	if info, err := os.Stat(s.File); err == nil {
 		mode = info.Mode().Perm()
 	}
 	// It takes no lock, as a client may have one of its own under that name.
-	err = errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), store.Replace(path, func(w io.Writer) error {
-		_, err := w.Write(text)
-		return err
-	}))
-	return cmp.Or(err, os.Chmod(path, mode))
+	return cmp.Or(store.Write(s.File, text), os.Chmod(s.File, mode))
 }
 
 var lineEnd = regexp.MustCompile(`\r?\n`)

@@ -61,10 +61,7 @@ func (l List[T]) Update(change func([]T) ([]T, error)) error {
 // Rewrite replaces a file's content with what produce returns, whole or not at
 // all. No other Rewrite of the file runs meanwhile. A symbolic link stays one.
 func Rewrite(path string, produce func() ([]byte, error)) (err error) {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+	if path, err = placeOf(path); err != nil {
 		return err
 	}
 	lock := flock.New(path + ".lock")
@@ -77,10 +74,27 @@ func Rewrite(path string, produce func() ([]byte, error)) (err error) {
 	if err != nil {
 		return err
 	}
+	return Write(path, data)
+}
+
+// Write is [Rewrite] with no lock.
+func Write(path string, data []byte) error {
+	path, err := placeOf(path)
+	if err != nil {
+		return err
+	}
 	return Replace(path, func(w io.Writer) error {
 		_, err := w.Write(data)
 		return err
 	})
+}
+
+// placeOf follows a symbolic link, and makes the file's folder.
+func placeOf(path string) (string, error) {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	return path, os.MkdirAll(filepath.Dir(path), 0o700)
 }
 
 // Replace writes a file whole or not at all. Only the user can read it.

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"chaperone/agent/tool"
 	"chaperone/computer/screen"
 )
 
@@ -135,7 +136,7 @@ func (q *query) selectedIn(list *branch) (selected []screen.Part) {
 	}
 	for _, row := range rows {
 		p := screen.Part{Element: screen.Element{Box: row.Box.Intersect(list.Box), InSheet: row.InSheet}}
-		if p.Name = strings.Join(q.readRow(row).columns(), " · "); row.InSheet {
+		if p.Name = strings.Join(q.readRow(row).columns(), tool.WordSeparator); row.InSheet {
 			p.Value = row.Value
 		}
 		selected = append(selected, p)

@@ -72,7 +72,7 @@ func (v *view) countersText() string {
 	} else if status.Steps > 0 {
 		parts = append(parts, fmt.Sprintf("Step %d", status.Steps))
 	}
-	tokens := status.Usage.Input + status.Usage.CacheWrite + status.Usage.CacheRead + status.Usage.Output
+	tokens := status.Usage.Total()
 	if tokens > 0 && (!v.narrow || !session.Priced()) {
 		parts = append(parts, formatCount(tokens)+" tokens")
 	}

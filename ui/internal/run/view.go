@@ -6,7 +6,6 @@ import (
 	"fyne.io/fyne/v2"
 
 	"chaperone/agent"
-	"chaperone/agent/tool"
 	"chaperone/computer/host"
 	"chaperone/internal/app"
 	"chaperone/ui/internal/kit"
@@ -170,8 +169,7 @@ func (v *view) rebuildCard() {
 	kit.Fill(v.card, v.newCard())
 	kit.Show(v.activityBox, ctl.question == nil || ctl.question.request.Kind != agent.AskPlan) // A plan needs the room.
 	if ctl.status.TakesInput && ctl.ending == nil {
-		keys := ctl.session.Settings().Keys
-		forwarder := newInputForwarder(v.screenshot, []tool.Chord{keys.Approve, keys.Decline, keys.TakeOver, keys.Stop, keys.Panel}, ctl.forwardInput)
+		forwarder := newInputForwarder(v.screenshot, ctl.session.Settings().Keys.Chords(), ctl.forwardInput)
 		v.pictureArea.Add(forwarder)
 		ctl.panel.takeFocus()
 		canvas.Focus(forwarder)
