@@ -43,7 +43,7 @@ type Config struct {
 	// answers must say who gave them.
 	Standing func(Request) (Answer, bool)
 	// Together lets a request hold a run of Steps, all of which its Yes covers.
-	// It takes a tool.Foreseer, and a Hook with Foresee.
+	// It takes a tool.Forecaster, and a Hook with Forecast.
 	Together bool
 	// AskUser gives the model the ask_user tool, and so brings requests of the
 	// kinds AskQuestion and AskTakeOver.

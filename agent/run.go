@@ -13,7 +13,7 @@ import (
 )
 
 // A Run is the handle on a live run. Its methods may be called from any
-// goroutine, and all but Wait, Close, Steer, Picture, HTML and a hook's Submit
+// goroutine, and all but Wait, Close, ForwardInput, Picture, HTML and a hook's Submit
 // return at once.
 type Run struct {
 	cfg    Config

@@ -70,7 +70,7 @@ func catchPanic[T any](f func() (T, error)) (value T, err error) {
 	return f()
 }
 
-// catchPanicErr is guarded for code that returns no value.
+// catchPanicErr is catchPanic for code that returns no value.
 func catchPanicErr(f func() error) error {
 	_, err := catchPanic(func() (struct{}, error) { return struct{}{}, f() })
 	return err

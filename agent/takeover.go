@@ -56,7 +56,7 @@ func (r *Run) noteSurface(next declaredTool) {
 }
 
 // runTakeOver has every surface that was used stop watching, as the user may go to any
-// that they can reach. Their input through Steer goes to the last.
+// that they can reach. Their input through ForwardInput goes to the last.
 func (r *Run) runTakeOver(h *takeOver, lastTurn <-chan struct{}, used []declaredTool) {
 	defer close(h.done)
 	<-lastTurn
@@ -93,7 +93,7 @@ func (h *takeOver) set(controls tool.Controls) {
 	h.controls = controls
 }
 
-// ForwardInput sends the user's own input to the surface while Status.Steerable is
+// ForwardInput sends the user's own input to the surface while Status.TakesInput is
 // set, and waits until it has been sent. It is neither judged nor recorded.
 func (r *Run) ForwardInput(ctx context.Context, input tool.Input) error {
 	r.mu.Lock()

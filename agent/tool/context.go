@@ -185,7 +185,7 @@ func (c Context) Has(key string) bool {
 // Surroundings returns the part of the Frame that shows what the Target would
 // touch, with its context. It is empty if nothing is marked.
 func (t Target) Surroundings() image.Rectangle {
-	const margin, reach, width, height = 14, 220, 300, 96
+	const margin, nearby, width, height = 14, 220, 300, 96
 	touched := t.Box.Union(t.Drop.Box)
 	for _, p := range t.Path {
 		near := image.Pt(margin, margin)
@@ -197,7 +197,7 @@ func (t Target) Surroundings() image.Rectangle {
 	if touched.Empty() || t.Frame == nil {
 		return image.Rectangle{}
 	}
-	around := t.Context.Box.Intersect(image.Rect(0, touched.Min.Y-reach, t.Frame.Size.X, touched.Max.Y+reach/2))
+	around := t.Context.Box.Intersect(image.Rect(0, touched.Min.Y-nearby, t.Frame.Size.X, touched.Max.Y+nearby/2))
 	area := cmp.Or(around, touched).Union(touched).Inset(-margin)
 	lacking := image.Pt(max(0, width-area.Dx()), max(0, height-area.Dy())).Div(2)
 	area = image.Rectangle{Min: area.Min.Sub(lacking), Max: area.Max.Add(lacking)}

@@ -52,7 +52,7 @@ func (r *Run) writeGIF(w io.Writer) error {
 			}
 		}
 		for _, asked := range step.otherCards() {
-			slide := painter.slide(cmp.Or[image.Image](last, image.NewGray(stage)), nil, title, "", asked.answer)
+			slide := painter.slide(cmp.Or[image.Image](last, image.NewGray(pictureArea)), nil, title, "", asked.answer)
 			add(painter.withCard(slide, asked.Card), cardTime)
 		}
 	}

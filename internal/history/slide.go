@@ -18,8 +18,8 @@ import (
 )
 
 var (
-	stage = image.Rect(0, 0, 960, 600)
-	sheet = image.Rect(0, 0, 960, 686)
+	pictureArea = image.Rect(0, 0, 960, 600)
+	slideArea   = image.Rect(0, 0, 960, 686)
 
 	markerColor = color.RGBA{R: 0xff, G: 0x9f, B: 0x0a, A: 0xff}
 	groundColor = color.RGBA{R: 0x14, G: 0x17, B: 0x1c, A: 0xff}
@@ -40,22 +40,22 @@ func newPainter() (p painter, err error) {
 }
 
 func (p painter) slide(picture image.Image, target *tool.Target, title, notice, caption string) *image.RGBA {
-	slide := image.NewRGBA(sheet)
-	draw.Draw(slide, sheet, image.NewUniform(groundColor), image.Point{}, draw.Src)
+	slide := image.NewRGBA(slideArea)
+	draw.Draw(slide, slideArea, image.NewUniform(groundColor), image.Point{}, draw.Src)
 	size := picture.Bounds().Size()
-	scale := min(float64(stage.Dx())/float64(size.X), float64(stage.Dy())/float64(size.Y))
+	scale := min(float64(pictureArea.Dx())/float64(size.X), float64(pictureArea.Dy())/float64(size.Y))
 	scaled := func(p image.Point) image.Point { return image.Pt(int(float64(p.X)*scale), int(float64(p.Y)*scale)) }
-	corner := stage.Max.Sub(scaled(size)).Div(2)
+	corner := pictureArea.Max.Sub(scaled(size)).Div(2)
 	place := func(p image.Point) image.Point { return corner.Add(scaled(p)) }
 	draw.BiLinear.Scale(slide, image.Rectangle{Min: corner, Max: place(size)}, picture, picture.Bounds(), draw.Src, nil)
 	if target != nil {
-		mark(slide.SubImage(stage).(*image.RGBA), *target, func(p image.Point) image.Point {
+		mark(slide.SubImage(pictureArea).(*image.RGBA), *target, func(p image.Point) image.Point {
 			return place(image.Pt(min(max(p.X, 0), size.X), min(max(p.Y, 0), size.Y)))
 		})
 	}
-	write(slide, p.title, color.White, stage.Max.Y+28, title)
-	write(slide, p.caption, markerColor, stage.Max.Y+51, notice)
-	write(slide, p.caption, color.Gray{Y: 0xb0}, stage.Max.Y+73, caption)
+	write(slide, p.title, color.White, pictureArea.Max.Y+28, title)
+	write(slide, p.caption, markerColor, pictureArea.Max.Y+51, notice)
+	write(slide, p.caption, color.Gray{Y: 0xb0}, pictureArea.Max.Y+73, caption)
 	return slide
 }
 
@@ -72,8 +72,8 @@ func (p painter) withCard(slide *image.RGBA, c card.Card) *image.RGBA {
 		lines = append(lines[:mostLines-1], "…")
 	}
 	size := image.Pt(width, head+lineHeight*len(lines))
-	area := image.Rectangle{Max: size}.Add(stage.Max.Sub(size).Div(2))
-	draw.Draw(slide, stage, image.NewUniform(color.RGBA{A: 0x80}), image.Point{}, draw.Over)
+	area := image.Rectangle{Max: size}.Add(pictureArea.Max.Sub(size).Div(2))
+	draw.Draw(slide, pictureArea, image.NewUniform(color.RGBA{A: 0x80}), image.Point{}, draw.Over)
 	draw.Draw(slide, area.Inset(-2), image.NewUniform(markerColor), image.Point{}, draw.Src)
 	draw.Draw(slide, area, image.NewUniform(groundColor), image.Point{}, draw.Src)
 	inside := slide.SubImage(area).(*image.RGBA)

@@ -18,8 +18,8 @@ const (
 	maxParts, maxValue = 300, 20_000
 	// maxSelected is how many selected rows are named.
 	maxSelected = 20
-	// reach is how far above and below the element a page or a list is read, in pixels.
-	reach = 250
+	// nearby is how far above and below the element a page or a list is read, in pixels.
+	nearby = 250
 	// longText is the length from which an editor may not have all its text in view.
 	longText = 1000
 )
@@ -67,7 +67,7 @@ func near(e screen.Element) scope {
 		case b.isList() && holdsIt && e.Role == screen.RoleCell:
 			return band(clip, 0)
 		case b.isList(), b.is(RoleDocument):
-			return band(clip, reach)
+			return band(clip, nearby)
 		}
 		return clip
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// maxRanges is how many stretches of visible text are read. Some editors have one for each line.
+	// maxRanges is how many ranges of visible text are read. Some editors have one for each line.
 	maxRanges = 200
 	// maxCaret is how far into a text the caret's place is counted.
 	maxCaret = 1 << 20
@@ -32,8 +32,8 @@ func (t *tree) Text(field controltree.Node, limit int) (text controltree.Text, _
 		return text, err
 	}
 	visible, _, _ := t.fetchAll(maxRanges, content, getVisibleRanges) // Not all can tell.
-	for _, stretch := range visible {
-		text.Shown += textOf(stretch, max(0, limit-len(text.Shown)))
+	for _, textRange := range visible {
+		text.Shown += textOf(textRange, max(0, limit-len(text.Shown)))
 	}
 	if field.Role == screen.RoleTerminal {
 		return controltree.Text{Value: strings.TrimSpace(text.Shown)}, nil
@@ -54,9 +54,9 @@ func (t *tree) Text(field controltree.Node, limit int) (text controltree.Text, _
 }
 
 // textOf returns "" for a range that cannot be read.
-func textOf(stretch *ole.IUnknown, limit int) string {
+func textOf(textRange *ole.IUnknown, limit int) string {
 	var text *uint16
-	if invoke(stretch, getText, uintptr(limit), uintptr(unsafe.Pointer(&text))) != nil || text == nil {
+	if invoke(textRange, getText, uintptr(limit), uintptr(unsafe.Pointer(&text))) != nil || text == nil {
 		return ""
 	}
 	defer ole.SysFreeString((*int16)(unsafe.Pointer(text))) //nolint:errcheck // At worst it leaks.

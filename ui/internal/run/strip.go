@@ -34,7 +34,7 @@ type slot struct {
 	shown     cellState
 	thumbnail *picture.View
 	cell      *kit.Button
-	room      *fyne.Container
+	holder    *fyne.Container
 }
 
 type cellState struct {
@@ -46,7 +46,7 @@ type cellState struct {
 func newStrip(ctl *controller, changed func()) *strip {
 	s := &strip{ctl: ctl, row: kit.TallRow(10), changed: changed}
 	for i := range s.slots {
-		s.slots[i] = slot{thumbnail: picture.NewView(nil, nil), room: kit.Grow(1)}
+		s.slots[i] = slot{thumbnail: picture.NewView(nil, nil), holder: kit.Grow(1)}
 	}
 	return s
 }
@@ -62,23 +62,23 @@ func (s *strip) update() {
 	if at := slices.IndexFunc(s.slots[:], func(l slot) bool { return l.shown.step == steps[0] }); at > 0 {
 		copy(s.slots[:], slices.Concat(s.slots[at:], s.slots[:at]))
 	}
-	rooms := make([]fyne.CanvasObject, stripSteps)
+	holders := make([]fyne.CanvasObject, stripSteps)
 	for i := range s.slots {
-		if rooms[i] = s.slots[i].room; i < len(steps) {
+		if holders[i] = s.slots[i].holder; i < len(steps) {
 			s.show(&s.slots[i], steps[i])
 		} else {
 			s.slots[i].shown = cellState{}
-			kit.Fill(s.slots[i].room)
+			kit.Fill(s.slots[i].holder)
 		}
 	}
-	kit.Fill(s.row, rooms...)
+	kit.Fill(s.row, holders...)
 }
 
 func (s *strip) show(l *slot, step *step) {
 	if state := (cellState{step, step.fate, step == s.chosen}); state != l.shown {
 		l.thumbnail.Set(step.thumbnail, nil)
 		l.shown, l.cell = state, s.cell(step, l.thumbnail)
-		kit.Fill(l.room, l.cell)
+		kit.Fill(l.holder, l.cell)
 	}
 	l.cell.SetEnabled(s.ctl.question == nil)
 }
