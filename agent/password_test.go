@@ -2,6 +2,7 @@ package agent_test
 
 import (
 	"encoding/json"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -42,5 +43,21 @@ func TestDesktopStepsOfFormat1LoseTheirPasswords(t *testing.T) {
 	}
 	if after, _ := json.Marshal(entries); string(after) != string(before) {
 		t.Error("the given entries were changed")
+	}
+}
+
+func TestTextInAListOfStepsIsNotRecordedUnlessItsFieldWasMeasured(t *testing.T) {
+	const steps = `[{"tool": "gone"}, {"tool": "browser_type", "args": {"text": "linnet-42"}}]`
+	for _, list := range []string{steps, strconv.Quote(steps)} {
+		d := &desk{}
+		run := d.startWith(t, agent.RunSteps(), agent.Config{})
+		if _, err := run.Submit(t.Context(), tool.Call{Name: agent.RunStepsTool, Args: []byte(`{"steps": ` + list + `}`)}).Wait(); err != nil {
+			t.Fatal(err)
+		}
+		record, _ := json.Marshal(d.entries)
+		reports, _ := json.Marshal(run.History())
+		if kept := string(record) + string(reports); strings.Contains(kept, "linnet") {
+			t.Errorf("a password may be in %s", kept)
+		}
 	}
 }

@@ -25,7 +25,8 @@ var (
 // is knows a tool by its name on any surface, and by the bare one that a script may use.
 func is(name, bare string) bool { return name == bare || strings.HasSuffix(name, "_"+bare) }
 
-func isScript(name string) bool { return is(name, "run_script") }
+// isScript reports whether a tool takes a list of calls.
+func isScript(name string) bool { return is(name, "run_script") || name == "run_steps" }
 
 // Types reports whether a call may enter a password.
 func Types(call tool.Call) bool {
@@ -115,6 +116,8 @@ func retyped(call tool.Call, change func(string) string) tool.Call {
 				calls[i] = retyped(calls[i], change)
 			}
 			args[name], changed = encode(calls), true
+		case isScript(call.Name) && name == "steps": // such as a list that came as a string
+			args[name], changed = encode(withheld), true
 		}
 	}
 	if changed {
