@@ -159,7 +159,7 @@ func (r *rig) try() (agent.Outcome, error) {
 	started := make(chan struct{})
 	var err error
 	r.run, err = agent.Start(r.t.Context(), agent.Config{
-		Model: r.model, Task: task, Earlier: r.earlier, Tools: []tool.Set{r}, Recorder: r, AskUser: true,
+		Model: r.model, Task: task, Earlier: r.earlier, Tools: []tool.Set{r, agent.RunSteps()}, Recorder: r, AskUser: true,
 		Hooks: []agent.Hook{consent.Policy{AskOnVirtual: true}.Hook(consent.Memory{})},
 		Standing: func(request agent.Request) (agent.Answer, bool) {
 			<-started

@@ -115,3 +115,15 @@ func TestGridIsConvertedInBothDirections(t *testing.T) {
 		t.Errorf("the model reads its call as %s, or is told of pixels", own)
 	}
 }
+
+func TestGridIsConvertedInAListOfStepsThatHasNoSurfaceOfItsOwn(t *testing.T) {
+	r := chatRig(t, openaitest.Options{}, says(
+		does(agent.RunStepsTool, `{"steps": [{"tool": "screenshot"}]}`),
+		does(agent.RunStepsTool, `{"steps": [{"tool": "computer_left_click", "args": {"x": 500, "y": 250}}, {"tool": "left_click", "args": {"x": 1000, "y": 0}}]}`),
+	))
+	r.picture.Size = image.Pt(1280, 800)
+	r.model = grid.Wrap(r.model.(model.Bounded))
+	r.finish()
+	r.wantActed("(640,200)", "(1279,0)")
+	r.wantResults(2, "at 500, 250.")
+}

@@ -24,10 +24,10 @@ func Wrap(m model.Bounded) model.Bounded { return adapter{m} }
 type adapter struct{ model.Bounded }
 
 func (a adapter) Respond(ctx context.Context, req model.Request) (model.Reply, error) {
-	surfaces := map[string]tool.Surface{}
+	tools := toolsByName(req.Tools)
 	req.Tools = slices.Clone(req.Tools)
 	for i, spec := range req.Tools {
-		if surfaces[spec.Name] = spec.Surface; spec.Surface != "" {
+		if spec.Surface != "" {
 			req.Tools[i] = describe(spec)
 		}
 	}
@@ -39,7 +39,7 @@ func (a adapter) Respond(ctx context.Context, req model.Request) (model.Reply, e
 	for i := range req.Messages {
 		results := slices.Clone(req.Messages[i].Results)
 		for j, result := range results {
-			surface := surfaces[result.Call.Name]
+			surface := tools.surfaceOf(result.Call)
 			if surface != "" && showsAll(result) {
 				sizes[surface] = result.Frame.Size
 			}
@@ -52,12 +52,13 @@ func (a adapter) Respond(ctx context.Context, req model.Request) (model.Reply, e
 
 	reply, err := a.Bounded.Respond(ctx, req)
 	for i, call := range reply.Message.Calls {
-		if surface := surfaces[call.Name]; surface != "" && call.Fault == "" {
-			if args, fault := convert(call.Args, toPixels(sizes[surface])); fault != nil {
-				reply.Message.Calls[i].Fault = fault.Error()
-			} else {
-				reply.Message.Calls[i].Args = args
-			}
+		if call.Fault != "" {
+			continue
+		}
+		if args, fault := tools.inPixels(call, sizes); fault != nil {
+			reply.Message.Calls[i].Fault = fault.Error()
+		} else {
+			reply.Message.Calls[i].Args = args
 		}
 	}
 	return reply, err
