@@ -69,7 +69,7 @@ const attachedPrefix = "mcp__"
 func toolNames() []string {
 	const shared = "screenshot zoom wait left_click right_click middle_click double_click triple_click mouse_move " +
 		"left_mouse_down left_mouse_up left_click_drag scroll type key hold_key "
-	names := []string{"ask_user", "fetch_webpage_rendered"}
+	names := []string{"ask_user", "run_steps", "propose_plan", "fetch_webpage_rendered"}
 	for name := range strings.FieldsSeq(shared + "navigate new_tab list_tabs switch_tab close_tab dialog read_page find get_page_text " +
 		"read_console read_network hover scroll_to form_input pdf download file_upload javascript_exec run_script") {
 		names = append(names, "browser_"+name)

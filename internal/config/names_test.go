@@ -5,9 +5,11 @@ import (
 	"strings"
 	"testing"
 
+	"chaperone/agent"
 	"chaperone/agent/tool"
 	"chaperone/browser"
 	"chaperone/computer"
+	"chaperone/consent"
 )
 
 func TestListsCopiedFromADocumentMeanWhatTheySay(t *testing.T) {
@@ -69,7 +71,7 @@ func TestEveryToolCanBeNamedForStepRecording(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := []string{"ask_user"}
+	want := []string{agent.AskUserTool, agent.RunStepsTool, consent.PlanTool}
 	for _, spec := range slices.Concat(tools.Specs(), new(computer.Set).Specs()) {
 		want = append(want, spec.Name)
 	}

@@ -45,7 +45,7 @@ type Approval struct {
 
 // Browser says which browser the agent uses and where it may go.
 type Browser struct {
-	// Mode is launch or connect.
+	// Mode is launch, mine or connect.
 	Mode           string
 	CDPURL         string
 	Path           string

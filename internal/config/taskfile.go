@@ -85,11 +85,12 @@ func (dir Tasks) rewrite(name string, produce func() ([]byte, error)) error {
 }
 
 // Load reads a task. A mistake in it is a [textfile.Error].
-func (dir Tasks) Load(name string) (task Task, _ error) {
-	return task, textfile.Parse(dir.Path(name), maxMegabytes, func(text string) (err error) {
+func (dir Tasks) Load(name string) (task Task, err error) {
+	err = textfile.Parse(dir.Path(name), maxMegabytes, func(text string) (err error) {
 		task, err = readTask(text)
 		return err
 	})
+	return task, err
 }
 
 // ReplaceStep puts a step in the place of one that was loaded. The file's other lines and its comments stay.
