@@ -98,6 +98,7 @@ func TestBenchDesktop(t *testing.T) {
 	t.Run("reading", func(t *testing.T) { timeReading(t, b, plain) })
 	t.Run("panel", func(t *testing.T) {
 		s := seatAt(t, desk)
+		s.user.UseMouse()
 		probe := s.probe()
 		c := s.serve("--on", "host", "--host-consent")
 		card, byKey, byMouse := s.timeAnswers(c, "computer_left_click", `{"x": 200, "y": 200}`, func() time.Time {

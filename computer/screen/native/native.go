@@ -6,6 +6,7 @@ import (
 	"context"
 	"image"
 	"runtime"
+	"time"
 
 	"chaperone/agent/tool"
 	"chaperone/computer/screen"
@@ -48,6 +49,14 @@ type Panel interface {
 	ReturnFocus()
 	// Close makes the window an ordinary one again.
 	Close()
+}
+
+// A MouseHolder is a Panel that can keep the user's mouse from every window while the agent's input goes on.
+type MouseHolder interface {
+	// HoldMouse takes the mouse that made the last click, and calls held. It gives the mouse back
+	// and returns once that has had no press for the quiet time, or has moved away. If it cannot
+	// take the mouse, it returns without calling held. Close waits for it.
+	HoldMouse(quiet time.Duration, held func())
 }
 
 // NewPanel makes a Panel of a window, given its native id just after it is first

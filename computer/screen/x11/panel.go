@@ -35,6 +35,8 @@ type Panel struct {
 	closing sync.Once
 	// stopRelay is nil if the [clickRelay] could not start.
 	stopRelay func()
+	// mouse is nil where the mouse cannot be held.
+	mouse *mouseHold
 	// protocols are the window's own, to be put back.
 	protocols []uint32
 	// returnFocus is set under Xwayland, which does not know all the windows.
@@ -67,6 +69,11 @@ func NewXwaylandPanel(id uintptr, returnFocus func()) (*Panel, error) {
 	p.focus.watch(xproto.EventMaskSubstructureNotify)
 	if p.stopRelay, err = relay.start(); err != nil {
 		slog.Warn("while a menu is open, the panel's buttons will take two clicks", "error", err)
+	}
+	if returnFocus == nil { // A Wayland desktop's mouse is not Xwayland's to hold.
+		if p.mouse, err = openMouseHold(p.conn); err != nil {
+			slog.Warn("a click on Approve will count a moment later", "error", err)
+		}
 	}
 
 	// Until the window manager has taken the window on, it ignores requests
@@ -173,6 +180,9 @@ func (p *Panel) Close() {
 		}
 		p.showInTaskBar(true)
 		p.configure(1, p.protocols, p.conn.Number(p.conn.Root, "_NET_CURRENT_DESKTOP"))
+		if p.mouse != nil {
+			p.mouse.close()
+		}
 		p.conn.Close()
 	})
 }

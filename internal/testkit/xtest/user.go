@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
 	"github.com/jezek/xgb/xtest"
 
@@ -19,6 +20,10 @@ type User struct {
 	conn    *xconn.Conn
 	// clicked says that the window manager may still hold a click back.
 	clicked bool
+	// mouse is the device that the user works, or 0 for XTEST's own.
+	mouse byte
+	// deviceEvents is the number of XInput's first event.
+	deviceEvents byte
 }
 
 // User returns a new user of the desktop.
@@ -31,9 +36,41 @@ func (d *Desktop) User() *User {
 	return &User{desktop: d, conn: conn}
 }
 
+// UseMouse has the buttons and [User.Slide] come from Xvfb's mouse from now on, as a person's come from a
+// device. Otherwise they come from XTEST's, as do the agent's and those of a remote desktop.
+func (u *User) UseMouse() {
+	u.desktop.t.Helper()
+	const name, xvfbMouse = "XInputExtension", 6 // It follows the two core devices and XTEST's two.
+	extension, err := xproto.QueryExtension(u.conn.X, uint16(len(name)), name).Reply()
+	Must(u.desktop.t, err)
+	u.mouse, u.deviceEvents = xvfbMouse, extension.FirstEvent
+}
+
+// Slide moves the mouse of [User.UseMouse] by a distance.
+func (u *User) Slide(by image.Point) {
+	u.desktop.t.Helper()
+	// The axes follow in an event of their own, for which xgb's request has no room.
+	const fakeInput, deviceMotion, relative, axes = 2, 5, 1, 2
+	request := make([]byte, 4+2*32)
+	request[0], _ = u.conn.Extension("XTEST")
+	request[1], request[2] = fakeInput, byte(len(request)/4)
+	motion, valuators := request[4:36], request[36:]
+	motion[0], motion[1], motion[31] = u.deviceEvents+deviceMotion, relative, u.mouse
+	valuators[0], valuators[1], valuators[6] = u.deviceEvents, u.mouse, axes
+	xgb.Put32(valuators[8:], uint32(by.X))
+	xgb.Put32(valuators[12:], uint32(by.Y))
+	cookie := u.conn.X.NewCookie(true, false)
+	u.conn.X.NewRequest(request, cookie)
+	Must(u.desktop.t, cookie.Check())
+}
+
 func (u *User) send(kind, detail byte, p image.Point) {
 	u.desktop.t.Helper()
-	Must(u.desktop.t, xtest.FakeInputChecked(u.conn.X, kind, detail, 0, u.conn.Root, int16(p.X), int16(p.Y), 0).Check())
+	var device byte
+	if u.mouse != 0 && (kind == xproto.ButtonPress || kind == xproto.ButtonRelease) {
+		kind, device = u.deviceEvents+kind-1, u.mouse // XInput's events are in the core's order, from 1.
+	}
+	Must(u.desktop.t, xtest.FakeInputChecked(u.conn.X, kind, detail, 0, u.conn.Root, int16(p.X), int16(p.Y), device).Check())
 }
 
 // Move moves the pointer.

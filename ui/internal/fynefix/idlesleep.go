@@ -17,6 +17,10 @@ const (
 	awakeTime = time.Second
 )
 
+// ReadInput has the windows take the input that waits for them, which Fyne may leave until after
+// the functions that are posted to it. It runs on the main goroutine, and does something only on Linux.
+func ReadInput() { waitForInput(0) }
+
 // An IdleSleep keeps the main goroutine asleep while nothing happens. Fyne would wake
 // it sixty times a second. Input ends a sleep at once, and so does [IdleSleep.Wake].
 type IdleSleep struct {

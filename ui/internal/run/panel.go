@@ -24,6 +24,8 @@ type panel struct {
 	requests chan func(native.Panel)
 	hasFocus bool
 	monitor  image.Rectangle
+	// mouse is nil if the window system cannot hold the mouse.
+	mouse native.MouseHolder
 }
 
 // usesPanel is false on a Wayland desktop that has no helper, or no Xwayland to keep a window on top.
@@ -82,18 +84,21 @@ func (ctl *controller) openPanel() {
 
 	id := fynefix.NativeID(p.window)
 	go func() {
-		native, err := native.NewPanel(id)
+		made, err := native.NewPanel(id)
 		if err != nil {
 			ctl.markDocked()
 			// The driver still puts the focus back before any key is sent.
 			slog.Warn("the panel will take the focus when clicked", "error", err)
 			return
 		}
-		defer native.Close()
-		native.Dock(monitor, false)
+		defer made.Close()
+		if mouse, ok := made.(native.MouseHolder); ok {
+			ctl.do(func() { p.mouse = mouse })
+		}
+		made.Dock(monitor, false)
 		ctl.markDocked()
 		for request := range p.requests {
-			request(native)
+			request(made)
 		}
 	}()
 }

@@ -19,9 +19,13 @@ import (
 )
 
 // On the user's screen an approved action moves the pointer, and the second
-// half of a double click on Approve would land wherever it went. So a click's
-// answer is held until the mouse has been still this long.
-const doubleClick = 300 * time.Millisecond
+// half of a double click on Approve would land wherever it went. So the mouse is
+// held until it has had no press for mouseHold. Where that cannot be done, the answer
+// waits until there has been none for answerDelay, which is shorter as the user waits too.
+const (
+	mouseHold   = 500 * time.Millisecond
+	answerDelay = 300 * time.Millisecond
+)
 
 // A question is a request on screen, with the buttons that answer it. Each
 // request gets new buttons, so none inherits the focus or half a click.
@@ -50,22 +54,19 @@ type question struct {
 	// settled is when the question began to take answers, or zero.
 	settled  time.Time
 	answered bool
-	hold     *time.Timer
+	// delayed gives the answer.
+	delayed *time.Timer
 }
 
 func (ctl *controller) newQuestion(request agent.Request) *question {
 	q := &question{ctl: ctl, request: request, card: card.Of(request).Compact()}
-	var hold time.Duration
+	var delay time.Duration
 	if ctl.onHost() && request.Kind == agent.AskCalls {
-		hold = doubleClick
+		delay = answerDelay
 	}
-	q.yes = kit.NewButton(q.card.Yes, kit.Primary, func() { q.answer(agent.Yes, hold) })
+	q.yes = kit.NewButton(q.card.Yes, kit.Primary, func() { q.answer(agent.Yes, delay) })
 	q.no = kit.NewButton(q.card.No, kit.Plain, func() { q.answer(agent.No, 0) })
-	q.yes.OnPress = func() {
-		if q.hold != nil && q.hold.Stop() {
-			q.hold.Reset(doubleClick)
-		}
-	}
+	q.yes.OnPress = func() { q.answerIn(delay) }
 	if keys := ctl.session.Settings().Keys; request.Kind != agent.AskConsent {
 		q.yes.Hint, q.no.Hint = host.KeyName(keys.Approve), host.KeyName(keys.Decline)
 	}
@@ -120,7 +121,7 @@ func (q *question) answerByKey(choice agent.Choice) {
 	}
 }
 
-func (q *question) answer(choice agent.Choice, hold time.Duration) {
+func (q *question) answer(choice agent.Choice, delay time.Duration) {
 	if !q.open() || choice == agent.Yes && q.needsTick {
 		return
 	}
@@ -135,10 +136,10 @@ func (q *question) answer(choice agent.Choice, hold time.Duration) {
 	if choice == agent.Yes && q.edit != nil {
 		answer.Edited = q.edit()
 	}
-	q.give(answer, hold)
+	q.give(answer, delay)
 }
 
-func (q *question) give(answer agent.Answer, hold time.Duration) {
+func (q *question) give(answer agent.Answer, delay time.Duration) {
 	q.answered, answer.ID = true, q.request.ID
 	q.update()
 	ctl, run := q.ctl, q.ctl.run
@@ -162,10 +163,26 @@ func (q *question) give(answer agent.Answer, hold time.Duration) {
 		}
 	}
 	run.Extend(answer.ID)
-	q.hold = time.AfterFunc(hold, func() {
+	q.delayed = time.AfterFunc(delay, func() {
 		first()
 		last()
 	})
+	if p := ctl.panel; delay > 0 && p != nil && p.mouse != nil {
+		// As work of the window's, the hold outlasts a run that ends with this step.
+		ctl.screen.Work.Go(func() {
+			p.mouse.HoldMouse(mouseHold, func() {
+				ctl.do(fynefix.ReadInput) // A press from before the hold must not land on what replaces the card.
+				q.answerIn(0)
+			})
+		})
+	}
+}
+
+// answerIn moves an answer that is still delayed to another time.
+func (q *question) answerIn(delay time.Duration) {
+	if q.delayed != nil && q.delayed.Stop() {
+		q.delayed.Reset(delay)
+	}
 }
 
 // unseenFor is how long a question waits out of sight before it is announced.
