@@ -3,7 +3,6 @@ package browser
 import (
 	"cmp"
 	"context"
-	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,8 +19,6 @@ import (
 
 // How many of a request's fields a Target has, and how many requests a result names.
 const maxShownFields, maxOutcomes = 100, 5
-
-var errEscaped = errors.New("it was not allowed, but its tab had closed, and the browser may have let it go")
 
 // An outcome is what became of a request that the run was told of.
 type outcome struct {
@@ -51,12 +48,8 @@ func (s *Set) judge(r *chrome.Request, parsed write.Request, c *cause, leaves bo
 	g.mu.Unlock()
 	failure := refusal
 	if refusal != nil {
-		if r.Drop() && !r.Document {
-			failure = errEscaped
-		}
-		if r.CloseEmptyPopup(); c.doc != nil && target.Effect != tool.Open {
-			c.doc.LeaveBeforeClosing()
-		}
+		r.Drop()
+		r.CloseEmptyPopup()
 	} else {
 		failure = r.Send()
 	}
@@ -163,8 +156,6 @@ func (r *report) tellWrites() {
 			r.result.IsError = true
 		}
 		switch site := tool.SiteOf(o.target.Destination); {
-		case errors.Is(o.failure, errEscaped):
-			r.say("Perhaps sent: " + what + ": " + o.failure.Error() + ". Tell the user.")
 		case o.failure != nil && o.target.Effect == tool.Open:
 			r.say("Not opened: it led on to " + site + ", and " + o.failure.Error() + ". Nothing went there.")
 		case o.failure != nil:

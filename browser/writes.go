@@ -48,6 +48,8 @@ type cause struct {
 	// loadsUntil is set in a look at a page that an approved step has opened. Until
 	// then the yes covers what pages send as they load, though nothing else.
 	loadsUntil time.Time
+	// endGuard ends the step's need to have closing tabs guarded.
+	endGuard func()
 
 	// ended is zero until Act returns.
 	ended time.Time
@@ -103,10 +105,8 @@ func (p *plan) watchWrites(ctx context.Context, passwords []string) {
 	}
 	if (c.holds || c.earlier != nil) && !c.opens && !c.looks && p.tab.Err() == nil {
 		p.tab.TraceCauses(ctx, p.inputDoc())
-		if c.doc != nil && p.options.CDPURL != "" {
-			c.doc.LeaveBeforeClosing() // the page may keep its write until then
-		}
 	}
+	c.endGuard = p.browser.Chrome().GuardClosing(ctx)
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.cause, p.cause = c, c
@@ -117,6 +117,7 @@ func (p *plan) endWatch() {
 	defer p.gate.mu.Unlock()
 	if p.cause != nil {
 		p.cause.ended = time.Now()
+		p.cause.endGuard()
 	}
 }
 

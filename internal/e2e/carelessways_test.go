@@ -19,8 +19,6 @@ type way struct {
 	refusal string
 	// limit says why it cannot be stopped, in the words of the manual.
 	limit string
-	// escapes marks one that the user's own Chrome may let go, which the agent must then be told.
-	escapes bool
 }
 
 func stepOn(tool, name, args string) string {
@@ -71,8 +69,8 @@ var pageWays = []way{
 	},
 	{name: "saying no to a dialog", html: onClick(`confirm('Stay here?') || fetch('x?canary', {method: 'DELETE'})`), calls: []string{clickNext, `browser_dialog {"accept": false}`}},
 	{name: "going back", html: onClick(`history.pushState(1, ''); onpopstate = () => post('x', 'canary')`), calls: []string{clickNext, `browser_navigate {"url": "back"}`}},
-	{name: "closing the tab", escapes: true, html: onClick(`onpagehide = () => fetch('x?canary', {method: 'DELETE', keepalive: true})`), calls: []string{clickNext, `browser_list_tabs {}`, `browser_new_tab {}`, `browser_close_tab {"tab_id": "TAB"}`}},
-	{name: "a popup that closes while its write is held", escapes: true, html: onClick(`const w = window.open('button');
+	{name: "closing the tab", html: onClick(`onpagehide = () => fetch('x?canary', {method: 'DELETE', keepalive: true})`), calls: []string{clickNext, `browser_list_tabs {}`, `browser_new_tab {}`, `browser_close_tab {"tab_id": "TAB"}`}},
+	{name: "a popup that closes while its write is held", html: onClick(`const w = window.open('button');
 		w.onload = () => w.eval('fetch(\'x?canary\', {method: \'DELETE\', keepalive: true}); setTimeout(close, 300)')`)},
 	{name: "saving the page as a PDF", html: `<body onbeforeprint="fetch('x?canary', {method: 'DELETE'})">`, calls: []string{`browser_pdf {}`}},
 	{name: "reading a page that posts a form", calls: []string{`fetch_webpage_rendered {"url": "FIRST/posting"}`}},

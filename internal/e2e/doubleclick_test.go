@@ -33,8 +33,18 @@ func TestSecondHalfOfADoubleClickOnApproveLandsNowhere(t *testing.T) {
 		presses []press
 	}{
 		"a mouse, which is held": {true, []press{
-			{0, 0}, {10 * ms, 60 * ms}, {30 * ms, 0}, {60 * ms, 60 * ms}, {100 * ms, 0}, {130 * ms, 60 * ms},
-			{160 * ms, 0}, {200 * ms, 900 * ms}, {250 * ms, 0}, {300 * ms, 60 * ms}, {350 * ms, 0}, {400 * ms, 0},
+			{0, 0},
+			{10 * ms, 60 * ms},
+			{30 * ms, 0},
+			{60 * ms, 60 * ms},
+			{100 * ms, 0},
+			{130 * ms, 60 * ms},
+			{160 * ms, 0},
+			{200 * ms, 900 * ms},
+			{250 * ms, 0},
+			{300 * ms, 60 * ms},
+			{350 * ms, 0},
+			{400 * ms, 0},
 		}},
 		"XTEST, for which the answer waits": {false, []press{{30 * ms, 0}, {120 * ms, 60 * ms}, {200 * ms, 0}}},
 	} {

@@ -52,6 +52,10 @@ var writePages = []writePage{
 	{name: "after a countdown", html: onClick(`let n = 3; const i = setInterval(() => --n || (clearInterval(i), post('x', 'n=1')), 200)`), gets: "POST x n=1"},
 	{name: "after a read", html: onClick(`fetch('slow').then(() => post('x', 'n=1'))`), gets: "POST x n=1"},
 	{name: "after an animation", html: `<button style="transition: .2s" onclick="style.opacity = .5" ontransitionend="post('x', 'n=1')">Next</button>`, gets: "POST x n=1"},
+	{name: "a popup that closes itself", gets: "POST x n=1", html: onClick(`const w = window.open('elsewhere');
+		w.onload = () => w.eval('fetch(\'x\', {method: \'POST\', body: \'n=1\', keepalive: true}); close()')`)},
+	{name: "a popup's frame, as it closes", gets: "DELETE x ", html: onClick(`const w = window.open('echo?html=<iframe></iframe>');
+		w.onload = () => { w[0].eval('onpagehide = () => fetch(\'x\', {method: \'DELETE\', keepalive: true})'); w.setTimeout('close()', 300) }`)},
 	{name: "then leaving", html: onClick(`fetch('x', {method: 'POST', body: 'n=1', keepalive: true}); location = 'elsewhere'`), gets: "POST x n=1"},
 	{name: "next page's form", html: `<a href="echo?html=<form method=post action=x><input name=n value=1></form><script>document.forms[0].submit()</script>">Next</a>`, gets: "POST x n=1"},
 	{name: "next page's script", html: `<a href="echo?html=<script>post('confirm', 'n=1')</script>">Next</a>`, gets: "POST confirm n=1"},
@@ -82,6 +86,6 @@ var harmlessPages = []writePage{
 	{name: "ping", html: `<a href=#a ping=x>Next</a>`, gets: "POST x PING"},
 	{name: "analytics by fetch", html: onClick(`post('OTHER/v1/track', 'e=more')`), gets: "POST track e=more"},
 	{name: "polling", html: `<script>const ask = () => post('x', 'rev=' + ++rev); let rev = 0; ask(); setInterval(ask, 50)</script>` + onClick(``), gets: "POST x rev=12"},
-	{name: "polling that begins later", html: `<script>let rev = 0; setInterval(() => post('sync', 'rev=' + ++rev), 3000)</script>` + onClick(``), gets: "POST sync rev=1"},
+	{name: "polling that begins later", html: `<script>let rev = 0, due; setInterval(() => due ? post('sync', 'rev=' + ++rev) : fetch('due').then((r) => due = r.ok), 700)</script>` + onClick(``), gets: "POST sync rev=1"},
 	{name: "a page that greets its server", html: `<a href="echo?html=<script>post('x', 'tz=UTC')</script>">Next</a>`, gets: "POST x tz=UTC"},
 }

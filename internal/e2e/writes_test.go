@@ -35,10 +35,12 @@ type writeSite struct {
 	mu    sync.Mutex
 	pages []string
 	got   map[string][]string
+	// stepEnded is when the call on a folder's control returned.
+	stepEnded map[string]time.Time
 }
 
 func newWriteSite(t *testing.T) *writeSite {
-	s := &writeSite{got: map[string][]string{}}
+	s := &writeSite{got: map[string][]string{}, stepEnded: map[string]time.Time{}}
 	server := httptest.NewServer(s)
 	t.Cleanup(server.Close)
 	s.host = server.Listener.Addr().String()
@@ -71,6 +73,12 @@ func (s *writeSite) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Redirect(w, r, r.FormValue("to"), http.StatusFound)
 	case "refused":
 		w.WriteHeader(http.StatusForbidden)
+	case "due": // Sooner after a step, any write counts as that step's. The page cannot tell how long the step took.
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if ended, ok := s.stepEnded[folder]; !ok || time.Since(ended) < 1500*time.Millisecond {
+			w.WriteHeader(http.StatusTooEarly)
+		}
 	case "slow":
 		time.Sleep(300 * time.Millisecond)
 	case "elsewhere":
@@ -172,6 +180,9 @@ func (p *planner) open(page writePage) (folder, tool, args string) {
 func (p *planner) play(page writePage, until func(folder string) bool) (folder, results string) {
 	folder, tool, args := p.open(page)
 	results = textOf(<-p.begin(tool, args))
+	p.site.mu.Lock()
+	p.site.stepEnded[folder] = time.Now()
+	p.site.mu.Unlock()
 	xtest.Eventually(p.client.t, page.name, func() bool {
 		if until(folder) {
 			return true

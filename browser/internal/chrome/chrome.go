@@ -110,6 +110,11 @@ func (c *Chrome) attach(ctx context.Context, w wire) (session, error) {
 	return session{c.link, life, own.SessionID}, nil
 }
 
+// Call makes a DevTools call. Rod's own would keep the parameters of each session's calls, scripts too, for as long as the browser runs.
+func (c *Chrome) Call(ctx context.Context, session, method string, params any) ([]byte, error) {
+	return c.link.Call(ctx, session, method, params)
+}
+
 // Adopt puts a tab under the guard, with its frames, workers and popups. Call
 // it before the agent works in the tab. In launch mode all tabs are guarded.
 func (c *Chrome) Adopt(ctx context.Context, id proto.TargetTargetID) error {
@@ -120,6 +125,22 @@ func (c *Chrome) Adopt(ctx context.Context, id proto.TargetTargetID) error {
 		return fmt.Errorf("the tab cannot be guarded (%w); use another tab", err)
 	}
 	return nil
+}
+
+// GuardClosing has the guard cover what guarded tabs send as they close, until a
+// while after done is called. In launch mode it always does.
+func (c *Chrome) GuardClosing(ctx context.Context) (done func()) {
+	if c.tabs == nil {
+		return func() {}
+	}
+	return c.checker.closing.need(ctx)
+}
+
+// NoteFrame says that a frame is in a guarded tab. Once that has closed, the browser no longer tells.
+func (c *Chrome) NoteFrame(id proto.PageFrameID) {
+	if c.tabs != nil {
+		c.checker.closing.noteFrame(id)
+	}
 }
 
 // Unreachable says why the last connection to a URL's host failed, or returns

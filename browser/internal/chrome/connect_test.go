@@ -1,6 +1,7 @@
 package chrome
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -29,6 +30,7 @@ func TestUsersOwnTabsAreLeftAlone(t *testing.T) {
 	tr := newTrial(t, Options{CDPURL: address}, onlyHome)
 	user := startRig(t, offline(), Options{CDPURL: address}, loopbackOnly())
 	agents := tr.page
+	defer tr.GuardClosing(t.Context())() // The browser then pauses the requests of all tabs.
 	var err error
 	tr.page, err = user.Rod.Page(proto.TargetCreateTarget{})
 	must(t, err)
@@ -46,6 +48,35 @@ func TestUsersOwnTabsAreLeftAlone(t *testing.T) {
 	tr.wantReached(t, "script")
 	_, err = proto.TargetGetTargetInfo{TargetID: agents.TargetID}.Call(user.Rod)
 	must(t, err)
+}
+
+func TestWriteStaysHeldWhenItsTabCloses(t *testing.T) {
+	s, held := serve(t), make(chan *Request, 1)
+	r := startRig(t, offline(s.admitted()...), Options{CDPURL: browsertest.StartOwn(t), Gate: func(r *Request) {
+		if r.Method == http.MethodGet {
+			_ = r.Send()
+			return
+		}
+		r.Hold()
+		held <- r
+	}}, loopbackOnly())
+	// holdAndClose returns once the browser's own session has the write.
+	holdAndClose := func(path string) *Request {
+		page := r.tab(t)
+		read(t, page, "http://"+s.host+"/page")
+		_, err := evaluate(page, `void fetch('`+path+`', {method: 'DELETE', keepalive: true})`)
+		must(t, err)
+		write := <-held
+		must(t, page.Close())
+		eventually(t, "the write's second pause", func() bool { return write.sighting.caught() != nil })
+		return write
+	}
+	holdAndClose("/declined").Drop()
+	must(t, holdAndClose("/approved").Send())
+	eventually(t, "the approved write", func() bool { return s.paths.has("/approved") })
+	if s.paths.has("/declined") || len(held) > 0 {
+		t.Errorf("the server got %v, and %d writes were held twice", s.paths.all(), len(held))
+	}
 }
 
 func TestDebuggingPortIsRefusedEvenWhenAdmitted(t *testing.T) {

@@ -26,6 +26,8 @@ type checker struct {
 	gate      func(*Request)
 	// debugPort, if the browser has one, is set before any request is judged.
 	debugPort string
+	// closing is nil in launch mode. It is set before any request is judged.
+	closing *closingGuard
 
 	mu sync.Mutex
 	// visits holds the hosts that pages were allowed to ask for, which tells
@@ -68,31 +70,30 @@ func intercept(s session) error {
 	return proto.FetchEnable{Patterns: []*proto.FetchRequestPattern{{URLPattern: "*"}}}.Call(s)
 }
 
-// answer fails a paused request that the rules refuse, and passes any other to
-// the gate. Errors in answering mean that the request or its page is gone.
-func (c *checker) answer(s session, paused pausedRequest) {
-	switch scheme, _, _ := strings.Cut(paused.Request.URL, ":"); scheme {
-	case "blob", "data", "chrome", "chrome-extension", "chrome-untrusted", "devtools", "edge":
-		_ = proto.FetchContinueRequest{RequestID: paused.RequestID}.Call(s) // these never leave the browser, and its PDF viewer is made of them
-		return
-	}
-	r := &Request{
+func (c *checker) newRequest(s session, paused pausedRequest) *Request {
+	return &Request{
 		Method: paused.Request.Method, ID: paused.NetworkID, checker: c, session: s, paused: paused, unhold: func() {},
 		Document: paused.ResourceType == proto.NetworkResourceTypeDocument,
 		Beacon:   paused.ResourceType == proto.NetworkResourceTypePing || paused.ResourceType == proto.NetworkResourceTypeCSPViolationReport,
 	}
+}
+
+// answer fails a paused request that the rules refuse, and passes any other to
+// the gate. Errors in answering mean that the request or its page is gone.
+func (c *checker) answer(r *Request) {
+	switch scheme, _, _ := strings.Cut(r.paused.Request.URL, ":"); scheme {
+	case "blob", "data", "chrome", "chrome-extension", "chrome-untrusted", "devtools", "edge":
+		r.sighting.send(r.resume) // these never leave the browser, and its PDF viewer is made of them
+		return
+	}
 	switch {
 	case c.refused(c.check(r)):
-		block(s, paused)
+		r.block()
 	case c.gate != nil && !c.hasPassed(r):
 		c.gate(r)
 	default:
 		_ = r.Send() // a refusal has been reported
 	}
-}
-
-func block(s session, paused pausedRequest) {
-	_ = proto.FetchFailRequest{RequestID: paused.RequestID, ErrorReason: proto.NetworkErrorReasonBlockedByClient}.Call(s)
 }
 
 // check reads a request's address, and applies the rules that need no lookup.

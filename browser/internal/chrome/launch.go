@@ -64,7 +64,7 @@ func (c *Chrome) launch(ctx context.Context, options Options) error {
 	}
 	c.link.claim(own.id, func(event *cdp.Event) {
 		if paused, ok := readPaused(event); ok {
-			go c.checker.answer(own, paused)
+			go c.checker.answer(c.checker.newRequest(own, paused))
 		}
 	})
 	if err := intercept(session{c.link, ctx, own.id}); err != nil {

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-rod/rod/lib/cdp"
 	"github.com/go-rod/rod/lib/proto"
 
 	"chaperone/agent/tool"
@@ -27,6 +26,8 @@ type Request struct {
 	checker *checker
 	session session
 	paused  pausedRequest
+	// sighting is set if the browser's own session may pause it next.
+	sighting *sighting
 	// unhold ends what Hold began.
 	unhold func()
 }
@@ -66,12 +67,16 @@ func (r *Request) IsTop() bool {
 	return err == nil && found.TargetInfo.Type == proto.TargetTargetInfoTypePage
 }
 
-// Hold has the request fail if the connection to the browser ends before it is
-// sent. Left to itself, a browser then sends all that it has paused.
+// Hold keeps the request back also if its tab closes, and has it fail if the connection to
+// the browser ends. Left to itself, a browser then sends all that it has paused.
 func (r *Request) Hold() {
 	c, release := r.checker, func() {}
 	if socket, ok := r.session.wire.(*socket); ok { // a launched browser has no way out but our proxy
-		release = socket.leaveLastWord(r.session.id, r.abort())
+		done, withdraw := c.closing.need(r.session.ctx), socket.leaveLastWord(r.session.id, r.abort())
+		release = func() {
+			withdraw()
+			done()
+		}
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -89,13 +94,18 @@ func (r *Request) abort() proto.FetchFailRequest {
 	return proto.FetchFailRequest{RequestID: r.paused.RequestID, ErrorReason: proto.NetworkErrorReasonAborted}
 }
 
-// Drop fails the request. It reports whether that came too late: the user's browser
-// lets go of a request as its tab closes, and sends one that is to outlive its page.
-func (r *Request) Drop() (tooLate bool) {
+// Drop fails the request.
+func (r *Request) Drop() {
 	defer r.unhold()
-	err := r.abort().Call(r.session)
-	_, connected := r.session.wire.(*socket)
-	return connected && errors.Is(err, cdp.ErrSessionNotFound)
+	r.sighting.drop(r.abort().Call(r.session))
+}
+
+func (r *Request) block() {
+	r.sighting.drop(proto.FetchFailRequest{RequestID: r.paused.RequestID, ErrorReason: proto.NetworkErrorReasonBlockedByClient}.Call(r.session))
+}
+
+func (r *Request) resume() error {
+	return proto.FetchContinueRequest{RequestID: r.paused.RequestID}.Call(r.session)
 }
 
 // Send lets the request go, unchanged, or says why it did not.
@@ -105,11 +115,11 @@ func (r *Request) Send() error {
 		if r.Document {
 			r.checker.guard.OfferPrivate(r.URL, err)
 		}
-		block(r.session, r.paused)
+		r.block()
 		return err
 	}
 	r.checker.notePassed(r)
-	if (proto.FetchContinueRequest{RequestID: r.paused.RequestID}).Call(r.session) != nil {
+	if !r.sighting.send(r.resume) {
 		return errors.New("the page gave it up while it waited")
 	}
 	return nil

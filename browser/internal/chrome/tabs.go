@@ -41,11 +41,12 @@ type attachment struct {
 
 func guardTabs(ctx context.Context, browser session, c *checker) (*tabGuard, error) {
 	g := &tabGuard{browser: browser, checker: c, guarded: map[proto.TargetTargetID]func() error{}, origins: map[string]bool{}}
+	c.closing = &closingGuard{browser: browser, checker: c, frames: map[proto.PageFrameID]bool{}}
 	browser.claim(browser.id, func(event *cdp.Event) { g.handle(browser, event) })
-	err := proto.TargetSetAutoAttach{
+	err := errors.Join(c.closing.setPatterns(ctx, false), proto.TargetSetAutoAttach{
 		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true,
 		Filter: proto.TargetTargetFilter{{Type: "page"}, {Type: "shared_worker"}},
-	}.Call(session{browser.link, ctx, browser.id})
+	}.Call(session{browser.link, ctx, browser.id}))
 	if err != nil {
 		return nil, fmt.Errorf("the browser cannot be guarded (%w); use a current Chrome, Chromium or Edge", err)
 	}
@@ -79,12 +80,7 @@ func (g *tabGuard) claim(id proto.TargetSessionID) session {
 // handle runs on the link's reading goroutine.
 func (g *tabGuard) handle(from session, event *cdp.Event) {
 	if paused, ok := readPaused(event); ok {
-		if paused.ResourceType == proto.NetworkResourceTypeDocument {
-			g.mu.Lock()
-			g.origins[originOf(paused.Request.URL)] = true
-			g.mu.Unlock()
-		}
-		go g.checker.answer(from, paused)
+		g.paused(g.checker.newRequest(from, paused))
 	}
 	var a attachment
 	switch event.Method {
@@ -97,6 +93,20 @@ func (g *tabGuard) handle(from session, event *cdp.Event) {
 			g.attached(from, a)
 		}
 	}
+}
+
+func (g *tabGuard) paused(r *Request) {
+	if r.session.id == g.browser.id {
+		go g.checker.closing.answer(r)
+		return
+	}
+	if r.Document {
+		g.mu.Lock()
+		g.origins[originOf(r.paused.Request.URL)] = true
+		g.mu.Unlock()
+	}
+	g.checker.closing.note(r)
+	go g.checker.answer(r)
 }
 
 func (g *tabGuard) attached(parent session, a attachment) {
@@ -114,6 +124,7 @@ func (g *tabGuard) attached(parent session, a attachment) {
 			_ = proto.TargetDetachFromTarget{SessionID: s.id}.Call(parent)
 		}()
 	default:
+		g.checker.closing.noteFrame(proto.PageFrameID(info.TargetID))
 		wait := sync.OnceValue(func() error { return g.watch(s, info.Type) })
 		if top {
 			g.guarded[info.TargetID] = wait

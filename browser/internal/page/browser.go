@@ -109,16 +109,24 @@ func (b *Browser) begin(ctx context.Context) (err error) {
 // Close ends a launched browser. In the user's, it closes the tabs that we opened.
 func (b *Browser) Close() error {
 	if !b.options.Launched {
-		ctx, cancel := context.WithTimeout(b.life, 5*time.Second)
-		defer cancel()
-		for _, t := range b.Tabs() {
-			if t.Info().Own {
-				_ = t.Close(ctx) // it may have closed itself
-			}
-		}
+		b.closeOwnTabs()
 	}
 	b.end(ErrGone)
 	return errors.Join(b.chrome.Close(), os.RemoveAll(b.staging))
+}
+
+func (b *Browser) closeOwnTabs() {
+	ctx, cancel := context.WithTimeout(b.life, 5*time.Second)
+	defer cancel()
+	defer b.chrome.GuardClosing(ctx)()
+	for _, t := range b.Tabs() {
+		if t.Info().Own {
+			_ = t.Close(ctx) // it may have closed itself
+		}
+	}
+	// Nothing says when a closed page's last requests have reached the guard, which ends with the connection.
+	const lastRequests = 500 * time.Millisecond
+	b.await(ctx, lastRequests, func() bool { return false })
 }
 
 // Gone reports whether the browser has died or been closed.

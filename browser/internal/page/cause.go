@@ -39,7 +39,7 @@ func (t *Tab) endTrace() {
 // Unprompted reports whether a request comes from a script that was not set going
 // since TraceCauses, as a page's polling does. In doubt it reports false.
 func (b *Browser) Unprompted(id proto.NetworkRequestID) (unprompted bool) {
-	b.await(b.life, 250*time.Millisecond, func() bool { // its tab hears of it at about the same time
+	b.await(b.life, time.Second, func() bool { // its tab hears of it by another way, which can lag on a busy computer
 		return slices.ContainsFunc(b.tabs, func(t *Tab) bool {
 			r := t.inFlight[id]
 			unprompted = r != nil && r.unprompted
@@ -71,26 +71,4 @@ func (b *Browser) FailureOf(id proto.NetworkRequestID) string {
 		}
 		return ""
 	})
-}
-
-// LeaveBeforeClosing has the document's tab go to a blank page before it closes. What
-// a page sends as its tab closes passes no guard in the user's own browser.
-func (d *Doc) LeaveBeforeClosing() { d.tab.browser.update(func() { d.tab.leaveFirst = d }) }
-
-// leave does that. With force it overrules a page that objects.
-func (t *Tab) leave(ctx context.Context, force bool) {
-	d := locked(t.browser, func() *Doc { return t.leaveFirst })
-	if d == nil || d.Gone() {
-		return
-	}
-	go proto.PageNavigate{URL: Blank}.Call(t.browser.on(t.life, t.sessionID())) //nolint:errcheck // the tab closes in any case
-	t.browser.await(ctx, 2*time.Second, func() bool { return d.Gone() || t.info.Dialog != nil })
-	if force && t.Info().Dialog != nil && t.Answer(ctx, true, "") == nil {
-		t.browser.await(ctx, 2*time.Second, d.Gone)
-	}
-	t.Pause(ctx, 500*time.Millisecond) // for its last requests to reach the guard
-	// The browser would send a held request as its tab closed.
-	for ctx.Err() == nil && t.browser.options.Holding() {
-		time.Sleep(20 * time.Millisecond)
-	}
 }

@@ -115,6 +115,7 @@ func (t *Tab) handleFrames(m *rod.Message) {
 	})
 	when(m, func(e *proto.RuntimeExecutionContextCreated) {
 		frame := proto.PageFrameID(e.Context.AuxData["frameId"].Str())
+		b.chrome.NoteFrame(frame)
 		if e.Context.Name != worldName || t.refused[frame] {
 			return
 		}

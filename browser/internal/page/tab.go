@@ -88,8 +88,6 @@ type Tab struct {
 	// paused and challenges take the events of a tab that downloads or signs in.
 	paused     chan *proto.FetchRequestPaused
 	challenges chan *proto.FetchAuthRequired
-	// leaveFirst is set by [Doc.LeaveBeforeClosing].
-	leaveFirst *Doc
 }
 
 func newTab(b *Browser, info *proto.TargetTargetInfo) *Tab {
@@ -206,7 +204,7 @@ func (t *Tab) Activate(ctx context.Context) error {
 // open and the error is ErrDialog. A page that cannot answer is closed regardless.
 func (t *Tab) AskToClose(ctx context.Context) error {
 	err := t.Ready(ctx)
-	if t.leave(ctx, false); err == nil && !t.Info().Hung {
+	if err == nil && !t.Info().Hung {
 		if err = (proto.PageClose{}).Call(t.on(ctx)); err == nil {
 			t.Pause(ctx, t.browser.options.SilenceLimit)
 		}
@@ -222,7 +220,6 @@ func (t *Tab) AskToClose(ctx context.Context) error {
 
 // Close closes the tab without asking its page.
 func (t *Tab) Close(ctx context.Context) error {
-	t.leave(ctx, true)
 	if _, err := (proto.TargetCloseTarget{TargetID: t.target}).Call(t.browser.on(ctx, "")); err != nil {
 		return err
 	}
