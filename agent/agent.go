@@ -62,6 +62,9 @@ type Config struct {
 	// CostErrsHigh says that Cost only guesses at the price.
 	CostErrsHigh bool
 
+	// NoHistory leaves [Run.History] empty, so that a run of any length takes the same memory.
+	NoHistory bool
+
 	Recorder Recorder
 	// Observe receives every event in order, on one goroutine of its own. It
 	// may call any method of the run but Wait and Close.

@@ -106,6 +106,9 @@ func (r *Run) keep(report *Report) {
 		}
 		report.Address = r.address
 	}
+	if r.cfg.NoHistory {
+		return
+	}
 	kept := *report
 	kept.Target.Frame, kept.Target.Detail, kept.Target.Evidence, kept.Result.Frame = nil, nil, nil, nil
 	r.history = append(r.history, kept)

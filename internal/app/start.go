@@ -192,6 +192,7 @@ func (s *Session) config(task Task, grants *consent.Grants) agent.Config {
 		Hooks:        []agent.Hook{hook},
 		Timeout:      settings.Approval.Timeout,
 		Together:     true,
+		NoHistory:    true, // The record has the steps.
 		AskUser:      !s.Options.Serve,
 		Standing: func(request agent.Request) (agent.Answer, bool) {
 			if request.Kind == agent.AskConsent && s.Options.HostConsent && !task.Again && !s.ExposesPrivateApps() {

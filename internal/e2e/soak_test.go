@@ -15,10 +15,11 @@ import (
 
 	"github.com/jezek/xgb/res"
 
+	"chaperone/agent"
 	"chaperone/internal/testkit/xtest"
 )
 
-const earlySteps, allSteps = 200, 2000
+const perRound, earlySteps, allSteps = 10, 200, 2000
 
 // statField returns a number of /proc/PID/stat, counted as in proc(5).
 func statField(t *testing.T, pid, n int) float64 {
@@ -46,7 +47,7 @@ func TestSoakLoadAtRest(t *testing.T) {
 		start func(*seat)
 	}{
 		"idle":             {1, func(s *seat) { s.start(); s.button(false, primary) }},
-		"between calls":    {1, func(s *seat) { c, _ := s.openForClient("<button>Go</button>"); s.cmd = c.cmd }},
+		"between calls":    {1, func(s *seat) { s.cmd = s.openForClient().cmd }},
 		"a card in panel":  {3, func(s *seat) { s.onHost(clickAt(s.probe().Centre())); s.card() }},
 		"a card in window": {3, startBrowserCard},
 	} {
@@ -99,7 +100,7 @@ func xResources(t *testing.T, desk *xtest.Desktop) (count float64) {
 // soak repeats a round of ten steps, and compares the hundred steps before step
 // 200 with the hundred before step 2,000.
 func (s *seat) soak(c *client, round func(n int)) {
-	const perRound, stretch = 10, 10
+	const stretch = 10
 	t, pid := s.t, c.cmd.Process.Pid
 	var samples []footprint
 	for n := range allSteps / perRound {
@@ -118,7 +119,7 @@ func (s *seat) soak(c *client, round func(n int)) {
 		growth, slack float64
 		of            func(footprint) float64
 	}{
-		{"MB of memory", 1.2, 0, func(f footprint) float64 { return f.megabytes }},
+		{"MB of memory", 1.1, 0, func(f footprint) float64 { return f.megabytes }},
 		{"ms a step", 1.2, 0, func(f footprint) float64 { return f.milliseconds }},
 		{"open files", 1, 4, func(f footprint) float64 { return f.files }},
 		{"processes", 1, 1, func(f footprint) float64 { return f.processes }},
@@ -147,39 +148,63 @@ func (s *seat) endWithGoroutines(c *client) {
 	})
 }
 
-const unasked = "approval: {ask: risky}\n"
+// openForClient has an MCP client open a page.
+func (s *seat) openForClient() *client {
+	host, _ := formSite(s.t, "<button>Go</button>")
+	s.write("config.yaml", browserSettings(s.t, "", host))
+	c := dial(s.t, s.server())
+	s.approveCall(c, "browser_navigate", fmt.Sprintf(`{"url": "http://%s/"}`, host))
+	return c
+}
 
-// openForClient has an MCP client open a page, and returns the input that does so.
-func (s *seat) openForClient(page string) (c *client, open string) {
-	host, _ := formSite(s.t, page)
-	s.wide = true
-	s.write("config.yaml", unasked+browserSettings(s.t, "", host))
-	c, open = dial(s.t, s.server()), fmt.Sprintf(`{"url": "http://%s/"}`, host)
-	first := c.begin("browser_navigate", open)
-	s.approve()
-	<-first
-	return c, open
+// approveCall makes a call that has one card. Unlike [attended.do] it does not
+// read the record, which would take longer with each step.
+func (s *seat) approveCall(c *client, tool, input string) {
+	s.t.Helper()
+	a, done := attended{seat: s}, c.begin(tool, input)
+	xtest.Eventually(s.t, "the card of "+tool, a.isAsking)
+	a.yes()
+	xtest.Eventually(s.t, "the result of "+tool, func() bool { return len(done) > 0 })
+	if result := <-done; result == nil || result.IsError {
+		s.t.Fatalf("%s %s: %s", tool, input, textOf(result))
+	}
+}
+
+// planOrLook is the first step of a round: a new plan in every tenth, and otherwise a screenshot.
+func (s *seat) planOrLook(c *client, round int, places, screenshot string) {
+	if round%10 == 0 {
+		s.approveCall(c, "propose_plan", fmt.Sprintf(`{"goal": "Write the notes from %d on", "steps": ["Read", "Write"], %s}`, round, places))
+	} else {
+		c.call(screenshot, `{}`)
+	}
 }
 
 func TestSoakBrowser(t *testing.T) {
-	s := seatAt(t, xtest.Start(t, 1280, 800))
-	c, open := s.openForClient(`<h1>Notes</h1><input aria-label=Note><button onclick="list.append(document.querySelector('input').value)">Add</button><p id=list>`)
+	s, site := seatAt(t, xtest.Start(t, 1280, 800)), newWriteSite(t)
+	folder := site.add(`<h1>Notes</h1><input id=note aria-label=Note><button onclick="list.append(note.value); post('notes', 'text=' + note.value)">Next</button><p id=list>`)
+	s.write("config.yaml", browserSettings(t, "", site.host))
+	c := dial(t, s.server())
 	s.soak(c, func(n int) {
 		note := fmt.Sprint("note ", n)
+		s.planOrLook(c, n, fmt.Sprintf(`"sites": [%q]`, site.host), "browser_screenshot")
 		c.call("browser_new_tab", `{}`)
-		c.call("browser_navigate", open)
+		c.call("browser_navigate", fmt.Sprintf(`{"url": "http://%s%s/page"}`, site.host, folder))
 		page := c.call("browser_read_page", `{}`)
 		c.call("browser_type", fmt.Sprintf(`{"ref": %q, "text": %q}`, c.pick(page, `"Note" \[(ref_\d+)`), note))
-		c.pick(c.call("browser_left_click", fmt.Sprintf(`{"ref": %q}`, c.pick(page, `"Add" \[(ref_\d+)`))), "("+note+")")
-		c.call("browser_screenshot", `{}`)
-		c.call("browser_find", `{"query": "add button"}`)
-		c.call("browser_get_page_text", `{}`)
+		next := c.pick(c.call("browser_find", `{"query": "next button"}`), `"Next" \[(ref_\d+)`)
+		s.approveCall(c, "browser_left_click", fmt.Sprintf(`{"ref": %q}`, next)) // The plan covers the click, and its write is held.
+		c.pick(c.call("browser_get_page_text", `{}`), "("+note+")")
+		xtest.Eventually(t, note, func() bool { return slices.Contains(site.received(folder), "POST notes text="+note) })
 		tabs := c.call("browser_list_tabs", `{}`)
 		if c.pick(tabs, `(\d+) tabs`) != "2" {
 			t.Fatal(tabs)
 		}
 		c.call("browser_close_tab", fmt.Sprintf(`{"tab_id": %q}`, c.pick(tabs, `(?s).*\ntab (\w+):`)))
 	})
+	held := slices.DeleteFunc(s.entries(agent.EntryWrite), func(e agent.Entry) bool { return e.By != agent.ByUser })
+	if got := site.received(folder); len(got) != allSteps/perRound || len(held) != len(got) {
+		t.Errorf("the server got %d writes, and the user approved %d", len(got), len(held))
+	}
 	s.endWithGoroutines(c)
 }
 
@@ -187,19 +212,21 @@ func TestSoakScreen(t *testing.T) {
 	desk := xtest.Start(t, 1280, 800)
 	desk.Accessibility()
 	s, form := seatAt(t, desk), desk.Form("Order", "Name", "Street")
-	s.write("config.yaml", unasked)
 	c := dial(t, s.server("--on", "host", "--host-consent"))
 	s.soak(c, func(n int) {
-		for _, field := range []string{"Name", "Street"} {
-			at, text := form.At(field), fmt.Sprint("Grüße ", n)
-			c.call("computer_triple_click", fmt.Sprintf(`{"x": %d, "y": %d}`, at.X, at.Y))
-			c.call("computer_type", fmt.Sprintf(`{"text": %q}`, text))
-			c.call("computer_screenshot", `{}`)
-			c.call("computer_zoom", `{"region": [0, 0, 400, 300]}`)
-			c.call("computer_cursor_position", `{}`)
-			if got := form.Value(field); got != text {
-				t.Fatalf("%s holds %q, want %q", field, got, text)
-			}
+		text, at := fmt.Sprint("Grüße ", n), form.At("Street")
+		s.planOrLook(c, n, `"apps": ["Order Form"]`, "computer_screenshot")
+		name := c.pick(c.call("computer_find", `{"query": "name"}`), `textbox "Name" \[(ref_\d+)`)
+		c.call("computer_triple_click", fmt.Sprintf(`{"ref": %q}`, name))
+		c.call("computer_type", fmt.Sprintf(`{"text": %q}`, text))
+		c.pick(c.call("computer_read_window", `{}`), "("+text+")")
+		c.call("computer_triple_click", fmt.Sprintf(`{"x": %d, "y": %d}`, at.X, at.Y))
+		c.call("computer_type", fmt.Sprintf(`{"text": %q}`, text))
+		c.call("computer_screenshot", `{}`)
+		c.call("computer_zoom", `{"region": [0, 0, 400, 300]}`)
+		c.call("computer_cursor_position", `{}`)
+		if got := []string{form.Value("Name"), form.Value("Street")}; got[0] != text || got[1] != text {
+			t.Fatalf("the fields hold %q, want %q", got, text)
 		}
 	})
 	s.wantNothingHeld()

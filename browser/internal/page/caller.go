@@ -62,7 +62,7 @@ func (l caller) Call(ctx context.Context, session, method string, params any) ([
 		ctx, release = l.supervised(ctx)
 		defer release()
 	}
-	reply, err := l.browser.chrome.Rod.Call(ctx, session, method, params)
+	reply, err := l.browser.chrome.Call(ctx, session, method, params)
 	if err != nil && ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}

@@ -58,13 +58,17 @@ func dropStopEvent(a fyne.App) {
 // a dozen times a second, for as long as a field has the focus.
 func disableAnimations(a fyne.App) {
 	if runtime.GOOS != "darwin" { // There Fyne needs the settings to be of its own type.
-		fyne.SetCurrentApp(unanimatedApp{a})
+		fyne.SetCurrentApp(unanimatedApp{a, unanimatedSettings{a.Settings()}})
 	}
 }
 
-type unanimatedApp struct{ fyne.App }
+type unanimatedApp struct {
+	fyne.App
+	// settings is made once, as Fyne asks for it with each size and colour that it looks up.
+	settings fyne.Settings
+}
 
-func (a unanimatedApp) Settings() fyne.Settings { return unanimatedSettings{a.App.Settings()} }
+func (a unanimatedApp) Settings() fyne.Settings { return a.settings }
 
 type unanimatedSettings struct{ fyne.Settings }
 
