@@ -93,7 +93,7 @@ func (p *plan) locate(ctx context.Context, wanted tool.Locator) (ref string, err
 // within keeps the lines whose context has the words of a key.
 func (p *plan) within(ctx context.Context, lines []page.Line, key string) ([]page.Line, error) {
 	var exact, renumbered []page.Line
-	_, unnumbered, numbered := strings.Cut(key, " · ")
+	_, unnumbered, numbered := strings.Cut(key, tool.WordSeparator)
 	if _, err := strconv.Atoi(strings.TrimSuffix(strings.Fields(key + " .")[0], ".")); err != nil {
 		numbered = false
 	}

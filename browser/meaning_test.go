@@ -132,3 +132,40 @@ func TestCellsWithNoTextAndMarkedFiguresKeepTheirMeaning(t *testing.T) {
 	r.has(r.do("get_page_text").Text, "Bo | (checked) | soon")
 	r.has(r.do("read_page").Text, "partly checked")
 }
+
+func TestDropDownOfDivsIsNamedByItsLabelOrItsFaceAndOpensByItsFrame(t *testing.T) {
+	r := newRig(t)
+	text := r.open(`<label>Labels</label><div style="cursor: pointer; position: relative; height: 30px"><input type=hidden>Choose
+		<input role=combobox style="position: absolute; inset: 0; width: 100%; opacity: .1" onclick="tell('opened')"></div>
+		<button role=menu aria-controls=items>Add file<div id=items><a role=menuitem href=/new>New</a></div></button>
+		<div role=combobox tabindex=0 aria-expanded=true>Author<div role=listbox><div role=option>Ada</div></div></div>`).Text
+	r.has(text, `combobox "Labels"`, `menu "Add file"`, `value="Author"`)
+	r.has(r.do("left_click", "ref", r.refIn(text, `clickable "Choose"`)).Text, "Clicked combobox 'Labels'")
+	r.wantHeard("opened")
+}
+
+func TestControlsThatAHoverBringsOntoThePageAreListed(t *testing.T) {
+	r := newRig(t)
+	text := r.open(`<style>span { position: relative; left: -9999em } p:hover span { position: static }</style>
+		<p><a href=/post>Hello</a> <span><button onclick="tell('trashed')">Trash</button></span></p>`).Text
+	r.has(r.do("find", "query", "trash").Text, "hover over its row first")
+	r.do("left_click", "ref", r.refIn(r.do("hover", "ref", r.refIn(text, "Hello")).Text, `button "Trash"`))
+	r.wantHeard("trashed")
+}
+
+func TestEnterReachesAFieldThatTypingHasRenamed(t *testing.T) {
+	r := newRig(t)
+	r.open(`<p contenteditable aria-label="Empty block" oninput="this.ariaLabel = 'Paragraph'" onkeydown="event.key == 'Enter' && tell(this.innerText)"></p>`)
+	r.do("type", "ref", r.ref("Empty block"), "text", "Tea\n")
+	r.wantHeard("Tea")
+}
+
+func TestGroupOfAFormIsNoRowAndAPartOfADialogIsNoDialog(t *testing.T) {
+	r := newRig(t)
+	r.open(`<form><div class=field><input aria-label=User value=ada></div><div class=field><a href=/help>Forgot it?</a><input aria-label=Code></div><button>Go</button></form>
+		<div role=dialog aria-label="Save your changes"><div class=dialog-actions style="position: absolute; right: 0"><button aria-haspopup=true>Save page</button></div>
+		<input aria-label=Summary value=Draft></div>`)
+	sending, saving := r.inspect("type", "ref", r.ref("Code"), "text", "7\n"), r.inspect("left_click", "ref", r.ref("Save page"))
+	r.has(fmt.Sprint(sending.Context.Kind, sending.Context.Fields), "form", "User ada")
+	r.has(fmt.Sprint(saving.Context.Title, saving.Context.Fields, saving.Opens), "Save your changes", "Summary Draft", "true")
+}

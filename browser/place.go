@@ -44,7 +44,7 @@ func (p *plan) clickPoint(ctx context.Context, e page.Element) (page.Spot, error
 	case spot.Facts.Disabled && !p.lookOnly:
 		return spot, fmt.Errorf("%s is disabled; do what the page asks for first, or wait", p.label(spot.Facts))
 	case spot.Obstacle == page.Outside:
-		return spot, fmt.Errorf("%s cannot be scrolled into view; open whatever holds it first", p.label(spot.Facts))
+		return spot, fmt.Errorf("%s cannot be scrolled into view; open whatever holds it, or hover over its row, first", p.label(spot.Facts))
 	case spot.Obstacle == page.Covered:
 		return spot, fmt.Errorf("%s is covered by %s; close that first", p.label(spot.Facts), p.coverOf(spot))
 	case spot.Obstacle == page.Filled:

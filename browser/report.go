@@ -182,6 +182,9 @@ func (r *report) tellChanges(after page.Reading, moved bool, info page.Info) {
 		r.say(position(after))
 	}
 	added, removed := elements.Difference(r.before.Lines, after.Lines)
+	if r.target.Gesture == tool.Move && len(added) == 0 && r.before.Above == after.Above { // It may bring controls in from off the page.
+		added, _ = elements.Difference(inView(r.before.Lines), inView(after.Lines))
+	}
 	reordered := elements.Reordered(r.before.Lines, after.Lines)
 	switch {
 	case len(reordered) > 0:
@@ -209,13 +212,16 @@ func (r *report) tellEarlierChanges(after page.Reading) {
 	if r.memory.shown = after; last.Doc != after.Doc || r.before.Doc != after.Doc || last.Above != r.before.Above {
 		return
 	}
-	inView := slices.DeleteFunc(slices.Clone(r.before.Lines), func(l page.Line) bool { return !l.InView })
-	came, _ := elements.Difference(last.Lines, inView)
+	came, _ := elements.Difference(last.Lines, inView(r.before.Lines))
 	gone, _ := elements.Difference(after.Lines, came)
 	if came, _ = elements.Difference(gone, came); len(came) > 0 {
 		r.say("Before this call, these had come or changed:")
 		r.list("", came, changeBudget/2, "read the page with "+prefix+"read_page")
 	}
+}
+
+func inView(lines []page.Line) []page.Line {
+	return slices.DeleteFunc(slices.Clone(lines), func(l page.Line) bool { return !l.InView })
 }
 
 func (s *Set) heading(info page.Info) string {

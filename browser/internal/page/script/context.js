@@ -5,6 +5,7 @@
 /** @typedef {{kind: ContextKind, parts: Element[], listed: boolean}} Holder listed says that it is one of several alike */
 
 const rowSelector = 'tr,li,article,[role=row],[role=listitem],[role=treeitem],[role=option],[role=article]';
+const dialogSelector = 'dialog,[role=dialog],[role=alertdialog],[aria-modal=true]';
 const menuSelector = '[role=menu],[role=listbox],.dropdown-menu';
 const terminalSelector = '.xterm,x-screen,.terminal,[role=terminal]';
 
@@ -16,8 +17,11 @@ const tokensOf = (el) => `${attr(el, 'id') ?? ''} ${attr(el, 'class') ?? ''}`.tr
 
 /** @param {Element} el */
 function isDialog(el) {
-  if (is(el, 'dialog,[role=dialog],[role=alertdialog],[aria-modal=true]')) return true;
-  return tokensOf(el).some((token) => /modal|dialog|popup|confirm/.test(token)) && /fixed|absolute/.test(getComputedStyle(el).position);
+  if (is(el, dialogSelector)) return true;
+  const named = tokensOf(el).filter((token) => /modal|dialog|popup|confirm/.test(token));
+  if (!named.length || !/fixed|absolute/.test(getComputedStyle(el).position)) return false;
+  // The parts of a dialog are named after it.
+  return named.some((token) => /popup|confirm/.test(token)) || getComputedStyle(el).position === 'fixed' || !nearest(el, (e) => is(e, dialogSelector));
 }
 
 const [elementBefore, elementAfter] = [getter(Element, 'previousElementSibling'), getter(Element, 'nextElementSibling')];
@@ -45,7 +49,9 @@ function isListed(row, el) {
     if (roleOf(other) !== role) return false;
     // 'Delete Ada' is a twin of 'Delete Bob', and 'Follow' of 'Unfollow'.
     const sameClass = attr(el, 'class') !== null && attr(other, 'class') === attr(el, 'class');
-    return role !== 'button' || nameOf(other, role).split(' ')[0] === name.split(' ')[0] || (sameClass && is(row, rowSelector));
+    // The fields of a form are built alike too, and are no list.
+    const byName = role === 'button' || (role === 'textbox' && !is(row, rowSelector) && formOf(el) !== null && !holds(row, formOf(el)));
+    return !byName || nameOf(other, role).split(' ')[0] === name.split(' ')[0] || (sameClass && is(row, rowSelector));
   };
   return siblingsLike(row).some((other) => row === el || [...(rootOf(other) ?? other).querySelectorAll(tagOf(el))].slice(0, 30).some(twin));
 }

@@ -130,6 +130,7 @@ function find({ query, limit }) {
       ...best.map((match) => {
         const line = { ...lineOf(match.item, true), name: clip(match.item.name, 200), depth: 0, frame: false, score: match.score };
         if (!line.control) line.states = match.item.hints || line.states;
+        if (line.control && rectOf(match.item.el).right + scrollX < -innerWidth) line.states = `${line.states} (put out of sight; hover over its row first)`.trim();
         if (twins(match) && near(match)) line.states = `${line.states} near=${JSON.stringify(clip(match.near, 80))}`.trim();
         return line;
       }),

@@ -55,6 +55,7 @@ function factsOf(el) {
     disabled: isDisabled(el),
     checked: kind === 'toggle' && isChecked(el),
     expanded: attr(el, 'aria-expanded') === 'true' || (kind === 'select' && CSS.supports('selector(:open)') && is(el, ':open')),
+    opens: is(el, '[aria-expanded],[aria-haspopup]:not([aria-haspopup=false])'),
     multiple: el.multiple === true,
     number: el instanceof HTMLInputElement && el.type === 'number',
     mixed: kind === 'toggle' && isMixed(el),
@@ -153,6 +154,8 @@ function aim({ id, align }) {
       }
     }
   }
+  // A drop-down's frame may lie wholly beneath its search box, which then opens it.
+  if (cover && facts.role === 'clickable' && holds(el, cover) && factsOf(cover).kind === 'text') return aim({ id: idOf(cover), align: '' });
   const obstacle = !cover ? 'outside' : holds(el, cover) ? 'filled' : 'covered';
   return { id, facts, box: plainBox(rectOf(surfaces[0])), obstacle, cover: cover ? coverOf(cover, el) : undefined };
 }

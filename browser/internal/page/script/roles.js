@@ -138,7 +138,8 @@ function looseLabel(el) {
   for (const outer of [...lineage(el)].slice(0, 6)) {
     const before = outer.previousElementSibling;
     if (before instanceof HTMLLabelElement) return before.control ? '' : contentOf(before);
-    if (before instanceof Element && (isField(before) || inside(before, 'input,textarea,select'))) break;
+    const field = 'input:not([type=hidden]),textarea,select';
+    if (before instanceof Element && (is(before, field) || inside(before, field))) break;
   }
   return '';
 }
@@ -166,6 +167,9 @@ function hoverLabel(el) {
   return only && (inside(el, 'svg,img,i') || contentOf(el, labels[0]) || !rendered(labels[0])) ? tidy(rawTextOf(labels[0])) : '';
 }
 
+/** Returns the words on a drop-down itself, without those of the list that it holds. @param {Element} el */
+const faceOf = (el) => contentOf(el, inside(el, `[id="${CSS.escape(attr(el, 'aria-controls') ?? '')}"],[role=listbox],[role=menu]`));
+
 /** @param {Element} el @param {string} role */
 function nameOf(el, role) {
   const own = () => {
@@ -187,7 +191,7 @@ function nameOf(el, role) {
     return controlRoles.has(role) && !namedByContent.has(role) ? looseLabel(el) || textBefore(el) : '';
   };
   if (is(el, '.ace_text-input')) return labelOf(el).replace(/,? ?Cursor at row \d+/, '') || 'Code editor';
-  return clip(labelOf(el) || tidy(own()) || tidy(hint()) || nearby(), 200);
+  return clip(labelOf(el) || tidy(own()) || tidy(hint()) || nearby() || (/^(menu|combobox)$/.test(role) && is(el, ':is(div,span,button):is([aria-expanded],[aria-controls])') ? faceOf(el) : ''), 200);
 }
 
 /** Fields that were ever for a password, or that were given a secret. @type {WeakSet<Element>} */
@@ -270,7 +274,7 @@ function valueOf(el, role) {
   // innerText would put an empty line between paragraphs.
   const paragraphs = isEditor(el) && [...el.childNodes].every((node) => node instanceof HTMLElement && !getComputedStyle(node).display.startsWith('inline'));
   if (isEditor(el)) return (paragraphs ? [...el.children].map((p) => p.innerText.replace(/\n$/, '')).join('\n') : el.innerText).trim();
-  return attr(el, 'aria-valuetext') ?? attr(el, 'aria-valuenow') ?? (role === 'combobox' ? contentOf(el) : '');
+  return attr(el, 'aria-valuetext') ?? attr(el, 'aria-valuenow') ?? (role === 'combobox' ? faceOf(el) : '');
 }
 
 /** Returns what follows the ref on an element's line. @param {Element} el @param {string} role */

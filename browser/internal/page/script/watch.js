@@ -56,7 +56,8 @@ function keyFault(event) {
   if (met && event.key === 'Enter' && event.type === 'keypress') return activationFault(focused());
   if (met && event.type !== 'keydown' && event.type !== 'beforeinput') return '';
   const now = focused();
-  if (now === el) return !met || event.key === 'Enter' ? difference(el, facts) : '';
+  // An editor may rename a field once it has text.
+  if (now === el) return !met || event.key === 'Enter' ? difference(el, met && facts.kind === 'text' ? { ...facts, name: factsOf(el).name } : facts) : '';
   // Pages pass the focus along a row of boxes, as for a code or a card number.
   const next = factsOf(now);
   // A sheet opens a cell's editor as the first key goes down, and that key's character lands there.
