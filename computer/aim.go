@@ -132,7 +132,7 @@ func (s *Set) named(ctx context.Context, wanted tool.Locator, layout *tool.Frame
 	front, _ := l.inFront() // One may yet come.
 	for _, w := range front {
 		o, _ := s.outline(ctx, l.stack, w, layout) // It may yet be readable.
-		lines := slices.DeleteFunc(s.searchable(o), func(l line) bool { return l.Element == handle{} })
+		lines := slices.DeleteFunc(s.searchable(o, wanted.Name), func(l line) bool { return l.Element == handle{} })
 		matches := elements.Named(lines, strings.ReplaceAll(wanted.Role, " ", ""), s.secrets.scrub(wanted.Name))
 		if wanted.In != "" {
 			matches = slices.DeleteFunc(matches, func(m line) bool { return !s.standsBeside(ctx, l.stack, o, m.Element, wanted.In) })

@@ -24,6 +24,7 @@ func (e *evidence) closesWindow() bool {
 		left.Max.X, right.Min.X = bar.Min.X+width, bar.Max.X-width
 		return e.plan.stroke.Path[0].In(right) || e.plan.stroke.Path[0].In(left) && (thisSystem.closesAtLeft || e.plan.stroke.Clicks > 1)
 	}
-	size := cornerSize * e.set.scale()
-	return at.element.Role == screen.RoleButton && at.element.Box.Overlaps(image.Rect(w.Content.Max.X-size, w.Content.Min.Y, w.Content.Max.X, w.Content.Min.Y+size))
+	// A button with words, as 'Done' in a header bar, is judged by them. A wide one has some.
+	size, box := cornerSize*e.set.scale(), at.element.Box
+	return at.element.Role == screen.RoleButton && !at.element.Worded && 4*box.Dx() < 7*box.Dy() && box.Overlaps(image.Rect(w.Content.Max.X-size, w.Content.Min.Y, w.Content.Max.X, w.Content.Min.Y+size))
 }

@@ -101,7 +101,7 @@ func (r reading) surroundings() surroundings {
 	// Filling in a field sends none of the others.
 	fills := isField(r.element) && r.seen.keyEffects.presses.ID == "" && r.seen.keyEffects.maybe == nil && !r.seen.keyEffects.beyond
 	switch {
-	case r.element.Role == screen.RoleCell:
+	case r.element.Role == screen.RoleCell || r.element.Role == screen.RoleRowHeader:
 		r.cell(&c)
 	case i >= 0 && r.isListed(r.Parts[i]):
 		c.Kind = tool.InRow

@@ -212,6 +212,30 @@ func TestRefOfAReusedRowIsStaleAndAShownPasswordStaysUnread(t *testing.T) {
 	says(t, r.do("left_click", byRef(r.refIn(list, `menuitem "Large"`))).Text, `combobox "Large"`)
 }
 
+const gtkPayment = `import gi; gi.require_version("Gtk", "3.0")
+from gi.repository import Gtk
+window, box, bar = Gtk.Window(title="Payment", default_width=900, default_height=500), Gtk.VBox(), Gtk.Toolbar()
+amount, add = Gtk.ToolItem(), Gtk.ToolButton(label="Add")
+amount.add(Gtk.Entry(tooltip_text="Amount", text="12"))
+def ask(_): Gtk.Dialog(title="Details", transient_for=window, modal=True).show()
+add.connect("clicked", ask)
+for item in (amount, add): bar.add(item)
+for widget in (bar, Gtk.RadioButton(tooltip_text="Cleared"), Gtk.Button(label="Send")): box.pack_start(widget, False, False, 40)
+window.add(box); window.show_all(); Gtk.main()`
+
+func TestTooltipNamesAControlAndAModalDialogKeepsClicksFromItsWindow(t *testing.T) {
+	r := namedRig(t)
+	r.Application("Payment", "/usr/bin/python3", "-c", gtkPayment)
+	window := r.read(`radio "Cleared"`)
+	r.do("left_click", byRef(r.refIn(window, `textbox "Amount"`)))
+	equal(t, "what Enter in the tool bar may press", fmt.Sprint(r.inspect("key", text("Return")).Labels), "[Add]")
+	says(t, fmt.Sprint(r.inspect("key", text("Tab Tab Return")).MayPress), "Send")
+
+	says(t, r.do("left_click", byRef(r.refIn(window, `button "Add"`))).Text, `"Details" dialog`)
+	_, err := r.tryInspect("left_click", byRef(r.refIn(window, `button "Add"`)))
+	errorSays(t, err, "has a dialog open")
+}
+
 const qtOptions = `from PyQt5.QtWidgets import *
 app, window, group = QApplication([]), QWidget(windowTitle="Options"), QGroupBox("Paper")
 size, layout = QComboBox(), QVBoxLayout(group)

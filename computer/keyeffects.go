@@ -17,11 +17,14 @@ type keyEffects struct {
 	beyond bool
 	// presses is the control that Enter or an underlined letter stands for.
 	presses screen.Element
-	// maybe names the controls of which the keys might press any.
-	maybe []string
+	// maybe names the controls of which the keys might press any, and mayPress those that are not private.
+	maybe, mayPress []string
 	// password says that text might go on into a password field.
 	password bool
 }
+
+// beside is how far from a field its own button stands, in logical pixels.
+const beside = 80
 
 var (
 	cursorKeys = []string{"up", "down", "left", "right", "home", "end", "pageup", "pagedown"}
@@ -114,10 +117,16 @@ func (s *Set) keyEffectsOf(ctx context.Context, p plan, seen *scene) keyEffects 
 	for _, control := range controls {
 		underlined := keyRoute.mnemonic != "" && control.Mnemonic == keyRoute.mnemonic
 		works := control.Role == screen.RoleButton || control.Role == screen.RoleMenuItem
+		// Enter in a tool bar's field can stand only for a button beside it, and a tool bar's button only for a field beside it.
+		if field := at.element; keyRoute.submits && !keyRoute.beyond && (field.InBar || control.InBar) && (field.ID == "" || field.TakesText() && !field.Box.Empty()) {
+			works = works && field.ID != "" && control.Box.Overlaps(field.Box.Inset(-beside*s.scale()))
+		}
 		if underlined && found.presses.ID == "" {
 			found.presses = control
 		} else if underlined || keyRoute.activates && works {
-			found.maybe = append(found.maybe, control.Name)
+			if found.maybe = append(found.maybe, control.Name); !seen.isPrivate(control.Box) {
+				found.mayPress = append(found.mayPress, control.Name)
+			}
 		}
 		found.password = found.password || keyRoute.writes && control.Password
 	}

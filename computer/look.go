@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"chaperone/agent/tool"
+	"chaperone/computer/internal/likeness"
 	"chaperone/computer/screen"
 	"chaperone/internal/plain"
 	"chaperone/internal/toolarg"
@@ -150,13 +151,13 @@ func (s *Set) settle(ctx context.Context, area image.Rectangle) {
 	}
 	s.acted = time.Time{}
 	s.driver.Drain(ctx)
-	var before []byte
+	var before *image.RGBA
 	screen.PollEvery(ctx, stillTime, settleLimit, func() bool {
 		picture, err := s.capture(ctx, area)
-		if err != nil || bytes.Equal(picture.Pix, before) {
+		if err != nil || before != nil && likeness.SameButForCaret(before, picture, s.scale()) {
 			return true // a failure shows again in the look itself
 		}
-		before = picture.Pix
+		before = picture
 		return false
 	})
 }

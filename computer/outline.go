@@ -71,7 +71,30 @@ func (s *Set) outline(ctx context.Context, stack screen.Stack, w screen.Window, 
 		o.items = append(o.items, item)
 	}
 	o.tellTwinsApart()
-	return o, err
+	return o.withCells(), err
+}
+
+// withCells makes items of the later cells of each row. They are found by their column, and not listed.
+func (o outline) withCells() outline {
+	var items, headers []screen.Item
+	for _, item := range o.items {
+		if items = append(items, item); item.Role == screen.RoleColumnHeader && item.Name != "" {
+			headers = append(headers, item)
+		}
+		for i, cell := range item.Cells {
+			for _, header := range slices.Backward(headers) {
+				if x := centre(cell.Box).X; header.Depth == item.Depth && x >= header.Box.Min.X && x < header.Box.Max.X {
+					items = append(items, screen.Item{
+						Part: screen.Part{Element: cell}, Key: fmt.Sprint(item.Key, "\x00", i), Depth: item.Depth + 1,
+						Column: header.Name, Row: append([]string{item.Name}, item.Row...), Extent: item.Extent,
+					})
+					break
+				}
+			}
+		}
+	}
+	o.items = items
+	return o
 }
 
 // tellTwinsApart makes the words beside a control part of what it is, if another row has
@@ -139,6 +162,7 @@ func (s *Set) lineOf(o outline, item screen.Item, longest int) line {
 	case item.Value != item.Name || item.TakesText():
 		quoted("value", item.Value)
 	}
+	quoted("column", item.Column)
 	quoted("row", strings.TrimRight(strings.Join(item.Row, " | "), " |"))
 	for i, on := range []bool{item.Checked, item.Selected, item.Expanded, item.Disabled, item.Focused && item.TakesText()} {
 		if on {
@@ -156,7 +180,9 @@ func (s *Set) lineOf(o outline, item screen.Item, longest int) line {
 func (s *Set) lines(o outline, longest int) (lines []line) {
 	var row image.Rectangle
 	for _, item := range o.items {
-		if !item.InSheet {
+		if item.Column != "" {
+			continue
+		} else if !item.InSheet {
 			lines, row = append(lines, s.lineOf(o, item, longest)), image.Rectangle{}
 			continue
 		} else if item.Value == "" {
@@ -175,11 +201,15 @@ func (s *Set) lines(o outline, longest int) (lines []line) {
 	return lines
 }
 
-// searchable has a line for every item, with the words that stand beside it.
-func (s *Set) searchable(o outline) (lines []line) {
+// searchable has a line for every item, with the words that stand beside it. A row's later
+// cells have one only if the query is their text or names their column.
+func (s *Set) searchable(o outline, query string) (lines []line) {
 	for _, item := range o.items {
+		if item.Column != "" && item.Name != query && !strings.Contains(strings.ToLower(query), strings.ToLower(item.Column)) {
+			continue
+		}
 		l := s.lineOf(o, item, maxName)
-		l.Depth, l.Near = 0, s.secrets.scrub(strings.Join(o.beside(item), " · "))
+		l.Depth, l.Near = 0, s.secrets.scrub(strings.Join(o.beside(item), tool.WordSeparator))
 		lines = append(lines, l)
 	}
 	return lines
@@ -192,6 +222,8 @@ func (o outline) beside(item screen.Item) []string {
 		return nil
 	case item.InSheet:
 		return []string{item.Value}
+	case item.Column != "":
+		return append([]string{item.Column}, item.Row...)
 	case item.Role == screen.RoleCell || item.Group || item.Key == "":
 		return item.Row
 	}

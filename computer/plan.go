@@ -253,8 +253,8 @@ func (s *Set) hasFocus(ctx context.Context, w screen.Window, id string) bool {
 	focus, _ := s.driver.Focus() // In doubt it has not.
 	ctx, cancel := context.WithTimeout(ctx, readLimit)
 	defer cancel()
-	element, _ := s.driver.FocusIn(ctx, w)
-	return focus.ID == w.ID && element.ID == id
+	element, err := s.driver.FocusIn(ctx, w)
+	return err == nil && focus.ID == w.ID && element.ID == id
 }
 
 func planKeys(r request) (plan, error) {

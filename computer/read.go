@@ -72,7 +72,7 @@ func (s *Set) findByWords(ctx context.Context, r request, layout *tool.Frame) (t
 	for _, w := range windows {
 		var o outline
 		if o, err = s.outline(ctx, l.stack, w, layout); err == nil {
-			lines = append(lines, s.searchable(o)...)
+			lines = append(lines, s.searchable(o, r.Query)...)
 		}
 	}
 	if lines == nil && err != nil {

@@ -97,6 +97,8 @@ func (s *Set) tellWindow(ctx context.Context, out *report, l windowList, w scree
 		s.told.note(w, lines)
 	} else if errors.Is(err, screen.ErrNeedsRestart) || errors.Is(err, screen.ErrStalled) {
 		out.say("It was not read: " + err.Error() + ".")
+	} else if w.Menu {
+		out.say("It was not read: " + whyUnread(err).Error() + ".")
 	}
 }
 

@@ -81,7 +81,12 @@ func (s *Set) findWindows(p plan, layout *tool.Frame) (*scene, error) {
 		return nil, fmt.Errorf("%s is in a black rectangle: %w", toolarg.Spell(layout.FromSurface(at)), screen.ErrPrivate)
 	}
 	for _, end := range p.ends() {
-		seen.spots = append(seen.spots, spot{window: stack.At(end)})
+		w := stack.At(end)
+		blocks := func(dialog screen.Window) bool { return dialog.Modal && dialog.Parent == w.ID && end.In(w.Content) }
+		if slices.ContainsFunc(stack, blocks) && p.target.Gesture != tool.Move {
+			return nil, fmt.Errorf("that window takes no input while it has a dialog open; finish or close the dialog first (%slist_windows shows it)", prefix)
+		}
+		seen.spots = append(seen.spots, spot{window: w})
 	}
 	s.notePrivate(seen)
 	return seen, nil

@@ -81,8 +81,12 @@ type Target struct {
 	// option or a drop target, and on the element itself where Name differs from
 	// what it shows. They are for hooks alone, as they may hold a password.
 	Labels []string `json:"-"`
+	// MayPress are those of the Labels that keys would reach only by moving on from the element.
+	MayPress []string `json:"-"`
 	// Icon is what a page calls the picture on a control that has no words.
 	Icon string `json:"-"`
+	// Opens marks a page's control that says that it opens a menu or a panel.
+	Opens bool `json:"-"`
 	// Foreign marks a tab that the agent neither opened nor has switched to,
 	// or for CloseTab, one that it did not open.
 	Foreign bool `json:"foreign,omitempty"`

@@ -29,6 +29,8 @@ export interface Window {
   surface: Box;
   parent: number;
   shown: boolean;
+  /** Whether it keeps all input from its parent. */
+  modal?: boolean;
   /** For how many milliseconds it has kept its place. Only a helper that takes no pictures tells. */
   still?: number;
 }

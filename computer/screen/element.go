@@ -49,8 +49,6 @@ type Part struct {
 	// Caret and Selection are those of a field that has the focus.
 	Caret     int
 	Selection string
-	// InBar marks a part of a tool bar.
-	InBar bool
 }
 
 // ErrUnreadable reports a window whose application does not say what is in it.
@@ -58,14 +56,16 @@ var ErrUnreadable = errors.New("the application does not describe its window")
 
 // The roles that the desktop tools treat specially. The others are plain words too.
 const (
-	RoleButton    = "button"
-	RoleCell      = "cell"
-	RoleMenu      = "menu"
-	RoleMenuItem  = "menu item"
-	RoleSearchBox = "searchbox"
-	RoleTerminal  = "terminal"
-	RoleText      = "text"
-	RoleTextBox   = "textbox"
+	RoleButton       = "button"
+	RoleCell         = "cell"
+	RoleColumnHeader = "columnheader"
+	RoleRowHeader    = "rowheader"
+	RoleMenu         = "menu"
+	RoleMenuItem     = "menu item"
+	RoleSearchBox    = "searchbox"
+	RoleTerminal     = "terminal"
+	RoleText         = "text"
+	RoleTextBox      = "textbox"
 )
 
 // An Element is a control in a window. The zero Element is an unknown one.
@@ -89,6 +89,10 @@ type Element struct {
 	Toggles, Checked bool
 	// Opens marks a control whose job is to open a menu.
 	Opens bool
+	// Worded marks a control that is known to show words, and no mere icon.
+	Worded bool
+	// InBar marks a part of a tool bar.
+	InBar bool
 }
 
 // TakesText reports whether the element is a field.

@@ -24,6 +24,10 @@ type Item struct {
 	// Row has the text of the other cells in a cell's row, and Extent covers them too.
 	Row    []string
 	Extent image.Rectangle
+	// Cells are those other cells, where they can be aimed at.
+	Cells []Element
+	// Column is set for one of those Cells that has been made an Item, to the heading above it.
+	Column string
 	// Shown is the part of a long Value that is in view.
 	Shown string
 	// Note says what a Group, or Shown, leaves out.

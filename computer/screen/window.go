@@ -58,6 +58,8 @@ type Window struct {
 	// Dialog marks a window that says that it belongs to another, and Parent is that one's ID if it is known.
 	Dialog bool
 	Parent uint64
+	// Modal marks a Dialog that keeps all input from its Parent.
+	Modal bool
 	// Bar marks a task bar or a dock.
 	Bar bool
 	// Popup marks a window that the window manager leaves alone, and Menu one

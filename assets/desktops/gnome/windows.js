@@ -177,6 +177,7 @@ export class Windows {
       id: window.get_id(), ...processOf(window), classes: classesOf(window), title: window.get_title() ?? '', kind,
       frame: box(frame), surface: box(native ? window.get_buffer_rect() : window.frame_rect_to_client_rect(frame)),
       parent: window.get_transient_for()?.get_id() ?? 0, shown: actor.visible && !window.minimized,
+      modal: window.get_window_type() === WindowType.MODAL_DIALOG,
     }];
   }
 

@@ -80,7 +80,7 @@ function describe(w) {
   return {
     id: idOf(w), pid: w.pid, classes: [w.resourceClass, w.resourceName, w.desktopFileName].filter((name) => name), title: w.caption, kind: kindOf(w),
     frame: box(w.frameGeometry), surface: box(decorated ? w.clientGeometry : w.bufferGeometry), parent: idOf(w.transientFor),
-    shown: here && !w.minimized && !w.hidden, still: Date.now() - (changed.get(idOf(w)) ?? 0),
+    modal: w.modal, shown: here && !w.minimized && !w.hidden, still: Date.now() - (changed.get(idOf(w)) ?? 0),
   };
 }
 

@@ -22,6 +22,7 @@ interface KWindow {
   bufferGeometry: Rect;
   clientGeometry: Rect;
   transientFor: KWindow | null;
+  modal: boolean;
   desktops: unknown[];
   activities: string[];
   deleted: boolean;

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"chaperone/agent/tool"
 	"chaperone/computer/screen"
 )
 
@@ -31,7 +32,7 @@ func (r *Reader) Around(ctx context.Context, w screen.Window, e screen.Element) 
 			switch item := n.role == roleListItem || slices.Contains([]string{"icon", "treeitem"}, cmp.Or(controls[n.role], captions[n.role])); {
 			case n.is(stateManages):
 				around.Selected = append(around.Selected, v.selectedIn(n, e)...)
-				if e.Role == screen.RoleCell && e.Box.Overlaps(v.box(n)) {
+				if (e.Role == screen.RoleCell || e.Role == screen.RoleRowHeader) && e.Box.Overlaps(v.box(n)) {
 					around.Row = v.rowIn(n, e.Box)
 				}
 			case item && n.is(stateSelected):
@@ -50,6 +51,8 @@ func (v *view) bearsOn(n *node, e screen.Element) bool {
 	switch {
 	case n.is(stateManages), n.role == roleMenuBar, n.role == roleStatusBar:
 		return false
+	case n.role == roleFrame && v.scale > 0 && v.box(n).Empty(): // Qt puts a panel behind a tab by moving it out of the window.
+		return false
 	case n.role == roleToolBar:
 		return e.Box.Overlaps(v.box(n))
 	case n.liesIn(roleWebDocument) && !v.box(n).Overlaps(image.Rect(v.window.Area.Min.X, e.Box.Min.Y-pageReach, v.window.Area.Max.X, e.Box.Max.Y+pageReach)):
@@ -64,12 +67,14 @@ func (n *node) liesIn(outer role) bool {
 
 func (v *view) part(n *node) screen.Part {
 	if n.roleName() == "" { // a label in a row is not that row
-		return screen.Part{Element: screen.Element{ID: n.id(), Role: screen.RoleText, Name: v.name(n.ref), Box: v.box(n)}, InBar: n.liesIn(roleToolBar)}
+		return screen.Part{Element: screen.Element{ID: n.id(), Role: screen.RoleText, Name: v.title(n), Box: v.box(n), InBar: n.liesIn(roleToolBar)}}
 	}
-	p := screen.Part{Element: v.element(n), InBar: n.liesIn(roleToolBar)}
+	p := screen.Part{Element: v.element(n)}
 	switch {
 	case n.role == roleSpreadsheet:
 		return screen.Part{}
+	case n.role == roleTextDocument:
+		v.readDocument(&p, n)
 	case p.Password:
 		p.Value = strings.Repeat("•", int(min(max(property[int32](v.query, n.ref, "Text", "CharacterCount"), 0), maxValue)))
 	case (p.TakesText() || p.InSheet) && v.offers(n, "Text"):
@@ -79,6 +84,11 @@ func (v *view) part(n *node) screen.Part {
 		}
 	case n.role == roleComboBox:
 		p.Value = v.name(n.ref)
+		if n.toolkit == gtk4 && p.Value == p.Name { // Its value is the one row of a list inside it.
+			if shown := first(v.walk(v.children(n), outsideTables), func(n *node) bool { return n.role == roleLabel && n.liesIn(roleListItem) }); shown != nil {
+				p.Value = v.title(shown)
+			}
+		}
 	}
 	return p
 }
@@ -138,7 +148,7 @@ func (v *view) selectedIn(table *node, e screen.Element) []screen.Part {
 			names = append(names, v.cellWords(cell))
 			p.Box = p.Box.Union(v.box(&node{ref: cell, shift: table.shift, zoom: table.zoom}).Intersect(area))
 		}
-		p.Name = strings.Join(slices.DeleteFunc(names, func(name string) bool { return name == "" }), " · ")
+		p.Name = strings.Join(slices.DeleteFunc(names, func(name string) bool { return name == "" }), tool.WordSeparator)
 		return p
 	})
 	if len(rows) > maxRows {

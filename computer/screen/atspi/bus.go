@@ -32,6 +32,7 @@ type Reader struct {
 	met sync.Map
 	// passwords has the ids of the fields that were ever for one. "Show password" makes them plain.
 	passwords sync.Map
+	shown     shownLog
 
 	mu     sync.Mutex
 	conn   *dbus.Conn
@@ -124,15 +125,16 @@ type query struct {
 	ctx    context.Context
 	end    context.CancelFunc
 	asking chan struct{}
-	// passwords is the Reader's.
+	// passwords and shown are the Reader's.
 	passwords *sync.Map
+	shown     *shownLog
 	// inWindow has all places asked for from the corner of their window.
 	inWindow bool
 }
 
 // begin returns a query even if there is no bus. Its err is then [screen.ErrUnreadable].
 func (r *Reader) begin(ctx context.Context) *query {
-	q := &query{conn: r.connection(ctx), asking: make(chan struct{}, maxAsking), passwords: &r.passwords}
+	q := &query{conn: r.connection(ctx), asking: make(chan struct{}, maxAsking), passwords: &r.passwords, shown: &r.shown}
 	q.ctx, q.end = context.WithCancel(ctx)
 	return q
 }

@@ -21,6 +21,9 @@ func (n *node) roleName() string {
 // control returns the control that a node is or lies in, or nil. What lies in
 // a tab's page or in a menu is no part of the tab or the menu.
 func (n *node) control() *node {
+	if document := n.document(); document != nil {
+		return document
+	}
 	if n.roleName() == screen.RoleButton && n.parent != nil && n.parent.role == roleComboBox {
 		return n.parent
 	}
@@ -53,9 +56,9 @@ func (v *view) element(n *node) screen.Element {
 	}
 	e := screen.Element{
 		ID: control.id(), Role: control.roleName(), Box: v.box(control),
-		Password: v.isPassword(control), Multiline: control.is(stateMultiline), Checked: control.is(stateChecked),
+		Password: v.isPassword(control), Multiline: control.is(stateMultiline) || control.role == roleTextDocument, Checked: control.is(stateChecked),
 		Focusable: control.is(stateFocusable) && control.is(stateSensitive), Toggles: control.role == roleToggleButton,
-		Opens: v.opensMenu(control),
+		Opens: v.opensMenu(control), InBar: control.liesIn(roleToolBar),
 	}
 	if control.role == roleCell {
 		// A table makes its cells anew each time that it is asked.
@@ -66,6 +69,12 @@ func (v *view) element(n *node) screen.Element {
 		v.nameField(&e, control)
 	} else {
 		v.nameControl(&e, control)
+	}
+	if e.Name == "" && control.role != roleCell && !control.liesIn(roleWebDocument) {
+		e.Name = v.nearestName(control, e.TakesText())
+	}
+	if control.isHeader() {
+		e.ID = control.headerID(e.Name)
 	}
 	if e.InSheet {
 		e.ID, e.Multiline = control.parent.parent.id()+e.Name, false
@@ -117,11 +126,12 @@ func (v *view) nameControl(e *screen.Element, control *node) {
 		for _, part := range v.walk(v.children(control), func(n *node) bool { return n.roleName() == "" || n.role == roleCell && n.toolkit == gtk4 }) {
 			if captions[part.role] == screen.RoleText || part.role == roleCell {
 				names = append(names, v.title(part))
+				e.Worded = e.Worded || names[len(names)-1] != ""
 			}
 		}
 	}
 	if e.Role == screen.RoleButton && names[0] == "" {
-		names = append(names, control.cleaned(strings.TrimSpace(property[string](v.query, control.ref, "Accessible", "Description"))))
+		names = append(names, v.tooltip(control))
 	}
 	for _, name := range names {
 		if e.Name == "" {
@@ -131,6 +141,33 @@ func (v *view) nameControl(e *screen.Element, control *node) {
 		}
 	}
 }
+
+func (v *view) tooltip(n *node) string {
+	return n.cleaned(strings.TrimSpace(property[string](v.query, n.ref, "Accessible", "Description")))
+}
+
+// nearestName is for a control with no name: its tooltip, or the name of a container that is hardly larger.
+func (v *view) nearestName(control *node, isField bool) string {
+	name, own := v.tooltip(control), v.extents(control).Size()
+	widest := own.X + own.X/2
+	if isField {
+		widest = own.X + 2*own.Y // with the button of its drop-down
+	}
+	for n := control.parent; name == "" && n != nil && (n.role == rolePanel || n.role == roleFiller); n = n.parent {
+		if size := v.extents(n).Size(); size.X > widest || size.Y > own.Y+own.Y/2 {
+			break
+		}
+		name = cmp.Or(v.label(n), v.title(n), v.tooltip(n))
+	}
+	return name
+}
+
+func (n *node) isHeader() bool {
+	return n.toolkit == qt && strings.HasSuffix(controls[n.role], "header")
+}
+
+// headerID is needed because Qt makes a table's headers anew each time that it is asked.
+func (n *node) headerID(name string) string { return n.parent.id() + n.roleName() + name }
 
 var typeName = regexp.MustCompile(`^([A-Z][a-z]+){2,}$`)
 
@@ -148,10 +185,13 @@ func (v *view) ownTitle(n *node) string {
 }
 
 func (n *node) cleaned(name string) string {
-	if n.toolkit != gtk4 || n.role == roleLabel {
+	if n.toolkit != gtk4 || n.role == roleLabel && name != "GtkLabel" {
 		return name
-	} else if half := name[:len(name)/2]; name == half+" "+half {
-		return half
+	}
+	for _, whole := range []string{name, strings.Replace(name, "_", "", 1)} { // The first time it has the mark of its underlined letter.
+		if half := whole[:len(whole)/2]; whole == half+" "+half {
+			return half
+		}
 	}
 	return typeName.ReplaceAllString(name, "")
 }

@@ -1,6 +1,7 @@
 package atspi
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"slices"
@@ -57,6 +58,18 @@ func (v *view) itemsInLong(list *node, clip image.Rectangle) []screen.Item {
 	if list.parent != nil && list.parent.role == roleSpreadsheet {
 		return v.itemsInSheet(list, area)
 	}
+	return joinRows(slices.Concat(v.headers(list, area), slices.Concat(each(v.inLong(list, area), func(cell placed) []screen.Item {
+		if n := v.node(cell.ref, list); n != nil && n.isControl() {
+			return v.withInnerControls(n, v.item(n, cell.box.Intersect(area)), area)
+		} else if n != nil {
+			return v.itemsOf(n, area)
+		}
+		return nil
+	})...)))
+}
+
+// inLong returns the children of a long list that lie in an area, row by row.
+func (v *view) inLong(list *node, area image.Rectangle) []placed {
 	corner := v.cornerOf(area)
 	var rows []placed
 	for _, indent := range []int{40, 8, 80} { // Icons stand off the edge, and a tree is indented.
@@ -64,31 +77,51 @@ func (v *view) itemsInLong(list *node, clip image.Rectangle) []screen.Item {
 			break
 		}
 	}
-	return joinRows(slices.Concat(v.headers(list, area), slices.Concat(each(rows, func(first placed) []screen.Item {
-		cells := []placed{first}
+	return slices.Concat(each(rows, func(first placed) []placed {
 		if first.box.Max.X < area.Max.X-v.pixels(probeStep) || first.box.Min.X > area.Min.X+v.pixels(probeStep) {
-			cells = v.probe(list, area, image.Pt(corner.X, (first.box.Min.Y+first.box.Max.Y)/2), false)
+			return v.probe(list, area, image.Pt(corner.X, (first.box.Min.Y+first.box.Max.Y)/2), false)
 		}
-		return slices.Concat(each(cells, func(cell placed) []screen.Item {
-			if n := v.node(cell.ref, list); n != nil && n.isControl() {
-				return v.withInnerControls(n, v.item(n, cell.box.Intersect(area)), area)
-			} else if n != nil {
-				return v.itemsOf(n, area)
-			}
-			return nil
-		})...)
-	})...)))
+		return []placed{first}
+	})...)
+}
+
+// focusInLong returns the child of a long list that keys go to, or nil. Qt does not tell what is selected.
+func (v *view) focusInLong(list *node) *node {
+	if list.toolkit != qt {
+		return v.node(call[ref](v.query, list.ref, prefix+"Selection.GetSelectedChild", int32(0)), list)
+	}
+	return first(v.nodes(each(v.inLong(list, v.box(list)), func(cell placed) ref { return cell.ref }), list), func(n *node) bool { return n.is(stateFocused) })
+}
+
+// headerAt returns the header of a table's column or row at a point, which Qt's hit test leaves out, or else the table.
+func (v *view) headerAt(table *node, p image.Point) *node {
+	if table.toolkit != qt || !v.offers(table, "Table") {
+		return table
+	}
+	headers := v.columnHeaders(table)
+	if beside := v.probe(table, v.box(table), p, false); beside != nil {
+		row := call[int32](v.query, table.ref, prefix+"Table.GetRowAtIndex", call[int32](v.query, beside[0].ref, prefix+"Accessible.GetIndexInParent"))
+		headers = append(headers, v.nodes([]ref{call[ref](v.query, table.ref, prefix+"Table.GetRowHeader", row)}, table)...)
+	}
+	return cmp.Or(first(headers, func(n *node) bool { return p.In(v.box(n)) }), table)
+}
+
+func (v *view) columnHeaders(table *node) (headers []*node) {
+	for column := range min(property[int32](v.query, table.ref, "Table", "NColumns"), maxCells) {
+		if n := v.node(call[ref](v.query, table.ref, prefix+"Table.GetColumnHeader", column), table); n != nil && n.isControl() {
+			headers = append(headers, n)
+		}
+	}
+	return headers
 }
 
 func (v *view) headers(table *node, area image.Rectangle) (items []screen.Item) {
 	if !v.offers(table, "Table") {
 		return nil
 	}
-	for column := range min(property[int32](v.query, table.ref, "Table", "NColumns"), maxCells) {
-		if n := v.node(call[ref](v.query, table.ref, prefix+"Table.GetColumnHeader", column), table); n != nil && n.isControl() {
-			if box := v.box(n); box.Overlaps(area) {
-				items = append(items, v.item(n, box.Intersect(area)))
-			}
+	for _, n := range v.columnHeaders(table) {
+		if box := v.box(n); box.Overlaps(area) {
+			items = append(items, v.item(n, box.Intersect(area)))
 		}
 	}
 	return items
@@ -103,7 +136,7 @@ func (v *view) leftOut(list *node, items []screen.Item) string {
 	if v.offers(list, "Table") {
 		total = property[int32](v.query, list.ref, "Table", "NRows")
 	}
-	shown := len(slices.DeleteFunc(slices.Clone(items), func(item screen.Item) bool { return item.Depth > 0 || item.Role == "columnheader" }))
+	shown := len(slices.DeleteFunc(slices.Clone(items), func(item screen.Item) bool { return item.Depth > 0 || item.Role == screen.RoleColumnHeader }))
 	if int(total) <= shown {
 		return ""
 	}

@@ -117,13 +117,15 @@ func (v *view) item(n *node, box image.Rectangle) screen.Item {
 		item.ID = map[bool]string{true: n.id(), false: n.parent.id()}[n.parent.role == roleTable]
 	case n.role == roleCell:
 		item.ID, item.Name = n.parent.id(), cmp.Or(item.Name, v.cellWords(n.ref))
+	case n.isHeader():
+		item.ID = n.headerID(item.Name)
 	case n.role == roleTerminal:
 		count := property[int32](v.query, n.ref, "Text", "CharacterCount")
 		item.Value = strings.TrimSpace(v.textOf(n.ref, max(0, count-maxValue), count))
 	case item.Name == "":
 		item.Part = v.part(n)
 	}
-	if len(item.Value) > longText && item.Multiline && !item.Password && n.role != roleTerminal {
+	if len(item.Value) > longText && item.Multiline && !item.Password && n.role != roleTerminal && n.role != roleTextDocument {
 		item.Shown, item.Note = v.textInView(n, box)
 	}
 	item.Box, item.InBar = box, n.liesIn(roleToolBar)
@@ -212,6 +214,7 @@ func joinRows(items []screen.Item) (joined []screen.Item) {
 			*row, row.Extent = item, extent
 		} else {
 			row.Row, row.Key, row.Extent = append(row.Row, item.Name), row.Key+"\x00"+item.Name, extent
+			row.Cells = append(row.Cells, item.Element)
 		}
 	}
 	return joined

@@ -82,7 +82,10 @@ func (v *view) elementAt(p image.Point) screen.Element {
 			found, names = append(found, e), append(names, e.Name)
 		}
 	}
-	if len(found) == 1 {
+	// An older GTK 4 lists the hidden pages of a stack too, and a label there takes no click.
+	if controls := slices.DeleteFunc(slices.Clone(found), func(e screen.Element) bool { return e.Role == screen.RoleText }); len(controls) == 1 && v.top.toolkit == gtk4 {
+		return controls[0]
+	} else if len(found) == 1 {
 		return found[0]
 	}
 	return screen.Element{Labels: names}
@@ -97,7 +100,10 @@ func (v *view) leavesAt(n *node, p image.Point) []*node {
 		children = v.children(n)
 	}
 	if n.is(stateManages) || n.role == roleWebDocument || n.partial {
-		return []*node{v.hit(n, p)}
+		if leaf := v.hit(n, p); leaf != n {
+			return []*node{leaf}
+		}
+		return []*node{v.headerAt(n, p)}
 	}
 	boxes := each(children, v.box)
 	var leaves []*node
@@ -169,7 +175,12 @@ func (r *Reader) FocusIn(ctx context.Context, w screen.Window) (screen.Element, 
 		if table := first(nodes, func(n *node) bool { return n.is(stateFocused) && n.is(stateManages) && n.parent != nil }); focus == nil && table != nil && table.parent.role == roleSpreadsheet {
 			focus = v.cursorCell(table)
 		} else if focus == nil && table != nil {
-			focus = v.node(call[ref](v.query, table.ref, prefix+"Selection.GetSelectedChild", int32(0)), table)
+			focus = v.focusInLong(table)
+		} else if active && v.top.toolkit == qt && !slices.ContainsFunc(nodes, func(n *node) bool { return n.is(stateFocused) }) {
+			// In Qt 5 only a table does not say that it has the focus, and each says it of its current cell.
+			if cells := slices.DeleteFunc(each(slices.DeleteFunc(nodes, outsideTables), v.focusInLong), func(n *node) bool { return n == nil }); len(cells) == 1 {
+				focus = cells[0]
+			}
 		}
 		return v.element(focus)
 	})
@@ -200,8 +211,22 @@ func (r *Reader) DefaultIn(ctx context.Context, w screen.Window) (screen.Element
 		if w.Menu {
 			return screen.Element{}
 		}
-		return v.element(first(v.walk([]*node{v.top}, outsideTables), func(n *node) bool { return n.is(stateDefault) }))
+		// A dialog that is built into a window has a default only for its own fields.
+		nodes := v.walk([]*node{v.top}, outsideTables)
+		return v.element(first(nodes, func(n *node) bool {
+			form := n.innerDialog()
+			return n.is(stateDefault) && (form == nil || slices.ContainsFunc(nodes, func(other *node) bool { return other.is(stateFocused) && other.innerDialog() == form }))
+		}))
 	})
+}
+
+func (n *node) innerDialog() *node {
+	for ; n.parent != nil; n = n.parent {
+		if n.role == roleDialog && n.toolkit == qt {
+			return n
+		}
+	}
+	return nil
 }
 
 // Reachable reports whether there is a bus to ask.

@@ -8,7 +8,10 @@ type role uint32
 const (
 	roleCheckMenuItem role = 8
 	roleComboBox      role = 11
+	roleDialog        role = 16
 	roleDirectoryPane role = 17
+	roleFiller        role = 20
+	roleFrame         role = 23
 	roleIcon          role = 26
 	roleLabel         role = 29
 	roleList          role = 31
@@ -17,6 +20,7 @@ const (
 	roleMenuBar       role = 34
 	roleMenuItem      role = 35
 	rolePageTab       role = 37
+	rolePanel         role = 39
 	rolePassword      role = 40
 	rolePopupMenu     role = 41
 	roleButton        role = 43
@@ -34,8 +38,10 @@ const (
 	roleToolBar       role = 63
 	roleParagraph     role = 73
 	roleEntry         role = 79
+	roleHeading       role = 83
 	roleSection       role = 85
 	roleSpreadsheet   role = 92
+	roleTextDocument  role = 94
 	roleWebDocument   role = 95
 	roleNotification  role = 101
 	roleStatic        role = 116
@@ -47,7 +53,7 @@ const (
 var controls = map[role]string{
 	7:                 "checkbox",
 	roleCheckMenuItem: screen.RoleMenuItem,
-	10:                "columnheader",
+	10:                screen.RoleColumnHeader,
 	roleComboBox:      "combobox",
 	13:                "icon",
 	roleListItem:      "option",
@@ -58,13 +64,13 @@ var controls = map[role]string{
 	roleButton:        screen.RoleButton,
 	44:                "radio",
 	roleRadioMenuItem: screen.RoleMenuItem,
-	47:                "rowheader",
+	47:                screen.RoleRowHeader,
 	roleScrollBar:     "scrollbar",
 	51:                "slider",
 	52:                screen.RoleTextBox, // a spin button
 	roleCell:          screen.RoleCell,
-	57:                "columnheader",
-	58:                "rowheader",
+	57:                screen.RoleColumnHeader,
+	58:                screen.RoleRowHeader,
 	roleTerminal:      screen.RoleTerminal,
 	roleToggleButton:  screen.RoleButton,
 	77:                screen.RoleTextBox, // an edit bar
@@ -77,19 +83,19 @@ var controls = map[role]string{
 
 // captions gives the name of each role that only shows something. Any role in
 // neither table is a container.
-var captions = map[role]string{roleIcon: "icon", 27: "img", roleLabel: screen.RoleText, 83: "heading", roleStatic: screen.RoleText}
+var captions = map[role]string{roleIcon: "icon", 27: "img", roleLabel: screen.RoleText, roleHeading: "heading", roleStatic: screen.RoleText}
 
 // groups gives the name of each container that has a line of its own in an outline.
 var groups = map[role]string{
-	2: "alert", roleDirectoryPane: "list", 16: "dialog", 30: "list", roleList: "list", roleMenuBar: "menubar", roleTable: "table",
-	roleToolBar: "toolbar", 65: "tree", 66: "table", 94: "document", roleWebDocument: "document", 98: "list",
+	2: "alert", roleDirectoryPane: "list", roleDialog: "dialog", 30: "list", roleList: "list", roleMenuBar: "menubar", roleTable: "table",
+	roleToolBar: "toolbar", 65: "tree", 66: "table", roleTextDocument: "document", roleWebDocument: "document", 98: "list",
 }
 
 // A toolkit is the name that an application gives for what draws it.
 type toolkit string
 
 // GTK 3 writes its name in lower case.
-const gtk4, chromium, gecko, gnomeShell toolkit = "GTK", "Chromium", "Gecko", "clutter"
+const gtk4, chromium, gecko, gnomeShell, qt toolkit = "GTK", "Chromium", "Gecko", "clutter", "Qt"
 
 // states is a set of AtspiStateType.
 type states uint64

@@ -54,6 +54,15 @@ func (q *query) node(object ref, parent *node) *node {
 	if n.role == roleNotification && n.toolkit == gnomeShell {
 		return nil // It may be a private application's, and is in the tree of every part of the shell.
 	}
+	if n.role == roleTextDocument { // It has children only for what is in view.
+		n.states &^= stateManages
+	}
+	// Qt says of every bar's current tab that it has the focus.
+	if n.role == rolePageTab && n.toolkit == qt && n.is(stateFocused) && parent != nil {
+		if n.states |= stateSelected; !parent.is(stateFocused) {
+			n.states &^= stateFocused
+		}
+	}
 	// Under Wayland, Chromium counts a page in the screen's pixels, and its own controls in the desktop's.
 	if n.role == roleWebDocument && n.toolkit == chromium && q.inWindow && n.zoom == 0 && parent != nil {
 		if own, holder := q.extents(n).Dx(), q.extents(parent).Dx(); holder > 0 {
@@ -175,6 +184,9 @@ func (q *query) applications(pid int) []ref {
 func (q *query) toplevels(pid int) []*node {
 	return slices.Concat(each(q.applications(pid), func(app ref) []*node {
 		tops, name := q.nodes(q.childRefs(app), nil), property[string](q, app, "Application", "ToolkitName")
+		if toolkit(name) == qt {
+			q.shown.watch(q, app)
+		}
 		if toolkit(name) == gnomeShell && len(tops) == 1 { // Its one window has a false place, and a panel that fills the screen.
 			tops = q.nodes(q.childRefs(tops[0].ref), nil)
 			tops = tops[:min(1, len(tops))]

@@ -28,7 +28,9 @@ func (q *query) view(w screen.Window) (*view, error) {
 	v := &view{query: q, window: w}
 	q.inWindow = w.Scale != 0
 	if tops := q.toplevels(w.PID); w.Menu {
-		v.findItems(tops)
+		if v.findItems(tops); v.items == nil && len(tops) > 0 {
+			v.findItems(q.looseMenus(tops[0]))
+		}
 	} else if w.Unplaced {
 		v.top = first(tops, func(top *node) bool { return top.windowID() == w.ID })
 	} else {

@@ -75,7 +75,8 @@ func near(e screen.Element) scope {
 
 // part describes a control or a label. For an editor it also returns the text in view, if that is not all.
 func (q *query) part(b *branch) (p screen.Part, shown string) {
-	p = screen.Part{Element: b.element(), InBar: b.liesIn(RoleToolBar)}
+	p.Element = b.element()
+	p.InBar = b.liesIn(RoleToolBar)
 	if !b.isLabel() && !b.is("link") {
 		p.Value = b.Value
 	}

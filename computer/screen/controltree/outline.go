@@ -149,7 +149,7 @@ func joinCells(parts [][]screen.Item) (joined [][]screen.Item) {
 func (q *query) group(b *branch) []screen.Item {
 	inner, box := q.itemsIn(b), b.Box.Intersect(b.clip)
 	own := screen.Item{Key: b.ID, Group: true, Extent: box, Note: leftOut(b, inner)}
-	own.Element, own.InBar = screen.Element{ID: b.ID, Role: b.Role, Name: b.Name, Box: box}, b.is(RoleToolBar)
+	own.Element = screen.Element{ID: b.ID, Role: b.Role, Name: b.Name, Box: box, InBar: b.is(RoleToolBar)}
 	if len(inner) == 0 && own.Note == "" {
 		return nil
 	}

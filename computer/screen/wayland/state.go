@@ -34,7 +34,7 @@ type (
 		Title, BusName string
 		Kind           kind
 		Frame, Surface box
-		Shown          bool
+		Shown, Modal   bool
 		Still          float64
 	}
 	kind string
@@ -154,6 +154,7 @@ func (v *view) describe(w window, r rules) screen.Window {
 		described.Bar = w.Kind == kindBar
 		described.Shell = w.Kind == kindRunBox || w.Kind == kindPreviews || screen.IsEmulator(class) || screen.IsRunBox(class, w.Title)
 		described.Dialog = w.Kind == kindDialog || !described.Popup && w.Parent != 0
+		described.Modal = described.Dialog && w.Modal
 		described.Editor = screen.IsEditor(class) && !described.Popup && !described.Dialog
 	}
 	return described

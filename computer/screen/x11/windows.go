@@ -223,6 +223,7 @@ func (f *windowFinder) describe(w window) screen.Window {
 			described.Parent = uint64(parent[0])
 		}
 		described.Dialog = !w.popup && f.isDialog(w.client)
+		described.Modal = described.Dialog && f.conn.HasAtom(w.client, "_NET_WM_STATE", "_NET_WM_STATE_MODAL")
 		described.Editor = screen.IsEditor(w.class) && !w.popup && !described.Dialog
 	}
 	if described.Tooltip {

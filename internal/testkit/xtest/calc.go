@@ -21,13 +21,19 @@ func PrepareCalc(t testing.TB, profile string) {
 // Calc opens a spreadsheet in LibreOffice, with a new profile. With no arguments it is an empty one.
 func (d *Desktop) Calc(args ...string) Window {
 	d.t.Helper()
+	return d.Office("calc", "LibreOffice Calc", args...)
+}
+
+// Office does the same for any part of LibreOffice.
+func (d *Desktop) Office(part, title string, args ...string) Window {
+	d.t.Helper()
 	profile := d.t.TempDir()
 	PrepareCalc(d.t, profile)
 	d.Launch("env", append([]string{
 		"SAL_USE_VCLPLUGIN=gtk3", "LC_ALL=C.UTF-8", "GSETTINGS_BACKEND=memory", "GIO_USE_VFS=local",
-		"soffice", "--calc", "--norestore", "--nologo", "-env:UserInstallation=file://" + profile,
+		"soffice", "--" + part, "--norestore", "--nologo", "-env:UserInstallation=file://" + profile,
 	}, args...)...)
-	return d.Await("LibreOffice Calc")
+	return d.Await(title)
 }
 
 // Maximise has the window manager maximise a window, or undo that.
