@@ -11,6 +11,7 @@ import (
 	"fyne.io/fyne/v2"
 	fyneapp "fyne.io/fyne/v2/app"
 	"fyne.io/fyne/v2/driver"
+	"fyne.io/fyne/v2/theme"
 )
 
 // NewApp returns a Fyne app that starts no session bus, logs no false alarms and shows no animations.
@@ -27,6 +28,7 @@ func NewApp(metadata fyne.AppMetadata) fyne.App {
 		_ = os.Setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:")
 	}
 	keepWorkingFolder()
+	dropSymbolFont()
 	log.SetOutput(&quietLog{out: log.Writer()})
 	fyneapp.SetMetadata(metadata)
 	a := fyneapp.NewWithID(metadata.ID)
@@ -43,6 +45,14 @@ func Run(a fyne.App, started func()) {
 		started()
 	})
 	a.Run()
+}
+
+// dropSymbolFont leaves arrows to the system's fonts. Fyne's own font for them has
+// no space, so the one in "← Back" would be drawn as a missing character.
+func dropSymbolFont() {
+	if symbols, ok := theme.DefaultSymbolFont().(*fyne.StaticResource); ok {
+		symbols.StaticContent = theme.DefaultTextFont().Content()
+	}
 }
 
 // dropStopEvent keeps Run from hanging at the end. Fyne 2.8 posts an event to

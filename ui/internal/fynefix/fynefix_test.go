@@ -4,7 +4,10 @@ import (
 	"slices"
 	"testing"
 
+	"fyne.io/fyne/v2"
 	fyneapp "fyne.io/fyne/v2/app"
+	"fyne.io/fyne/v2/test"
+	"fyne.io/fyne/v2/theme"
 )
 
 func TestWaitingWorkTakesOnePostAndKeepsItsOrder(t *testing.T) {
@@ -32,5 +35,14 @@ func TestFyneHasNoEventLeftToPostAtTheEnd(t *testing.T) {
 	dropStopEvent(a)
 	if life, ok := a.Lifecycle().(interface{ OnStopped() func() }); !ok || life.OnStopped() != nil {
 		t.Error("Fyne still has an event to post, or tells of it in another way")
+	}
+}
+
+func TestSpaceAfterAnArrowIsNoMissingCharacter(t *testing.T) {
+	dropSymbolFont()
+	test.NewTempApp(t).Settings().SetTheme(theme.DefaultTheme())
+	width := func(text string) float32 { return fyne.MeasureText(text, 20, fyne.TextStyle{}).Width }
+	if gap := width("← Back") - width("←Back"); gap <= 0 || gap > 14 {
+		t.Errorf("the space is %v wide in text of size 20", gap)
 	}
 }

@@ -70,7 +70,7 @@ func (v *view) addKeysPage() {
 	field := f.newField(strings.Join(refused, ", "))
 	f.addList("computer.refused_keys", "Keys that the agent may never press", field)
 	v.add("Keyboard",
-		heading("Your keys", "They work whichever window has the focus. Each is Ctrl, Alt or Super with one other key."),
+		heading("Your keys", "They work whichever window has the focus; under Wayland, only while the agent is on your screen. Each is Ctrl, Alt or Super with one other key."),
 		sideBySide(key("approve", "Approve", keys.Approve), key("decline", "Decline", keys.Decline)),
 		sideBySide(key("take_over", "Take over", keys.TakeOver), key("stop", "Stop", keys.Stop)),
 		sideBySide(key("panel", "Go to the panel", keys.Panel), kit.Layers()),
