@@ -2,6 +2,7 @@ package consent
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -100,7 +101,9 @@ func (p Policy) risk(t tool.Target) string {
 	}
 	for _, label := range labels {
 		text := words.Of(label)
-		if reason := riskOfLabel(t, text); reason != "" {
+		if reason := riskOfLabel(t, text); reason != "" && label != t.Submit && slices.Contains(t.MayPress, label) {
+			return fmt.Sprintf("its keys might go on to press '%.40s', and then %s", label, reason)
+		} else if reason != "" {
 			return reason
 		} else if slices.ContainsFunc(p.RiskyWords, text.Mentions) {
 			return "it has one of your risky words"
@@ -127,6 +130,8 @@ func riskOfLabel(t tool.Target, label words.Text) string {
 		switch {
 		case t.Role == "tab" && t.Gesture == tool.Click:
 			return false // it only shows its page
+		case (kind == words.Send || kind == words.Publish) && t.Role == "button" && t.Effect == "" && t.Gesture == tool.Click && t.Opens:
+			return false // what it opens has the button that does it, and a write would be held
 		case kind == words.Terms && t.Role == "checkbox" && t.Submit == "":
 			return false // they are accepted when its form is sent
 		case kind == words.SignUp && t.Role == "link" && (leavesPage(t) || t.Context.Kind != tool.InForm && t.Context.Kind != tool.InDialog):

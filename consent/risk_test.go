@@ -86,3 +86,25 @@ func TestWordsThatOnlyLookRiskyAreNot(t *testing.T) {
 		wantRisk(t, tool.Target{Role: "button", Name: name}, "")
 	}
 }
+
+func TestPagesButtonThatOnlyOpensTheWayToPublishIsRoutine(t *testing.T) {
+	wantRisk(t, tool.Target{Site: "a.test", Role: "button", Name: "Publish", Opens: true}, "")
+	wantRisk(t, tool.Target{Site: "a.test", Role: "button", Name: "Publish", Opens: true, Effect: tool.SubmitForm}, "publishing")
+	wantRisk(t, tool.Target{Site: "a.test", Role: "button", Name: "Delete…", Opens: true}, "deleting")
+}
+
+func TestKeysThatMightReachAButtonNameIt(t *testing.T) {
+	wantRisk(t, tool.Target{Gesture: tool.Type, Labels: []string{"Bold", "Send"}, MayPress: []string{"Bold", "Send"}}, "might go on to press 'Send', and then it looks like sending")
+	if !consent.Saves(tool.Target{App: "DB Browser", Role: "button", Name: "Write Changes", Gesture: tool.Click}) {
+		t.Error("Write Changes does not count as saving")
+	}
+}
+
+func TestEscapeIsRoutineWhereNothingHasAName(t *testing.T) {
+	for key, want := range map[string]agent.Decision{"escape": agent.Continue, "enter": agent.Pause} {
+		step := agent.Step{Spec: tool.Spec{Surface: tool.Host}, Target: tool.Target{App: "Contacts", Gesture: tool.Press, Keys: []tool.Chord{{key}}}}
+		if got := (consent.Policy{OnlyRisky: true}).Judge(step, consent.Memory{}); got.Decision != want {
+			t.Errorf("%s: %+v", key, got)
+		}
+	}
+}

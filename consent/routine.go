@@ -15,12 +15,13 @@ import (
 func doubtAbout(surface tool.Surface, t tool.Target) string {
 	// A text area often has no name, and nor has what scrolls. Keys are known by what their window holds.
 	keys := (t.Gesture == tool.Press || t.Gesture == tool.Type) && !t.Context.Measured.IsZero()
+	backsOut := t.Gesture == tool.Press && len(t.Keys) == 1 && t.Keys[0].Equal(tool.Chord{"escape"})
 	switch {
 	case t.Effect == tool.Launch:
 		return "it starts an application"
 	case t.Shell:
 		return "it acts in a terminal or a run-command box"
-	case t.Name == "" && !takesText(t) && t.Gesture != tool.Scroll && !keys:
+	case t.Name == "" && !takesText(t) && t.Gesture != tool.Scroll && !keys && !backsOut:
 		return "its target could not be named"
 	case t.Pastes:
 		return "it pastes what is on your clipboard"

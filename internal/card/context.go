@@ -37,6 +37,9 @@ func ContextOf(t tool.Target) []Fact {
 		facts = append(facts, drop)
 	}
 	facts = append(facts, valuesOf(t))
+	if t.Gesture == tool.Click && t.Role == "checkbox" && slices.ContainsFunc(c.Fields, func(f tool.Field) bool { return f.Own && f.Ticked }) {
+		facts = append(facts, Fact{Kind: Warning, Text: "It is ticked now, so this takes the tick away."})
+	}
 	if t.Replaces != "" && t.Replaces != t.Text && !t.Password {
 		facts = append(facts, difference(strings.TrimSuffix(t.Replaces, "\n"), strings.TrimSuffix(t.Text, "\n")))
 	}
@@ -48,13 +51,13 @@ func wordsOf(c tool.Context) string {
 	case "":
 		return ""
 	case tool.InRow, tool.InTerminal:
-		return excerpt(c.Words, " · ", false)
+		return excerpt(c.Words, tool.WordSeparator, false)
 	}
-	words := excerpt(c.Words, " · ", c.Kind != tool.InDialog)
+	words := excerpt(c.Words, tool.WordSeparator, c.Kind != tool.InDialog)
 	if c.Title == "" || words == "" {
 		return c.Title + words
 	}
-	return c.Title + " · " + words
+	return c.Title + tool.WordSeparator + words
 }
 
 // shortWords is how many characters of a context a person will still read.
@@ -87,7 +90,7 @@ func excerpt(parts []string, separator string, form bool) string {
 // dots stand for a value that may not be shown, and do not tell its length.
 const dots = "••••••••"
 
-// valuesOf lists the fields that hold something. The one that is being filled in counts only if it is also sent.
+// valuesOf lists the fields that hold something. The one that is worked counts only if it is sent as it is.
 func valuesOf(t tool.Target) Fact {
 	fact := Fact{Kind: Values, Label: "Its fields hold"}
 	sends := t.Effect == tool.SubmitForm || t.Submit != ""
@@ -103,7 +106,7 @@ func valuesOf(t tool.Target) Fact {
 			value = "ticked"
 		}
 		switch name := cmp.Or(strings.Join(strings.Fields(f.Name), " "), "A field"); {
-		case value == "", f.Own && !sends, f.Hidden && (f.Masked || !sends):
+		case value == "", f.Chosen && value == name, f.Own && (!sends || t.Gesture == tool.Type), f.Hidden && (f.Masked || !sends):
 		case f.Hidden:
 			hidden = append(hidden, name+" (not shown on the page): "+value)
 		default:

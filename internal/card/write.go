@@ -39,7 +39,7 @@ func RequestOf(t tool.Target) Fact {
 	}
 	var shown, empty, hidden, rest []string
 	for _, f := range t.Write.Fields {
-		name, value := cmp.Or(strings.Join(strings.Fields(f.Name), " "), "text"), strings.Join(strings.Fields(f.Value), " ")
+		name, value := cmp.Or(strings.TrimRight(strings.Join(strings.Fields(f.Name), " "), ": "), "text"), strings.Join(strings.Fields(f.Value), " ")
 		if f.Masked {
 			value = dots
 		}
