@@ -62,9 +62,9 @@ func (g *gate) note(o outcome) {
 	g.outcomes = append(g.outcomes[max(0, len(g.outcomes)-maxShownFields):], o)
 }
 
-func (s *Set) sendWords(r write.Request) string {
+func (s *Set) requestWords(r write.Request) string {
 	path := plain.Line(plain.Clip(s.secrets.hide(cmp.Or(r.URL.Path, "/")), maxQuoted))
-	return "Send " + plain.Clip(r.Method, 20) + " " + fence.Blunt(path) + " to " + r.URL.Host
+	return plain.Clip(r.Method, 20) + " " + fence.Blunt(path) + " to " + r.URL.Host
 }
 
 var (
@@ -85,9 +85,11 @@ func (s *Set) describeWrite(r *chrome.Request, parsed write.Request, c *cause, l
 	t.Private = leaves && s.options.Guard.AdmitsPrivate(context.WithoutCancel(c.ctx), r.URL)
 	if parsed.Method == "" {
 		t.Action, t.Effect = "Go on to "+r.URL.Host, tool.Open
+		t.Write.Request = t.Action
 		return t
 	}
-	t.Action, t.Effect, t.Write.Method = s.sendWords(parsed), tool.Send, parsed.Method
+	t.Write.Request, t.Write.Method = s.requestWords(parsed), parsed.Method
+	t.Action, t.Effect = "Send "+t.Write.Request, tool.Send
 	if leaves {
 		t.Effect = tool.SubmitForm
 	}
@@ -149,7 +151,7 @@ func (r *report) tellWrites() {
 	var sent, unsent []string
 	var reason string
 	for _, o := range outcomes {
-		what := strings.TrimPrefix(o.target.Action, "Send ")
+		what := o.target.Write.Request
 		if o.cause == nil || o.cause != r.cause {
 			what += map[bool]string{true: ", after an earlier step"}[o.cause != nil]
 		} else if o.failure != nil {
@@ -173,7 +175,8 @@ func (r *report) tellWrites() {
 		r.say("Sent: " + firstFew(sent) + ".")
 	}
 	if unsent != nil {
-		r.say("Not sent: " + firstFew(unsent) + ": " + strings.TrimSuffix(reason, ".") + ".")
+		r.result.NotSent = "Not sent: " + firstFew(unsent) + ": " + strings.TrimSuffix(reason, ".") + "."
+		r.say(r.result.NotSent)
 		r.say("The page may show a change that the site never got. Do not try to send it another way.")
 	}
 }

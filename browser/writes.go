@@ -218,7 +218,7 @@ func (s *Set) screen(r *chrome.Request) {
 	switch {
 	case fate == dropped:
 		r.Drop()
-		g.note(outcome{target: tool.Target{Action: s.sendWords(parsed)}, failure: errDeclinedBefore})
+		g.note(outcome{target: tool.Target{Write: &tool.Write{Request: s.requestWords(parsed)}}, failure: errDeclinedBefore})
 	case fate == judged || leaves:
 		s.judge(r, parsed, c, leaves)
 	case top: // a page that is left takes its held requests with it

@@ -88,6 +88,8 @@ type Result struct {
 	Refused []string `json:"refused,omitempty"`
 	// Reached are the sites that a held redirect was let go on to.
 	Reached []string `json:"-" scrub:"locator"`
+	// NotSent is the line of Text that names the requests which were kept back.
+	NotSent string `json:"-"`
 	// WriteFailed says that a server did not take a request that the call set off. Text says so too.
 	WriteFailed bool `json:"write_failed,omitempty"`
 	// Changed says that nothing was done because of ErrChanged. The agent sets it.

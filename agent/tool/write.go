@@ -6,6 +6,8 @@ import "context"
 // [Target] has the address as its Destination. That of a redirect has the Effect [Open].
 type Write struct {
 	Method string `json:"method" scrub:"locator"`
+	// Request names it for people, as in "POST /orders/7 to shop.example".
+	Request string `json:"request,omitempty"`
 	// Kind is the method and the shape of the path, as in "POST /orders/*", with
 	// the operation if one address serves many.
 	Kind   string  `json:"kind,omitempty"`

@@ -93,7 +93,7 @@ func receiptOf(all []*Step) Receipt {
 		// On a page, only a request or a link can have done what the button's words say.
 		onlyWords := t.Site != "" && t.Effect != tool.FollowLink && len(step.Writes) == 0
 		for _, w := range step.Writes {
-			switch what := strings.TrimPrefix(w.Target.Action, "Send "); {
+			switch what := w.Target.Write.Request; {
 			case w.Target.Effect == tool.Open:
 			case w.Verdict != agent.Allowed:
 				withheld.add(what + after)

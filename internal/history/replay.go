@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -66,10 +67,7 @@ func (r *Replay) Respond(_ context.Context, request model.Request) (model.Reply,
 				if step := scripted.Step; step != nil {
 					where, r.Failed = fmt.Sprintf("at step %d%s (%s)", step.Number, of, step.Action()), step.Number
 				}
-				why := plain.WithoutFences(result.AuditLine())
-				if _, unsent, ok := strings.Cut(result.Text, "\nNot sent: "); ok {
-					why, _, _ = strings.Cut("Not sent: "+unsent, "\n")
-				}
+				why := cmp.Or(result.NotSent, plain.WithoutFences(result.AuditLine()))
 				if result.NoTarget != "" {
 					cause, _, _ := strings.Cut(plain.WithoutFences(result.NoTarget), "; read ") // That advice is for a model.
 					why = card.Sentence(cause)

@@ -208,7 +208,7 @@ func (t *transcript) addVerdict(e agent.Entry) {
 }
 
 func (t *transcript) addWrite(e agent.Entry) {
-	switch what := strings.TrimPrefix(e.Target.Action, "Send "); {
+	switch what := e.Target.Write.Request; {
 	case e.Fate != agent.Allowed:
 		t.say("Not sent", what)
 	case e.Target.Effect != tool.Open:
