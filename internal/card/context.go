@@ -37,9 +37,6 @@ func ContextOf(t tool.Target) []Fact {
 		facts = append(facts, drop)
 	}
 	facts = append(facts, valuesOf(t))
-	if t.Gesture == tool.Click && t.Role == "checkbox" && slices.ContainsFunc(c.Fields, func(f tool.Field) bool { return f.Own && f.Ticked }) {
-		facts = append(facts, Fact{Kind: Warning, Text: "It is ticked now, so this takes the tick away."})
-	}
 	if t.Replaces != "" && t.Replaces != t.Text && !t.Password {
 		facts = append(facts, difference(strings.TrimSuffix(t.Replaces, "\n"), strings.TrimSuffix(t.Text, "\n")))
 	}

@@ -54,12 +54,3 @@ func TestFieldThatIsTypedIntoIsNotSaidToSendItsOldValue(t *testing.T) {
 		t.Errorf("the card says:\n%s", got)
 	}
 }
-
-func TestClickOnATickedBoxSaysThatTheTickGoes(t *testing.T) {
-	for _, ticked := range []bool{true, false} {
-		got := linesOf(tool.Target{Gesture: tool.Click, Role: "checkbox", Context: tool.Context{Fields: []tool.Field{{Name: "Private", Own: true, Ticked: ticked}}}})
-		if strings.Contains(got, "takes the tick away") != ticked {
-			t.Errorf("with ticked %v the card says %q", ticked, got)
-		}
-	}
-}

@@ -61,9 +61,11 @@ func (c Card) with(steps []Step) Card {
 // entersField reports whether a step is a plain click into the field that the next one types in.
 func entersField(step agent.Step, typing tool.Target) bool {
 	click := step.Target
-	return strings.HasSuffix(step.Call.Name, "_left_click") && click.Role == "textbox" && click.Name != "" &&
+	return isPlainClick(step) && click.Role == "textbox" && click.Name != "" &&
 		len(click.Warnings)+len(click.Keys) == 0 && typing.Gesture == tool.Type && typing.Name == click.Name && typing.Box == click.Box
 }
+
+func isPlainClick(step agent.Step) bool { return strings.HasSuffix(step.Call.Name, "_left_click") }
 
 func factsOf(step agent.Step) (facts []Fact) {
 	target, verdict := step.Target, step.Verdict
@@ -94,6 +96,10 @@ func factsOf(step agent.Step) (facts []Fact) {
 	if verdict.Concern != agent.Risky && verdict.Reason != "" {
 		surprising := target.Effect == tool.Open || target.Effect != "" && verdict.Concern == agent.Unknown
 		add(Fact{Kind: Note, Text: "You are asked because " + verdict.Reason + ".", Minor: !surprising})
+	}
+	ticked := slices.ContainsFunc(target.Context.Fields, func(f tool.Field) bool { return f.Own && f.Ticked })
+	if ticked && target.Role == "checkbox" && isPlainClick(step) {
+		add(Fact{Kind: Warning, Text: "It is ticked now, so this takes the tick away."})
 	}
 	for _, warning := range target.Warnings {
 		add(Fact{Kind: Warning, Text: warning})

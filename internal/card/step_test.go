@@ -46,3 +46,16 @@ func TestSeveralStepsCarryTheFirstClaimThatTheAgentMakes(t *testing.T) {
 		t.Errorf("the facts are %+v", c.Facts)
 	}
 }
+
+func TestOnlyAClickOnATickedBoxSaysThatTheTickGoes(t *testing.T) {
+	for _, c := range []struct {
+		call         string
+		ticked, says bool
+	}{{"browser_left_click", true, true}, {"computer_left_click", false, false}, {"browser_form_input", true, false}} {
+		box := tool.Target{Gesture: tool.Click, Role: "checkbox", Context: tool.Context{Fields: []tool.Field{{Name: "Private", Own: true, Ticked: c.ticked}}}}
+		facts := factsOf(agent.Step{Call: tool.Call{Name: c.call}, Target: box})
+		if slices.ContainsFunc(facts, func(f Fact) bool { return f.Kind == Warning }) != c.says {
+			t.Errorf("%+v: %+v", c, facts)
+		}
+	}
+}
