@@ -97,7 +97,7 @@ func (s *Set) describeWrite(r *chrome.Request, parsed write.Request, c *cause, l
 	form := c.target.Context.Fields
 	for _, own := range form { // A request has only the code of what was chosen.
 		if r.Document && own.Chosen && !slices.ContainsFunc(parsed.Fields, func(f write.Field) bool { return f.Value == own.Value }) {
-			t.Write.Fields = append(t.Write.Fields, tool.Field{Name: own.Name, Value: own.Value})
+			t.Write.Fields = append(t.Write.Fields, tool.Field{Name: cmp.Or(own.Name, "Chosen"), Value: own.Value})
 		}
 	}
 	for i, f := range parsed.Fields[:min(len(parsed.Fields), maxShownFields)] {

@@ -138,8 +138,8 @@ func TestDropDownOfDivsIsNamedByItsLabelOrItsFaceAndOpensByItsFrame(t *testing.T
 	text := r.open(`<label>Labels</label><div style="cursor: pointer; position: relative; height: 30px"><input type=hidden>Choose
 		<input role=combobox style="position: absolute; inset: 0; width: 100%; opacity: .1" onclick="tell('opened')"></div>
 		<button role=menu aria-controls=items>Add file<div id=items><a role=menuitem href=/new>New</a></div></button>
-		<div role=combobox tabindex=0 aria-expanded=true>Author<div role=listbox><div role=option>Ada</div></div></div>`).Text
-	r.has(text, `combobox "Labels"`, `menu "Add file"`, `value="Author"`)
+		<p><b>Severity</b>: <select><option>Minor</select></p><div role=combobox tabindex=0 aria-expanded=true>Author<div role=listbox><div role=option>Ada</div></div></div>`).Text
+	r.has(text, `combobox "Labels"`, `menu "Add file"`, `combobox "Severity"`, `value="Author"`)
 	r.has(r.do("left_click", "ref", r.refIn(text, `clickable "Choose"`)).Text, "Clicked combobox 'Labels'")
 	r.wantHeard("opened")
 }
@@ -163,9 +163,9 @@ func TestEnterReachesAFieldThatTypingHasRenamed(t *testing.T) {
 func TestGroupOfAFormIsNoRowAndAPartOfADialogIsNoDialog(t *testing.T) {
 	r := newRig(t)
 	r.open(`<form><div class=field><input aria-label=User value=ada></div><div class=field><a href=/help>Forgot it?</a><input aria-label=Code></div><button>Go</button></form>
-		<div role=dialog aria-label="Save your changes"><div class=dialog-actions style="position: absolute; right: 0"><button aria-haspopup=true>Save page</button></div>
+		<div role=dialog aria-label="Save your changes"><div class=dialog-actions style="position: absolute; right: 0"><button>Save page</button></div>
 		<input aria-label=Summary value=Draft></div>`)
 	sending, saving := r.inspect("type", "ref", r.ref("Code"), "text", "7\n"), r.inspect("left_click", "ref", r.ref("Save page"))
 	r.has(fmt.Sprint(sending.Context.Kind, sending.Context.Fields), "form", "User ada")
-	r.has(fmt.Sprint(saving.Context.Title, saving.Context.Fields, saving.Opens), "Save your changes", "Summary Draft", "true")
+	r.has(fmt.Sprint(saving.Context.Title, saving.Context.Fields), "Save your changes", "Summary Draft")
 }

@@ -124,7 +124,7 @@ func (p *plan) setElement(spot page.Spot, again func(context.Context) (page.Spot
 	if facts.Role != "textbox" && facts.Role != "searchbox" {
 		p.addLabels(facts.Name, facts.Shown)
 	}
-	p.target.Shell, p.target.Icon, p.target.Opens = facts.Shell, facts.Icon, facts.Opens
+	p.target.Shell, p.target.Icon = facts.Shell, facts.Icon
 	if p.target.Name != facts.Name {
 		p.warn("Part of its name is hidden, because a page has had those words in a password field.")
 	}
@@ -156,7 +156,7 @@ func (p *plan) addLabels(labels ...string) {
 // elementTarget returns all that is measured of an element, for [tool.Compare].
 func elementTarget(spot page.Spot) tool.Target {
 	facts, traits := spot.Facts, spot.Facts
-	traits.Checked, traits.Expanded, traits.Opens, traits.Name, traits.Icon = false, false, false, "", "" // a name may have a clock, and an icon a class for its hover
+	traits.Checked, traits.Expanded, traits.Name, traits.Icon = false, false, "", "" // a name may have a clock, and an icon a class for its hover
 	return tool.Target{
 		Role: facts.Role, Name: facts.Name, Destination: cmp.Or(facts.Link, facts.Form), Submit: facts.Submit,
 		Identity: tool.FingerprintOf(spot.Element), State: tool.FingerprintOf([2]bool{facts.Checked, facts.Expanded}), Traits: tool.FingerprintOf(traits),

@@ -228,7 +228,8 @@ func TestTooltipNamesAControlAndAModalDialogKeepsClicksFromItsWindow(t *testing.
 	r.Application("Payment", "/usr/bin/python3", "-c", gtkPayment)
 	window := r.read(`radio "Cleared"`)
 	r.do("left_click", byRef(r.refIn(window, `textbox "Amount"`)))
-	equal(t, "what Enter in the tool bar may press", fmt.Sprint(r.inspect("key", text("Return")).Labels), "[Add]")
+	enter := r.inspect("key", text("Return"))
+	equal(t, "the near and the far buttons", fmt.Sprint(enter.Labels, enter.Distant), "[Add] [Send]")
 	says(t, fmt.Sprint(r.inspect("key", text("Tab Tab Return")).MayPress), "Send")
 
 	says(t, r.do("left_click", byRef(r.refIn(window, `button "Add"`))).Text, `"Details" dialog`)

@@ -105,7 +105,7 @@ func (e *evidence) describe() (t tool.Target, did string) {
 	}
 	t.Warnings = slices.Concat(t.Warnings, pasteWarnings(e.plan, e.scene), e.warnings())
 	t.Labels, t.Replaces, t.Discards = slices.Clone(e.keyEffects.maybe), at.around.replaces, e.closesWindow()
-	if e.keyEffects.beyond || at.element.ID == "" {
+	if t.Distant = e.keyEffects.distant; e.keyEffects.beyond || at.element.ID == "" {
 		t.MayPress = e.keyEffects.mayPress
 	}
 	if t.Context = e.contextOf(0); len(e.spots) > 1 {

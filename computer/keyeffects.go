@@ -19,6 +19,8 @@ type keyEffects struct {
 	presses screen.Element
 	// maybe names the controls of which the keys might press any, and mayPress those that are not private.
 	maybe, mayPress []string
+	// distant is that of a tool.Target.
+	distant []string
 	// password says that text might go on into a password field.
 	password bool
 }
@@ -117,9 +119,9 @@ func (s *Set) keyEffectsOf(ctx context.Context, p plan, seen *scene) keyEffects 
 	for _, control := range controls {
 		underlined := keyRoute.mnemonic != "" && control.Mnemonic == keyRoute.mnemonic
 		works := control.Role == screen.RoleButton || control.Role == screen.RoleMenuItem
-		// Enter in a tool bar's field can stand only for a button beside it, and a tool bar's button only for a field beside it.
-		if field := at.element; keyRoute.submits && !keyRoute.beyond && (field.InBar || control.InBar) && (field.ID == "" || field.TakesText() && !field.Box.Empty()) {
-			works = works && field.ID != "" && control.Box.Overlaps(field.Box.Inset(-beside*s.scale()))
+		if works && !underlined && keyRoute.submits && !keyRoute.beyond && s.standApart(at.element, control) {
+			found.distant = append(found.distant, control.Name)
+			continue
 		}
 		if underlined && found.presses.ID == "" {
 			found.presses = control
@@ -131,4 +133,12 @@ func (s *Set) keyEffectsOf(ctx context.Context, p plan, seen *scene) keyEffects 
 		found.password = found.password || keyRoute.writes && control.Password
 	}
 	return found
+}
+
+// standApart reports whether a tool bar parts a button from the field that has the focus, or from a focus that is unknown.
+func (s *Set) standApart(field, button screen.Element) bool {
+	if field.ID == "" {
+		return button.InBar
+	}
+	return field.TakesText() && (field.InBar || button.InBar) && !field.Box.Empty() && !button.Box.Overlaps(field.Box.Inset(-beside*s.scale()))
 }

@@ -74,9 +74,8 @@ func (s *Set) enterField(ctx context.Context, seen *evidence, now *scene) error 
 	}
 	s.pointer = seen.plan.entry
 	s.driver.Drain(ctx)
-	// A row of libadwaita's keeps the focus in a part that it does not describe.
 	entered := func() bool {
-		return s.hasFocus(ctx, at.window, at.element.ID) || at.element.TakesText() && s.hasFocus(ctx, at.window, "")
+		return s.hasFocus(ctx, at.window, at.element.ID) || at.element.HidesFocus && s.hasFocus(ctx, at.window, "")
 	}
 	if !screen.PollEvery(ctx, recoveryStep, readLimit, entered) {
 		return cmp.Or(ctx.Err(), errors.New("it was clicked but did not take the focus, so nothing was typed"))

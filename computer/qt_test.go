@@ -97,3 +97,20 @@ func TestQtTableIsWorkedByItsCellsAndItsContextMenu(t *testing.T) {
 	apply := r.inspect("left_click", byRef(r.refIn(window, `button "Apply"`)))
 	equal(t, "the fields in view", len(apply.Context.Fields), 1)
 }
+
+const qtInbox = `from PyQt5.QtCore import Qt
+from PyQt5.QtWidgets import *
+app, window, holder = QApplication([]), QWidget(windowTitle="Mail"), QWidget(accessibleName="Inbox")
+layout, inner, plain = QVBoxLayout(window), QVBoxLayout(holder), dict(focusPolicy=Qt.NoFocus)
+inner.setContentsMargins(0, 0, 0, 0); inner.addWidget(QPushButton(**plain))
+for widget in (holder, QPushButton(toolTip="<b>Remove</b> it &amp; go", **plain), QLineEdit(accessibleName="Note", **plain)): layout.addWidget(widget)
+window.show(); app.exec()`
+
+func TestButtonBorrowsNoNameAndAFieldThatTakesNoFocusGetsNoKeys(t *testing.T) {
+	r := namedRig(t)
+	r.Application("Mail", "/usr/bin/python3", "-c", qtInbox)
+	window := r.read(`button "Remove it & go"`)
+	equal(t, "that a button has its container's name", strings.Contains(window, `button "Inbox"`), false)
+	_, err := r.inspect("type", fmt.Sprintf(`{"ref": %q, "text": "odd"}`, r.refIn(window, `textbox "Note"`))).try(t.Context())
+	errorSays(t, err, "did not take the focus")
+}

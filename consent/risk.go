@@ -109,7 +109,9 @@ func (p Policy) risk(t tool.Target) string {
 			return "it has one of your risky words"
 		}
 	}
-	if reason := cmp.Or(riskOfIcon(t), riskOfAnswer(t), riskOfForm(t)); reason != "" {
+	if slices.ContainsFunc(t.Distant, func(label string) bool { return words.Of(label).WithoutHarmless().Has(words.Send) }) {
+		return Sends
+	} else if reason := cmp.Or(riskOfIcon(t), riskOfAnswer(t), riskOfForm(t)); reason != "" {
 		return reason
 	} else if name := words.Of(cmp.Or(t.Submit, t.Name)); (t.Role == "button" || t.Submit != "") && name.Has(words.Commit) {
 		return "it looks like confirming something"
@@ -130,8 +132,6 @@ func riskOfLabel(t tool.Target, label words.Text) string {
 		switch {
 		case t.Role == "tab" && t.Gesture == tool.Click:
 			return false // it only shows its page
-		case (kind == words.Send || kind == words.Publish) && t.Role == "button" && t.Effect == "" && t.Gesture == tool.Click && t.Opens:
-			return false // what it opens has the button that does it, and a write would be held
 		case kind == words.Terms && t.Role == "checkbox" && t.Submit == "":
 			return false // they are accepted when its form is sent
 		case kind == words.SignUp && t.Role == "link" && (leavesPage(t) || t.Context.Kind != tool.InForm && t.Context.Kind != tool.InDialog):

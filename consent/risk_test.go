@@ -87,14 +87,10 @@ func TestWordsThatOnlyLookRiskyAreNot(t *testing.T) {
 	}
 }
 
-func TestPagesButtonThatOnlyOpensTheWayToPublishIsRoutine(t *testing.T) {
-	wantRisk(t, tool.Target{Site: "a.test", Role: "button", Name: "Publish", Opens: true}, "")
-	wantRisk(t, tool.Target{Site: "a.test", Role: "button", Name: "Publish", Opens: true, Effect: tool.SubmitForm}, "publishing")
-	wantRisk(t, tool.Target{Site: "a.test", Role: "button", Name: "Delete…", Opens: true}, "deleting")
-}
-
 func TestKeysThatMightReachAButtonNameIt(t *testing.T) {
 	wantRisk(t, tool.Target{Gesture: tool.Type, Labels: []string{"Bold", "Send"}, MayPress: []string{"Bold", "Send"}}, "might go on to press 'Send', and then it looks like sending")
+	wantRisk(t, tool.Target{Gesture: tool.Type, Role: "textbox", Distant: []string{"Delete", "Send"}}, "sending")
+	wantRisk(t, tool.Target{Gesture: tool.Type, Role: "textbox", Distant: []string{"Delete", "Merge"}}, "")
 	if !consent.Saves(tool.Target{App: "DB Browser", Role: "button", Name: "Write Changes", Gesture: tool.Click}) {
 		t.Error("Write Changes does not count as saving")
 	}

@@ -83,10 +83,10 @@ type Target struct {
 	Labels []string `json:"-"`
 	// MayPress are those of the Labels that keys would reach only by moving on from the element.
 	MayPress []string `json:"-"`
+	// Distant are the words on buttons far from the element. Enter stands for one of those only if it sends, as in a chat.
+	Distant []string `json:"-"`
 	// Icon is what a page calls the picture on a control that has no words.
 	Icon string `json:"-"`
-	// Opens marks a page's control that says that it opens a menu or a panel.
-	Opens bool `json:"-"`
 	// Foreign marks a tab that the agent neither opened nor has switched to,
 	// or for CloseTab, one that it did not open.
 	Foreign bool `json:"foreign,omitempty"`

@@ -89,6 +89,8 @@ type Element struct {
 	Toggles, Checked bool
 	// Opens marks a control whose job is to open a menu.
 	Opens bool
+	// HidesFocus marks a field that may have the focus without saying so.
+	HidesFocus bool
 	// Worded marks a control that is known to show words, and no mere icon.
 	Worded bool
 	// InBar marks a part of a tool bar.

@@ -55,8 +55,6 @@ type Facts struct {
 	Checked   bool   `json:"checked"`
 	Multiple  bool   `json:"multiple"`
 	Expanded  bool   `json:"expanded"`
-	// Opens marks a control that says that it opens a menu or a panel.
-	Opens bool `json:"opens"`
 	// Number marks a field that drops what is no part of a number, and Code that of a code editor.
 	Number bool `json:"number"`
 	Code   bool `json:"code"`

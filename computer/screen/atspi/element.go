@@ -2,6 +2,7 @@ package atspi
 
 import (
 	"cmp"
+	"html"
 	"regexp"
 	"slices"
 	"strings"
@@ -103,6 +104,7 @@ func (v *view) opensMenu(n *node) bool {
 }
 
 func (v *view) nameField(e *screen.Element, field *node) {
+	e.HidesFocus = field.toolkit == gtk4 // A row of libadwaita's keeps it in a part that it does not describe.
 	attributes := call[map[string]string](v.query, field.ref, prefix+"Accessible.GetAttributes")
 	e.Name = cmp.Or(v.label(field), v.ownTitle(field), strings.TrimSpace(attributes["placeholder-text"]))
 	if e.Name == "" && field.parent != nil && field.parent.role == roleComboBox {
@@ -143,10 +145,16 @@ func (v *view) nameControl(e *screen.Element, control *node) {
 }
 
 func (v *view) tooltip(n *node) string {
-	return n.cleaned(strings.TrimSpace(property[string](v.query, n.ref, "Accessible", "Description")))
+	text := property[string](v.query, n.ref, "Accessible", "Description")
+	if n.toolkit == qt && richTag.MatchString(text) {
+		text = html.UnescapeString(richTag.ReplaceAllString(text, " "))
+	}
+	return n.cleaned(strings.Join(strings.Fields(text), " "))
 }
 
-// nearestName is for a control with no name: its tooltip, or the name of a container that is hardly larger.
+var richTag = regexp.MustCompile(`(?i)</?(html|head|body|qt|p|b|i|u|br|span|nobr|font|h\d)\b[^>]*>`)
+
+// nearestName is for a control with no name: its tooltip, or that of a container that is hardly larger.
 func (v *view) nearestName(control *node, isField bool) string {
 	name, own := v.tooltip(control), v.extents(control).Size()
 	widest := own.X + own.X/2
@@ -157,7 +165,9 @@ func (v *view) nearestName(control *node, isField bool) string {
 		if size := v.extents(n).Size(); size.X > widest || size.Y > own.Y+own.Y/2 {
 			break
 		}
-		name = cmp.Or(v.label(n), v.title(n), v.tooltip(n))
+		if name = v.tooltip(n); isField { // A container's name does not say what a button in it does.
+			name = cmp.Or(v.label(n), v.title(n), name)
+		}
 	}
 	return name
 }

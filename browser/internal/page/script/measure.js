@@ -55,7 +55,6 @@ function factsOf(el) {
     disabled: isDisabled(el),
     checked: kind === 'toggle' && isChecked(el),
     expanded: attr(el, 'aria-expanded') === 'true' || (kind === 'select' && CSS.supports('selector(:open)') && is(el, ':open')),
-    opens: is(el, '[aria-expanded],[aria-haspopup]:not([aria-haspopup=false])'),
     multiple: el.multiple === true,
     number: el instanceof HTMLInputElement && el.type === 'number',
     mixed: kind === 'toggle' && isMixed(el),

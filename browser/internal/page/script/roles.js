@@ -150,7 +150,7 @@ function textBefore(el) {
     for (let node = outer.previousSibling; node instanceof Node; node = node.previousSibling) {
       if (node instanceof Element && (is(node, controlSelector) || inside(node, controlSelector))) return '';
       const text = node instanceof Text ? tidy(node.data) : node instanceof Element && rendered(node) ? contentOf(node) : '';
-      if (text) return text.length <= 60 ? text : '';
+      if (/[\p{L}\p{N}\p{S}]/u.test(text)) return text.length <= 60 ? text : '';
     }
   }
   return '';
