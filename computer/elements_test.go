@@ -232,7 +232,9 @@ func TestTooltipNamesAControlAndAModalDialogKeepsClicksFromItsWindow(t *testing.
 	equal(t, "the near and the far buttons", fmt.Sprint(enter.Labels, enter.Distant), "[Add] [Send]")
 	says(t, fmt.Sprint(r.inspect("key", text("Tab Tab Return")).MayPress), "Send")
 
-	says(t, r.do("left_click", byRef(r.refIn(window, `button "Add"`))).Text, `"Details" dialog`)
+	adding := r.inspect("left_click", byRef(r.refIn(window, `button "Add"`)))
+	r.do("type", text("34567890123456")) // Its neighbour in the tool bar may change.
+	says(t, adding.act().Text, `"Details" dialog`)
 	_, err := r.tryInspect("left_click", byRef(r.refIn(window, `button "Add"`)))
 	errorSays(t, err, "has a dialog open")
 }

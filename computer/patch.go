@@ -34,7 +34,11 @@ func (e *evidence) choosePatches() (patches []patch) {
 	case e.plan.worksNothing():
 	case e.plan.usesPointer():
 		for i, end := range e.plan.ends() {
-			patches = append(patches, e.patchAround(end, e.spots[i].window), e.contextPatch(end, e.spots[i]))
+			around := e.patchAround(end, e.spots[i].window)
+			if button := e.spots[i].element; button.InBar && button.Name != "" && end.In(button.Box) {
+				around.area = around.area.Intersect(button.Box) // Its neighbours follow the selection, often late.
+			}
+			patches = append(patches, around, e.contextPatch(end, e.spots[i]))
 		}
 	case e.menu.Menu && at.unread:
 		// Only the highlight tells which item the keys would work.
