@@ -184,7 +184,7 @@ func (e *evidence) elementsDiffer(now *scene, mayDiffer tool.Changes) string {
 		return "the keyboard focus may have left the text"
 	case now.pastes != e.pastes || now.clip.Mark != e.clip.Mark:
 		return "what would be pasted is different"
-	case !e.spots[0].unread && (now.keyEffects.presses.Name != e.keyEffects.presses.Name || !slices.Equal(now.keyEffects.maybe, e.keyEffects.maybe)):
+	case !e.spots[0].unread && !now.keyEffects.reachSame(e.keyEffects):
 		return "the keys would work another control"
 	}
 	return ""

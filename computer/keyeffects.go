@@ -25,6 +25,10 @@ type keyEffects struct {
 	password bool
 }
 
+func (k keyEffects) reachSame(other keyEffects) bool {
+	return k.presses.Name == other.presses.Name && slices.Equal(k.maybe, other.maybe) && slices.Equal(k.distant, other.distant)
+}
+
 // beside is how far from a field its own button stands, in logical pixels.
 const beside = 80
 

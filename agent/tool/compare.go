@@ -46,7 +46,8 @@ func Compare(shown, now Target) (changes Changes) {
 	note(OtherInput, shown.Action != now.Action || shown.Gesture != now.Gesture || shown.Direction != now.Direction ||
 		shown.Text != now.Text || shown.Icon != now.Icon || shown.Clipboard != now.Clipboard || shown.DeletesText != now.DeletesText || shown.Dismisses != now.Dismisses ||
 		shown.NeedsFile != now.NeedsFile || shown.DropOn != now.DropOn ||
-		!slices.EqualFunc(shown.Keys, now.Keys, Chord.Equal) || !slices.Equal(shown.Labels, now.Labels))
+		!slices.EqualFunc(shown.Keys, now.Keys, Chord.Equal) || !slices.Equal(shown.Labels, now.Labels) ||
+		!slices.Equal(shown.MayPress, now.MayPress) || !slices.Equal(shown.Distant, now.Distant))
 	note(NewHazard, now.Password && !shown.Password || now.Insecure && !shown.Insecure || now.Shell && !shown.Shell ||
 		now.Pastes && !shown.Pastes || now.Private && !shown.Private || now.Foreign && !shown.Foreign || now.Discards && !shown.Discards ||
 		slices.ContainsFunc(now.Warnings, func(warning string) bool { return !slices.Contains(shown.Warnings, warning) }))
