@@ -242,6 +242,7 @@ func (r gnomeRig) panelAndMarksAreLeftOut() {
 func (r gnomeRig) applicationsWork() {
 	r.vault()
 	r.Activate(r.app.Window)
+	r.shell.AwaitStill() // While it is busy with the new window, it would hear of the press only after the release.
 	r.do("left_click_drag", `{"start_x":150,"start_y":182,"x":150,"y":282}`)
 	xtest.Eventually(r.t, "the window to move", func() bool { return r.Conn.Area(r.app.ID).Min.Y > gnomeApp.Min.Y+50 })
 
