@@ -44,7 +44,8 @@ func (r *rig) place(title string) xtest.Window {
 
 // shown returns the first group of a pattern in what the window now shows.
 func (r *rig) shown(pattern string) string {
-	found := regexp.MustCompile(pattern).FindStringSubmatch(r.do("read_window", `{"filter": "all"}`).Text)
+	read, _ := r.inspect("read_window", `{"filter": "all"}`).try(r.t.Context()) // A busy application is asked again.
+	found := regexp.MustCompile(pattern).FindStringSubmatch(read.Text)
 	return append(found, "", "")[1]
 }
 
