@@ -40,6 +40,9 @@ type Shot struct {
 	full []byte
 }
 
+// drawLimit is how long a tab may take to draw before it is brought to the front.
+const drawLimit = 2 * time.Second
+
 func (d *Doc) capture(ctx context.Context, request proto.PageCaptureScreenshot) ([]byte, error) {
 	// A capture that is asked for as the page is left may never be answered.
 	ctx, release := until(ctx, d.life)
@@ -53,6 +56,11 @@ func (d *Doc) capture(ctx context.Context, request proto.PageCaptureScreenshot) 
 	}
 	if request.Format == proto.PageCaptureScreenshotFormatJpeg {
 		request.Quality = new(jpegQuality)
+	}
+	if ctx.Value(patientKey{}) == nil { // A tab that is behind another now and then draws nothing until it comes to the front.
+		defer time.AfterFunc(drawLimit, func() {
+			_ = proto.TargetActivateTarget{TargetID: t.target}.Call(t.browser.on(ctx, "")) // the capture's own wait shows whether it helped
+		}).Stop()
 	}
 	reply, err := request.Call(l)
 	if err != nil {
