@@ -33,7 +33,7 @@ trial:
 	@.ci/packages trial
 	@$(MAKE) --no-print-directory build $(MCP_CLIENT)/node_modules $(WIDGETS)/node_modules
 	TRIAL_SIZE=100 go test -count 1 -tags trial -timeout 40m -p 1 -v -run Trial ./computer ./browser
-	TRIAL_SIZE=50 go test -count 1 -tags trial -v -run 'Calc|Killed|Disk' ./internal/e2e
+	TRIAL_SIZE=50 go test -count 1 -tags trial -timeout 20m -v -run 'Calc|Killed|Disk' ./internal/e2e
 	go test -count 1 -tags trial -timeout 20m -run '^TestCareless' ./internal/e2e
 
 # Two everyday jobs, in a wiki and a spreadsheet, and the cards that they take.
