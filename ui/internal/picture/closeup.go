@@ -21,14 +21,14 @@ const leastGap = 14
 // may be as wide as the screen, so the empty stretches in it are made short.
 func CloseUp(t tool.Target) *Picture {
 	around := t.Surroundings()
-	if around.Empty() || t.Detail == nil {
+	if around.Empty() {
 		return nil
 	}
-	decoded, err := t.Detail.Decode()
-	if err != nil {
+	detail := New(t.Detail)
+	if detail == nil {
 		return nil
 	}
-	whole, density := raster.RGBA(decoded), max(1, t.Detail.Density)
+	whole, density := detail.sizes[0], max(1, t.Detail.Density)
 	inDetail := func(p image.Point) image.Point { return t.Detail.FromSurface(t.Frame.ToSurface(p)) }
 	showsPoint := t.ShowsPoint()
 	t = mapped(t, inDetail)

@@ -2,8 +2,10 @@
 package picture
 
 import (
+	"bytes"
 	"image"
 	"image/draw"
+	"sync/atomic"
 
 	"chaperone/agent/tool"
 	"chaperone/internal/raster"
@@ -20,11 +22,18 @@ type Picture struct {
 
 const thumbnailWidth = 160
 
+// newest lends its pixels to a frame that shows the same. A step's result, the live
+// view and the next step's target mostly do, and each decoding takes megabytes.
+var newest atomic.Pointer[Picture]
+
 // New takes a while, so it is not for the main goroutine. It returns
 // nil for no frame.
 func New(frame *tool.Frame) *Picture {
 	if frame == nil {
 		return nil
+	}
+	if known := newest.Load(); known != nil && bytes.Equal(known.Frame.JPEG, frame.JPEG) {
+		return &Picture{Frame: frame, sizes: known.sizes}
 	}
 	decoded, err := frame.Decode()
 	if err != nil {
@@ -36,6 +45,7 @@ func New(frame *tool.Frame) *Picture {
 		last = raster.Halve(last)
 		p.sizes = append(p.sizes, last)
 	}
+	newest.Store(p)
 	return p
 }
 

@@ -60,6 +60,18 @@ func wantConcentric(t *testing.T, picture image.Image) {
 	}
 }
 
+func TestAPictureThatIsTheSameAsTheLastIsNotDecodedAgain(t *testing.T) {
+	area, patch := image.Rect(0, 0, 640, 400), image.Rect(16, 16, 48, 48)
+	first, frame := New(patched(t, area, patch)), patched(t, area, patch)
+	if again := New(frame); again.sizes[0] != first.sizes[0] || again.Frame != frame {
+		t.Error("the same picture has pixels of its own, or the frame of the first")
+	}
+	moved := patch.Add(image.Pt(64, 0))
+	if got := spanOf(New(patched(t, area, moved)).sizes[0], blue); got != moved {
+		t.Errorf("the next picture has its patch at %v, want %v", got, moved)
+	}
+}
+
 func TestMarkerLiesOnItsTargetAtAnyWindowSize(t *testing.T) {
 	test.NewTempApp(t).Settings().SetTheme(kit.Theme{Zoom: 1})
 	patch := image.Rect(800, 100, 1201, 501)

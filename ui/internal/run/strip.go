@@ -100,11 +100,13 @@ func (s *strip) cell(step *step, thumbnail *picture.View) *kit.Button {
 	content := kit.Column(3,
 		kit.Sized(0, 68, kit.Box(kit.Style{Fill: kit.Well, Stroke: edge, Radius: 7, PadX: 3, PadY: 3}, thumbnail)),
 		kit.Sized(0, 20, kit.Row(2, sign, kit.Grow(1, kit.Clipped(label, kit.Small, 1)))))
-	return kit.Tappable(label, content, func() { s.choose(step) })
+	return kit.Tappable(label, content, func() { s.choose(thumbnail) })
 }
 
-func (s *strip) choose(step *step) {
-	if s.chosen == step {
+// choose finds the step by its thumbnail, so that a cell that Fyne still keeps holds no step's pictures.
+func (s *strip) choose(thumbnail *picture.View) {
+	step := s.slots[slices.IndexFunc(s.slots[:], func(l slot) bool { return l.thumbnail == thumbnail })].shown.step
+	if step == nil || s.chosen == step {
 		s.chosen = nil
 		s.changed()
 		return
