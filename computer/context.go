@@ -91,7 +91,7 @@ func (r reading) surroundings() surroundings {
 	hidden := func(p screen.Part) bool { return r.seen.isPrivate(cmp.Or(p.Box, r.window.Area)) }
 	r.Parts, r.Row, r.Selected = slices.DeleteFunc(r.Parts, hidden), slices.DeleteFunc(r.Row, hidden), slices.DeleteFunc(r.Selected, hidden)
 	slices.SortStableFunc(r.Parts, func(a, b screen.Part) int {
-		if inLine(a.Box, b.Box) {
+		if screen.InLine(a.Box, b.Box) {
 			return cmp.Compare(a.Box.Min.X, b.Box.Min.X)
 		}
 		return cmp.Compare(centre(a.Box).Y, centre(b.Box).Y)
@@ -105,7 +105,7 @@ func (r reading) surroundings() surroundings {
 		r.cell(&c)
 	case i >= 0 && r.isListed(r.Parts[i]):
 		c.Kind = tool.InRow
-		r.add(&c, func(p screen.Part) bool { return inLine(p.Box, r.element.Box) })
+		r.add(&c, func(p screen.Part) bool { return screen.InLine(p.Box, r.element.Box) })
 	case fills:
 		r.add(&c, func(p screen.Part) bool { return p.ID == r.element.ID })
 	case r.set.isDialog(r.window):
@@ -132,24 +132,19 @@ func isField(e screen.Element) bool {
 	return e.TakesText() || slices.Contains([]string{"checkbox", "radio", "combobox"}, e.Role)
 }
 
-// inLine reports whether two boxes stand side by side.
-func inLine(a, b image.Rectangle) bool {
-	return centre(a).Y >= b.Min.Y && centre(a).Y < b.Max.Y || centre(b).Y >= a.Min.Y && centre(b).Y < a.Max.Y
-}
-
 // isListed reports whether a control has a twin straight above or below it.
 func (r reading) isListed(own screen.Part) bool {
 	first := func(name string) string { word, _, _ := strings.Cut(name, " "); return word }
 	return own.Role != screen.RoleText && (own.Name != "" || !own.TakesText()) && slices.ContainsFunc(r.Parts, func(p screen.Part) bool {
 		alike := p.Name == own.Name || own.Role == screen.RoleButton && first(p.Name) == first(own.Name)
-		return p.Role == own.Role && alike && !p.Box.Empty() && !inLine(p.Box, own.Box) && p.Box.Min.X < own.Box.Max.X && own.Box.Min.X < p.Box.Max.X
+		return p.Role == own.Role && alike && !p.Box.Empty() && !screen.InLine(p.Box, own.Box) && p.Box.Min.X < own.Box.Max.X && own.Box.Min.X < p.Box.Max.X
 	})
 }
 
 // isInList reports whether a part stands in one of a list's rows.
 func (r reading) isInList(part screen.Part) bool {
 	return slices.ContainsFunc(r.Parts, func(p screen.Part) bool {
-		return p.Role == screen.RoleButton && inLine(p.Box, part.Box) && r.isListed(p)
+		return p.Role == screen.RoleButton && screen.InLine(p.Box, part.Box) && r.isListed(p)
 	})
 }
 
@@ -164,7 +159,7 @@ func (r reading) form(c *surroundings, index int) {
 		}
 	}
 	r.add(c, func(p screen.Part) bool {
-		isLabel := near[p.ID] || inLine(p.Box, r.element.Box) || tool.StatesSum(p.Name)
+		isLabel := near[p.ID] || screen.InLine(p.Box, r.element.Box) || tool.StatesSum(p.Name)
 		return !p.InBar && !r.isInList(p) && (isField(p.Element) || p.Role == screen.RoleText && isLabel && !loneClock.MatchString(p.Name))
 	})
 	if c.Kind = tool.InSection; len(c.Fields) > 0 {
@@ -204,7 +199,7 @@ func (r reading) add(c *surroundings, wanted func(screen.Part) bool) {
 			labels = append(labels, r.set.shorten(strings.TrimRight(p.Name, ":： ")))
 			continue
 		}
-		if before := r.Parts[max(0, i-1)]; p.Name == "" && before.Role == screen.RoleText && inLine(before.Box, p.Box) {
+		if before := r.Parts[max(0, i-1)]; p.Name == "" && before.Role == screen.RoleText && screen.InLine(before.Box, p.Box) {
 			p.Name = strings.TrimRight(before.Name, ":： ")
 		}
 		if unticked := !p.TakesText() && p.Role != "combobox" && !p.Checked; !unticked || p.ID == r.element.ID {

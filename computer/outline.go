@@ -103,14 +103,14 @@ func (o outline) tellTwinsApart() {
 	items := slices.Clone(o.items)
 	for i, item := range items {
 		isTwin := func(other screen.Item) bool {
-			return other.Role == item.Role && other.Name == item.Name && other.Key != "" && !inLine(other.Box, item.Box)
+			return other.Role == item.Role && other.Name == item.Name && other.Key != "" && !screen.InLine(other.Box, item.Box)
 		}
 		if item.Key == "" || item.Group || item.InBar || item.Role == screen.RoleCell || item.TakesText() || !slices.ContainsFunc(items, isTwin) {
 			continue
 		}
 		var row []string
 		for _, other := range items {
-			if (other.Key == "" || other.Role == "link") && other.Name != item.Name && inLine(other.Box, item.Box) {
+			if (other.Key == "" || other.Role == "link") && other.Name != item.Name && screen.InLine(other.Box, item.Box) {
 				row = append(row, other.Name)
 			}
 		}
@@ -232,7 +232,7 @@ func (o outline) beside(item screen.Item) []string {
 		return append(words, cmp.Or(item.Shown, item.Value))
 	}
 	for _, other := range o.items {
-		if other.Key == "" && inLine(other.Box, item.Box) && !slices.Contains(words, other.Name) {
+		if other.Key == "" && screen.InLine(other.Box, item.Box) && !slices.Contains(words, other.Name) {
 			words = append(words, strings.TrimRight(other.Name, ":： "))
 		}
 	}

@@ -72,7 +72,7 @@ func (v *view) element(n *node) screen.Element {
 		v.nameControl(&e, control)
 	}
 	if e.Name == "" && control.role != roleCell && !control.liesIn(roleWebDocument) {
-		e.Name = v.nearestName(control, e.TakesText())
+		e.Name = v.nearestName(e, control)
 	}
 	if control.isHeader() {
 		e.ID = control.headerID(e.Name)
@@ -155,8 +155,11 @@ func (v *view) tooltip(n *node) string {
 var richTag = regexp.MustCompile(`(?i)</?(html|head|body|qt|p|b|i|u|br|span|nobr|font|h\d)\b[^>]*>`)
 
 // nearestName is for a control with no name: its tooltip, or that of a container that is hardly larger.
-func (v *view) nearestName(control *node, isField bool) string {
-	name, own := v.tooltip(control), v.extents(control).Size()
+func (v *view) nearestName(e screen.Element, control *node) (name string) {
+	if e.Role != screen.RoleButton { // nameControl has asked for a button's.
+		name = v.tooltip(control)
+	}
+	own, isField := v.extents(control).Size(), e.TakesText()
 	widest := own.X + own.X/2
 	if isField {
 		widest = own.X + 2*own.Y // with the button of its drop-down
