@@ -196,3 +196,13 @@ func TestNothingButTheAgentsOwnMenuIsOpenedAgain(t *testing.T) {
 	untouched(t, cover)
 	equal(t, "buttons and choice", strings.Join(form.Clicked(), ",")+" "+form.Value("Size"), "Pay Small")
 }
+
+func TestALetterInAMenuThatWasOpenedByAClickIsNamedForWhatItWorks(t *testing.T) {
+	t.Parallel()
+	r, _ := editorRig(t, true)
+	r.menuItem("File").act()
+	letter := r.inspect("key", text("s"))
+	equal(t, "what the letter works", letter.Submit, "Search") // and not Save, as no item is highlighted
+	letter.act()
+	r.menuItem("Find Next")
+}

@@ -12,7 +12,7 @@ func (r *Reader) FocusIn(ctx context.Context, w screen.Window) (screen.Element, 
 	active := true
 	e, err := read(ctx, r, w, func(v *view) screen.Element {
 		if w.Menu {
-			return v.element(first(v.items, func(item *node) bool { return item.is(stateSelected | stateFocused) }))
+			return v.element(first(v.items, (*node).isHighlighted))
 		}
 		active = v.top.is(stateActive)
 		nodes := v.walk([]*node{v.top}, outsideTables)
@@ -39,16 +39,33 @@ func (r *Reader) FocusIn(ctx context.Context, w screen.Window) (screen.Element, 
 // ControlsIn implements [screen.Reader].
 func (r *Reader) ControlsIn(ctx context.Context, w screen.Window) ([]screen.Element, error) {
 	return read(ctx, r, w, func(v *view) []screen.Element {
-		nodes := v.items
+		above := v.itemsThatTakeKeys()
+		nodes := slices.Concat(v.items, above)
 		if !w.Menu {
 			nodes = v.walk([]*node{v.top}, outsideTables)
 		}
 		return each(slices.DeleteFunc(nodes, func(n *node) bool { return n.roleName() == "" }), func(n *node) screen.Element {
 			e := v.element(n)
-			e.Mnemonic = v.mnemonic(n)
+			if above == nil || slices.Contains(above, n) {
+				e.Mnemonic = v.mnemonic(n)
+			}
 			return e
 		})
 	})
+}
+
+func (n *node) isHighlighted() bool { return n.is(stateSelected | stateFocused) }
+
+// itemsThatTakeKeys returns those of the bar or menu that the view's menu hangs
+// from, if keys go there. In GTK 3 they do until one of its own items is highlighted.
+func (v *view) itemsThatTakeKeys() []*node {
+	if len(v.items) == 0 || v.items[0].toolkit != gtk3 || slices.ContainsFunc(v.items, (*node).isHighlighted) {
+		return nil
+	}
+	if opener := v.items[0].parent; opener.role == roleMenu && opener.parent != nil && opener.parent.role != roleComboBox {
+		return v.children(opener.parent)
+	}
+	return nil
 }
 
 // DefaultIn implements [screen.Reader].

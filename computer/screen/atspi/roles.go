@@ -94,8 +94,7 @@ var groups = map[role]string{
 // A toolkit is the name that an application gives for what draws it.
 type toolkit string
 
-// GTK 3 writes its name in lower case.
-const gtk4, chromium, gecko, gnomeShell, qt toolkit = "GTK", "Chromium", "Gecko", "clutter", "Qt"
+const gtk3, gtk4, chromium, gecko, gnomeShell, qt toolkit = "gtk", "GTK", "Chromium", "Gecko", "clutter", "Qt"
 
 // states is a set of AtspiStateType.
 type states uint64
