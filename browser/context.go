@@ -68,9 +68,9 @@ func (p *plan) measureContext(ctx context.Context) (err error) {
 	p.target.Context, p.target.Drop = p.withoutSecrets(p.around.Context), p.withoutSecrets(p.aroundDrop.Context)
 	switch {
 	case p.name == "form_input" && p.spot.Facts.Kind != page.Toggle:
-		p.target.Replaces = plain.Clip(p.secrets.hide(p.around.own), maxReplaced)
+		p.target.Replaces = plain.Clip(scrub.CardNumbers(p.secrets.hide(p.around.own)), maxReplaced)
 	case p.target.Gesture == tool.Type:
-		p.target.Replaces = plain.Clip(p.secrets.hide(p.around.Selection), maxReplaced)
+		p.target.Replaces = plain.Clip(scrub.CardNumbers(p.secrets.hide(p.around.Selection)), maxReplaced)
 	}
 	p.checks = append(p.checks, func(ctx context.Context) error { return p.checkContext(ctx, p.around) })
 	if p.aroundDrop.element != (page.Element{}) {
@@ -105,7 +105,9 @@ func (s *Set) surroundingsOf(ctx context.Context, e page.Element, query page.Con
 		}
 		// A long hidden value is a token of some kind, which means nothing to the user.
 		if f.Password || f.Secret || f.Card || f.Hidden && len(f.Value) > maxHiddenValue {
-			field.Value, field.Masked = "", f.Value != ""
+			if field.Value, field.Masked = "", f.Value != ""; f.Own {
+				around.Selection = "" // Caret still covers it.
+			}
 		} else if f.Own {
 			around.own = f.Value
 		}
@@ -133,7 +135,7 @@ func (s *Set) withoutSecrets(c tool.Context) tool.Context {
 		return hidden
 	}
 	c.Title, c.Page, c.Address = s.secrets.hide(c.Title), plain.Clip(s.secrets.hide(c.Page), maxValue), s.secrets.hideInURL(c.Address)
-	c.Words, c.Selected, c.Selection = hideAll(c.Words), hideAll(c.Selected), plain.Clip(s.secrets.hide(c.Selection), maxValue)
+	c.Words, c.Selected, c.Selection = hideAll(c.Words), hideAll(c.Selected), plain.Clip(scrub.CardNumbers(s.secrets.hide(c.Selection)), maxValue)
 	c.Fields = slices.Clone(c.Fields)
 	for i, field := range c.Fields {
 		c.Fields[i].Name, c.Fields[i].Value = s.secrets.hide(field.Name), plain.Clip(scrub.CardNumbers(s.secrets.hide(field.Value)), maxValue)

@@ -204,6 +204,8 @@ func TestRowThatChangesAsThePointerComesIsNotClicked(t *testing.T) {
 	r := newRig(t)
 	r.open("<table>" + repeated(`<tr><td id=n%d>%s<td><button onmouseover="n%[1]d.textContent = 'will.pdf'" onclick="tell('deleted')">Delete</button>`, files...))
 	r.wantChanged(inRow("Delete", "contract.pdf")(r))
+	at := inRow("Delete", "budget.ods")(r).Path[0]
+	r.wantChanged(r.inspect("left_click_drag", "start_x", at.X, "start_y", at.Y, "x", at.X+2, "y", at.Y))
 }
 
 func TestContextHoldsNoPasswordCardNumberOrToken(t *testing.T) {
@@ -214,6 +216,18 @@ func TestContextHoldsNoPasswordCardNumberOrToken(t *testing.T) {
 	shown := fmt.Sprintf("%+v", r.inspect("left_click", "ref", r.ref("Go")).Context)
 	r.has(shown, "Value:ada", "Name:Password Value: Masked:true", "Name:Card Value: Masked:true", "Saved: •••• 1111, order 4111 1111 1111 1112")
 	r.lacks(shown, "linnet", "41111", "made-up")
+}
+
+func TestASelectedCardNumberOrCodeIsInNoTarget(t *testing.T) {
+	r := newRig(t)
+	r.open(`<input aria-label=Card autocomplete=cc-number value=4111111111111111><input aria-label=CVC value=7391><input aria-label=Note value="paid by 4111111111111111">`)
+	for _, field := range []string{"Card", "CVC", "Note"} {
+		r.do("triple_click", "ref", r.ref(field))
+		for _, c := range []card{r.inspect("type", "text", "5"), r.inspect("key", "text", "Delete"), r.inspect("form_input", "ref", r.ref(field), "value", "5")} {
+			r.lacks(c.Context.Selection+c.Replaces, "41111", "7391")
+		}
+	}
+	equal(t, "what typing replaces", r.inspect("type", "text", "5").Replaces, "paid by •••• 1111")
 }
 
 func TestTargetHasWhatIsReplacedBothEndsOfADragAnIconAndATerminal(t *testing.T) {

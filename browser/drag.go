@@ -174,6 +174,11 @@ func (p *plan) doDrag(ctx context.Context, out *report) error {
 	if err := p.moveTo(ctx, points[0], p.held); err != nil {
 		return err
 	}
+	if p.dropAt.Element == p.around.element { // It is a click.
+		if err := p.checkHovered(ctx); err != nil {
+			return err
+		}
+	}
 	p.memory.pointer, p.untouched = &p.path[len(p.path)-1], p.target.Frame
 	// Only the press is checked, since a drag may rightly leave its frame.
 	return sendGuarded(ctx, *p.spot, false, func(check *page.Check) error {

@@ -109,7 +109,7 @@ func (r reading) surroundings() surroundings {
 	case fills:
 		r.add(&c, func(p screen.Part) bool { return p.ID == r.element.ID })
 	case r.set.isDialog(r.window):
-		if c.Kind = tool.InDialog; !r.seen.isPrivate(titleBar(r.window)) {
+		if c.Kind = tool.InDialog; !r.seen.isPrivate(r.set.titlePlace(r.window)) {
 			c.Title = r.set.shorten(strings.Trim(r.window.Title, unsavedSigns))
 		}
 		r.add(&c, func(p screen.Part) bool { return p.Role != screen.RoleText || !r.isInList(p) })
@@ -173,7 +173,7 @@ func (r reading) cell(c *surroundings) {
 		if p.ID == r.element.ID && p.InSheet {
 			c.Fields = []tool.Field{r.field(p)}
 			if r.plan.target.Gesture == tool.Type && !c.Fields[0].Masked && !slices.ContainsFunc(r.Parts, func(edited screen.Part) bool { return edited.ID == p.ID }) {
-				c.replaces = plain.Clip(r.set.secrets.scrub(p.Value), maxReplaced)
+				c.replaces = plain.Clip(scrub.CardNumbers(r.set.secrets.scrub(p.Value)), maxReplaced)
 			}
 		}
 		if p.Value != "" && !r.set.secrets.wasIn(r.window, p.ID) {
@@ -196,7 +196,7 @@ func (r reading) add(c *surroundings, wanted func(screen.Part) bool) {
 			continue
 		}
 		if c.Box = c.Box.Union(p.Box); p.Role == screen.RoleText {
-			labels = append(labels, r.set.shorten(strings.TrimRight(p.Name, ":： ")))
+			labels = append(labels, r.set.shorten(scrub.CardNumbers(strings.TrimRight(p.Name, ":： "))))
 			continue
 		}
 		if before := r.Parts[max(0, i-1)]; p.Name == "" && before.Role == screen.RoleText && screen.InLine(before.Box, p.Box) {
@@ -223,12 +223,13 @@ func (r reading) field(p screen.Part) tool.Field {
 }
 
 func (r reading) addSelected(c *surroundings) {
+	hadSecret, _ := r.set.secrets.recall(r.window) // What is selected has no ID by which to tell where.
 	for _, p := range r.Selected {
-		if p.Value != "" {
+		if p.Value != "" && !hadSecret {
 			p.Name += ": " + p.Value
 		}
 		if p.Name != "" {
-			c.Selected = append(c.Selected, r.set.shorten(p.Name))
+			c.Selected = append(c.Selected, r.set.shorten(scrub.CardNumbers(p.Name)))
 		}
 		if c.Kind != tool.InForm {
 			c.Box = c.Box.Union(p.Box)
@@ -249,8 +250,9 @@ func (r reading) addCaret(c *surroundings) {
 		if r.set.secrets.wasIn(r.window, p.ID) || r.set.secrets.holdsOne(p.Value) {
 			continue // a part of a secret is not recognised as one
 		}
-		if c.Selection = plain.Clip(p.Selection, maxValue); p.ID == r.element.ID && r.plan.target.Gesture == tool.Type {
-			c.replaces = p.Selection
+		selection := scrub.CardNumbers(p.Selection)
+		if c.Selection = plain.Clip(selection, maxValue); p.ID == r.element.ID && r.plan.target.Gesture == tool.Type {
+			c.replaces = selection
 		}
 	}
 }

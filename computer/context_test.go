@@ -196,6 +196,18 @@ func TestPasswordIsMaskedInAFormsContextAndStillChecked(t *testing.T) {
 	pay.refused("a field holds another value")
 }
 
+func TestACardNumberIsDotsInLabelsAndSelections(t *testing.T) {
+	t.Parallel()
+	const number = "4111 1111 1111 1111"
+	l := newLedgerRig(t, "GTK")
+	l.Set("File 1", number)
+	equal(t, "a label", l.click("Delete 1").Context.Text(), "•••• 1111 · 3 min ago")
+	l.Set("Note", number)
+	l.do("triple_click", at(l.At("Note")))
+	typing := l.inspect("type", text("cash"))
+	equal(t, "a selection", typing.Context.Selection+" "+typing.Replaces, "•••• 1111 •••• 1111")
+}
+
 func TestCloseButtonOfAWindowMayDiscardWork(t *testing.T) {
 	t.Parallel()
 	r, app := newRig(t)

@@ -93,7 +93,7 @@ func (e *evidence) describe() (t tool.Target, did string) {
 	if own := s.shorten(at.window.App); own != t.App {
 		t.Program = own
 	}
-	if !e.isPrivate(titleBar(at.window)) {
+	if !e.isPrivate(s.titlePlace(at.window)) {
 		t.Window = s.shorten(at.window.Title)
 	}
 	t.Password, t.Shell = e.password(), e.shell()

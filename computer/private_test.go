@@ -131,6 +131,17 @@ func TestKeysNeverReachAControlInAPrivateArea(t *testing.T) {
 	equal(t, "the open field and the private one", form.Value("Name")+"|"+form.Value("Street"), "a|")
 }
 
+func TestAPrivateTitleIsWithheldWhereAWindowDrawsItsOwn(t *testing.T) {
+	r := namedRig(t)
+	window := r.Application("Mousepad", "env", "GTK_CSD=1", "mousepad")
+	click := at(window.Centre())
+	says(t, r.inspect("left_click", click).Window, "Mousepad")
+	header := window.Area
+	header.Max.Y = header.Min.Y + 30
+	r.set.Protect(computer.Private{Areas: []image.Rectangle{header}})
+	equal(t, "the title", r.inspect("left_click", click).Window, "")
+}
+
 func TestPrivateApplicationIsBlackNamelessAndRefusesInput(t *testing.T) {
 	t.Parallel()
 	r, form := formRig(t)

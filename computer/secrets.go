@@ -185,7 +185,7 @@ func (s *Set) secretsIn(ctx context.Context, w screen.Window) (boxes []image.Rec
 		return []image.Rectangle{w.Area}
 	}
 	if s.secrets.holdsOne(w.Title) {
-		boxes = append(boxes, titleBar(w))
+		boxes = append(boxes, s.titlePlace(w))
 	}
 	for _, t := range texts {
 		if s.secrets.holdsOne(t.Name) || s.secrets.holdsOne(t.Value) {

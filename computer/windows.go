@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"slices"
 	"strconv"
 	"strings"
@@ -45,13 +46,18 @@ func (s *Set) listWindows(layout *tool.Frame) (l windowList, err error) {
 	return l, err
 }
 
-// titleOf withholds a title that is not in the agent's frames either.
-func (s *Set) titleOf(stack screen.Stack, w screen.Window) string {
+// titlePlace returns where a window shows its title.
+func (s *Set) titlePlace(w screen.Window) image.Rectangle {
 	bar := titleBar(w)
 	if bar.Empty() || !w.Unshadowed.Empty() { // It draws its own.
 		bar.Max.Y = cmp.Or(w.Unshadowed, w.Content).Min.Y + cornerSize*s.scale()
 	}
-	if slices.ContainsFunc(slices.Concat(s.private.on(stack), s.private.of(w)), bar.Overlaps) || s.secrets.fills(w) {
+	return bar
+}
+
+// titleOf withholds a title that is not in the agent's frames either.
+func (s *Set) titleOf(stack screen.Stack, w screen.Window) string {
+	if slices.ContainsFunc(slices.Concat(s.private.on(stack), s.private.of(w)), s.titlePlace(w).Overlaps) || s.secrets.fills(w) {
 		return ""
 	}
 	return s.shorten(w.Title)
