@@ -22,6 +22,9 @@ func RunOrdinary(ctx context.Context, options Options, address string) (err erro
 	if err != nil {
 		return err
 	}
+	if isSnap(path) {
+		options.ProfileDir = snapProfile(options.ProfileDir)
+	}
 	profile, err := holdProfile(ctx, &profile{dir: options.ProfileDir}, options.Args)
 	if err != nil {
 		return fmt.Errorf("the browser profile cannot be opened: %w; sign in through the live view", err)

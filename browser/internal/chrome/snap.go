@@ -22,9 +22,14 @@ func isSnap(program string) bool {
 // useSnapFolders moves the temporary files to where a snap sees them, and returns the place for a profile.
 func (c *Chrome) useSnapFolders(profile string) (string, error) {
 	c.TempDir = filepath.Join(snapHome(), "chaperone")
-	if profile != "" {
-		home := sha256.Sum256([]byte(filepath.Dir(profile)))
-		profile = filepath.Join(c.TempDir, fmt.Sprintf("%x", home[:4]), filepath.Base(profile))
+	return snapProfile(profile), os.MkdirAll(c.TempDir, 0o700)
+}
+
+// snapProfile returns where a snap keeps a profile, or "" for none.
+func snapProfile(profile string) string {
+	if profile == "" {
+		return ""
 	}
-	return profile, os.MkdirAll(c.TempDir, 0o700)
+	home := sha256.Sum256([]byte(filepath.Dir(profile)))
+	return filepath.Join(snapHome(), "chaperone", fmt.Sprintf("%x", home[:4]), filepath.Base(profile))
 }
