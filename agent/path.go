@@ -200,13 +200,9 @@ func (r *Run) act(ctx context.Context, w activeStep) tool.Result {
 	if cause := r.interrupted(ctx); cause != nil {
 		return failed("Interrupted", what, reasonOf(cause)+"; it may have been done in part")
 	}
-	failure := failed("Failed", what, err.Error())
-	failure.Frame, failure.Untrusted, failure.Refused, failure.Files = result.Frame, result.Untrusted, result.Refused, result.Files
-	failure.Points, failure.Changed = result.Points, errors.Is(err, tool.ErrChanged)
-	if result.Text != "" {
-		failure.Text += "\n" + result.Text
-	}
-	return failure
+	result.Text = strings.TrimSuffix(failed("Failed", what, err.Error()).Text+"\n"+result.Text, "\n")
+	result.IsError, result.Changed = true, errors.Is(err, tool.ErrChanged)
+	return result
 }
 
 func (r *Run) endIfLost(err error) {

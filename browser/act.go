@@ -59,7 +59,10 @@ func (s *Set) Act(ctx context.Context, call tool.Call, target tool.Target, revea
 	if mismatch, ok := errors.AsType[page.Mismatch](err); ok && !out.partial {
 		err = changed(mismatch.Reason)
 	}
-	failure := tool.Result{Untrusted: !isBlank(p.tab), Refused: out.result.Refused, Text: strings.Join(out.lines, "\n")}
+	failure := tool.Result{
+		Untrusted: !isBlank(p.tab), Text: strings.Join(out.lines, "\n"),
+		Refused: out.result.Refused, Reached: out.result.Reached, NotSent: out.result.NotSent, WriteFailed: out.result.WriteFailed,
+	}
 	if !p.lookOnly && failure.Untrusted && p.target.Effect != tool.Open {
 		failure.Frame = s.bestPicture(ctx, p.tab)
 	}

@@ -17,8 +17,8 @@ import (
 	"chaperone/internal/toolarg"
 )
 
-// How many of a request's fields a Target has, and how many requests a result names.
-const maxShownFields, maxOutcomes = 100, 5
+// How many of a request's fields a Target has, how many requests wait for a result, and how many it names.
+const maxShownFields, maxUntold, maxOutcomes = 100, 100, 5
 
 // An outcome is what became of a request that the run was told of.
 type outcome struct {
@@ -59,7 +59,7 @@ func (s *Set) judge(r *chrome.Request, parsed write.Request, c *cause, leaves bo
 func (g *gate) note(o outcome) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.outcomes = append(g.outcomes[max(0, len(g.outcomes)-maxShownFields):], o)
+	g.outcomes = append(g.outcomes[max(0, len(g.outcomes)-maxUntold):], o)
 }
 
 func (s *Set) requestWords(r write.Request) string {
@@ -175,8 +175,9 @@ func (r *report) tellWrites() {
 		r.say("Sent: " + firstFew(sent) + ".")
 	}
 	if unsent != nil {
-		r.result.NotSent = "Not sent: " + firstFew(unsent) + ": " + strings.TrimSuffix(reason, ".") + "."
-		r.say(r.result.NotSent)
+		line := "Not sent: " + firstFew(unsent) + ": " + strings.TrimSuffix(reason, ".") + "."
+		r.result.NotSent = cmp.Or(r.result.NotSent, line)
+		r.say(line)
 		r.say("The page may show a change that the site never got. Do not try to send it another way.")
 	}
 }
