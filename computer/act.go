@@ -37,8 +37,10 @@ func (s *Set) Act(ctx context.Context, call tool.Call, target tool.Target, revea
 	}
 	defer release()
 	if e, ok := target.Evidence.(*windowEvidence); ok && e.set == s && r.name == "focus_window" {
+		s.held = nil
 		return s.focusWindow(ctx, target, e, layout)
 	} else if e, ok := target.Evidence.(*launchEvidence); ok && e.set == s && r.name == "launch" {
+		s.held = nil
 		return s.launch(ctx, e, layout)
 	} else if e, ok := target.Evidence.(*evidence); ok && e.set == s && reflect.DeepEqual(e.request, r) {
 		return s.sendInput(ctx, e, reveal)

@@ -68,7 +68,7 @@ func TestEditorIsWorkedByRefsAndResultsSayWhatChanged(t *testing.T) {
 	_, err := r.tryInspect("left_click", byRef(saveAs))
 	errorSays(t, err, "no longer in view")
 
-	says(t, r.do("left_click", byRef(r.refIn(r.do("find", `{"query": "the cancel button"}`).Text, `button "Cancel"`))).Text, "Window 2 has closed.")
+	says(t, r.do("left_click", byRef(r.refIn(r.do("find", `{"query": "the cancel button"}`).Text, `button "Cancel"`))).Text, "Window 2 has closed")
 	r.do("key", text("KP_1 KP_Add KP_Enter ctrl+s"))
 	xtest.Eventually(t, "the saved letter", func() bool {
 		saved, _ := os.ReadFile(file)

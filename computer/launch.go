@@ -86,5 +86,5 @@ func (s *Set) launch(ctx context.Context, e *launchEvidence, layout *tool.Frame)
 		out.say("No window of it has come to the front yet.")
 	}
 	s.tellChanges(ctx, &out, before, layout)
-	return s.finish(ctx, out, layout), ctx.Err()
+	return s.finish(ctx, out, layout), nil
 }

@@ -118,7 +118,7 @@ func (s *Set) tellChanges(ctx context.Context, out *report, before windowList, l
 		return
 	}
 	if closed := slices.DeleteFunc(before.without(now), func(w screen.Window) bool { return w.Menu }); len(closed) > 0 {
-		out.say(fmt.Sprintf("Window %d has closed.", s.numberOf(closed[0])))
+		out.say(fmt.Sprintf("Window %d has closed, or is out of view.", s.numberOf(closed[0])))
 	}
 	maps.DeleteFunc(s.told, func(key screen.Key, _ []line) bool {
 		return !slices.ContainsFunc(now.windows, func(w screen.Window) bool { return w.Key() == key })
