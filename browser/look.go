@@ -195,11 +195,11 @@ func (p *plan) doNetwork(ctx context.Context, out *report) error {
 	p.learnPasswords(ctx)
 	var lines []string
 	for _, r := range p.tab.TakeRequests() {
-		keyEffect := cmp.Or(r.Failure, "pending")
+		status := cmp.Or(r.Failure, "pending")
 		if r.Status != 0 {
-			keyEffect = fmt.Sprint(r.Status)
+			status = fmt.Sprint(r.Status)
 		}
-		lines = append(lines, fmt.Sprintf("%s %s %s %s", keyEffect, r.Method, r.Kind, r.URL))
+		lines = append(lines, fmt.Sprintf("%s %s %s %s", status, r.Method, r.Kind, r.URL))
 	}
 	out.log("request", lines)
 	return nil

@@ -48,7 +48,7 @@ func (s *Set) Forecast(ctx context.Context, first tool.Target, calls []tool.Call
 // A forecaster places later calls on the screen of the first.
 type forecaster struct {
 	first *evidence
-	// stops has the controls that Tab visits, for each window that was asked.
+	// stops has the controls that Tab visits, in the window that was last asked.
 	stops map[uint64][]screen.Element
 }
 

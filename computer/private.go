@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"image"
 	"image/draw"
-	"path/filepath"
 	"slices"
 
 	"chaperone/computer/screen"
@@ -39,7 +38,7 @@ func (s *Set) Protect(p Private) {
 	names := slices.Clone(p.Apps)
 	for _, app := range s.installed() {
 		if s.private.hides(app.Name) {
-			names = append(names, app.Class, app.ID, map[bool]string{true: filepath.Base(app.Args[0])}[len(app.Args) == 1])
+			names = append(names, app.Class, app.ID, app.BareProgram())
 		}
 	}
 	s.driver.Hide(names)

@@ -90,13 +90,14 @@ type front struct {
 	outMu sync.Mutex
 	out   io.Writer
 
-	// These belong to the observer's goroutine.
-	open          string
-	withdraw      context.CancelFunc
-	paused        bool
 	askedTakeOver atomic.Bool // the agent asked for the take-over, so a line may end it
-	said          string
-	asking        sync.WaitGroup
+
+	// These belong to the observer's goroutine.
+	open     string
+	withdraw context.CancelFunc
+	paused   bool
+	said     string
+	asking   sync.WaitGroup
 }
 
 // say prints its parts as plain text.

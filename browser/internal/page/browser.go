@@ -55,7 +55,7 @@ type Browser struct {
 	downloads []*Download
 	allowance allowance
 	serial    int
-	// takenOver says that the user has the browser, and reclaimed when they last gave it back.
+	// takenOver says that the user has the browser, and handedBack when they last gave it back.
 	takenOver  bool
 	handedBack time.Time
 }

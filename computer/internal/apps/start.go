@@ -36,7 +36,7 @@ func NameFor(all []App, class string) string {
 	for _, key := range []func(App) string{
 		func(a App) string { return a.ID },
 		func(a App) string { return a.Class },
-		func(a App) string { return map[bool]string{true: filepath.Base(a.Args[0])}[len(a.Args) == 1] },
+		App.BareProgram,
 	} {
 		if i := slices.IndexFunc(all, func(a App) bool { return strings.EqualFold(key(a), class) }); i >= 0 {
 			return all[i].Name
@@ -61,4 +61,12 @@ func (a App) OnSeparateDesktop() App {
 		a.Args = slices.Insert(slices.Clone(a.Args), 1, "--force-renderer-accessibility", "--hide-crash-restore-bubble", "--no-first-run")
 	}
 	return a
+}
+
+// BareProgram returns the name of the program, if the entry gives it no arguments.
+func (a App) BareProgram() string {
+	if len(a.Args) != 1 {
+		return ""
+	}
+	return filepath.Base(a.Args[0])
 }
