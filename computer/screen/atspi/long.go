@@ -129,7 +129,9 @@ func (v *view) headers(table *node, area image.Rectangle) (items []screen.Item) 
 
 // leftOut says how much of a long list its items are.
 func (v *view) leftOut(list *node, items []screen.Item) string {
-	if last := items[len(items)-1]; last.InSheet {
+	if len(items) == 0 {
+		return "its contents could not be read; work it by its pixels"
+	} else if last := items[len(items)-1]; last.InSheet {
 		return fmt.Sprintf("only %s to %s are in view", items[0].Name, last.Name)
 	}
 	total := property[int32](v.query, list.ref, "Accessible", "ChildCount")
