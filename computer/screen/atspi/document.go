@@ -28,7 +28,7 @@ func (v *view) readDocument(p *screen.Part, document *node) {
 		return own
 	}) {
 		if paragraph.Caret > 0 {
-			p.Caret = len([]rune(strings.Join(values, "\n"))) + paragraph.Caret
+			p.Caret = len([]rune(strings.Join(values, ""))) + len(values) + paragraph.Caret - 1
 		}
 		if values = append(values, paragraph.Value); paragraph.Selection != "" {
 			selections = append(selections, paragraph.Selection)
