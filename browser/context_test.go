@@ -230,6 +230,17 @@ func TestASelectedCardNumberOrCodeIsInNoTarget(t *testing.T) {
 	equal(t, "what typing replaces", r.inspect("type", "text", "5").Replaces, "paid by •••• 1111")
 }
 
+func TestTypingSaysWhatItReplacesInAnEmailOrNumberField(t *testing.T) {
+	r := newRig(t)
+	r.open(`<input type=email aria-label=To value=ada@example.test><input type=number aria-label=Quantity value=12>`)
+	for field, value := range map[string]string{"To": "ada@example.test", "Quantity": "12"} {
+		r.do("triple_click", "ref", r.ref(field))
+		equal(t, "what is replaced in "+field, r.inspect("type", "text", "5").Replaces, value)
+		r.do("key", "text", "End")
+		equal(t, "what is replaced at the end of "+field, r.inspect("type", "text", "5").Replaces, "")
+	}
+}
+
 func TestTargetHasWhatIsReplacedBothEndsOfADragAnIconAndATerminal(t *testing.T) {
 	r := newRig(t)
 	r.open(`<style>body, ul { margin: 0 } li { height: 40px } button { position: absolute; left: 100px; width: 30px; height: 30px }</style><ul>` + repeated(`<li draggable=true id=r%d>%s <button><i class="fa fa-trash"></i></button>`, files...) + `</ul>

@@ -139,6 +139,7 @@ function selectionFor(el, keys) {
   const field = isField(focused()) ? /** @type {HTMLInputElement} */ (focused()) : null;
   if (field ? !keys || field !== el : keys && focused() !== el) return {};
   if (isPassword(el) || concealed.has(el)) return {};
+  if (field?.selectionStart === null) return { selection: getSelection()?.toString() ?? '' }; // as in a field for an email address or a number
   if (field) return { selection: field.value.slice(field.selectionStart ?? 0, field.selectionEnd ?? 0), caret: `${field.selectionStart}-${field.selectionEnd}` };
   const selection = getSelection();
   const inEditor = keys && isEditor(el) && selection?.anchorNode;
