@@ -71,7 +71,8 @@ const plainBox = ({ left, top, right, bottom }) => ({ left, top, right, bottom }
 const ids = new WeakMap();
 /** @type {Map<number, WeakRef<Element>>} */
 const elements = new Map();
-const forget = new FinalizationRegistry((id) => elements.delete(id));
+// An id may have passed to an element that was drawn again.
+const forget = new FinalizationRegistry((id) => elements.get(id)?.deref() || elements.delete(id));
 let lastID = 0;
 
 /** Returns the number by which Go knows an element of this document. @param {Element} el */

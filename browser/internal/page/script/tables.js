@@ -75,7 +75,7 @@ function cellMarks(cell, listed) {
 function wordlessCell(cell) {
   const part = inside(cell, 'input:not([type=hidden]),textarea,[aria-checked],img,svg,i,canvas');
   const ticks = part && is(part, '[type=checkbox],[type=radio],[aria-checked]') ? part : attr(cell, 'aria-checked') ? cell : null;
-  if (ticks) return isChecked(ticks) ? '(checked)' : '(not checked)';
+  if (ticks) return isMixed(ticks) ? '(partly checked)' : isChecked(ticks) ? '(checked)' : '(not checked)';
   if (!part) return emptyCell;
   if (isField(part)) return isPassword(part) || concealed.has(part) ? '(password)' : valueOf(part, 'textbox') || emptyCell;
   return `(${labelOf(part) || attr(part, 'alt') || attr(part, 'title') || attr(cell, 'title') || `icon ${hintOf(part)}`.trim()})`;
