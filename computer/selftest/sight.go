@@ -29,8 +29,10 @@ func (r *trial) checkCapture(ctx context.Context) (string, error) {
 		return "", err
 	}
 	r.window.show(Scene{Turn: 1})
-	if err := r.look(ctx); err != nil {
+	if err := r.look(ctx); ResultOf(Capture, "", err).Outcome == Failed {
 		return "", Failure("pictures do not follow a change in the test window", err)
+	} else if err != nil {
+		return "", err
 	}
 	scale := float64(r.target.inside().Dx()) / float64(Corners[0].Union(Corners[2]).Dx())
 	return fmt.Sprintf("pictures show the test window, at scale %.2f, and follow its changes", scale), nil
