@@ -43,12 +43,12 @@ type Mark struct {
 type pen struct {
 	*image.RGBA
 	scale int
-	// panels are the areas that are kept clear of labels and dashes.
+	// panels are the areas that are kept clear of labels.
 	panels []image.Rectangle
 }
 
-// Draw returns one picture of the marks, or nil if none is on the monitor. Only an
-// element's own ring may cross the panels, which are the program's own windows.
+// Draw returns one picture of the marks, or nil if none is on the monitor. Nothing
+// is drawn over the panels, which are the program's own windows.
 func Draw(all []Mark, monitor image.Rectangle, panels []image.Rectangle, scale int) *image.RGBA {
 	const margin = 110
 	var area image.Rectangle
@@ -134,7 +134,7 @@ func (p pen) dashes(box image.Rectangle) {
 	for _, side := range screen.Without([]image.Rectangle{box}, box.Inset(2*p.scale)) {
 		for y := side.Min.Y; y < side.Max.Y; y++ {
 			for x := side.Min.X; x < side.Max.X; x++ {
-				if along := map[bool]int{true: x - side.Min.X, false: y - side.Min.Y}[side.Dx() > side.Dy()]; along%(2*dash) < dash+dash/3 && p.isClear(image.Rect(x, y, x+1, y+1)) {
+				if along := map[bool]int{true: x - side.Min.X, false: y - side.Min.Y}[side.Dx() > side.Dy()]; along%(2*dash) < dash+dash/3 {
 					p.Set(x, y, amber)
 				}
 			}

@@ -21,7 +21,6 @@ const (
 	kindDataItem    kind = 50029
 	kindDocument    kind = 50030
 	kindSplitButton kind = 50031
-	kindPane        kind = 50033
 )
 
 // roles has none for a container.

@@ -7,6 +7,8 @@ import (
 	"chaperone/computer/screen/controltree"
 )
 
+const kindPane kind = 50033
+
 func TestRoleGoesByWhatAnElementDoes(t *testing.T) {
 	for d, want := range map[description]string{
 		{kind: kindDocument}:                                 controltree.RoleDocument,
