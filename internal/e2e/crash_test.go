@@ -80,7 +80,10 @@ func killAt(t *testing.T, results int, delay time.Duration, seen map[string]int)
 	host, posted := formSite(t, page)
 	p := newProgram(t, nil)
 	mark := "KILLED_RUN=" + p.home
-	p.env = append(p.env, mark, "TMPDIR="+t.TempDir())
+	temporary, err := os.MkdirTemp("", "") // A folder with the test's name is too long for the desktop's socket.
+	must(t, err)
+	t.Cleanup(func() { _ = os.RemoveAll(temporary) })
+	p.env = append(p.env, mark, "TMPDIR="+temporary)
 	p.write("config.yaml", browserSettings(t, "", host))
 	p.start("run", "--on", "browser,virtual", "--confirm", "off", "--script", p.browserScript(append([]string{navigate(host)}, calls...)...))
 	if results > 0 {
